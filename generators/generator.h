@@ -1,0 +1,50 @@
+// The generators' interface: a stream of choices in, a valid program and its pipeline out.
+#ifndef GENERATORS_GENERATOR_H
+#define GENERATORS_GENERATOR_H
+
+#include <mlir-c/IR.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// The one public function of every generated module.
+#define GENERATED_ENTRY "test"
+
+// A profile is an index below profile_count().
+unsigned profile_count(void);
+const char *profile_name(unsigned profile);
+bool profile_find(const char *name, unsigned *profile);
+// The pipelines that suit the profile's programs, as bare lists such as "sroa,mem2reg".
+unsigned profile_pipeline_count(unsigned profile);
+const char *profile_pipeline(unsigned profile, unsigned index);
+
+// Bit i stands for feature i of a profile.
+typedef uint64_t FeatureSet;
+unsigned profile_feature_count(unsigned profile);
+const char *profile_feature_name(unsigned profile, unsigned feature);
+const char *profile_feature_summary(unsigned profile, unsigned feature);
+
+// Everything that decides a program.
+typedef struct {
+  unsigned profile;
+  uint64_t seed;          // the source of choices when `choices` is null
+  const uint8_t *choices; // borrowed; any byte string is a valid program
+  size_t choice_count;
+  FeatureSet forced_on, forced_off;
+  unsigned size; // roughly the number of ops; 0 lets the choices decide
+} Recipe;
+
+typedef struct {
+  MlirModule module;      // the caller destroys it
+  const char *pipeline;   // one of the profile's, picked by the choices
+  FeatureSet features;    // those switched on
+  const uint8_t *choices; // the bytes consumed, which replay the program; valid until the next call
+  size_t choice_count;
+} Generated;
+
+// Caches and scratch memory for one context, which must outlive it.
+typedef struct Generator Generator;
+Generator *generator_create(MlirContext context);
+void generator_destroy(Generator *generator);
+Generated generator_build(Generator *generator, const Recipe *recipe);
+
+#endif

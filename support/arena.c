@@ -1,0 +1,82 @@
+#include "support/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = 16 };
+
+struct ArenaChunk {
+  ArenaChunk *older;
+  size_t size;
+  _Alignas(ALIGNMENT) char data[];
+};
+
+static void use_chunk(Arena *arena, ArenaChunk *chunk) {
+  arena->chunks = chunk;
+  arena->next = chunk->data;
+  arena->end = chunk->data + chunk->size;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  if (!arena->chunks || size > (size_t)(arena->end - arena->next)) {
+    size_t chunk_size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+    ArenaChunk *chunk = xmalloc(sizeof *chunk + chunk_size);
+    chunk->older = arena->chunks;
+    chunk->size = chunk_size;
+    use_chunk(arena, chunk);
+  }
+  void *block = arena->next;
+  arena->next += size;
+  return memset(block, 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+  void *copy = arena_alloc(arena, size);
+  return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_strndup(Arena *arena, const char *string, size_t length) {
+  char *copy = arena_alloc(arena, length + 1);
+  return length ? memcpy(copy, string, length) : copy;
+}
+
+char *arena_strdup(Arena *arena, const char *string) {
+  return arena_strndup(arena, string, strlen(string));
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+  va_end(args);
+  char *string = arena_alloc(arena, size);
+  va_start(args, format);
+  vsnprintf(string, size, format, args);
+  va_end(args);
+  return string;
+}
+
+void arena_reset(Arena *arena) {
+  ArenaChunk *kept = NULL;
+  for (ArenaChunk *chunk = arena->chunks, *older; chunk; chunk = older) {
+    older = chunk->older;
+    if (!kept && chunk->size == CHUNK_SIZE)
+      kept = chunk;
+    else
+      free(chunk);
+  }
+  *arena = (Arena){0};
+  if (kept) {
+    kept->older = NULL;
+    use_chunk(arena, kept);
+  }
+}
+
+void arena_free(Arena *arena) {
+  arena_reset(arena);
+  free(arena->chunks);
+  *arena = (Arena){0};
+}

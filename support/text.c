@@ -1,0 +1,80 @@
+#include "support/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void reserve(Text *text, size_t extra) {
+  size_t needed = text->length + extra + 1;
+  if (text->data && needed <= text->capacity)
+    return;
+  text->capacity = needed * 2 + 64;
+  text->data = xrealloc(text->data, text->capacity);
+}
+
+void text_append(Text *text, const char *data, size_t length) {
+  reserve(text, length);
+  if (length)
+    memcpy(text->data + text->length, data, length);
+  text->length += length;
+  text->data[text->length] = '\0';
+}
+
+void text_puts(Text *text, const char *string) {
+  text_append(text, string, strlen(string));
+}
+
+void text_putc(Text *text, char character) {
+  text_append(text, &character, 1);
+}
+
+void text_vprintf(Text *text, const char *format, va_list args) {
+  va_list again;
+  va_copy(again, args);
+  size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+  va_end(again);
+  reserve(text, length);
+  vsnprintf(text->data + text->length, length + 1, format, args);
+  text->length += length;
+}
+
+void text_printf(Text *text, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  text_vprintf(text, format, args);
+  va_end(args);
+}
+
+const char *text_string(const Text *text) {
+  return text->data ? text->data : "";
+}
+
+void text_truncate(Text *text, size_t length) {
+  if (length >= text->length)
+    return;
+  text->length = length;
+  text->data[length] = '\0';
+}
+
+void text_clear(Text *text) {
+  text_truncate(text, 0);
+}
+
+char *text_take(Text *text) {
+  char *string = text->data ? text->data : xstrdup("");
+  *text = (Text){0};
+  return string;
+}
+
+void text_free(Text *text) {
+  free(text->data);
+  *text = (Text){0};
+}
+
+bool string_equal(const char *a, const char *b) {
+  return strcmp(a, b) == 0;
+}
+
+bool string_starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}

@@ -1,0 +1,31 @@
+// A growable byte string. A zeroed Text is empty and ready.
+#ifndef SUPPORT_TEXT_H
+#define SUPPORT_TEXT_H
+
+#include "support/fatal.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+typedef struct {
+  char *data; // owned; null or NUL-terminated
+  size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *data, size_t length);
+void text_puts(Text *text, const char *string);
+void text_putc(Text *text, char character);
+void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vprintf(Text *text, const char *format, va_list args) PRINTF_LIKE(2, 0);
+// Never null. Valid until the text next changes.
+const char *text_string(const Text *text);
+void text_truncate(Text *text, size_t length);
+void text_clear(Text *text);
+// Hands the string to the caller, who frees it, and leaves the text empty.
+char *text_take(Text *text);
+void text_free(Text *text);
+
+bool string_equal(const char *a, const char *b);
+bool string_starts_with(const char *string, const char *prefix);
+
+#endif
