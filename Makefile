@@ -1,42 +1,35 @@
-LLVM_CONFIG ?= llvm-config-22
+# `make help` lists the targets; docs/development.md explains them.
 BUILD ?= build
-OPTIMIZE ?= -O2 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
 
-LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir)
-LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
-LLVM_INCLUDEDIR := $(shell $(LLVM_CONFIG) --includedir)
-CC := $(LLVM_BINDIR)/clang
-CXX := $(LLVM_BINDIR)/clang++
+# `make V=1` shows each command in place of its one-line summary.
+Q := $(if $(V),,@)
+say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 
-WARNINGS := -Wall -Wextra -Werror -Wstrict-prototypes -Wmissing-prototypes -Wshadow
-CPPFLAGS := -I. -isystem $(LLVM_INCLUDEDIR) -D_GNU_SOURCE
-CFLAGS := -std=c17 -ffp-contract=off $(OPTIMIZE) $(WARNINGS)
-LDLIBS := -fuse-ld=lld -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lMLIRCAPIIR \
-  -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
+include mk/toolchain.mk mk/build.mk mk/test.mk mk/lint.mk
 
-SOURCES := $(filter-out harness/main.c,$(shell find support oracle generators triage harness -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-SHIMS := $(patsubst support/%.cpp,build/shim/%.o,$(wildcard support/*.cpp))
+FUZZ_TIME ?= 60s
+FUZZ_DB ?= slotsmith.db
+BENCH_MEMORY_CASES ?= 1000000
 
-all: $(BUILD)/slotsmith
+.PHONY: all fuzz bench setup clean help
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -c $< -o $@
+all: $(BUILD)/slotsmith ## build build/slotsmith
 
-build/shim/%.o: support/%.cpp support/%.h
-	@mkdir -p $(@D)
-	$(CXX) $(CPPFLAGS) -std=c++17 -O1 -Wall -Wextra -Werror -c $< -o $@
+fuzz: $(BUILD)/slotsmith ## fuzz for a minute, then list the bugs found
+	$< fuzz --time $(FUZZ_TIME) --db '$(FUZZ_DB)' --fail-on none
+	$< bugs --db '$(FUZZ_DB)'
 
-$(BUILD)/libslotsmith.a: $(OBJECTS) $(SHIMS)
-	@rm -f $@
-	ar rcs $@ $^
+bench: $(BUILD)/bench ## measure speed and memory
+	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< --memory-cases $(BENCH_MEMORY_CASES)
 
-$(BUILD)/slotsmith: $(BUILD)/harness/main.o $(BUILD)/libslotsmith.a
-	$(CC) $(CFLAGS) $^ $(LDLIBS) -o $@
+setup: ## install what any target needs
+	@echo 'Everything is installed.'
 
-$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(BUILD)/libslotsmith.a
-	$(CC) $(CFLAGS) $^ $(LDLIBS) -lcmocka -o $@
+clean: ## remove what was built
+	rm -rf '$(BUILD)'
 
-.SECONDARY:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile mk/*.mk | awk -F'|' '{ printf "  %-11s %s\n", $$1, $$2 }'

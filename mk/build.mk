@@ -1,0 +1,55 @@
+# The library, the program, the benchmark and the unit tests, plain and under the sanitizers.
+OPTIMIZE ?= -O2 -g
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+WARNINGS := -Wall -Wextra -Werror -Wstrict-prototypes -Wmissing-prototypes -Wshadow
+PREPROCESS := -I. -isystem $(LLVM_INCLUDEDIR) -D_GNU_SOURCE $(CPPFLAGS)
+# Contraction would fuse a multiply and an add that the interpreted program rounds separately.
+C_DIALECT := -std=c17 -ffp-contract=off
+CXX_DIALECT := -std=c++17
+LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lMLIRCAPIIR \
+  -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
+
+# Lowest first: a folder includes only itself and those before it.
+LAYERS := support oracle passes generators triage harness
+files_in = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
+
+LIBRARY_SOURCES := $(filter-out harness/main.c,$(call files_in,$(LAYERS),*.c))
+BENCH_SOURCES := $(wildcard tools/bench*.c)
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
+SHIM_SOURCES := $(wildcard support/*.cpp)
+SHIMS := $(SHIM_SOURCES:support/%.cpp=build/shim/%.o)
+
+# MLIR's C++ headers are slow to compile, so all variants share these objects.
+build/shim/%.o: support/%.cpp $(TOOLCHAIN)
+	$(call say,CXX,$<)
+	@mkdir -p $(@D)
+	$(Q)$(CXX) $(PREPROCESS) $(CXX_DIALECT) -O1 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
+
+# The rules of one variant: $1 is its folder, $2 its flags.
+define variant
+$1/%.o: %.c $(TOOLCHAIN)
+	$$(call say,CC,$$@)
+	@mkdir -p $$(@D)
+	$(Q)$(CC) $(PREPROCESS) $(C_DIALECT) $(WARNINGS) $2 $(CFLAGS) -MMD -MP -c $$< -o $$@
+
+$1/libslotsmith.a: $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o)
+	@rm -f $$@
+	$(Q)$(AR) rcs $$@ $$^
+
+$1/slotsmith: $1/harness/main.o $1/libslotsmith.a
+$1/bench: $(BENCH_SOURCES:%.c=$1/%.o) $1/libslotsmith.a
+$1/slotsmith $1/bench:
+	$$(call say,LINK,$$@)
+	$(Q)$(CC) $2 $$^ $(LIBRARIES) -o $$@
+
+$(UNIT_SOURCES:%.c=$1/%): %: %.o $(UNIT_HELPERS:%.c=$1/%.o) $1/libslotsmith.a
+	$$(call say,LINK,$$@)
+	$(Q)$(CC) $2 $$^ $(LIBRARIES) -lcmocka -o $$@
+endef
+
+$(eval $(call variant,$(BUILD),$(OPTIMIZE)))
+$(eval $(call variant,$(BUILD)/asan,$(SANITIZE)))
+
+-include $(call files_in,$(sort $(BUILD) $(wildcard build/shim)),*.d)

@@ -1,0 +1,24 @@
+# Unit tests and lit tests. Each unit test is a target of its own, so they run in parallel.
+LIT_FLAGS ?= --succinct --verbose --no-progress-bar
+
+# A sanitizer's report must not look like a finding (1) or any other status of slotsmith's.
+export ASAN_OPTIONS ?= exitcode=86:detect_leaks=1:allocator_may_return_null=1
+export UBSAN_OPTIONS ?= exitcode=86:print_stacktrace=1
+export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
+
+PLAIN_RUNS := $(UNIT_SOURCES:%.c=$(BUILD)/%.run) $(BUILD)/lit.run
+ASAN_RUNS := $(PLAIN_RUNS:$(BUILD)/%=$(BUILD)/asan/%)
+
+.PHONY: test test-quick test-asan $(PLAIN_RUNS) $(ASAN_RUNS)
+
+test: test-quick test-asan ## run all tests, plain and under ASan and UBSan
+test-quick: $(PLAIN_RUNS) ## run all tests without the sanitizers
+test-asan: $(ASAN_RUNS) ## run all tests under the sanitizers only
+
+$(filter-out %/lit.run,$(PLAIN_RUNS) $(ASAN_RUNS)): %.run: %
+	$(call say,TEST,$<)
+	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< > $<.log 2>&1 || { cat $<.log; exit 1; }
+
+$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith
+	$(call say,LIT,$<)
+	$(Q)$(LIT) $(LIT_FLAGS) --param build='$(abspath $*)' --param llvm_bindir='$(LLVM_BINDIR)' tests/lit

@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# Installs what is missing for the given needs (see packages.txt), or says how to.
+# Usage: setup.sh [--check] build|test|sanitize|lint...     --check installs nothing.
+set -euo pipefail
+here=${BASH_SOURCE[0]%/*}
+# shellcheck source=scripts/llvm.sh
+source "$here/llvm.sh"
+
+say() { printf '%s\n' "$@" >&2; }
+
+has_system_header() {
+  local compiler
+  [[ -e /usr/include/$1 ]] && return
+  compiler=$(llvm_tool clang) || return
+  # shellcheck disable=SC2086 # CPPFLAGS is a list of words
+  "$compiler" ${CPPFLAGS:-} -E -x c - <<<"#include <$1>" &>/dev/null
+}
+
+has_runtime() {
+  local compiler folder
+  compiler=$(llvm_tool clang) && folder=$("$compiler" -print-resource-dir) || return
+  compgen -G "$folder/lib/*/libclang_rt.$1*" >/dev/null
+}
+
+is_present() {
+  local source=$1 kind=$2 name=$3
+  case $source/$kind in
+  llvm/tool) llvm_tool "$name" >/dev/null ;;
+  llvm/header) [[ -n $llvm_includedir && -e $llvm_includedir/$name ]] ;;
+  llvm/library) [[ -n $llvm_libdir && -e $llvm_libdir/$name ]] ;;
+  llvm/runtime) has_runtime "$name" ;;
+  system/tool) command -v "$name" >/dev/null ;;
+  system/header) has_system_header "$name" ;;
+  *) say "packages.txt: unknown proof '$source $kind'" && exit 2 ;;
+  esac
+}
+
+# Sets `required` and `optional` to the missing packages, and `lacking` to what the user's own LLVM
+# should have.
+find_missing() {
+  local need package source kind name
+  required=() optional=() lacking=()
+  locate_llvm
+  while read -r need package source kind name; do
+    [[ -n $need && " ${needs[*]} " == *" ${need%\?} "* ]] || continue
+    is_present "$source" "$kind" "$name" && continue
+    if [[ $source == llvm && -n ${LLVM_CONFIG:-} ]]; then
+      [[ $need == *\? ]] || lacking+=("  the $kind $name (Debian: $package)")
+    elif [[ $need == *\? ]]; then
+      optional+=("$package")
+    else
+      required+=("$package")
+    fi
+  done <"$here/packages.txt"
+}
+
+explain_own_llvm() {
+  say "To use an MLIR 22 of your own, run make with LLVM_CONFIG=/path/to/bin/llvm-config. Build it" \
+    "with -DLLVM_ENABLE_PROJECTS='mlir;clang' -DLLVM_LINK_LLVM_DYLIB=ON -DLLVM_INSTALL_UTILS=ON" \
+    "and install it."
+}
+
+give_up() {
+  say "setup: $1" "Install these Debian 12 packages, or their equivalents, and run make again:" \
+    "  sudo apt-get update && sudo apt-get install --no-install-recommends ${required[*]}"
+  [[ -n ${LLVM_CONFIG:-} ]] || explain_own_llvm
+  exit 1
+}
+
+check_own_llvm() {
+  if [[ -z $llvm_bindir ]]; then
+    say "setup: LLVM_CONFIG=$LLVM_CONFIG does not run as llvm-config."
+  elif ((${#lacking[@]})); then
+    say "setup: the LLVM of LLVM_CONFIG=$LLVM_CONFIG lacks" "${lacking[@]}"
+  else
+    return 0
+  fi
+  explain_own_llvm
+  say "Without LLVM_CONFIG, make installs Debian's packages."
+  exit 1
+}
+
+apt_get() { "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q "$@" >&2; }
+apt_install() { apt_get install -y --no-install-recommends "$@"; }
+
+install_missing() {
+  command -v apt-get >/dev/null || give_up "packages are missing, and this system has no apt-get."
+  as_root=()
+  if [[ $(id -u) != 0 ]]; then
+    command -v sudo >/dev/null || give_up "packages are missing, and you have neither root nor sudo."
+    as_root=(sudo)
+  fi
+  say "setup: installing${as_root[*]:+ with sudo}: ${required[*]}${optional[*]:+ ${optional[*]}}"
+  # One broken source fails the update, though the ones that matter may be fine.
+  apt_get update || say "setup: apt-get update failed; trying with the lists at hand."
+  apt_install "${required[@]}" || give_up "apt-get failed. (LLVM 22 comes from bookworm-security.)"
+  if ((${#optional[@]})); then
+    apt_install "${optional[@]}" || say "setup: going on without the optional ${optional[*]}."
+  fi
+}
+
+check_only=false
+[[ ${1:-} == --check ]] && check_only=true && shift
+needs=("$@")
+for need in "${needs[@]:-}"; do
+  [[ $need =~ ^(build|test|sanitize|lint)$ ]] && continue
+  say "usage: setup.sh [--check] build|test|sanitize|lint..."
+  exit 2
+done
+
+find_missing
+[[ -z ${LLVM_CONFIG:-} ]] || check_own_llvm
+# Optional packages come along with required ones. Alone they start nothing, or a machine that
+# cannot have them would run apt-get on every make.
+((${#required[@]})) || exit 0
+$check_only && give_up "packages are missing."
+install_missing
+find_missing
+((${#required[@]} == 0)) || give_up "apt-get succeeded, but files of these packages are still missing."

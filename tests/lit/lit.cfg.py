@@ -1,0 +1,37 @@
+"""lit's configuration. Parameters: `build`, the folder of the binary, and `llvm_bindir`."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import lit.formats
+
+here = Path(__file__).resolve().parent
+root = here.parent.parent
+build = Path(lit_config.params.get("build", root / "build")).resolve()
+llvm_bindir = lit_config.params.get("llvm_bindir") or subprocess.check_output(
+    [os.environ.get("LLVM_CONFIG") or "llvm-config-22", "--bindir"], text=True
+).strip()
+
+config.name = "slotsmith"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "lit")
+
+config.environment["PATH"] = llvm_bindir + os.pathsep + os.environ["PATH"]
+for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+if build.name == "asan":
+    config.available_features.add("asan")
+
+paths = {
+    "%slotsmith": build / "slotsmith",
+    "%corpus": root / "corpus",
+    "%exits": here / "exits.sh",
+    "%root": root,
+}
+config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
