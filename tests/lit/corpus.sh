@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Holds every .mlir file under a folder to its own `// verdict:` and `// returns:` lines.
+# Usage: corpus.sh SLOTSMITH FOLDER
+set -uo pipefail
+shopt -s globstar nullglob
+slotsmith=$1
+files=("$2"/**/*.mlir)
+failures=0
+
+stated() { sed -n "s|^// $1: *||p" "$file"; }
+
+fail() {
+  printf '%s: %s\n' "$file" "$1" >&2
+  failures=$((failures + 1))
+}
+
+# A file's verdict is that of its worst function, so a finding outranks all else.
+check_verdict() {
+  local expected output status verdicts findings
+  expected=$(stated verdict)
+  [[ -n $expected ]] || { fail "no verdict line" && return; }
+  [[ $expected =~ crash|invalid-ir ]] && expected+='|crash|invalid-ir'
+  output=$("$slotsmith" check --json "$file")
+  status=$?
+  verdicts=$(grep -oE '"verdict": ?"[a-z-]+"' <<<"$output" | cut -d'"' -f4)
+  findings=$(grep -xE 'miscompile|invalid-ir|crash|hang' <<<"$verdicts")
+  if [[ -n $findings ]]; then
+    verdicts=$findings
+    ((status == 1)) || fail "a finding, but exit status $status"
+  else
+    verdicts=$(grep -vx ok <<<"$verdicts") || verdicts=ok
+    ((status == 0 || status == 3)) || fail "no finding, but exit status $status"
+  fi
+  if grep -qvxE "$expected" <<<"$verdicts"; then
+    fail "expected the verdict $expected, got: $output"
+  fi
+}
+
+check_result() {
+  local expected actual
+  expected=$(stated returns)
+  [[ -n $expected ]] || return
+  actual=$("$slotsmith" run "$file" | paste -sd' ') || fail "run failed"
+  [[ $actual == "$expected" ]] || fail "expected the result $expected, got: $actual"
+}
+
+for file in "${files[@]}"; do
+  check_verdict
+  check_result
+done
+echo "${#files[@]} files, $failures failures"
+((${#files[@]} > 0 && failures == 0))
