@@ -33,12 +33,23 @@ typedef struct {
   unsigned size; // roughly the number of ops; 0 lets the choices decide
 } Recipe;
 
+// A stream starts with the pipeline (1 byte), the features (8) and the size (2), low byte first.
+enum { CHOICE_HEADER_SIZE = 11, GENERATED_SIZE_LIMIT = 65535 };
+
+// The bytes [begin, end) that made one statement. Spans nest, and are listed by their beginning.
+typedef struct {
+  uint32_t begin, end;
+  uint32_t depth; // the number of spans around it
+} ChoiceSpan;
+
 typedef struct {
   MlirModule module;      // the caller destroys it
   const char *pipeline;   // one of the profile's, picked by the choices
   FeatureSet features;    // those switched on
   const uint8_t *choices; // the bytes consumed, which replay the program; valid until the next call
   size_t choice_count;
+  const ChoiceSpan *spans; // valid until the next call
+  size_t span_count;
 } Generated;
 
 // Caches and scratch memory for one context, which must outlive it.

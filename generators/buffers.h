@@ -1,0 +1,30 @@
+// The memref dialect's buffers, for the models that use them. A layout is a buffer type, and its
+// cells are its elements in row-major order.
+#ifndef GENERATORS_BUFFERS_H
+#define GENERATORS_BUFFERS_H
+
+#include "generators/core.h"
+
+extern const Feature feature_dynamic_sizes, feature_alloca_scope;
+extern const Feature *const buffer_features[];
+
+// Callbacks for a Model.
+const GenType *gen_buffer_single_layout(Gen *gen, const GenType *cell);
+const GenType *gen_buffer_address_type(Gen *gen, const GenType *layout);
+unsigned gen_buffer_cell_count(const GenType *layout);
+const GenType *gen_buffer_cell_type(const GenType *layout, unsigned cell);
+// Whether the buffer has a static shape and scalar elements.
+bool gen_buffer_is_plain(const GenType *layout);
+GenValue gen_buffer_allocate(Gen *gen, const GenType *layout);
+GenValue gen_buffer_load(Gen *gen, const GenSlot *slot, unsigned cell);
+void gen_buffer_store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value);
+
+// The subscript of a cell in one dimension.
+int64_t gen_buffer_subscript(const GenType *layout, unsigned cell, unsigned dimension);
+// The initialized global that the prefix, layout and number name. Requires a plain layout.
+GenValue gen_buffer_global(Gen *gen, const char *prefix, const GenType *layout, unsigned number);
+void gen_buffer_copy(Gen *gen, GenValue from, GenValue to);
+// Whether the two can never share memory.
+bool gen_buffers_are_disjoint(const GenSlot *first, const GenSlot *second);
+
+#endif

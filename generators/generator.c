@@ -1,0 +1,197 @@
+// The table of profiles, and the header of the choice stream: pipeline, features and size.
+#include "generators/generator.h"
+
+#include "generators/models.h"
+
+static const Model *const models[] = {&memref_model};
+
+enum { PIPELINE_BYTES = 1, FEATURE_BYTES = 8, SIZE_BYTES = 2, MIN_SIZE = 20, MAX_SIZE = 160 };
+_Static_assert(PIPELINE_BYTES + FEATURE_BYTES + SIZE_BYTES == CHOICE_HEADER_SIZE, "header layout");
+
+struct Generator {
+  Gen gen;
+  bool dialects_loaded[COUNT_OF(models)];
+};
+
+typedef struct {
+  const Feature *items[MAX_FEATURES];
+  unsigned count;
+} FeatureTable;
+
+static const Model *model_of(unsigned profile) {
+  if (profile >= COUNT_OF(models))
+    die_internal("there is no profile number %u", profile);
+  return models[profile];
+}
+
+unsigned profile_count(void) {
+  return COUNT_OF(models);
+}
+
+const char *profile_name(unsigned profile) {
+  return model_of(profile)->name;
+}
+
+bool profile_find(const char *name, unsigned *profile) {
+  for (unsigned i = 0; i < COUNT_OF(models); i++)
+    if (string_equal(models[i]->name, name)) {
+      *profile = i;
+      return true;
+    }
+  return false;
+}
+
+unsigned profile_pipeline_count(unsigned profile) {
+  unsigned count = 0;
+  while (model_of(profile)->pipelines[count].passes)
+    count++;
+  return count;
+}
+
+const char *profile_pipeline(unsigned profile, unsigned index) {
+  return model_of(profile)->pipelines[index].passes;
+}
+
+static FeatureTable list_features(const Model *model) {
+  FeatureTable table = {0};
+  for (const Feature *const *const *group = model->features; *group; group++)
+    for (const Feature *const *feature = *group; *feature; feature++) {
+      if (table.count == MAX_FEATURES)
+        die_internal("profile %s has more than %d features", model->name, MAX_FEATURES);
+      table.items[table.count++] = *feature;
+    }
+  return table;
+}
+
+unsigned profile_feature_count(unsigned profile) {
+  return list_features(model_of(profile)).count;
+}
+
+static const Feature *feature_of(unsigned profile, unsigned feature) {
+  FeatureTable table = list_features(model_of(profile));
+  if (feature >= table.count)
+    die_internal("profile %s has no feature number %u", profile_name(profile), feature);
+  return table.items[feature];
+}
+
+const char *profile_feature_name(unsigned profile, unsigned feature) {
+  return feature_of(profile, feature)->name;
+}
+
+const char *profile_feature_summary(unsigned profile, unsigned feature) {
+  return feature_of(profile, feature)->summary;
+}
+
+Generator *generator_create(MlirContext context) {
+  Generator *generator = xcalloc(1, sizeof *generator);
+  build_init(&generator->gen.builder, context);
+  return generator;
+}
+
+void generator_destroy(Generator *generator) {
+  if (!generator)
+    return;
+  Gen *gen = &generator->gen;
+  build_free(&gen->builder);
+  choices_free(&gen->choices);
+  arena_free(&gen->arena);
+  map_free(&gen->symbols);
+  map_free(&gen->constants);
+  LIST_FREE(gen->enabled);
+  LIST_FREE(gen->statements);
+  LIST_FREE(gen->pending);
+  free(generator);
+}
+
+static void load_dialects(MlirContext context, const Model *model) {
+  for (const char *const *name = model->dialects; *name; name++)
+    if (mlirDialectIsNull(mlirContextGetOrLoadDialect(context, ir_ref(*name))))
+      die_bad_input("profile %s needs the %s dialect, which this MLIR lacks", model->name, *name);
+}
+
+static const PipelineRow *choose_pipeline(Gen *gen) {
+  Choices *choices = &gen->choices;
+  unsigned total = 0;
+  for (const PipelineRow *row = gen->model->pipelines; row->passes; row++)
+    total += row->weight;
+  uint64_t byte =
+      choices->seeded ? rng_below(&choices->rng, 256) : choices_peek_field(choices, PIPELINE_BYTES);
+  choices_put_field(choices, PIPELINE_BYTES, byte);
+  const PipelineRow *row = gen->model->pipelines;
+  for (uint64_t ticket = byte * total / 256; ticket >= row->weight; row++)
+    ticket -= row->weight;
+  return row;
+}
+
+static void add_statement(Gen *gen, const Feature *feature) {
+  LIST_PUSH(gen->statements, feature);
+  gen->total_weight += feature->weight;
+}
+
+// The header records what was decided, so that the bytes replay without the recipe's overrides.
+static FeatureSet choose_features(Gen *gen, const Recipe *recipe, const PipelineRow *pipeline) {
+  Choices *choices = &gen->choices;
+  FeatureTable table = list_features(gen->model);
+  FeatureSet given = choices->seeded ? 0 : choices_peek_field(choices, FEATURE_BYTES);
+  FeatureSet chosen = 0;
+  gen->enabled.count = gen->statements.count = gen->total_weight = 0;
+  for (const Feature *const *basic = gen->model->basics; *basic; basic++)
+    add_statement(gen, *basic);
+  for (unsigned i = 0; i < table.count; i++) {
+    const Feature *feature = table.items[i];
+    FeatureSet bit = (FeatureSet)1 << i;
+    bool drawn = choices->seeded && rng_below(&choices->rng, 100) < feature->percent &&
+                 feature != pipeline->unsuited;
+    if (recipe->forced_off & bit || !(drawn || (given | recipe->forced_on) & bit))
+      continue;
+    chosen |= bit;
+    LIST_PUSH(gen->enabled, feature);
+    if (feature->emit)
+      add_statement(gen, feature);
+  }
+  choices_put_field(choices, FEATURE_BYTES, chosen);
+  return chosen;
+}
+
+static unsigned choose_size(Choices *choices, unsigned wanted) {
+  uint64_t size = choices->seeded ? MIN_SIZE + rng_below(&choices->rng, MAX_SIZE - MIN_SIZE + 1)
+                                  : choices_peek_field(choices, SIZE_BYTES);
+  if (wanted)
+    size = wanted < GENERATED_SIZE_LIMIT ? wanted : GENERATED_SIZE_LIMIT;
+  choices_put_field(choices, SIZE_BYTES, size);
+  return (unsigned)size;
+}
+
+static void begin_program(Generator *generator, const Recipe *recipe) {
+  Gen *gen = &generator->gen;
+  gen->model = model_of(recipe->profile);
+  gen->spelling = gen->model->spelling;
+  if (!generator->dialects_loaded[recipe->profile])
+    load_dialects(gen->builder.context, gen->model);
+  generator->dialects_loaded[recipe->profile] = true;
+  if (recipe->choices)
+    choices_start_given(&gen->choices, recipe->choices, recipe->choice_count);
+  else
+    choices_start_seeded(&gen->choices, recipe->seed);
+  arena_reset(&gen->arena);
+  map_clear(&gen->symbols);
+  gen->builder.op_count = gen->pending.count = gen->helper_count = gen->serial = 0;
+}
+
+Generated generator_build(Generator *generator, const Recipe *recipe) {
+  Gen *gen = &generator->gen;
+  begin_program(generator, recipe);
+  const PipelineRow *pipeline = choose_pipeline(gen);
+  FeatureSet features = choose_features(gen, recipe, pipeline);
+  unsigned size = choose_size(&gen->choices, recipe->size);
+  MlirModule module = mlirModuleCreateEmpty(gen->builder.location);
+  gen->builder.block = gen->module_body = mlirModuleGetBody(module);
+  gen_functions(gen, size);
+  return (Generated){.module = module,
+                     .pipeline = pipeline->passes,
+                     .features = features,
+                     .choices = gen->choices.bytes.items,
+                     .choice_count = gen->choices.consumed,
+                     .spans = gen->choices.spans.items,
+                     .span_count = gen->choices.spans.count};
+}

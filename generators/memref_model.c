@@ -1,0 +1,64 @@
+// The `memref` profile: small memref.alloca slots under every kind of control flow.
+#include "generators/buffers.h"
+#include "generators/models.h"
+#include "generators/standard.h"
+
+static const Feature feature_unit_shapes = {
+    .name = "unit-shapes", .summary = "slots of one element and of rank 1 to 3", .percent = 35};
+static const Feature feature_arrays = {
+    .name = "arrays", .summary = "slots of several elements, for sroa to split", .percent = 30};
+
+static const GenType *pick_layout(Gen *gen) {
+  static const GenShape arrays[] = {{1, {2}, false},    {1, {3}, false},    {2, {2, 2}, false},
+                                    {2, {1, 2}, false}, {2, {3, 1}, false}, {3, {2, 1, 2}, false}};
+  GenShape shape = {.extents = {1, 1, 1}};
+  if (gen_uses(gen, &feature_arrays, 50))
+    shape = arrays[gen_below(gen, COUNT_OF(arrays))];
+  else if (gen_uses(gen, &feature_unit_shapes, 50))
+    shape.rank = 1 + gen_below(gen, MAX_RANK);
+  if (gen_uses(gen, &feature_dynamic_sizes, 25)) {
+    shape.dynamic = true;
+    shape.rank += !shape.rank;
+  }
+  return build_buffer_type(&gen->builder, gen_pick_type(gen), shape);
+}
+
+// A global, so that promoting the digest never counts as the pass's work.
+static GenValue open_digest(Gen *gen) {
+  return gen_buffer_global(gen, "digest", gen_buffer_single_layout(gen, gen->builder.i64), 0);
+}
+
+static const Feature *const own_features[] = {&feature_vectors, &feature_unit_shapes,
+                                              &feature_arrays, NULL};
+
+const Model memref_model = {
+    .name = "memref",
+    .spelling = &standard_spelling,
+    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", NULL},
+    .pipelines =
+        (const PipelineRow[]){
+            {"mem2reg", 8, NULL},
+            {"sroa,mem2reg", 4, NULL},
+            // An alloca_scope takes one block only, so nothing in it can be lowered to branches.
+            {"convert-scf-to-cf,sroa,mem2reg", 1, &feature_alloca_scope},
+            {"inline,sroa,mem2reg", 1, NULL},
+            {"canonicalize,sroa,mem2reg", 1, NULL},
+            {"cse,mem2reg,canonicalize", 1, NULL},
+            {0}},
+    .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
+    .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
+                                                uninitialized_features, buffer_features,
+                                                own_features, NULL},
+    .trip_limit = 64,
+    .overhead = 22,
+    .pick_layout = pick_layout,
+    .single_layout = gen_buffer_single_layout,
+    .address_type = gen_buffer_address_type,
+    .cell_count = gen_buffer_cell_count,
+    .cell_type = gen_buffer_cell_type,
+    .suits_entry = gen_buffer_is_plain,
+    .allocate = gen_buffer_allocate,
+    .load = gen_buffer_load,
+    .store = gen_buffer_store,
+    .open_digest = open_digest,
+};

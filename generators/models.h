@@ -1,0 +1,9 @@
+// The memory models. Each is a file, and a row of the table in generator.c.
+#ifndef GENERATORS_MODELS_H
+#define GENERATORS_MODELS_H
+
+#include "generators/core.h"
+
+extern const Model memref_model;
+
+#endif
