@@ -60,14 +60,14 @@ static GenValues cell_operands(Gen *gen, const GenSlot *slot, unsigned cell) {
   return operands;
 }
 
-static GenValue load_at(Gen *gen, const GenValues *place) {
+GenValue gen_buffer_load_at(Gen *gen, const GenValues *place) {
   Draft draft;
   draft_begin(&draft, "memref.load");
   draft_operands(&draft, place);
   return draft_finish_value(&gen->builder, &draft, place->items[0].type->element);
 }
 
-static void store_at(Gen *gen, const GenValues *place, GenValue value) {
+void gen_buffer_store_at(Gen *gen, const GenValues *place, GenValue value) {
   Draft draft;
   draft_begin(&draft, "memref.store");
   draft_operand(&draft, value);
@@ -77,12 +77,12 @@ static void store_at(Gen *gen, const GenValues *place, GenValue value) {
 
 GenValue gen_buffer_load(Gen *gen, const GenSlot *slot, unsigned cell) {
   GenValues place = cell_operands(gen, slot, cell);
-  return load_at(gen, &place);
+  return gen_buffer_load_at(gen, &place);
 }
 
 void gen_buffer_store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value) {
   GenValues place = cell_operands(gen, slot, cell);
-  store_at(gen, &place, value);
+  gen_buffer_store_at(gen, &place, value);
 }
 
 static void define_global(Gen *gen, const char *name, const GenType *layout, unsigned number) {
@@ -126,9 +126,9 @@ static bool emit_indexed_access(Gen *gen, unsigned budget) {
   place.items[1 + dimension] =
       gen_bounded(gen, gen->builder.index, (unsigned)shape->extents[dimension]);
   if (gen_chance(gen, 50))
-    store_at(gen, &place, gen_fresh(gen, slot->layout->element));
+    gen_buffer_store_at(gen, &place, gen_fresh(gen, slot->layout->element));
   else
-    gen_observe(gen, load_at(gen, &place));
+    gen_observe(gen, gen_buffer_load_at(gen, &place));
   return true;
 }
 

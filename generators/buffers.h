@@ -19,6 +19,9 @@ GenValue gen_buffer_allocate(Gen *gen, const GenType *layout);
 GenValue gen_buffer_load(Gen *gen, const GenSlot *slot, unsigned cell);
 void gen_buffer_store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value);
 
+// A place is a buffer and then its indices.
+GenValue gen_buffer_load_at(Gen *gen, const GenValues *place);
+void gen_buffer_store_at(Gen *gen, const GenValues *place, GenValue value);
 // The subscript of a cell in one dimension.
 int64_t gen_buffer_subscript(const GenType *layout, unsigned cell, unsigned dimension);
 // The initialized global that the prefix, layout and number name. Requires a plain layout.

@@ -59,7 +59,7 @@ struct GenSlot {
 typedef struct {
   const char *passes;
   unsigned weight;
-  const Feature *unsuited; // never drawn by a seed, because these passes cannot take it; or null
+  const Feature *unsuited; // with this feature (or null), the first row is used instead
 } PipelineRow;
 
 // A memory model, and with it a profile. Optional callbacks may be null.
@@ -89,7 +89,7 @@ typedef struct {
   // Optional: writes, or observes, a whole slot at once. False leaves it to the core.
   bool (*fill)(Gen *gen, GenSlot *slot);
   bool (*drain)(Gen *gen, GenSlot *slot);
-  // Optional: runs before any function is made.
+  // Optional: runs before any function is made, to set a data layout for instance.
   void (*begin_module)(Gen *gen);
   // Optional: the type of one more parameter of the entry, or null. See GenFunction.extra.
   const GenType *(*extra_parameter)(Gen *gen);
@@ -227,6 +227,9 @@ GenValue gen_compare(Gen *gen, Comparison comparison, GenValue left, GenValue ri
 GenValue gen_select(Gen *gen, GenValue condition, GenValue if_true, GenValue if_false);
 // Between integer and index types.
 GenValue gen_resize(Gen *gen, GenValue value, const GenType *type);
+// From any scalar to any number or vector. Of a float only the sign is kept.
+GenValue gen_convert(Gen *gen, GenValue value, const GenType *type);
+GenValue gen_add(Gen *gen, GenValue left, GenValue right);
 // An i64 that depends on all of a number or vector.
 GenValue gen_to_word(Gen *gen, GenValue value);
 

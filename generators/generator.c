@@ -3,7 +3,7 @@
 
 #include "generators/models.h"
 
-static const Model *const models[] = {&memref_model};
+static const Model *const models[] = {&memref_model, &affine_model};
 
 enum { PIPELINE_BYTES = 1, FEATURE_BYTES = 8, SIZE_BYTES = 2, MIN_SIZE = 20, MAX_SIZE = 160 };
 _Static_assert(PIPELINE_BYTES + FEATURE_BYTES + SIZE_BYTES == CHOICE_HEADER_SIZE, "header layout");
@@ -129,7 +129,7 @@ static void add_statement(Gen *gen, const Feature *feature) {
 }
 
 // The header records what was decided, so that the bytes replay without the recipe's overrides.
-static FeatureSet choose_features(Gen *gen, const Recipe *recipe, const PipelineRow *pipeline) {
+static FeatureSet choose_features(Gen *gen, const Recipe *recipe) {
   Choices *choices = &gen->choices;
   FeatureTable table = list_features(gen->model);
   FeatureSet given = choices->seeded ? 0 : choices_peek_field(choices, FEATURE_BYTES);
@@ -140,8 +140,7 @@ static FeatureSet choose_features(Gen *gen, const Recipe *recipe, const Pipeline
   for (unsigned i = 0; i < table.count; i++) {
     const Feature *feature = table.items[i];
     FeatureSet bit = (FeatureSet)1 << i;
-    bool drawn = choices->seeded && rng_below(&choices->rng, 100) < feature->percent &&
-                 feature != pipeline->unsuited;
+    bool drawn = choices->seeded && rng_below(&choices->rng, 100) < feature->percent;
     if (recipe->forced_off & bit || !(drawn || (given | recipe->forced_on) & bit))
       continue;
     chosen |= bit;
@@ -182,7 +181,9 @@ Generated generator_build(Generator *generator, const Recipe *recipe) {
   Gen *gen = &generator->gen;
   begin_program(generator, recipe);
   const PipelineRow *pipeline = choose_pipeline(gen);
-  FeatureSet features = choose_features(gen, recipe, pipeline);
+  FeatureSet features = choose_features(gen, recipe);
+  if (gen_has(gen, pipeline->unsuited))
+    pipeline = gen->model->pipelines;
   unsigned size = choose_size(&gen->choices, recipe->size);
   MlirModule module = mlirModuleCreateEmpty(gen->builder.location);
   gen->builder.block = gen->module_body = mlirModuleGetBody(module);

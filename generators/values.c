@@ -158,7 +158,7 @@ void gen_observe_all(Gen *gen, const GenValues *values) {
     gen_observe(gen, values->items[i]);
 }
 
-static GenValue add(Gen *gen, GenValue left, GenValue right) {
+GenValue gen_add(Gen *gen, GenValue left, GenValue right) {
   bool is_float = build_lane_type(left.type)->kind == KIND_FLOAT;
   return build_binary(&gen->builder, is_float ? gen->spelling->float_add : gen->spelling->add, left,
                       right);
@@ -180,13 +180,13 @@ GenValue gen_sum_pending(Gen *gen) {
   GenValue total = {0};
   while (gen->pending.count > gen->frame.first_pending) {
     GenValue sum = gen->pending.items[--gen->pending.count];
-    // Adding floats would round a difference away, and adding bits would cancel it.
+    // A sum of floats would round a difference away, and one of narrow integers cancel it.
     const GenType *lane = build_lane_type(sum.type);
     if (lane->kind != KIND_FLOAT && lane->width >= 8)
       for (GenValue next; (next = take_pending(gen, sum.type)).type;)
-        sum = add(gen, sum, next);
+        sum = gen_add(gen, sum, next);
     sum = gen_to_word(gen, sum);
-    total = total.type ? add(gen, total, sum) : sum;
+    total = total.type ? gen_add(gen, total, sum) : sum;
   }
   return total;
 }
@@ -203,7 +203,7 @@ void gen_flush(Gen *gen) {
   GenValue digest = gen->model->load(gen, gen->function.digest, 0);
   GenValue multiplier = gen_constant(gen, digest.type, DIGEST_MULTIPLIER);
   digest = build_binary(&gen->builder, gen->spelling->multiply, digest, multiplier);
-  gen->model->store(gen, gen->function.digest, 0, add(gen, digest, sum));
+  gen->model->store(gen, gen->function.digest, 0, gen_add(gen, digest, sum));
 }
 
 // One of the latest values of the type; of any integer or index type but i1 when that is null.
@@ -237,6 +237,16 @@ static GenValue convert_integer(Gen *gen, GenValue value, const GenType *type) {
   return build_unary(&gen->builder, gen->spelling->integer_to_float, value, type);
 }
 
+GenValue gen_convert(Gen *gen, GenValue value, const GenType *type) {
+  if (value.type == type)
+    return value;
+  if (value.type->kind == KIND_FLOAT) {
+    GenValue zero = gen_constant(gen, value.type, 0);
+    value = compare_with(gen, gen->spelling->float_compare, FLOAT_LESS_THAN, value, zero);
+  }
+  return convert_integer(gen, value, type);
+}
+
 static GenValue distinct_constant(Gen *gen, const GenType *type) {
   int64_t number = 2 + (gen->serial++ * 7) % SERIAL_PERIOD;
   if (gen_chance(gen, 15))
@@ -257,7 +267,7 @@ GenValue gen_fresh(Gen *gen, const GenType *type) {
   if (form == UNCHANGED)
     return base;
   GenValue other = form == COMBINED ? take_pending(gen, type) : (GenValue){0};
-  return add(gen, base, other.type ? other : distinct_constant(gen, type));
+  return gen_add(gen, base, other.type ? other : distinct_constant(gen, type));
 }
 
 GenValues gen_fresh_all(Gen *gen, const GenTypes *types) {

@@ -1,0 +1,93 @@
+// The `affine` profile: small buffers, wholly initialized, under affine loops and conditions.
+#include "generators/affine_flow.h"
+#include "generators/buffers.h"
+#include "generators/models.h"
+#include "generators/standard.h"
+
+enum { FEW_CELLS = 2 };
+
+static const GenType *pick_layout(Gen *gen) {
+  static const GenShape shapes[] = {{1, {4}, false},    {1, {8}, false},    {1, {6}, false},
+                                    {1, {12}, false},   {1, {2}, false},    {1, {1}, false},
+                                    {0, {0}, false},    {1, {5}, false},    {2, {4, 4}, false},
+                                    {2, {2, 6}, false}, {2, {5, 3}, false}, {3, {2, 3, 4}, false}};
+  GenShape shape = shapes[gen_below(gen, COUNT_OF(shapes))];
+  shape.dynamic = shape.rank && gen_uses(gen, &feature_dynamic_sizes, 40);
+  return build_buffer_type(&gen->builder, gen_pick_type(gen), shape);
+}
+
+// A local, which alias analysis can tell from every other buffer: a global would stand in the way
+// of forwarding.
+static GenValue open_digest(Gen *gen) {
+  GenValue zero = gen_constant(gen, gen->builder.i64, 0);
+  GenValue address = gen_buffer_allocate(gen, gen_buffer_single_layout(gen, zero.type));
+  gen_buffer_store_at(gen, &(GenValues){1, {address}}, zero);
+  return address;
+}
+
+static void fill_element(Gen *gen, const AffineAccess *element, const void *context) {
+  (void)context;
+  gen_access_store(gen, element, gen_fresh(gen, element->slot->layout->element));
+}
+
+static bool fill(Gen *gen, GenSlot *slot) {
+  if (slot->cell_count <= FEW_CELLS)
+    return false;
+  if (gen_buffer_is_plain(slot->layout) && !gen_chance(gen, 45))
+    gen_buffer_copy(gen, gen_buffer_global(gen, "table", slot->layout, gen_below(gen, 3)),
+                    slot->address);
+  else
+    gen_affine_sweep(gen, slot, fill_element, NULL);
+  return true;
+}
+
+static void drain_element(Gen *gen, const AffineAccess *element, const void *context) {
+  (void)context;
+  gen_observe(gen, gen_access_load(gen, element));
+}
+
+// A copy to a global shows only the last run of its block, so it is kept out of loops.
+static bool drain(Gen *gen, GenSlot *slot) {
+  if (slot->cell_count <= FEW_CELLS)
+    return false;
+  if (gen_buffer_is_plain(slot->layout) && gen->frame.trips == 1 && !gen_chance(gen, 35))
+    gen_buffer_copy(gen, slot->address,
+                    gen_buffer_global(gen, "output", slot->layout, gen->serial++));
+  else
+    gen_affine_sweep(gen, slot, drain_element, NULL);
+  return true;
+}
+
+const Model affine_model = {
+    .name = "affine",
+    .spelling = &standard_spelling,
+    .dialects =
+        (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "affine", NULL},
+    .pipelines = (const PipelineRow[]){{"affine-scalrep", 12, NULL},
+                                       {"canonicalize,affine-scalrep", 1, NULL},
+                                       {"affine-scalrep,cse,affine-scalrep", 1, NULL},
+                                       {"inline,affine-scalrep", 1, NULL},
+                                       {"affine-scalrep,lower-affine,sroa,mem2reg", 1, NULL},
+                                       {0}},
+    .basics = (const Feature *const[]){&statement_affine_store, &statement_affine_load,
+                                       &statement_affine_for, NULL},
+    .features =
+        (const Feature *const *const[]){value_features, cfg_features, scf_features, buffer_features,
+                                        affine_access_features, affine_flow_features, NULL},
+    .trip_limit = 128,
+    .overhead = 28,
+    .pick_layout = pick_layout,
+    .single_layout = gen_buffer_single_layout,
+    .address_type = gen_buffer_address_type,
+    .cell_count = gen_buffer_cell_count,
+    .cell_type = gen_buffer_cell_type,
+    .suits_entry = gen_buffer_is_plain,
+    .allocate = gen_buffer_allocate,
+    .load = gen_access_load_cell,
+    .store = gen_access_store_cell,
+    .open_digest = open_digest,
+    .fill = fill,
+    .drain = drain,
+    .extra_parameter = gen_affine_extra_parameter,
+    .begin_function = gen_affine_begin_function,
+};

@@ -1,0 +1,208 @@
+// Properties of every profile. A failure names the profile and seed, which `slotsmith gen` replays.
+#include "generators/generator.h"
+#include "support/hash.h"
+#include "support/ir.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#define FOR_EACH_RECIPE(recipe, seeds)                                                             \
+  for (Recipe(recipe) = {0}; (recipe).profile < profile_count(); (recipe).profile++)               \
+    for ((recipe).seed = 0; (recipe).seed < (seeds); (recipe).seed++)
+
+typedef struct {
+  MlirContext context;
+  Generator *generator;
+} Fixture;
+
+static int set_up(void **state) {
+  Fixture *fixture = xcalloc(1, sizeof *fixture);
+  fixture->context = ir_context_create();
+  fixture->generator = generator_create(fixture->context);
+  *state = fixture;
+  return 0;
+}
+
+static int tear_down(void **state) {
+  Fixture *fixture = *state;
+  generator_destroy(fixture->generator);
+  mlirContextDestroy(fixture->context);
+  free(fixture);
+  return 0;
+}
+
+static Generated build(void **state, const Recipe *recipe) {
+  return generator_build(((Fixture *)*state)->generator, recipe);
+}
+
+// Destroys the module, and returns its number of ops.
+static size_t check_valid(const Generated *generated, const Recipe *recipe) {
+  MlirOperation module = mlirModuleGetOperation(generated->module);
+  if (!mlirOperationVerify(module))
+    fail_msg("%s seed %lu does not verify", profile_name(recipe->profile), recipe->seed);
+  size_t ops = ir_count_ops(module);
+  mlirModuleDestroy(generated->module);
+  return ops;
+}
+
+static size_t build_valid(void **state, const Recipe *recipe) {
+  Generated generated = build(state, recipe);
+  return check_valid(&generated, recipe);
+}
+
+// Destroys the module.
+static uint64_t fingerprint(Generated generated) {
+  Text text = {0};
+  ir_print_generic(mlirModuleGetOperation(generated.module), &text);
+  uint64_t hash = hash_bytes(text.data, text.length);
+  text_free(&text);
+  mlirModuleDestroy(generated.module);
+  return hash;
+}
+
+static void programs_verify(void **state) {
+  FOR_EACH_RECIPE(recipe, 500) {
+    recipe.forced_on = recipe.seed % 5 ? 0 : ~(FeatureSet)0;
+    build_valid(state, &recipe);
+  }
+}
+
+static void a_seed_gives_the_same_program_in_any_context(void **state) {
+  void *other = NULL;
+  set_up(&other);
+  FOR_EACH_RECIPE(recipe, 30) {
+    uint64_t first = fingerprint(build(state, &recipe));
+    assert_int_equal(fingerprint(build(&other, &recipe)), first);
+    Recipe next = {.profile = recipe.profile, .seed = recipe.seed + 1000};
+    assert_int_not_equal(fingerprint(build(state, &next)), first);
+  }
+  tear_down(&other);
+}
+
+static void recorded_choices_replay_without_the_overrides(void **state) {
+  FOR_EACH_RECIPE(recipe, 60) {
+    recipe.forced_on = hash_scramble(recipe.seed);
+    recipe.size = recipe.seed % 2 ? 70 : 0;
+    Generated first = build(state, &recipe);
+    Recipe replay = {
+        .profile = recipe.profile, .choices = first.choices, .choice_count = first.choice_count};
+    Generated second = build(state, &replay);
+    assert_int_equal(second.choice_count, first.choice_count);
+    assert_int_equal(second.features, first.features);
+    assert_string_equal(second.pipeline, first.pipeline);
+    assert_int_equal(fingerprint(second), fingerprint(first));
+  }
+}
+
+static void any_bytes_are_a_program(void **state) {
+  uint8_t bytes[512];
+  FOR_EACH_RECIPE(recipe, 256) {
+    Rng rng = {recipe.seed};
+    for (size_t i = 0; i < sizeof bytes; i++)
+      bytes[i] = (uint8_t)rng_next(&rng);
+    recipe.choices = bytes;
+    recipe.choice_count = recipe.seed < 16 ? recipe.seed : rng_below(&rng, sizeof bytes);
+    build_valid(state, &recipe);
+    if (recipe.seed % 5 == 0) {
+      memset(bytes, (int)recipe.seed, sizeof bytes);
+      build_valid(state, &recipe);
+    }
+  }
+}
+
+static void check_spans_nest(const Generated *generated) {
+  uint32_t ends[32] = {(uint32_t)generated->choice_count};
+  uint32_t previous = CHOICE_HEADER_SIZE;
+  for (size_t i = 0; i < generated->span_count; i++) {
+    ChoiceSpan span = generated->spans[i];
+    assert_in_range(span.depth, 0, COUNT_OF(ends) - 2);
+    assert_in_range(span.begin, previous, span.end - 1);
+    assert_in_range(span.end, 0, ends[span.depth]);
+    ends[span.depth + 1] = span.end;
+    previous = span.begin + 1;
+  }
+}
+
+static void spans_nest_and_can_be_deleted(void **state) {
+  size_t before = 0, after = 0;
+  FOR_EACH_RECIPE(recipe, 100) {
+    Generated whole = build(state, &recipe);
+    before += check_valid(&whole, &recipe);
+    check_spans_nest(&whole);
+    assert_true(whole.span_count > 0);
+    ChoiceSpan cut = whole.spans[recipe.seed % whole.span_count];
+    uint8_t *bytes = xmalloc(whole.choice_count);
+    memcpy(bytes, whole.choices, cut.begin);
+    memcpy(bytes + cut.begin, whole.choices + cut.end, whole.choice_count - cut.end);
+    Recipe shorter = recipe;
+    shorter.choices = bytes;
+    shorter.choice_count = whole.choice_count - (cut.end - cut.begin);
+    after += build_valid(state, &shorter);
+    free(bytes);
+  }
+  assert_true(after < before);
+}
+
+static bool feature_matters(void **state, unsigned profile, unsigned feature) {
+  FeatureSet bit = (FeatureSet)1 << feature;
+  for (uint64_t seed = 0; seed < 100; seed++) {
+    Generated with = build(state, &(Recipe){.profile = profile, .seed = seed, .forced_on = bit});
+    Generated without =
+        build(state, &(Recipe){.profile = profile, .seed = seed, .forced_off = bit});
+    assert_int_equal(with.features ^ without.features, bit);
+    if (fingerprint(with) != fingerprint(without))
+      return true;
+  }
+  return false;
+}
+
+static void every_feature_has_its_own_name_and_effect(void **state) {
+  for (unsigned profile = 0; profile < profile_count(); profile++)
+    for (unsigned i = 0; i < profile_feature_count(profile); i++) {
+      const char *name = profile_feature_name(profile, i);
+      assert_true(strlen(profile_feature_summary(profile, i)) > 0);
+      for (unsigned k = 0; k < i; k++)
+        assert_string_not_equal(profile_feature_name(profile, k), name);
+      if (!feature_matters(state, profile, i))
+        fail_msg("%s's feature %s changes nothing", profile_name(profile), name);
+    }
+}
+
+static void the_size_is_honoured(void **state) {
+  static const size_t sizes[] = {100, 1000};
+  for (unsigned profile = 0; profile < profile_count(); profile++)
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+      size_t ops = 0, count = 10000 / sizes[i];
+      for (uint64_t seed = 0; seed < count; seed++)
+        ops += build_valid(state, &(Recipe){.profile = profile, .seed = seed, .size = sizes[i]});
+      assert_in_range(ops / count, sizes[i] * 8 / 10, sizes[i] * 12 / 10);
+    }
+}
+
+static void profiles_are_found_by_name(void **state) {
+  (void)state;
+  unsigned found = 0;
+  for (unsigned profile = 0; profile < profile_count(); profile++) {
+    assert_true(profile_find(profile_name(profile), &found));
+    assert_int_equal(found, profile);
+    assert_true(profile_pipeline_count(profile) > 0);
+  }
+  assert_false(profile_find("memre", &found));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(programs_verify),
+      cmocka_unit_test(a_seed_gives_the_same_program_in_any_context),
+      cmocka_unit_test(recorded_choices_replay_without_the_overrides),
+      cmocka_unit_test(any_bytes_are_a_program),
+      cmocka_unit_test(spans_nest_and_can_be_deleted),
+      cmocka_unit_test(every_feature_has_its_own_name_and_effect),
+      cmocka_unit_test(the_size_is_honoured),
+      cmocka_unit_test(profiles_are_found_by_name),
+  };
+  return cmocka_run_group_tests(tests, set_up, tear_down);
+}
