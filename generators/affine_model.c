@@ -75,7 +75,7 @@ const Model affine_model = {
         (const Feature *const *const[]){value_features, cfg_features, scf_features, buffer_features,
                                         affine_access_features, affine_flow_features, NULL},
     .trip_limit = 128,
-    .overhead = 28,
+    .overhead = 23,
     .pick_layout = pick_layout,
     .single_layout = gen_buffer_single_layout,
     .address_type = gen_buffer_address_type,

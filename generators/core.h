@@ -71,7 +71,7 @@ typedef struct {
   const Feature *const *basics;          // statements always on; the first always applies
   const Feature *const *const *features; // groups; every list ends with null
   unsigned trip_limit;                   // how often the innermost statement may run, roughly
-  unsigned overhead;                     // percent of a program that its statements do not count
+  unsigned overhead;                     // ops that close a program of 100, after its statements
 
   const GenType *(*pick_layout)(Gen *gen);
   const GenType *(*single_layout)(Gen *gen, const GenType *cell);

@@ -158,7 +158,7 @@ void gen_functions(Gen *gen, unsigned size) {
     build_push_type(&gen->layouts, gen->model->pick_layout(gen));
   if (gen->model->begin_module)
     gen->model->begin_module(gen);
-  unsigned budget = size * (100 - gen->model->overhead) / 100;
+  unsigned budget = size - (size < 100 ? size : 100) * gen->model->overhead / 100;
   if (size >= MIN_SIZE_FOR_HELPERS && gen_has(gen, &feature_helpers))
     for (int left = gen_between(gen, 1, MAX_HELPERS); left > 0; left--)
       define_helper(gen, budget / HELPER_SHARE);

@@ -50,7 +50,7 @@ const Model memref_model = {
                                                 uninitialized_features, buffer_features,
                                                 own_features, NULL},
     .trip_limit = 64,
-    .overhead = 22,
+    .overhead = 21,
     .pick_layout = pick_layout,
     .single_layout = gen_buffer_single_layout,
     .address_type = gen_buffer_address_type,
