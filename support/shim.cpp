@@ -1,9 +1,13 @@
 #include "support/shim.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <mlir/CAPI/IR.h>
 #include <mlir/CAPI/Pass.h>
+#include <mlir/CAPI/Support.h>
 #include <mlir/IR/BuiltinAttributes.h>
 #include <mlir/IR/BuiltinTypes.h>
+#include <mlir/Parser/Parser.h>
+#include <mlir/Pass/Pass.h>
 
 using namespace mlir;
 
@@ -43,6 +47,27 @@ MlirAttribute shim_scalar_attr(MlirType type, ShimBits bits) {
   return wrap(Attribute(IntegerAttr::get(scalar, value)));
 }
 
-void shim_nest_implicitly(MlirOpPassManager manager) {
-  unwrap(manager)->setNesting(OpPassManager::Nesting::Implicit);
+MlirModule shim_parse_module(MlirContext context, MlirStringRef source, MlirStringRef name) {
+  return wrap(parseSourceString<ModuleOp>(unwrap(source), unwrap(context), unwrap(name)).release());
+}
+
+size_t shim_pass_count(MlirOpPassManager manager) {
+  return unwrap(manager)->size();
+}
+
+MlirStringRef shim_first_pass_anchor(MlirOpPassManager manager) {
+  return wrap(unwrap(manager)->begin()->getOpName().value_or(""));
+}
+
+bool shim_first_pass_runs_on_module(MlirOpPassManager manager, MlirContext context) {
+  struct Exposed : Pass {
+    using Pass::canScheduleOn;
+  };
+  bool (Pass::*canScheduleOn)(RegisteredOperationName) const = &Exposed::canScheduleOn;
+  auto module = RegisteredOperationName::lookup(ModuleOp::getOperationName(), unwrap(context));
+  return module && (*unwrap(manager)->begin().*canScheduleOn)(*module);
+}
+
+char *shim_demangle(const char *symbol) {
+  return llvm::itaniumDemangle(symbol, /*ParseParams=*/false);
 }

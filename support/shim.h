@@ -20,8 +20,17 @@ ShimBits shim_dense_bits(MlirAttribute dense, size_t index);
 // Requires an integer, index or float type.
 MlirAttribute shim_scalar_attr(MlirType type, ShimBits bits);
 
-// Makes a pass that names its own op (affine-scalrep: func.func) nest itself when added.
-void shim_nest_implicitly(MlirOpPassManager manager);
+// Requires NUL-terminated source. The C API cannot give diagnostics a file name. Null on error.
+MlirModule shim_parse_module(MlirContext context, MlirStringRef source, MlirStringRef name);
+
+size_t shim_pass_count(MlirOpPassManager manager);
+// The op that the first pass is restricted to (affine-scalrep: func.func); empty when none.
+MlirStringRef shim_first_pass_anchor(MlirOpPassManager manager);
+// False for a pass that needs an interface which builtin.module lacks.
+bool shim_first_pass_runs_on_module(MlirOpPassManager manager, MlirContext context);
+
+// The caller frees the result; null when the name is not a mangled one.
+char *shim_demangle(const char *symbol);
 
 #ifdef __cplusplus
 }

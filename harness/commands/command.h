@@ -1,0 +1,19 @@
+// The commands, a file each.
+#ifndef HARNESS_COMMANDS_COMMAND_H
+#define HARNESS_COMMANDS_COMMAND_H
+
+#include "harness/options.h"
+
+typedef struct {
+  const char *name;
+  const char *operands; // for the usage line
+  size_t least_operands, most_operands;
+  const char *summary;
+  OptionSet options;
+  ExitStatus (*run)(const Options *options);
+} Command;
+
+extern const Command command_gen, command_run, command_check, command_opt, command_equiv,
+    command_fuzz, command_bugs, command_show;
+
+#endif

@@ -1,0 +1,70 @@
+#include "harness/commands/command.h"
+#include "harness/source.h"
+#include "support/ir.h"
+
+// Null unless there is exactly one.
+static const char *only_public_function(const Program *program) {
+  const char *found = NULL;
+  for (size_t i = 0; i < program_function_count(program); i++) {
+    if (!program_function_is_public(program, i))
+      continue;
+    if (found)
+      return NULL;
+    found = program_function_name(program, i);
+  }
+  return found;
+}
+
+static const char *choose_entry(const Program *program, const char *path, const char *requested) {
+  const char *entry = requested ? requested : "main";
+  if (!requested && judge_find_function(program, entry) < 0 && only_public_function(program))
+    return only_public_function(program);
+  Text error = {0};
+  if (!source_has_function(program, path, entry, &error))
+    die_bad_input("%s%s", text_string(&error),
+                  requested || !program_function_count(program) ? "" : "; pick one with --entry");
+  return entry;
+}
+
+static ExitStatus interpret(Oracle *oracle, const Program *program, const Options *options) {
+  const char *path = options->operands[0], *entry = choose_entry(program, path, options->entry);
+  if (program_notice(program))
+    notice("%s: %s", path, program_notice(program));
+  Text output = {0}, remarks = {0};
+  OracleOptions oracle_options = {.fuel = options->fuel};
+  Verdict verdict = oracle_run(oracle, program, entry, &oracle_options, &output, &remarks);
+  fputs(text_string(&output), stdout);
+  if (verdict != VERDICT_OK)
+    notice("%s: @%s: %s", path, entry, verdict_name(verdict));
+  fflush(stdout);
+  fputs(text_string(&remarks), stderr);
+  text_free(&output);
+  text_free(&remarks);
+  return verdict == VERDICT_OK ? EXIT_CLEAN : EXIT_NOT_JUDGED;
+}
+
+static ExitStatus run(const Options *options) {
+  MlirContext context = ir_context_create();
+  Text source = {0};
+  MlirModule module = source_load_or_die(context, options->operands[0], &source);
+  Oracle *oracle = oracle_create(context);
+  Arena arena = {0};
+  const Program *program = oracle_import(oracle, &arena, mlirModuleGetOperation(module));
+  ExitStatus status = interpret(oracle, program, options);
+  arena_free(&arena);
+  oracle_destroy(oracle);
+  mlirModuleDestroy(module);
+  text_free(&source);
+  mlirContextDestroy(context);
+  return status;
+}
+
+const Command command_run = {
+    .name = "run",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Interpret @main, or the only public function, and print its results.",
+    .options = OPTION(ENTRY) | OPTION(FUEL),
+    .run = run,
+};

@@ -1,0 +1,22 @@
+// The compiler under test: the linked MLIR, which runs passes in this process.
+#ifndef HARNESS_COMPILER_H
+#define HARNESS_COMPILER_H
+
+#include "harness/outcome.h"
+#include "harness/pipeline.h"
+#include "harness/watch.h"
+
+typedef struct Compiler Compiler;
+
+// Takes over the context's diagnostics. The context and the watch must outlive it.
+Compiler *compiler_create(MlirContext context, Watch *watch);
+void compiler_destroy(Compiler *compiler);
+// Such as "MLIR 22.1.8".
+const char *compiler_version(void);
+
+// Runs one step in place and verifies the result. On false the outcome is `declined` or
+// `invalid-ir`, and after the latter neither the module nor the heap can be trusted.
+bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperation module,
+                       Outcome *failure);
+
+#endif

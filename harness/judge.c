@@ -1,0 +1,158 @@
+#include "harness/judge.h"
+
+#include "harness/compiler.h"
+#include "support/list.h"
+#include "triage/signature.h"
+
+typedef struct {
+  const Program *program; // in the judge's arena
+  const char *pass;       // the one that made it; empty when that is one of several
+} Stage;
+
+struct Judge {
+  Oracle *oracle;
+  Compiler *compiler;
+  Watch *watch, unwatched;
+  Judgement judgement;
+  // The case in hand:
+  Arena arena;
+  const Pipeline *pipeline;
+  OracleOptions options;
+  const Program *input;
+  LIST(Stage) stages; // the last is the output; the others are kept only to explain
+};
+
+Judge *judge_create(MlirContext context, Watch *watch) {
+  Judge *judge = xcalloc(1, sizeof *judge);
+  judge->watch = watch ? watch : &judge->unwatched;
+  judge->oracle = oracle_create(context);
+  judge->compiler = compiler_create(context, judge->watch);
+  return judge;
+}
+
+void judge_destroy(Judge *judge) {
+  compiler_destroy(judge->compiler);
+  oracle_destroy(judge->oracle);
+  judgement_free(&judge->judgement);
+  arena_free(&judge->arena);
+  LIST_FREE(judge->stages);
+  free(judge);
+}
+
+const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                           const JudgeOptions *options) {
+  watch_enter(judge->watch, PHASE_IMPORT_INPUT);
+  arena_reset(&judge->arena);
+  judge->stages.count = 0;
+  judge->pipeline = pipeline;
+  judge->options = (OracleOptions){
+      .inputs = options->inputs,
+      .fuel = options->fuel,
+      .explain = options->explain,
+      .distinct_arguments = options->aliasing == ALIASING_AUTO ? pipeline->distinct_arguments
+                                                               : options->aliasing == ALIASING_NO,
+  };
+  judge->input = oracle_import(judge->oracle, &judge->arena, module);
+  return judge->input;
+}
+
+static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
+  watch_enter(judge->watch, PHASE_IMPORT_OUTPUT);
+  const Program *program = oracle_import(judge->oracle, &judge->arena, module);
+  LIST_PUSH(judge->stages, (Stage){program, pass});
+  const char *rule = program_broken_rule(program);
+  if (!rule || program_broken_rule(judge->input))
+    return true;
+  outcome_reset(failure, VERDICT_INVALID_IR);
+  failure->pass_failed = true;
+  text_puts(&failure->function, judge->watch->function);
+  text_puts(&failure->pass, pass);
+  text_puts(&failure->detail, rule);
+  signature_of_diagnostic(rule, &failure->symptom);
+  return false;
+}
+
+bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure) {
+  return add_stage(judge, module, "", failure);
+}
+
+bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                      Outcome *failure) {
+  for (size_t i = 0; i < pipeline->count; i++)
+    if (!compiler_run_step(judge->compiler, &pipeline->steps[i], module, failure))
+      return false;
+  return true;
+}
+
+bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
+  const Pipeline *pipeline = judge->pipeline;
+  if (pipeline->count == 0 || (pipeline->count > 1 && !judge->options.explain))
+    return judge_run_passes(judge, module, pipeline, failure) &&
+           judge_accept_output(judge, module, failure);
+  for (size_t i = 0; i < pipeline->count; i++)
+    if (!compiler_run_step(judge->compiler, &pipeline->steps[i], module, failure) ||
+        !add_stage(judge, module, pipeline->steps[i].pass, failure))
+      return false;
+  return true;
+}
+
+long judge_find_function(const Program *program, const char *function) {
+  for (size_t i = 0; i < program_function_count(program); i++)
+    if (string_equal(program_function_name(program, i), function))
+      return (long)i;
+  return -1;
+}
+
+static void compare(Judge *judge, const Stage *stage, const char *function, Outcome *outcome) {
+  Judgement *judgement = &judge->judgement;
+  oracle_judge(judge->oracle, judge->input, stage->program, function, &judge->options, judgement);
+  outcome_reset(outcome, judgement->verdict);
+  text_puts(&outcome->detail, text_string(&judgement->detail));
+  if (judgement->verdict != VERDICT_MISCOMPILE)
+    return;
+  text_puts(&outcome->pass, stage->pass);
+  text_puts(&outcome->witness, text_string(&judgement->witness));
+  text_puts(&outcome->symptom, text_string(&judgement->symptom));
+}
+
+// Requires a miscompile in the last stage. Ends with the outcome of the first stage that has one.
+static void blame(Judge *judge, const char *function, Outcome *outcome) {
+  for (size_t i = 0; i < judge->stages.count; i++) {
+    compare(judge, &judge->stages.items[i], function, outcome);
+    if (outcome->verdict == VERDICT_MISCOMPILE)
+      return;
+  }
+}
+
+static bool cannot_compare(const Judge *judge, const Program *output, const char *function,
+                           Outcome *outcome) {
+  const char *rule = program_broken_rule(judge->input);
+  outcome_reset(outcome, rule ? VERDICT_SOURCE_UB : VERDICT_UNSUPPORTED);
+  if (rule)
+    text_printf(&outcome->detail, "the input is invalid: %s", rule);
+  else if (judge_find_function(output, function) < 0)
+    text_puts(&outcome->detail, "the output has no such function");
+  else if (judge->pipeline->interprocedural &&
+           !program_function_is_public(judge->input,
+                                       (size_t)judge_find_function(judge->input, function)))
+    text_puts(&outcome->detail, "the passes may specialize a private function to its callers");
+  return outcome->detail.length;
+}
+
+void judge_function(Judge *judge, const char *function, Outcome *outcome) {
+  watch_enter(judge->watch, PHASE_ORACLE);
+  const Stage *output = &judge->stages.items[judge->stages.count - 1];
+  if (!cannot_compare(judge, output->program, function, outcome))
+    compare(judge, output, function, outcome);
+  if (outcome->verdict == VERDICT_MISCOMPILE && judge->stages.count > 1)
+    blame(judge, function, outcome);
+  outcome->changed = program_changed(judge->input, output->program, function);
+  text_puts(&outcome->function, function);
+}
+
+void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, const char *function,
+                const JudgeOptions *options, Outcome *outcome) {
+  judge_begin(judge, module, pipeline, options);
+  if (judge_transform(judge, module, outcome))
+    judge_function(judge, function, outcome);
+}

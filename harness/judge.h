@@ -1,0 +1,49 @@
+// One case, in this process: import, run the passes in place, import again, compare.
+// Makes no system call and handles no text unless something fails. A pass may kill the caller.
+#ifndef HARNESS_JUDGE_H
+#define HARNESS_JUDGE_H
+
+#include "harness/outcome.h"
+#include "harness/pipeline.h"
+#include "harness/watch.h"
+#include "oracle/oracle.h"
+
+typedef enum { ALIASING_AUTO, ALIASING_YES, ALIASING_NO } Aliasing;
+
+typedef struct {
+  unsigned inputs;   // 0 for the oracle's default
+  uint64_t fuel;     // likewise
+  Aliasing aliasing; // whether arguments may overlap; by default as the pipeline allows
+  bool explain;      // slower: trace a miscompile, and find the guilty pass among several
+} JudgeOptions;
+enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
+
+typedef struct Judge Judge;
+
+// The context, and the watch unless it is null, must outlive the judge.
+Judge *judge_create(MlirContext context, Watch *watch);
+void judge_destroy(Judge *judge);
+
+// All in one, for a function of a module that verifies. Leaves the module transformed; after
+// `invalid-ir` even destroying it may crash.
+void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, const char *function,
+                const JudgeOptions *options, Outcome *outcome);
+
+// The same in steps, for several functions. Returns the imported input, which lasts until the next
+// call. The pipeline must last as long.
+const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                           const JudgeOptions *options);
+// False, with the reason in `failure`, when the passes leave nothing to compare.
+bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure);
+// Instead of judge_transform, takes an output that was made elsewhere.
+bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure);
+void judge_function(Judge *judge, const char *function, Outcome *outcome);
+
+// Only runs the passes, without the oracle.
+bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                      Outcome *failure);
+
+// The function's index in the program, or -1.
+long judge_find_function(const Program *program, const char *function);
+
+#endif

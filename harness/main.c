@@ -1,0 +1,76 @@
+#include "harness/commands/command.h"
+#include "harness/compiler.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+static const Command *const commands[] = {
+    &command_check, &command_equiv, &command_run, &command_opt, &command_gen,
+};
+
+static void print_overview(FILE *stream) {
+  fputs("slotsmith finds bugs in MLIR's memory promotion passes.\n\n"
+        "usage: slotsmith COMMAND [options]\n\n",
+        stream);
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    fprintf(stream, "  %-6s %-13s %s\n", commands[i]->name, commands[i]->operands,
+            commands[i]->summary);
+  fputs("\n'slotsmith COMMAND --help' lists a command's options; --version names the linked MLIR.\n"
+        "Exit status: 0 nothing found, 1 a finding, 2 wrong usage or unreadable input,\n"
+        "3 nothing could be judged, 4 a fault of slotsmith itself.\n",
+        stream);
+}
+
+static ExitStatus print_help(const Command *command) {
+  printf("usage: slotsmith %s [options] %s\n\n%s\n\n", command->name, command->operands,
+         command->summary);
+  options_print_help(command->options, stdout);
+  return EXIT_CLEAN;
+}
+
+static const Command *find_command(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    if (string_equal(commands[i]->name, name))
+      return commands[i];
+  die_bad_input("unknown command '%s'; see 'slotsmith --help'", name);
+}
+
+static ExitStatus run_command(const Command *command, int argc, char **argv) {
+  Options options = options_parse(command->options, argc, argv);
+  if (options.help)
+    return print_help(command);
+  if (options.operand_count < command->least_operands)
+    die_bad_input("%s needs %s; see 'slotsmith %s --help'", command->name, command->operands,
+                  command->name);
+  if (options.operand_count > command->most_operands)
+    die_bad_input("%s does not expect '%s'; see 'slotsmith %s --help'", command->name,
+                  options.operands[command->most_operands], command->name);
+  return command->run(&options);
+}
+
+static ExitStatus dispatch(int argc, char **argv) {
+  if (argc == 0) {
+    print_overview(stderr);
+    return EXIT_BAD_INPUT;
+  }
+  if (string_equal(argv[0], "help") && argc > 1)
+    return print_help(find_command(argv[1]));
+  if (string_equal(argv[0], "--help") || string_equal(argv[0], "-h") ||
+      string_equal(argv[0], "help"))
+    print_overview(stdout);
+  else if (string_equal(argv[0], "--version"))
+    printf("slotsmith, linked with %s\n", compiler_version());
+  else
+    return run_command(find_command(argv[0]), argc, argv);
+  return EXIT_CLEAN;
+}
+
+int main(int argc, char **argv) {
+  signal(SIGCHLD, SIG_DFL); // were it inherited as ignored, a worker's status would be lost
+  watch_own_faults();
+  ExitStatus status = dispatch(argc - 1, argv + 1);
+  if (fflush(stdout) != 0 || ferror(stdout))
+    die_bad_input("cannot write to standard output: %s", strerror(errno));
+  return (int)status;
+}

@@ -1,0 +1,223 @@
+#include "harness/options.h"
+
+#include "generators/generator.h"
+#include "support/hash.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define STRINGIFY(token) #token
+#define SPELL(macro) STRINGIFY(macro)
+#define DEFAULT_DATABASE "slotsmith.db"
+#define DIGITS "0123456789"
+
+typedef struct OptionSpec OptionSpec;
+struct OptionSpec {
+  const char *name;
+  const char *value; // its name in the help, or the choices between bars; null for a switch
+  void (*parse)(const OptionSpec *spec, const char *text, void *field);
+  size_t offset; // of the field in Options
+  const char *help;
+  uint64_t least, most; // for a number
+};
+
+static _Noreturn void reject(const OptionSpec *spec, const char *text, const char *expected) {
+  die_bad_input("bad value '%s' for --%s: expected %s", text, spec->name, expected);
+}
+
+static void parse_switch(const OptionSpec *spec, const char *text, void *field) {
+  (void)spec, (void)text;
+  *(bool *)field = true;
+}
+
+static void parse_string(const OptionSpec *spec, const char *text, void *field) {
+  if (!*text)
+    die_bad_input("--%s needs a value", spec->name);
+  *(const char **)field = text;
+}
+
+static void parse_symbol(const OptionSpec *spec, const char *text, void *field) {
+  parse_string(spec, text + (*text == '@'), field);
+}
+
+bool options_parse_number(const char *text, uint64_t *number) {
+  errno = 0;
+  *number = strtoull(text, NULL, 10);
+  return !errno && *text && !text[strspn(text, DIGITS)];
+}
+
+static void parse_number(const OptionSpec *spec, const char *text, void *field) {
+  uint64_t *number = field;
+  if (options_parse_number(text, number) && *number >= spec->least && *number <= spec->most)
+    return;
+  char expected[80];
+  snprintf(expected, sizeof expected, "a whole number from %" PRIu64 " to %" PRIu64, spec->least,
+           spec->most);
+  reject(spec, text, expected);
+}
+
+static void parse_duration(const OptionSpec *spec, const char *text, void *field) {
+  static const struct {
+    const char *suffix;
+    double seconds;
+  } units[] = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+  char *end;
+  double amount = strtod(text, &end);
+  bool plain = amount > 0 && end == text + strspn(text, DIGITS ".");
+  for (size_t i = 0; plain && i < COUNT_OF(units); i++) {
+    if (string_equal(end, units[i].suffix)) {
+      *(double *)field = amount * units[i].seconds;
+      return;
+    }
+  }
+  reject(spec, text, "a positive duration such as 500ms, 60s, 10m or 8h");
+}
+
+// Stores the choice's position.
+static void parse_choice(const OptionSpec *spec, const char *text, void *field) {
+  uint64_t position = 0;
+  for (const char *choice = spec->value; *choice; position++) {
+    size_t length = strcspn(choice, "|");
+    if (length == strlen(text) && !strncmp(choice, text, length)) {
+      *(uint64_t *)field = position;
+      return;
+    }
+    choice += length + (choice[length] == '|');
+  }
+  reject(spec, text, spec->value);
+}
+
+static void put_profile_names(Text *out) {
+  for (unsigned i = 0; i < profile_count(); i++)
+    text_printf(out, "%s%s", i ? ", " : "", profile_name(i));
+}
+
+static void parse_profiles(const OptionSpec *spec, const char *text, void *field) {
+  (void)spec;
+  char *list = xstrdup(text);
+  for (char *rest = list; rest;) {
+    const char *name = strsep(&rest, ",");
+    unsigned profile;
+    if (!profile_find(name, &profile)) {
+      Text names = {0};
+      put_profile_names(&names);
+      die_bad_input("unknown profile '%s'; there are %s", name, text_string(&names));
+    }
+    *(uint64_t *)field |= (uint64_t)1 << profile;
+  }
+  free(list);
+}
+
+#define FIELD(name) offsetof(Options, name)
+// clang-format off
+static const OptionSpec specs[OPTION_COUNT] = {
+  [OPTION_PIPELINE] = {"pipeline", "P", parse_string, FIELD(pipeline),
+    "passes, as for mlir-opt --pass-pipeline or as a list such as sroa,mem2reg", 0, 0},
+  [OPTION_ENTRY] = {"entry", "F", parse_symbol, FIELD(entry), "only this function", 0, 0},
+  [OPTION_PROFILE] = {"profile", "P", parse_profiles, FIELD(profiles),
+    "the kind of program: ", 0, 0},
+  [OPTION_SEED] = {"seed", "N", parse_number, FIELD(seed),
+    "the same seed gives the same programs (default: a fresh one)", 0, UINT64_MAX},
+  [OPTION_SIZE] = {"size", "N", parse_number, FIELD(size),
+    "roughly the ops in a program (default: varies)", 1, 100000},
+  [OPTION_TIME] = {"time", "T", parse_duration, FIELD(seconds),
+    "stop after this long (default: 60s, or no limit with --cases)", 0, 0},
+  [OPTION_CASES] = {"cases", "N", parse_number, FIELD(cases),
+    "stop after this many cases", 1, INT64_MAX},
+  [OPTION_JOBS] = {"jobs", "N", parse_number, FIELD(jobs),
+    "workers (default: one a core)", 1, 1024},
+  [OPTION_DB] = {"db", "FILE", parse_string, FIELD(database),
+    "the database of bugs (default: " DEFAULT_DATABASE ")", 0, 0},
+  [OPTION_FAIL_ON] = {"fail-on", "any|new|none", parse_choice, FIELD(fail_on),
+    "which findings make the exit status 1 (default: any)", 0, 0},
+  [OPTION_ALIASING] = {"aliasing", "auto|yes|no", parse_choice, FIELD(aliasing),
+    "whether arguments may overlap (default: auto, as the passes allow)", 0, 0},
+  [OPTION_INPUTS] = {"inputs", "N", parse_number, FIELD(inputs),
+    "inputs to try on a function with arguments", 1, 1000000},
+  [OPTION_FUEL] = {"fuel", "N", parse_number, FIELD(fuel),
+    "steps that one run may take", 1, 1000000000000000},
+  [OPTION_CPU_LIMIT] = {"cpu-limit", "T", parse_duration, FIELD(limits.cpu_seconds),
+    "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
+  [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(limits.megabytes),
+    "memory beyond which a pass is a hang (default: " SPELL(DEFAULT_MEGABYTES) ")", 128, 1 << 30},
+  [OPTION_IR] = {"ir", NULL, parse_switch, FIELD(ir),
+    "print only the IR, under its pipeline line", 0, 0},
+  [OPTION_JSON] = {"json", NULL, parse_switch, FIELD(json), "print one JSON object a line", 0, 0},
+  [OPTION_HELP] = {"help", NULL, parse_switch, FIELD(help), "print this help", 0, 0},
+};
+// clang-format on
+
+// Above every character, which getopt_long returns for other things.
+enum { FIRST_OPTION_CODE = 256 };
+
+// Short enough to type, and exact in any JSON reader.
+static uint64_t fresh_seed(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  uint64_t moment = hash_combine((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec);
+  return hash_combine(moment, (uint64_t)getpid()) >> 24;
+}
+
+static void list_allowed(OptionSet allowed, struct option *list) {
+  for (int id = 0; id < OPTION_COUNT; id++)
+    if (allowed >> id & 1)
+      *list++ = (struct option){specs[id].name, specs[id].value ? required_argument : no_argument,
+                                NULL, FIRST_OPTION_CODE + id};
+}
+
+static _Noreturn void reject_option(int code, const char *command, const char *word) {
+  if (optopt >= FIRST_OPTION_CODE)
+    die_bad_input("--%s %s", specs[optopt - FIRST_OPTION_CODE].name,
+                  code == ':' ? "needs a value" : "takes no value");
+  const char letter[] = {'-', (char)optopt, '\0'};
+  die_bad_input("%s has no option '%s'; see 'slotsmith %s --help'", command, optopt ? letter : word,
+                command);
+}
+
+Options options_parse(OptionSet allowed, int argc, char **argv) {
+  Options options = {.database = DEFAULT_DATABASE,
+                     .seed = fresh_seed(),
+                     .limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES},
+                     .words = argv};
+  struct option list[OPTION_COUNT + 1] = {0};
+  list_allowed(allowed | OPTION(HELP), list);
+  optind = 0;
+  for (int code; (code = getopt_long(argc, argv, ":h", list, NULL)) != -1;) {
+    int id = code == 'h' ? OPTION_HELP : code - FIRST_OPTION_CODE;
+    if (id < 0)
+      reject_option(code, argv[0], argv[optind - 1]);
+    specs[id].parse(&specs[id], optarg, (char *)&options + specs[id].offset);
+    options.given |= (OptionSet)1 << id;
+  }
+  options.operands = argv + optind;
+  options.operand_count = (size_t)(argc - optind);
+  return options;
+}
+
+void options_print_help(OptionSet allowed, FILE *stream) {
+  Text help = {0};
+  for (int id = 0; id < OPTION_COUNT; id++) {
+    const OptionSpec *spec = &specs[id];
+    if (!((allowed | OPTION(HELP)) >> id & 1))
+      continue;
+    text_printf(&help, "  --%s %-*s %s", spec->name, 20 - (int)strlen(spec->name),
+                spec->value ? spec->value : "", spec->help);
+    if (id == OPTION_PROFILE)
+      put_profile_names(&help);
+    text_putc(&help, '\n');
+  }
+  fputs(text_string(&help), stream);
+  text_free(&help);
+}
+
+JudgeOptions options_for_judge(const Options *options) {
+  return (JudgeOptions){.inputs = (unsigned)options->inputs,
+                        .fuel = options->fuel,
+                        .aliasing = (Aliasing)options->aliasing,
+                        .explain = true};
+}

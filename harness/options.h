@@ -1,0 +1,62 @@
+// The command line: one table of options, from which parsing and help are both made.
+#ifndef HARNESS_OPTIONS_H
+#define HARNESS_OPTIONS_H
+
+#include "harness/judge.h"
+
+#include <stdio.h>
+
+typedef enum {
+  OPTION_PIPELINE,
+  OPTION_ENTRY,
+  OPTION_PROFILE,
+  OPTION_SEED,
+  OPTION_SIZE,
+  OPTION_TIME,
+  OPTION_CASES,
+  OPTION_JOBS,
+  OPTION_DB,
+  OPTION_FAIL_ON,
+  OPTION_ALIASING,
+  OPTION_INPUTS,
+  OPTION_FUEL,
+  OPTION_CPU_LIMIT,
+  OPTION_MEMORY_LIMIT,
+  OPTION_IR,
+  OPTION_JSON,
+  OPTION_HELP,
+  OPTION_COUNT,
+} OptionId;
+
+typedef uint64_t OptionSet;
+#define OPTION(name) ((OptionSet)1 << OPTION_##name)
+#define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
+#define LIMIT_OPTIONS (OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
+
+typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
+
+// Strings are borrowed from argv. What was not given is zero, unless the help names a default.
+typedef struct {
+  OptionSet given;
+  const char *pipeline, *entry, *database;
+  uint64_t profiles; // bit i stands for profile i
+  uint64_t seed;     // a fresh one unless given
+  uint64_t size, cases, jobs, inputs, fuel;
+  uint64_t fail_on;  // a FailOn
+  uint64_t aliasing; // an Aliasing
+  double seconds;
+  Limits limits;
+  bool ir, json, help;
+  char *const *operands;
+  size_t operand_count;
+  char *const *words; // the command and its arguments as typed, up to a null
+} Options;
+
+// `argv` starts at the command's name. A mistake ends the process with a message.
+Options options_parse(OptionSet allowed, int argc, char **argv);
+void options_print_help(OptionSet allowed, FILE *stream);
+JudgeOptions options_for_judge(const Options *options);
+// A whole decimal number, without sign or spaces.
+bool options_parse_number(const char *text, uint64_t *number);
+
+#endif

@@ -1,0 +1,27 @@
+// What became of one function, or of the whole module when a pass failed.
+#ifndef HARNESS_OUTCOME_H
+#define HARNESS_OUTCOME_H
+
+#include "oracle/verdict.h"
+#include "support/message.h"
+
+// Reusable: a zeroed one is ready.
+typedef struct {
+  Verdict verdict;
+  bool changed;
+  bool pass_failed; // no output to judge: the verdict is on the module, whatever function it names
+  Text function;    // empty when unknown
+  Text pass;        // the guilty one; empty when unknown
+  Text detail;      // one line
+  Text witness;     // lines: a counterexample, diagnostics or a backtrace
+  Text symptom;     // the finding's kind, fit for a signature
+} Outcome;
+
+void outcome_reset(Outcome *outcome, Verdict verdict);
+void outcome_free(Outcome *outcome);
+void outcome_put(const Outcome *outcome, Message *message);
+void outcome_get(Outcome *outcome, Message *message);
+// Appends the signature of a finding.
+void outcome_signature(const Outcome *outcome, Text *out);
+
+#endif

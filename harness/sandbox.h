@@ -1,0 +1,28 @@
+// Does jobs in a forked worker, so that the caller survives whatever a pass does.
+// The caller's context is ready and has run no pass, which makes a new worker cheap and clean.
+#ifndef HARNESS_SANDBOX_H
+#define HARNESS_SANDBOX_H
+
+#include "harness/job.h"
+
+typedef enum {
+  SANDBOX_FRESH,      // a new worker for each job
+  SANDBOX_PERSISTENT, // a worker serves until a pass fails; its death is retried in a new one
+} SandboxMode;
+
+typedef struct Sandbox Sandbox;
+
+Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode);
+// Abandons a job in progress.
+void sandbox_destroy(Sandbox *sandbox);
+
+// Blocks until the reply is complete.
+void sandbox_run(Sandbox *sandbox, const Job *job, Reply *reply);
+
+// The same without blocking: submit, then collect whenever the descriptor is readable, until that
+// returns true. One job at a time. The descriptor may change with each call, and is -1 when idle.
+void sandbox_submit(Sandbox *sandbox, const Job *job);
+int sandbox_descriptor(const Sandbox *sandbox);
+bool sandbox_collect(Sandbox *sandbox, Reply *reply);
+
+#endif

@@ -1,0 +1,84 @@
+#include "harness/source.h"
+
+#include "harness/judge.h"
+#include "support/files.h"
+#include "support/ir.h"
+#include "support/shim.h"
+
+#include <inttypes.h>
+
+enum { LISTED_FUNCTIONS = 12 };
+
+static void drop_last_newline(Text *text) {
+  if (text->length && text->data[text->length - 1] == '\n')
+    text_truncate(text, text->length - 1);
+}
+
+MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error) {
+  Text errors = {0};
+  IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
+  MlirModule module = shim_parse_module(
+      context, (MlirStringRef){text_string(source), source->length}, ir_ref(name));
+  ir_diagnostics_detach(diagnostics);
+  drop_last_newline(&errors);
+  if (mlirModuleIsNull(module) && !string_starts_with(text_string(&errors), name))
+    text_printf(error, "%s: ", name);
+  if (mlirModuleIsNull(module))
+    text_puts(error, text_string(&errors));
+  text_free(&errors);
+  return module;
+}
+
+MlirModule source_load_or_die(MlirContext context, const char *path, Text *source) {
+  Text error = {0};
+  MlirModule module = {0};
+  if (file_read(path, source, &error))
+    module = source_parse(context, path, source, &error);
+  if (mlirModuleIsNull(module))
+    die_bad_input("%s", text_string(&error));
+  return module;
+}
+
+bool source_has_function(const Program *program, const char *name, const char *function,
+                         Text *error) {
+  if (judge_find_function(program, function) >= 0)
+    return true;
+  size_t count = program_function_count(program);
+  text_printf(error, "%s has no function @%s with a body", name, function);
+  for (size_t i = 0; i < count && i < LISTED_FUNCTIONS; i++)
+    text_printf(error, "%s@%s", i ? ", " : "; it has ", program_function_name(program, i));
+  if (count > LISTED_FUNCTIONS)
+    text_printf(error, " and %zu more", count - LISTED_FUNCTIONS);
+  return false;
+}
+
+static void put_pipeline_line(MlirContext context, const char *pipeline, Text *source) {
+  Arena arena = {0};
+  Pipeline parsed = pipeline_parse_or_die(context, &arena, pipeline);
+  text_puts(source, PIPELINE_LABEL " ");
+  pipeline_print(&parsed, source);
+  text_putc(source, '\n');
+  arena_free(&arena);
+}
+
+bool source_generate(MlirContext context, const Recipe *recipe, const char *pipeline, Text *source,
+                     Text *error) {
+  Generator *generator = generator_create(context);
+  Generated generated = generator_build(generator, recipe);
+  MlirOperation module = mlirModuleGetOperation(generated.module);
+  put_pipeline_line(context, pipeline ? pipeline : generated.pipeline, source);
+  IrDiagnostics diagnostics = ir_diagnostics_attach(context, error);
+  bool valid = mlirOperationVerify(module);
+  ir_diagnostics_detach(diagnostics);
+  drop_last_newline(error);
+  (valid ? ir_print : ir_print_generic)(module, source);
+  mlirModuleDestroy(generated.module);
+  generator_destroy(generator);
+  return valid;
+}
+
+void source_put_gen_command(const char *profile, uint64_t seed, unsigned size, Text *out) {
+  text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile, seed);
+  if (size)
+    text_printf(out, " --size %u", size);
+}

@@ -1,0 +1,24 @@
+// Between modules and their text.
+#ifndef HARNESS_SOURCE_H
+#define HARNESS_SOURCE_H
+
+#include "generators/generator.h"
+#include "harness/pipeline.h"
+#include "oracle/oracle.h"
+
+// Parses and verifies. On failure returns a null module, and `error` has the diagnostics.
+MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error);
+// Reads the file into `source` and parses it; a failure is the user's mistake.
+MlirModule source_load_or_die(MlirContext context, const char *path, Text *source);
+// Whether the program has the function. If not, `error` says what it has.
+bool source_has_function(const Program *program, const char *name, const char *function,
+                         Text *error);
+
+// Appends a generated program under its pipeline line, with `pipeline` in place of its own unless
+// that is null. When it does not verify, returns false with the reason in `error`.
+bool source_generate(MlirContext context, const Recipe *recipe, const char *pipeline, Text *source,
+                     Text *error);
+// Appends the command that makes the same program.
+void source_put_gen_command(const char *profile, uint64_t seed, unsigned size, Text *out);
+
+#endif

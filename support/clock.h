@@ -1,0 +1,14 @@
+// Elapsed time.
+#ifndef SUPPORT_CLOCK_H
+#define SUPPORT_CLOCK_H
+
+#include <time.h>
+
+// Seconds since an arbitrary moment; never goes back.
+static inline double clock_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+#endif

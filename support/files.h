@@ -1,0 +1,14 @@
+// Reading whole files, and quoting for what other programs read.
+#ifndef SUPPORT_FILES_H
+#define SUPPORT_FILES_H
+
+#include "support/text.h"
+
+enum { FILE_LIMIT_MEGABYTES = 1024 };
+
+// Appends the file, or standard input for "-". On failure `error` names the file and the cause.
+bool file_read(const char *path, Text *contents, Text *error);
+// Appends the word so that a POSIX shell reads it back unchanged.
+void shell_quote(Text *out, const char *word);
+
+#endif

@@ -1,0 +1,129 @@
+#include "triage/signature.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { SIGNATURE_FRAMES = 2 };
+
+static bool is_word_character(char character) {
+  return isalnum((unsigned char)character) || character == '_';
+}
+
+static const char *skip_word(const char *at) {
+  while (is_word_character(*at) || (*at == '.' && is_word_character(at[1])))
+    at++;
+  return at;
+}
+
+// Past the '>' that matches the '<' at `at`; null when the line has none.
+static const char *skip_angle_brackets(const char *at) {
+  for (int depth = 0; *at && *at != '\n'; at++) {
+    depth += (*at == '<') - (*at == '>' && at[-1] != '-');
+    if (depth == 0)
+      return at + 1;
+  }
+  return NULL;
+}
+
+// Such as 12, 0x1f, i32 or bf16.
+static void put_word(const char *word, const char *end, Text *out) {
+  size_t letters = strspn(word, "ifbsu");
+  bool numbered_type = letters <= 2 && word + letters + strspn(word + letters, "0123456789") == end;
+  if (isdigit((unsigned char)*word))
+    text_putc(out, 'N');
+  else if (numbered_type && word + letters < end)
+    text_putc(out, 'T');
+  else
+    text_append(out, word, (size_t)(end - word));
+}
+
+static const char *skip_location(const char *message) {
+  const char *label = strstr(message, "error: ");
+  return label && label < strchrnul(message, '\n') ? label + strlen("error: ") : message;
+}
+
+static void generalize(const char *message, bool drop_quoted, Text *out) {
+  const char *at = skip_location(message), *line_end = strchrnul(at, '\n');
+  for (const char *start = at; at < line_end;) {
+    const char *end;
+    bool opens_quote = *at == '\'' && (at == start || !is_word_character(at[-1]));
+    if (drop_quoted && opens_quote && (end = memchr(at + 1, '\'', (size_t)(line_end - at - 1)))) {
+      text_putc(out, '_');
+      at = end + 1;
+    } else if (*at == '<' && (end = skip_angle_brackets(at))) {
+      at = end;
+    } else if (strchr("%@^", *at) && is_word_character(at[1])) {
+      text_printf(out, "%c_", *at);
+      at = skip_word(at + 1);
+    } else if (is_word_character(*at) || (*at == '-' && isdigit((unsigned char)at[1]))) {
+      at += *at == '-';
+      end = skip_word(at);
+      put_word(at, end, out);
+      at = end;
+    } else {
+      text_putc(out, *at++);
+    }
+  }
+}
+
+void signature_generalize(const char *message, Text *out) {
+  generalize(message, false, out);
+}
+
+void signature_of_diagnostic(const char *diagnostic, Text *out) {
+  Text general = {0};
+  generalize(diagnostic, true, &general);
+  const char *symptom = text_string(&general);
+  text_puts(out, string_starts_with(symptom, "_ op ") ? symptom + strlen("_ op ") : symptom);
+  text_free(&general);
+}
+
+void signature_fatal_error(const char *log, Text *out) {
+  static const char *const labels[] = {"LLVM ERROR: ", "Assertion `", "UNREACHABLE executed"};
+  const char *last = NULL;
+  for (size_t i = 0; i < COUNT_OF(labels); i++)
+    for (const char *at = log; (at = strstr(at, labels[i])); at++)
+      last = !last || at > last ? at : last;
+  if (last)
+    text_append(out, last, strcspn(last, "\n"));
+}
+
+// Containers, walkers and the IR's own accessors are where any pass's bad pointer ends up.
+static bool frame_is_telling(const char *frame) {
+  static const char *const plumbing[] = {
+      "mlir::detail::", "mlir::Operation::", "mlir::Value::", "mlir::Block::",  "mlir::Region::",
+      "mlir::Type::",   "mlir::OpOperand::", "mlir::OpState", "mlir::OpTrait::"};
+  for (size_t i = 0; i < COUNT_OF(plumbing); i++)
+    if (string_starts_with(frame, plumbing[i]))
+      return false;
+  return strstr(frame, "::") && !string_starts_with(frame, "llvm::") &&
+         !string_starts_with(frame, "std::");
+}
+
+static void put_frames(const char *const *frames, size_t frame_count, Text *out) {
+  const char *previous = "";
+  for (size_t i = 0, taken = 0; i < frame_count && taken < SIGNATURE_FRAMES; i++) {
+    if (frames[i] && strstr(frames[i], "OpToOpPassAdaptor")) // the pass manager: the same for all
+      return;
+    if (!frames[i] || !frame_is_telling(frames[i]) || string_equal(frames[i], previous))
+      continue;
+    text_puts(out, taken++ ? " from " : "in ");
+    signature_generalize(frames[i], out);
+    previous = frames[i];
+  }
+}
+
+void signature_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out) {
+  Text error = {0};
+  signature_fatal_error(log, &error);
+  if (error.length)
+    signature_of_diagnostic(text_string(&error), out);
+  else
+    put_frames(frames, frame_count, out);
+  text_free(&error);
+}
+
+void signature_build(Verdict verdict, const char *pass, const char *symptom, Text *out) {
+  Verdict class = verdict_same_class(verdict, VERDICT_CRASH) ? VERDICT_CRASH : verdict;
+  text_printf(out, "%s|%s|%s", pass, verdict_name(class), symptom);
+}
