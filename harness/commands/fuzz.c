@@ -1,0 +1,73 @@
+#include "harness/campaign.h"
+#include "harness/commands/command.h"
+#include "harness/compiler.h"
+#include "harness/findings.h"
+#include "support/files.h"
+#include "support/ir.h"
+#include "support/process.h"
+
+enum { DEFAULT_SECONDS = 60 };
+
+static Plan plan_from(const Options *options) {
+  Plan plan = {.seed = options->seed,
+               .profiles = options->profiles,
+               .pipeline = options->pipeline,
+               .size = (unsigned)options->size,
+               .cases = options->cases,
+               .seconds = options->seconds,
+               .jobs = options->jobs ? (unsigned)options->jobs : process_core_count(),
+               .options = options_for_judge(options),
+               .limits = options->limits};
+  if (!(options->given & (OPTION(TIME) | OPTION(CASES))))
+    plan.seconds = DEFAULT_SECONDS;
+  if (!plan.options.inputs)
+    plan.options.inputs = CAMPAIGN_INPUTS;
+  if (!plan.options.fuel)
+    plan.options.fuel = CAMPAIGN_FUEL;
+  return plan;
+}
+
+static int64_t record_start(Store *store, const Options *options) {
+  Text command = {0};
+  text_puts(&command, "slotsmith");
+  for (char *const *word = options->words; *word; word++) {
+    text_putc(&command, ' ');
+    shell_quote(&command, *word);
+  }
+  int64_t id = store_add_campaign(store, compiler_version(), text_string(&command), options->seed);
+  text_free(&command);
+  return id;
+}
+
+static ExitStatus status_of(const CampaignCounts *counts, FailOn fail_on) {
+  return findings_status(&(Findings){
+      .own_fault = counts->faults,
+      .finding = (fail_on == FAIL_ON_ANY && counts->bugs) ||
+                 (fail_on == FAIL_ON_NEW && counts->new_bugs),
+      .judged = ledger_judged(counts),
+  });
+}
+
+static ExitStatus fuzz(const Options *options) {
+  MlirContext context = ir_context_create();
+  Plan plan = plan_from(options);
+  Schedule schedule = schedule_create(context, &plan);
+  Store *store = store_open_or_die(options->database, STORE_WRITE);
+  int64_t id = record_start(store, options);
+  Console console = console_start(&schedule, store, options->database, options->json);
+  CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
+  store_close(store);
+  schedule_free(&schedule);
+  mlirContextDestroy(context);
+  return status_of(&counts, (FailOn)options->fail_on);
+}
+
+const Command command_fuzz = {
+    .name = "fuzz",
+    .operands = "",
+    .summary = "Run a campaign on generated programs, and store the bugs that it finds.",
+    .options = OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(PROFILE) |
+               OPTION(PIPELINE) | OPTION(SIZE) | OPTION(DB) | OPTION(FAIL_ON) | ORACLE_OPTIONS |
+               LIMIT_OPTIONS | OPTION(JSON),
+    .run = fuzz,
+};

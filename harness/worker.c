@@ -1,0 +1,158 @@
+#include "harness/worker.h"
+
+#include "triage/signature.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Bounds how long a heap that a pass has silently damaged stays in use.
+enum { RECYCLE_CASES = 20000 };
+
+typedef struct {
+  const Worker *worker;
+  Desk *desk;
+  int socket;
+  Generator *generator;
+  Judge *judge;
+  Outcome outcome;
+} Bench;
+
+Worker worker_create(MlirContext context, const Schedule *schedule, Board *board) {
+  return (Worker){
+      .context = context, .schedule = schedule, .board = board, .desk = shared_alloc(sizeof(Desk))};
+}
+
+void worker_destroy(Worker *worker) {
+  process_kill(&worker->process);
+  shared_free(worker->desk, sizeof(Desk));
+}
+
+static Generated generate(Bench *bench) {
+  watch_enter(&bench->desk->watch, PHASE_GENERATE);
+  Recipe recipe = schedule_recipe(bench->worker->schedule, bench->desk->number);
+  Generated generated = generator_build(bench->generator, &recipe);
+  bench->desk->weight = generated.choice_count;
+  return generated;
+}
+
+// Consumes the module.
+static void judge_generated(Bench *bench, const Generated *generated, bool explain) {
+  const Schedule *schedule = bench->worker->schedule;
+  JudgeOptions options = schedule->plan->options;
+  options.explain = explain;
+  judge_case(bench->judge, mlirModuleGetOperation(generated->module),
+             schedule_pipeline(schedule, generated), GENERATED_ENTRY, &options, &bench->outcome);
+  if (bench->outcome.verdict == VERDICT_INVALID_IR)
+    return;
+  watch_enter(&bench->desk->watch, PHASE_DESTROY);
+  mlirModuleDestroy(generated->module);
+}
+
+// Only now is the input verified, and the failure traced as its replay will be, so that both get
+// the same signature. A second run that comes out clean leaves a key that never matches a bug's.
+static void examine_failure(Bench *bench, Text *key) {
+  Generated generated = generate(bench);
+  if (!mlirOperationVerify(mlirModuleGetOperation(generated.module))) {
+    text_puts(key, "an invalid input");
+    mlirModuleDestroy(generated.module);
+    return;
+  }
+  if (bench->outcome.verdict == VERDICT_MISCOMPILE || !bench->outcome.pass.length)
+    judge_generated(bench, &generated, true);
+  else
+    mlirModuleDestroy(generated.module);
+  outcome_signature(&bench->outcome, key);
+}
+
+static void report(Bench *bench) {
+  Incident incident = {bench->desk->number, bench->desk->weight, bench->outcome.verdict,
+                       bench->outcome.changed, {0}};
+  if (verdict_is_finding(incident.verdict))
+    examine_failure(bench, &incident.key);
+  else
+    signature_generalize(text_string(&bench->outcome.detail), &incident.key);
+  watch_enter(&bench->desk->watch, PHASE_IDLE);
+  Message message = {0};
+  message_put_bytes(&message, &incident, offsetof(Incident, key));
+  message_put_text(&message, &incident.key);
+  message_send(&message, bench->socket);
+  bench->desk->in_case = false;
+  message_free(&message);
+  text_free(&incident.key);
+}
+
+// False when the heap can no longer be trusted.
+static bool run_case(Bench *bench, uint64_t number) {
+  Desk *desk = bench->desk;
+  desk->number = number;
+  desk->in_case = true;
+  Generated generated = generate(bench);
+  judge_generated(bench, &generated, false);
+  Verdict verdict = bench->outcome.verdict;
+  if (!verdict_is_finding(verdict)) {
+    desk->verdicts[verdict]++;
+    desk->changed += bench->outcome.changed;
+    desk->in_case = false;
+  }
+  if (verdict != VERDICT_OK)
+    report(bench);
+  return verdict != VERDICT_INVALID_IR && bench->outcome.verdict != VERDICT_INVALID_IR;
+}
+
+static void work(int socket, void *argument) {
+  const Worker *worker = argument;
+  Watch *watch = &worker->desk->watch;
+  watch_arm(watch);
+  Bench bench = {.worker = worker,
+                 .desk = worker->desk,
+                 .socket = socket,
+                 .generator = generator_create(worker->context),
+                 .judge = judge_create(worker->context, watch)};
+  const Plan *plan = worker->schedule->plan;
+  for (unsigned done = 0; done < RECYCLE_CASES && !worker->board->stop; done++) {
+    uint64_t number = worker->board->next_case++;
+    if ((plan->cases && number >= plan->cases) || !run_case(&bench, number) ||
+        watch->peak_megabytes > RECYCLE_MEGABYTES)
+      break;
+  }
+  _exit(EXIT_CLEAN); // tearing down a heap that may be damaged would gain nothing
+}
+
+void worker_start(Worker *worker) {
+  watch_reset(&worker->desk->watch, worker->schedule->plan->limits);
+  worker->desk->in_case = false;
+  worker->desk->number = UINT64_MAX;
+  process_start(&worker->process, work, worker);
+}
+
+static bool collect_end(Worker *worker, Autopsy *autopsy, Incident *incident) {
+  const Desk *desk = worker->desk;
+  Text log = {0};
+  int status = process_reap(&worker->process, &log);
+  // Starting it again would fail again, for ever.
+  if (desk->number == UINT64_MAX && (desk->watch.signal || WEXITSTATUS(status)))
+    die_internal("a worker died before its first case\n%s", text_string(&log));
+  if (desk->in_case) {
+    Outcome death = {0};
+    autopsy_examine(autopsy, &desk->watch, status, text_string(&log), &death);
+    *incident = (Incident){.number = desk->number, .weight = desk->weight, .verdict = death.verdict};
+    if (desk->watch.phase != PHASE_PASS && desk->watch.phase != PHASE_VERIFY)
+      text_printf(&incident->key, "%s|", text_string(&death.detail));
+    outcome_signature(&death, &incident->key);
+    outcome_free(&death);
+  }
+  text_free(&log);
+  return desk->in_case;
+}
+
+bool worker_collect(Worker *worker, Autopsy *autopsy, Incident *incident) {
+  Message message = {0};
+  bool alive = message_receive(&message, worker->process.socket);
+  if (alive) {
+    *incident = (Incident){0};
+    message_get_bytes(&message, incident, offsetof(Incident, key));
+    message_get_text(&message, &incident->key);
+  }
+  message_free(&message);
+  return alive || collect_end(worker, autopsy, incident);
+}

@@ -1,0 +1,214 @@
+#include "triage/database.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { SCHEMA_VERSION = 1, BUSY_MILLISECONDS = 60000 };
+enum { HEADER_SIZE = 100, APPLICATION_ID_OFFSET = 68 };
+#define APPLICATION_ID "SLOT"
+
+// Times are UTC. Seeds and feature sets are unsigned, and stored as the same 64 bits.
+static const char schema[] =
+    "PRAGMA application_id = 0x534c4f54;\n" // APPLICATION_ID
+    "PRAGMA user_version = 1;\n"            // SCHEMA_VERSION
+    "CREATE TABLE IF NOT EXISTS campaigns (\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,\n"
+    "  finished TEXT,          -- null while it runs, and if it was killed\n"
+    "  compiler TEXT NOT NULL, -- its name and version\n"
+    "  options TEXT NOT NULL,  -- the command line\n"
+    "  seed INTEGER NOT NULL,\n"
+    "  seconds REAL NOT NULL DEFAULT 0,\n"
+    "  cases INTEGER NOT NULL DEFAULT 0,\n"
+    "  changed INTEGER NOT NULL DEFAULT 0,     -- cases whose memory accesses the passes changed\n"
+    "  unconfirmed INTEGER NOT NULL DEFAULT 0, -- failures that a fresh worker did not repeat\n"
+    "  faults INTEGER NOT NULL DEFAULT 0,      -- failures of slotsmith itself\n"
+    "  bugs INTEGER NOT NULL DEFAULT 0         -- distinct ones, new or not\n"
+    ");\n"
+    "CREATE TABLE IF NOT EXISTS verdicts ( -- a campaign's cases, by verdict\n"
+    "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+    "  verdict TEXT NOT NULL,\n"
+    "  cases INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (campaign, verdict)\n"
+    ");\n"
+    "CREATE TABLE IF NOT EXISTS samples ( -- running totals, ever further apart\n"
+    "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+    "  seconds REAL NOT NULL,\n"
+    "  cases INTEGER NOT NULL,\n"
+    "  bugs INTEGER NOT NULL\n"
+    ");\n"
+    "CREATE TABLE IF NOT EXISTS bugs ( -- failures with one signature\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  signature TEXT NOT NULL UNIQUE, -- pass|class of verdict|symptom\n"
+    "  verdict TEXT NOT NULL,          -- of the smallest case\n"
+    "  pass TEXT NOT NULL,\n"
+    "  title TEXT NOT NULL,\n"
+    "  hits INTEGER NOT NULL DEFAULT 0, -- over all campaigns\n"
+    "  ops INTEGER NOT NULL DEFAULT 0,  -- of the smallest case\n"
+    "  status TEXT NOT NULL DEFAULT 'new',\n"
+    "  first_seen TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,\n"
+    "  last_seen TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP\n"
+    ");\n"
+    "CREATE TABLE IF NOT EXISTS cases ( -- a bug's smallest few; each failed in a fresh worker\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  bug INTEGER NOT NULL REFERENCES bugs,\n"
+    "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+    "  verdict TEXT NOT NULL,\n"
+    "  ir TEXT NOT NULL,       -- the input, under its pipeline line\n"
+    "  pipeline TEXT NOT NULL, -- as mlir-opt takes it\n"
+    "  detail TEXT NOT NULL,\n"
+    "  witness TEXT NOT NULL,  -- a counterexample, diagnostics or a backtrace\n"
+    "  ops INTEGER NOT NULL,\n"
+    "  profile TEXT NOT NULL,  -- from here on, what the generator was given\n"
+    "  seed INTEGER NOT NULL,\n"
+    "  forced_on INTEGER NOT NULL,\n"
+    "  forced_off INTEGER NOT NULL,\n"
+    "  size INTEGER NOT NULL   -- 0 when the seed chose it\n"
+    ");\n"
+    "CREATE INDEX IF NOT EXISTS cases_of_bug ON cases (bug, ops);\n";
+
+// Why the file must not be opened, or null. Looks without SQLite, which would recover a journal.
+static const char *refusal(const char *path, bool write, bool *is_blank) {
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  if (!exists && errno != ENOENT)
+    return strerror(errno);
+  if (exists && !S_ISREG(status.st_mode))
+    return "it is not a regular file";
+  *is_blank = !exists || status.st_size == 0;
+  if (*is_blank && !write)
+    return exists ? "it is empty" : "it does not exist; 'slotsmith fuzz' makes one";
+  if (*is_blank)
+    return NULL;
+  FILE *file = fopen(path, "rb");
+  if (!file)
+    return strerror(errno);
+  char header[HEADER_SIZE];
+  bool whole = fread(header, sizeof header, 1, file) == 1;
+  fclose(file);
+  if (!whole || memcmp(header, "SQLite format 3", sizeof "SQLite format 3") != 0)
+    return "it is not an SQLite database";
+  if (memcmp(header + APPLICATION_ID_OFFSET, APPLICATION_ID, strlen(APPLICATION_ID)) != 0)
+    return "it is another program's SQLite database";
+  return NULL;
+}
+
+static int keep_first_value(void *value, int count, char **values, char **names) {
+  (void)names;
+  if (count && values[0] && !((Text *)value)->length)
+    text_puts(value, values[0]);
+  return 0;
+}
+
+static bool execute(sqlite3 *database, const char *sql, Text *value, Text *cause) {
+  if (sqlite3_exec(database, sql, value ? keep_first_value : NULL, value, NULL) == SQLITE_OK)
+    return true;
+  text_puts(cause, sqlite3_errmsg(database));
+  return false;
+}
+
+static bool is_sound(sqlite3 *database, Text *cause) {
+  Text version = {0}, check = {0};
+  int number = 0;
+  if (execute(database, "PRAGMA user_version", &version, cause))
+    number = (int)strtol(text_string(&version), NULL, 10);
+  if (!cause->length && number != SCHEMA_VERSION)
+    text_printf(cause, "its schema is version %d%s, and this slotsmith knows version %d", number,
+                number > SCHEMA_VERSION ? ", from a newer slotsmith" : "", SCHEMA_VERSION);
+  if (!cause->length && execute(database, "PRAGMA quick_check(1)", &check, cause) &&
+      !string_equal(text_string(&check), "ok"))
+    text_printf(cause, "it is damaged: %s", text_string(&check));
+  text_free(&version);
+  text_free(&check);
+  return !cause->length;
+}
+
+// SQLite does not wait for the lock that this takes, and another campaign may be starting too.
+static bool switch_to_wal(sqlite3 *database, Text *cause) {
+  static const char pragmas[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                                "PRAGMA foreign_keys = ON";
+  for (int waited = 0; waited < BUSY_MILLISECONDS; waited += sqlite3_sleep(10))
+    if (sqlite3_exec(database, pragmas, NULL, NULL, NULL) != SQLITE_BUSY)
+      break;
+  return execute(database, pragmas, NULL, cause);
+}
+
+// The schema goes in before the switch to WAL, so that the main file has the application id.
+static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
+  sqlite3_busy_timeout(database, BUSY_MILLISECONDS);
+  if (is_blank && !(execute(database, "BEGIN IMMEDIATE", NULL, cause) &&
+                    execute(database, schema, NULL, cause) &&
+                    execute(database, "COMMIT", NULL, cause)))
+    return false;
+  if (!is_sound(database, cause))
+    return false;
+  return write ? switch_to_wal(database, cause)
+               : execute(database, "PRAGMA query_only = ON", NULL, cause);
+}
+
+sqlite3 *database_open(const char *path, bool write, Text *error) {
+  sqlite3 *database = NULL;
+  Text cause = {0}, name = {0};
+  bool is_blank = false;
+  const char *refused = refusal(path, write, &is_blank);
+  // So that ":memory:" and "file:x" are file names like any other.
+  text_printf(&name, "%s%s", *path == '/' ? "" : "./", path);
+  // A reader also asks to write, where it may: only so does closing remove the WAL files.
+  int flags = SQLITE_OPEN_READWRITE | (write ? SQLITE_OPEN_CREATE : 0);
+  if (refused)
+    text_puts(&cause, refused);
+  else if (sqlite3_open_v2(text_string(&name), &database, flags, NULL) != SQLITE_OK)
+    text_puts(&cause, sqlite3_system_errno(database) ? strerror(sqlite3_system_errno(database))
+                                                     : sqlite3_errmsg(database));
+  if (cause.length || !prepare(database, write, is_blank, &cause)) {
+    text_printf(error, "cannot use %s as a database: %s", path, text_string(&cause));
+    sqlite3_close(database);
+    database = NULL;
+  }
+  text_free(&cause);
+  text_free(&name);
+  return database;
+}
+
+static _Noreturn void die_of(sqlite3 *database) {
+  die_bad_input("%s: %s", sqlite3_db_filename(database, "main"), sqlite3_errmsg(database));
+}
+
+sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...) {
+  sqlite3_stmt *statement;
+  int result = sqlite3_prepare_v2(database, sql, -1, &statement, NULL);
+  va_list args;
+  va_start(args, types);
+  for (int i = 0; types[i] && result == SQLITE_OK; i++) {
+    if (types[i] == 'i')
+      result = sqlite3_bind_int64(statement, i + 1, va_arg(args, int64_t));
+    else if (types[i] == 'r')
+      result = sqlite3_bind_double(statement, i + 1, va_arg(args, double));
+    else
+      result = sqlite3_bind_text(statement, i + 1, va_arg(args, const char *), -1, SQLITE_STATIC);
+  }
+  va_end(args);
+  if (result != SQLITE_OK)
+    die_of(database);
+  return statement;
+}
+
+bool database_next(sqlite3_stmt *statement) {
+  int result = sqlite3_step(statement);
+  if (result == SQLITE_ROW)
+    return true;
+  if (result != SQLITE_DONE)
+    die_of(sqlite3_db_handle(statement));
+  sqlite3_finalize(statement);
+  return false;
+}
+
+int64_t database_finish(sqlite3_stmt *statement) {
+  int64_t value = 0;
+  while (database_next(statement))
+    value = sqlite3_column_int64(statement, 0);
+  return value;
+}

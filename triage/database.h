@@ -1,0 +1,22 @@
+// Opening slotsmith's database safely, and running statements on it. Private to the store.
+#ifndef TRIAGE_DATABASE_H
+#define TRIAGE_DATABASE_H
+
+#include "support/text.h"
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+// Null, with the cause in `error`, unless the file is a sound database of today's schema. With
+// `write`, a missing or empty file becomes one.
+sqlite3 *database_open(const char *path, bool write, Text *error);
+
+// Prepares a statement and binds its parameters: one letter of `types` for each, `i` for a 64-bit
+// integer, `r` for a double, `t` for a string, which must outlive the statement.
+sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...);
+// Steps to the next row. After the last one it finalizes the statement.
+bool database_next(sqlite3_stmt *statement);
+// Runs the statement to its end. Returns the first column of its last row, or 0.
+int64_t database_finish(sqlite3_stmt *statement);
+
+#endif
