@@ -66,9 +66,9 @@ static void put_subject(const Watch *watch, Text *out) {
 static void put_ending(const Watch *watch, int status, Text *out) {
   int signal = watch->signal || !WIFSIGNALED(status) ? watch->signal : WTERMSIG(status);
   if (watch->exceeded == EXCEEDED_CPU)
-    text_printf(out, " exceeds %g s of CPU time", watch->limits.cpu_seconds);
+    text_printf(out, " exceeds %g s of CPU time", watch_limits(watch).cpu_seconds);
   else if (watch->exceeded == EXCEEDED_MEMORY)
-    text_printf(out, " exceeds %" PRIu64 " MB of memory", watch->limits.megabytes);
+    text_printf(out, " exceeds %" PRIu64 " MB of memory", watch_limits(watch).megabytes);
   else if (signal)
     text_printf(out, " dies with signal %d (%s)", signal, strsignal(signal));
   else

@@ -147,8 +147,8 @@ static CampaignCounts finish(Campaign *campaign) {
   return counts;
 }
 
-CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store *store,
-                            int64_t id, Console *console) {
+CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store *store, int64_t id,
+                            Console *console) {
   const Plan *plan = schedule->plan;
   Campaign campaign = {.plan = plan,
                        .store = store,

@@ -6,7 +6,7 @@
 #include "harness/console.h"
 
 // Runs until the plan is done or a signal asks it to stop, then prints the summary.
-CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store *store,
-                            int64_t id, Console *console);
+CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store *store, int64_t id,
+                            Console *console);
 
 #endif

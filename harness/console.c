@@ -42,7 +42,8 @@ static double percent(uint64_t part, uint64_t whole) {
 static void put_counts(const CampaignCounts *counts, Text *out) {
   text_printf(out, "%" PRIu64 " cases in %.1f s (%.0f/s), %.1f%% judged, %.1f%% changed",
               counts->cases, counts->seconds, (double)counts->cases / counts->seconds,
-              percent(ledger_judged(counts), counts->cases), percent(counts->changed, counts->cases));
+              percent(ledger_judged(counts), counts->cases),
+              percent(counts->changed, counts->cases));
   text_printf(out, ", %" PRIu64 " bug%s (%" PRIu64 " new)", counts->bugs,
               counts->bugs == 1 ? "" : "s", counts->new_bugs);
 }

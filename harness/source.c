@@ -77,7 +77,8 @@ bool source_generate(MlirContext context, const Recipe *recipe, const char *pipe
   return valid;
 }
 
-void source_put_gen_command(const char *profile, uint64_t seed, unsigned size, const char *pipeline, Text *out) {
+void source_put_gen_command(const char *profile, uint64_t seed, unsigned size, const char *pipeline,
+                            Text *out) {
   text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile, seed);
   if (size)
     text_printf(out, " --size %u", size);

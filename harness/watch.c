@@ -26,6 +26,15 @@ void watch_reset(Watch *watch, Limits limits) {
   *watch = (Watch){.limits = limits};
 }
 
+Limits watch_limits(const Watch *watch) {
+  Limits limits = watch->limits;
+  if (watch->phase != PHASE_PASS && limits.cpu_seconds < DEFAULT_CPU_SECONDS)
+    limits.cpu_seconds = DEFAULT_CPU_SECONDS;
+  if (watch->phase != PHASE_PASS && limits.megabytes < DEFAULT_MEGABYTES)
+    limits.megabytes = DEFAULT_MEGABYTES;
+  return limits;
+}
+
 static _Noreturn void record_stack_and_exit(void) {
   alarm(UNWIND_SECONDS);
   backtrace(armed->frames, WATCH_FRAMES);
@@ -45,11 +54,12 @@ static void on_tick(int number) {
   uint64_t peak = (uint64_t)usage.ru_maxrss >> 10;
   bool grew = peak > armed->peak_megabytes;
   armed->peak_megabytes = peak;
-  if (armed->phase == PHASE_IDLE || armed->phase == PHASE_ORACLE)
+  if (armed->phase == PHASE_IDLE || armed->phase == PHASE_PARSE || armed->phase == PHASE_ORACLE)
     return;
-  if (grew && peak > armed->limits.megabytes)
+  Limits limits = watch_limits(armed);
+  if (grew && peak > limits.megabytes)
     armed->exceeded = EXCEEDED_MEMORY;
-  else if (armed->ticks++ > armed->limits.cpu_seconds * TICKS_A_SECOND)
+  else if (armed->ticks++ > limits.cpu_seconds * TICKS_A_SECOND)
     armed->exceeded = EXCEEDED_CPU;
   if (armed->exceeded)
     record_stack_and_exit();

@@ -21,7 +21,7 @@ typedef enum {
 
 typedef enum { EXCEEDED_NOTHING, EXCEEDED_CPU, EXCEEDED_MEMORY } Exceeded;
 
-// For one phase of one case. The oracle is exempt: it has fuel, and a memory limit of its own.
+// For one phase of one case. The parser is exempt, and so is the oracle, which has its own limits.
 typedef struct {
   double cpu_seconds;
   uint64_t megabytes; // resident, of the whole worker
@@ -55,6 +55,8 @@ static inline void watch_enter(Watch *watch, Phase phase) {
 
 // Cuts a name that does not fit.
 void watch_set_name(char field[WATCH_NAME_SIZE], const char *name);
+// The limits in the present phase: lower ones than the defaults are meant for passes alone.
+Limits watch_limits(const Watch *watch);
 // Call in the parent before each fork.
 void watch_reset(Watch *watch, Limits limits);
 // Call in the worker: from now on a fatal signal or an exceeded limit is recorded and ends it.

@@ -65,8 +65,11 @@ static void examine_failure(Bench *bench, Text *key) {
 }
 
 static void report(Bench *bench) {
-  Incident incident = {bench->desk->number, bench->desk->weight, bench->outcome.verdict,
-                       bench->outcome.changed, {0}};
+  Incident incident = {bench->desk->number,
+                       bench->desk->weight,
+                       bench->outcome.verdict,
+                       bench->outcome.changed,
+                       {0}};
   if (verdict_is_finding(incident.verdict))
     examine_failure(bench, &incident.key);
   else
@@ -135,7 +138,8 @@ static bool collect_end(Worker *worker, Autopsy *autopsy, Incident *incident) {
   if (desk->in_case) {
     Outcome death = {0};
     autopsy_examine(autopsy, &desk->watch, status, text_string(&log), &death);
-    *incident = (Incident){.number = desk->number, .weight = desk->weight, .verdict = death.verdict};
+    *incident =
+        (Incident){.number = desk->number, .weight = desk->weight, .verdict = death.verdict};
     if (desk->watch.phase != PHASE_PASS && desk->watch.phase != PHASE_VERIFY)
       text_printf(&incident->key, "%s|", text_string(&death.detail));
     outcome_signature(&death, &incident->key);

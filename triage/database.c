@@ -139,9 +139,9 @@ static bool switch_to_wal(sqlite3 *database, Text *cause) {
 // The schema goes in before the switch to WAL, so that the main file has the application id.
 static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
   sqlite3_busy_timeout(database, BUSY_MILLISECONDS);
-  if (is_blank && !(execute(database, "BEGIN IMMEDIATE", NULL, cause) &&
-                    execute(database, schema, NULL, cause) &&
-                    execute(database, "COMMIT", NULL, cause)))
+  if (is_blank &&
+      !(execute(database, "BEGIN IMMEDIATE", NULL, cause) &&
+        execute(database, schema, NULL, cause) && execute(database, "COMMIT", NULL, cause)))
     return false;
   if (!is_sound(database, cause))
     return false;

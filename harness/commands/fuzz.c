@@ -42,8 +42,8 @@ static int64_t record_start(Store *store, const Options *options) {
 static ExitStatus status_of(const CampaignCounts *counts, FailOn fail_on) {
   return findings_status(&(Findings){
       .own_fault = counts->faults,
-      .finding = (fail_on == FAIL_ON_ANY && counts->bugs) ||
-                 (fail_on == FAIL_ON_NEW && counts->new_bugs),
+      .finding =
+          (fail_on == FAIL_ON_ANY && counts->bugs) || (fail_on == FAIL_ON_NEW && counts->new_bugs),
       .judged = ledger_judged(counts),
   });
 }

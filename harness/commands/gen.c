@@ -9,7 +9,8 @@ static ExitStatus gen(const Options *options) {
                    .seed = options->seed,
                    .size = (unsigned)options->size};
   Text source = {0}, error = {0}, command = {0};
-  source_put_gen_command(profile_name(recipe.profile), recipe.seed, recipe.size, options->pipeline, &command);
+  source_put_gen_command(profile_name(recipe.profile), recipe.seed, recipe.size, options->pipeline,
+                         &command);
   if (!(options->given & OPTION(SEED)))
     notice("to get this program again: %s", text_string(&command));
   MlirContext context = ir_context_create();
