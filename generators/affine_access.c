@@ -80,7 +80,7 @@ void gen_access_store_cell(Gen *gen, const GenSlot *slot, unsigned cell, GenValu
 
 void gen_access_confine(Gen *gen, AffineAccess *access) {
   const GenShape *shape = &access->slot->layout->shape;
-  for (unsigned i = 0; i < shape->rank; i++) {
+  for (unsigned i = 0; i < shape->rank && i < MAX_RANK; i++) {
     int64_t width = access->lanes && i + 1 == shape->rank ? access->lanes : 1;
     gen_index_confine(gen, &access->subscripts.items[i], shape->extents[i] - width);
   }
@@ -129,9 +129,10 @@ static void perturb(Gen *gen, AffineAccess *access) {
 
 static bool repeat_access(Gen *gen, AffineAccess *access) {
   const History *history = gen->function.model;
-  if (!history || !history->total || !gen_chance(gen, 70))
+  if (!history || !history->total || !gen_chance(gen, 78))
     return false;
-  unsigned age = gen_below(gen, history->total < HISTORY ? history->total : HISTORY);
+  unsigned kept = history->total < HISTORY ? history->total : HISTORY;
+  unsigned age = gen_chance(gen, 70) ? gen_below(gen, kept) : 0;
   *access = history->items[(history->total - 1 - age) % HISTORY];
   if (!gen_slot_in_scope(gen, access->slot) || !gen_is_initialized(gen, access->slot))
     return false;

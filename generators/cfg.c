@@ -345,10 +345,11 @@ static bool emit_graph(Gen *gen, unsigned budget) {
   size_t first_pending = gen->frame.first_pending;
   gen->frame.first_pending = gen->pending.count;
   emit_branch(gen, graph, 0);
-  for (unsigned i = 1; i + 1 < graph->count; i++)
-    fill_node(gen, graph, i, 1 + budget / graph->count / 2);
+  unsigned last = 1;
+  for (; last + 1 < graph->count && last + 1 < MAX_NODES; last++)
+    fill_node(gen, graph, last, 1 + budget / graph->count / 2);
   gen->frame.first_pending = first_pending;
-  enter_node(gen, graph, graph->count - 1);
+  enter_node(gen, graph, last);
   return true;
 }
 static const Feature feature_cfg = {"cfg", "graphs of blocks", 80, 10, emit_graph};

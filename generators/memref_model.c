@@ -12,11 +12,13 @@ static const GenType *pick_layout(Gen *gen) {
   static const GenShape arrays[] = {{1, {2}, false},    {1, {3}, false},    {2, {2, 2}, false},
                                     {2, {1, 2}, false}, {2, {3, 1}, false}, {3, {2, 1, 2}, false}};
   GenShape shape = {.extents = {1, 1, 1}};
-  if (gen_uses(gen, &feature_arrays, 50))
+  // The first layout is usually one that mem2reg can promote.
+  bool is_first = gen->layouts.count == 0;
+  if (gen_uses(gen, &feature_arrays, is_first ? 25 : 70))
     shape = arrays[gen_below(gen, COUNT_OF(arrays))];
   else if (gen_uses(gen, &feature_unit_shapes, 50))
     shape.rank = 1 + gen_below(gen, MAX_RANK);
-  if (gen_uses(gen, &feature_dynamic_sizes, 25)) {
+  if (gen_uses(gen, &feature_dynamic_sizes, is_first ? 5 : 40)) {
     shape.dynamic = true;
     shape.rank += !shape.rank;
   }

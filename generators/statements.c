@@ -32,6 +32,9 @@ static void emit_statement(Gen *gen, unsigned budget) {
 void gen_statements(Gen *gen, unsigned budget) {
   size_t end = gen->builder.op_count + budget;
   gen->frame.nesting++;
+  if (gen->frame.depth && budget >= MIN_COMPOUND_BUDGET &&
+      gen_uses(gen, &feature_late_allocation, 30))
+    gen_new_slot(gen);
   for (;;) {
     size_t span = choices_open_span(&gen->choices);
     bool more = choices_more(&gen->choices, gen->builder.op_count < end);

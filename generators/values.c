@@ -206,35 +206,41 @@ void gen_flush(Gen *gen) {
   gen->model->store(gen, gen->function.digest, 0, gen_add(gen, digest, sum));
 }
 
-// One of the latest values of the type; of any integer or index type but i1 when that is null.
-static GenValue pick_known(Gen *gen, const GenType *type) {
+// One of the latest values of the type or, with `any_integer`, of any integer wider than a bit.
+static GenValue pick_recent(Gen *gen, const GenType *type, bool any_integer) {
   GenValue candidates[CANDIDATES];
   unsigned count = 0;
   for (const KnownValue *known = gen->scope.values; known && count < CANDIDATES;
        known = known->next) {
     const GenType *found = known->value.type;
-    if (type ? found == type : found->kind <= KIND_INDEX && found->width > 1)
+    if (found == type || (any_integer && found->kind <= KIND_INDEX && found->width > 1))
       candidates[count++] = known->value;
   }
   return count ? candidates[gen_below(gen, count)] : (GenValue){0};
 }
 
+static GenValue pick_known(Gen *gen, const GenType *type) {
+  return pick_recent(gen, type, false);
+}
+
 // Every function has an i32 parameter, so there always is one.
 static GenValue pick_integer(Gen *gen) {
-  GenValue value = pick_known(gen, NULL);
+  GenValue value = pick_recent(gen, gen->builder.i32, true);
   if (!value.type)
     die_internal("a generated function has no integer in scope");
   return value;
 }
 
 static GenValue convert_integer(Gen *gen, GenValue value, const GenType *type) {
-  if (type->kind == KIND_VECTOR)
-    return gen->spelling->splat(gen, convert_integer(gen, value, type->element), type);
-  if (type->kind != KIND_FLOAT)
-    return gen_resize(gen, value, type);
-  // Small, so that every float type holds it exactly and a later sum still differs.
-  value = gen_resize(gen, value, build_integer_type(&gen->builder, 8));
-  return build_unary(&gen->builder, gen->spelling->integer_to_float, value, type);
+  const GenType *lane = build_lane_type(type);
+  if (lane->kind == KIND_FLOAT) {
+    // Small, so that every float type holds it exactly and a later sum still differs.
+    value = gen_resize(gen, value, build_integer_type(&gen->builder, 8));
+    value = build_unary(&gen->builder, gen->spelling->integer_to_float, value, lane);
+  } else {
+    value = gen_resize(gen, value, lane);
+  }
+  return lane == type ? value : gen->spelling->splat(gen, value, type);
 }
 
 GenValue gen_convert(Gen *gen, GenValue value, const GenType *type) {
@@ -302,13 +308,10 @@ GenValue gen_condition(Gen *gen) {
   unsigned form = gen_below(gen, FORMS);
   if (form == CONSTANT)
     return gen_constant(gen, i1, gen_below(gen, 2));
-  GenValue condition = {0};
-  if (form >= COMPARED)
-    condition = compare_known(gen);
-  else if (form >= EARLIER && (condition = pick_known(gen, i1)).type)
+  GenValue condition = form >= EARLIER && form < COMPARED ? pick_known(gen, i1) : (GenValue){0};
+  if (condition.type)
     return condition;
-  else
-    condition = gen_resize(gen, pick_integer(gen), i1);
+  condition = form >= COMPARED ? compare_known(gen) : gen_resize(gen, pick_integer(gen), i1);
   gen_remember(gen, condition);
   return condition;
 }
