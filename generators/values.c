@@ -261,6 +261,8 @@ static GenValue distinct_constant(Gen *gen, const GenType *type) {
 }
 
 GenValue gen_fresh(Gen *gen, const GenType *type) {
+  if (type->kind > KIND_VECTOR)
+    die_internal("a generator asked the core for a value that is no number or vector");
   enum { CONSTANT, CONVERTED = 3, UNCHANGED, COMBINED, FORMS = 9 };
   unsigned form = gen_below(gen, FORMS);
   if (form < CONVERTED)
