@@ -3,6 +3,8 @@
 #include "harness/autopsy.h"
 #include "support/process.h"
 
+#include <sys/wait.h>
+
 struct Sandbox {
   MlirContext context;
   Limits limits;
@@ -16,6 +18,7 @@ struct Sandbox {
   Message request;
   Outcome unexplained; // a death after the passes, while they are rerun without the oracle
   bool rerunning;
+  bool retried;
 };
 
 Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode) {
@@ -70,7 +73,7 @@ void sandbox_submit(Sandbox *sandbox, const Job *job) {
   message_clear(&sandbox->request);
   job_put(job, &sandbox->request);
   sandbox->busy = true;
-  sandbox->rerunning = false;
+  sandbox->rerunning = sandbox->retried = false;
   send_request(sandbox);
 }
 
@@ -113,7 +116,10 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   text_free(&log);
   Job job = job_in_hand(sandbox);
   Phase phase = sandbox->watch->phase;
-  if (sandbox->worker_is_used) { // an earlier job may have broken the heap
+  // An earlier job may have broken the heap, and SIGKILL comes from outside.
+  bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+  if (!sandbox->retried && (sandbox->worker_is_used || killed)) {
+    sandbox->retried = true;
     send_request(sandbox);
   } else if (phase < PHASE_PASS) {
     reply_with_error(reply, phase == PHASE_PARSE ? REPLY_BAD_INPUT : REPLY_OWN_FAULT, job.name,

@@ -45,19 +45,20 @@ static const char *skip_location(const char *message) {
 static void generalize(const char *message, bool drop_quoted, Text *out) {
   const char *at = skip_location(message), *line_end = strchrnul(at, '\n');
   for (const char *start = at; at < line_end;) {
-    const char *end;
-    bool opens_quote = *at == '\'' && (at == start || !is_word_character(at[-1]));
-    if (drop_quoted && opens_quote && (end = memchr(at + 1, '\'', (size_t)(line_end - at - 1)))) {
+    bool opens_quote = drop_quoted && *at == '\'' && (at == start || !is_word_character(at[-1]));
+    const char *quote_end = opens_quote ? memchr(at + 1, '\'', (size_t)(line_end - at - 1)) : NULL;
+    const char *after_brackets = *at == '<' ? skip_angle_brackets(at) : NULL;
+    if (quote_end) {
       text_putc(out, '_');
-      at = end + 1;
-    } else if (*at == '<' && (end = skip_angle_brackets(at))) {
-      at = end;
+      at = quote_end + 1;
+    } else if (after_brackets) {
+      at = after_brackets;
     } else if (strchr("%@^", *at) && is_word_character(at[1])) {
       text_printf(out, "%c_", *at);
       at = skip_word(at + 1);
     } else if (is_word_character(*at) || (*at == '-' && isdigit((unsigned char)at[1]))) {
       at += *at == '-';
-      end = skip_word(at);
+      const char *end = skip_word(at);
       put_word(at, end, out);
       at = end;
     } else {

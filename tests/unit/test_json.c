@@ -48,3 +48,13 @@ TEST(shell_words_are_quoted_when_they_need_it) {
     text_free(&out);
   }
 }
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(json_separates_members_and_elements),
+      cmocka_unit_test(json_escapes_quotes_and_controls),
+      cmocka_unit_test(json_keeps_utf8_and_replaces_other_bytes),
+      cmocka_unit_test(shell_words_are_quoted_when_they_need_it),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -3,6 +3,8 @@
 #include "support/ir.h"
 #include "tests/unit/unit.h"
 
+#include <string.h>
+
 static void assert_prints_as(Pipeline pipeline, const char *expected) {
   Text printed = {0};
   pipeline_print(&pipeline, &printed);
@@ -85,4 +87,14 @@ TEST(the_pipeline_line_is_found_only_at_a_line_start) {
   assert_null(pipeline_in_source(&arena, "// see the // pipeline: line\n"));
   assert_null(pipeline_in_source(&arena, ""));
   arena_free(&arena);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(pipelines_print_as_mlir_opt_takes_them_and_parse_back),
+      cmocka_unit_test(wrong_pipelines_are_explained),
+      cmocka_unit_test(a_slice_assumes_only_what_its_own_passes_do),
+      cmocka_unit_test(the_pipeline_line_is_found_only_at_a_line_start),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,8 @@ static Job job_on(const char *source) {
 
 static void serve_a_mix(SandboxMode mode) {
   MlirContext context = ir_context_create();
-  Sandbox *sandbox = sandbox_create(context, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES}, mode);
+  Sandbox *sandbox =
+      sandbox_create(context, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES}, mode);
   Job sound = job_on(slot), fatal = job_on(aborts), garbled = job_on("func.func");
   Reply reply = {0};
   for (int round = 0; round < 2; round++) {
@@ -75,4 +76,13 @@ TEST(a_job_can_be_polled_for) {
   reply_free(&reply);
   sandbox_destroy(sandbox);
   mlirContextDestroy(context);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(fresh_workers_serve_on_after_a_crash),
+      cmocka_unit_test(a_persistent_worker_serves_on_after_a_crash),
+      cmocka_unit_test(a_job_can_be_polled_for),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,3 +67,14 @@ TEST(crash_and_invalid_ir_are_one_class) {
   signature_build(VERDICT_MISCOMPILE, "sroa", "x", &signature);
   assert_text_and_free(&signature, "sroa|miscompile|x");
 }
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(diagnostics_lose_places_numbers_names_and_types),
+      cmocka_unit_test(a_reason_keeps_the_op_that_it_names),
+      cmocka_unit_test(a_crash_is_named_by_its_innermost_telling_frames),
+      cmocka_unit_test(the_last_fatal_error_outranks_the_frames),
+      cmocka_unit_test(crash_and_invalid_ir_are_one_class),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

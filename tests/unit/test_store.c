@@ -86,3 +86,11 @@ TEST(text_stays_text_and_a_reader_sees_each_commit) {
   arena_free(&arena);
   close_fixture(&fixture);
 }
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_bug_counts_every_hit_and_shows_its_smallest_case),
+      cmocka_unit_test(text_stays_text_and_a_reader_sees_each_commit),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
