@@ -1,0 +1,16 @@
+// Calls, in any dialect.
+#ifndef ORACLE_CALL_H
+#define ORACLE_CALL_H
+
+#include "oracle/attributes.h"
+#include "oracle/machine.h"
+
+Semantics run_call;             // data: the Function; immediate: the number of arguments
+Semantics run_indirect_call;    // operand 0 is the callee; immediate: the number of arguments
+Semantics run_function_address; // data: the Function
+Semantics run_global_address;   // data: the Global
+
+// Sets up a direct call when the op has a `callee`, and an indirect one when not.
+OpImport import_call;
+
+#endif

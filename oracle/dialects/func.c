@@ -1,0 +1,21 @@
+#include "oracle/call.h"
+#include "oracle/elementwise.h"
+
+static void import_function(Importer *importer, MlirOperation op, Instr *instr) {
+  (void)instr;
+  import_declare_function(importer, op);
+}
+
+static void import_function_constant(Importer *importer, MlirOperation op, Instr *instr) {
+  if (!(instr->data = import_find_function(importer, ir_attr(op, "value"))))
+    import_refuse(importer, instr, "with a function that it cannot find");
+}
+
+const OpDef func_ops[] = {
+    {"func.func", NULL, import_function, 0, TRAIT_SYMBOL},
+    {"func.call", run_call, import_call, 0, 0},
+    {"func.call_indirect", run_indirect_call, import_call, 0, 0},
+    {"func.constant", run_function_address, import_function_constant, 0, 0},
+    {"func.return", run_nothing, NULL, 0, 0},
+    {0},
+};

@@ -1,0 +1,8 @@
+#include "oracle/control.h"
+#include "oracle/elementwise.h"
+
+const OpDef ub_ops[] = {
+    {"ub.poison", run_unknown, NULL, TAINT_POISON, 0},
+    {"ub.unreachable", run_unreachable, NULL, 0, 0},
+    {0},
+};

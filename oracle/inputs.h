@@ -1,0 +1,24 @@
+// The inputs that a function is tried on, and the values that the outside world hands a run.
+#ifndef ORACLE_INPUTS_H
+#define ORACLE_INPUTS_H
+
+#include "oracle/machine.h"
+
+// With a function's type, this decides every argument and every buffer's contents.
+typedef struct {
+  unsigned number; // 0 is small and plain; then come boundary, aliasing and random inputs in turn
+} Input;
+
+// Sets the arguments in the current frame, and allocates the buffers behind them.
+void input_build(Machine *machine, const Function *function, const Input *input);
+// Requires arguments fresh from input_build. Appends a line for each.
+void input_describe(const Machine *machine, const Function *function, Text *out);
+
+// What an external function returns.
+void input_invent(Machine *machine, const Type *type, Rng *rng, Cell *cells);
+// What an external function writes: small numbers, wherever `model` holds no pointer.
+void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng *rng);
+// A Global's `initialize` for one that is defined in another module.
+void input_initialize_global(Machine *machine, const Global *global, const Cell *pointer);
+
+#endif

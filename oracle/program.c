@@ -1,0 +1,55 @@
+#include "oracle/program.h"
+
+size_t program_function_count(const Program *program) {
+  return program->defined_count;
+}
+
+const char *program_function_name(const Program *program, size_t index) {
+  return program->defined[index]->name;
+}
+
+bool program_function_is_public(const Program *program, size_t index) {
+  return program->defined[index]->is_public;
+}
+
+const char *program_broken_rule(const Program *program) {
+  return program->broken_rule;
+}
+
+const char *program_notice(const Program *program) {
+  return program->notice;
+}
+
+const Function *program_find_function(const Program *program, const char *name) {
+  for (uint32_t i = 0; i < program->defined_count; i++)
+    if (string_equal(program->defined[i]->name, name))
+      return program->defined[i];
+  return NULL;
+}
+
+const Global *program_find_global(const Program *program, const char *name) {
+  for (uint32_t i = 0; i < program->global_count; i++)
+    if (string_equal(program->globals[i]->name, name))
+      return program->globals[i];
+  return NULL;
+}
+
+static bool function_changed(const Function *before, const Function *after) {
+  if (!after)
+    return before->access_hash != 0;
+  if (before->access_hash != after->access_hash)
+    return true;
+  // Lowering loops to branches changes every access's nesting, but moves none.
+  bool lowered = after->loop_count < before->loop_count && after->block_count > before->block_count;
+  return !lowered && before->nesting_hash != after->nesting_hash;
+}
+
+bool program_changed(const Program *before, const Program *after, const char *function) {
+  for (uint32_t i = 0; i < before->defined_count; i++) {
+    const Function *source = before->defined[i];
+    if ((!function || string_equal(function, source->name)) &&
+        function_changed(source, program_find_function(after, source->name)))
+      return true;
+  }
+  return false;
+}

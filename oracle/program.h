@@ -1,0 +1,103 @@
+// The imported form of a module: what the interpreter runs.
+#ifndef ORACLE_PROGRAM_H
+#define ORACLE_PROGRAM_H
+
+#include "oracle/oracle.h"
+#include "oracle/type.h"
+
+typedef struct Machine Machine;
+typedef struct Instr Instr;
+typedef struct Global Global;
+typedef void Semantics(Machine *machine, const Instr *instr);
+
+// An SSA value: a run of cells in its function's frame.
+typedef struct {
+  uint32_t cell;
+  const Type *type;
+} Register;
+
+typedef struct {
+  const Instr *instrs;
+  const Register *arguments;
+  uint32_t instr_count, argument_count;
+  uint32_t id; // below the program's block_count
+} Block;
+
+typedef struct {
+  const Block *blocks;
+  uint32_t block_count;
+} Region;
+
+// What an op does, as far as anything but its own semantics cares.
+typedef enum {
+  TRAIT_READS = 1 << 0,
+  TRAIT_WRITES = 1 << 1,
+  TRAIT_STACK = 1 << 2, // allocates there
+  TRAIT_HEAP = 1 << 3,  // allocates or frees there
+  TRAIT_LOOP = 1 << 4,
+  TRAIT_SYMBOL = 1 << 5, // declares a function or global, and is never run
+  TRAIT_MEMORY = TRAIT_READS | TRAIT_WRITES | TRAIT_STACK | TRAIT_HEAP,
+} Trait;
+
+struct Instr {
+  Semantics *run;
+  const Register *operands, *results;
+  uint32_t operand_count, result_count;
+  int variant;    // from the op's row, unless its import refines it
+  uint32_t flags; // this and the next two belong to the op's import and semantics
+  int64_t immediate;
+  const void *data;
+  const Region *regions;
+  const Block *const *successors;
+  uint32_t region_count, successor_count;
+  unsigned traits;
+  const Instr *parent; // the op whose region holds this one; null at a function's top level
+  const char *name;
+  MlirLocation location;
+};
+
+// Promises that a function makes about one parameter, or demands of its callers.
+typedef struct {
+  bool distinct; // no other argument reaches the same memory
+} Parameter;
+
+typedef struct {
+  const char *name;
+  uint32_t index;
+  bool is_public;
+  bool leaves_memory_alone; // an external function that is declared not to write
+  Region body;              // no blocks for an external function
+  uint32_t frame_cells;
+  const Parameter *parameters; // one for each argument of the entry block
+  MlirType signature;
+  uint32_t first_block, block_count; // the ids of its blocks, nested ones too
+  // For program_changed.
+  uint64_t access_hash, nesting_hash;
+  uint32_t loop_count;
+} Function;
+
+struct Global {
+  const char *name;
+  uint32_t index;
+  const Type *element; // the global holds `count` of these
+  uint64_t count, align;
+  bool is_constant, is_public;
+  Taint fill; // what its bytes hold before `initialize`
+  // Null when `fill` is all; `pointer` points at the global.
+  void (*initialize)(Machine *machine, const Global *global, const Cell *pointer);
+  MlirAttribute value; // for `initialize`
+  const Function *initializer;
+};
+
+struct Program {
+  const Layout *layout;
+  Function **functions, **defined; // all of them, and those with a body
+  Global **globals;
+  uint32_t function_count, defined_count, global_count, block_count;
+  const char *broken_rule, *notice;
+};
+
+const Function *program_find_function(const Program *program, const char *name);
+const Global *program_find_global(const Program *program, const char *name);
+
+#endif

@@ -1,0 +1,38 @@
+// One input, run through the source and then through the target.
+#ifndef ORACLE_TRIAL_H
+#define ORACLE_TRIAL_H
+
+#include "oracle/import.h"
+#include "oracle/inputs.h"
+#include "oracle/observe.h"
+
+struct Oracle {
+  Importer importer;
+  TypeTable types;
+  Machine source, target;
+  Observer observer;
+};
+
+typedef struct {
+  Oracle *oracle;
+  const Program *before, *after; // `after` is null for a run of the source alone
+  const Function *source_entry, *target_entry;
+  bool distinct_arguments;
+  Input input;
+  uint64_t fuel;
+  Text *output; // for a run of the source alone: its prints and results
+  // Set by a run.
+  uint64_t source_steps;
+  const Machine *stopped; // the machine whose stop explains the verdict; null when none does
+} Trial;
+
+// VERDICT_OK, or why the source's run says nothing.
+Verdict trial_run_source(Trial *trial);
+// Runs both. After a miscompile, the machines and the observer still hold the evidence.
+Verdict trial_compare(Trial *trial);
+// Why the last run was not judged.
+void trial_describe_failure(const Trial *trial, Text *out);
+// A line for each argument. Overwrites the source machine.
+void trial_describe_input(Trial *trial, Text *out);
+
+#endif
