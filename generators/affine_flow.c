@@ -306,8 +306,8 @@ static bool emit_parallel(Gen *gen, unsigned budget) {
   }
   fill_parallel(gen, &element, reduces);
   gen_leave_region(gen, &nest);
-  GenValues results = build_results(op, &draft.results);
-  gen_observe_all(gen, &results);
+  if (reduces)
+    gen_digest(gen, build_results(op, &draft.results).items[0]);
   return true;
 }
 

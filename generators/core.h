@@ -237,8 +237,8 @@ void gen_remember(Gen *gen, GenValue value);
 // Remembers the value, and sees to it that it reaches something observed.
 void gen_observe(Gen *gen, GenValue value);
 void gen_observe_all(Gen *gen, const GenValues *values);
-// Removes the current block's pending values, and returns their sum as an i64 (or no value).
-GenValue gen_sum_pending(Gen *gen);
+// Observes an i64 without putting it in scope, so it may hold the open bits of a NaN.
+void gen_digest(Gen *gen, GenValue word);
 // Observes the current block's pending values now.
 void gen_flush(Gen *gen);
 

@@ -55,7 +55,9 @@ static bool emit_helper_call(Gen *gen, unsigned budget) {
   build_push_value(&arguments, gen_fresh(gen, gen->builder.i32));
   MlirOperation call = gen->spelling->call(gen, helper->name, &arguments, &helper->results);
   GenValues results = build_results(call, &helper->results);
-  gen_observe_all(gen, &results);
+  gen_digest(gen, results.items[0]);
+  for (unsigned i = 1; i < results.count; i++)
+    gen_observe(gen, results.items[i]);
   return true;
 }
 const Feature feature_helpers = {"helpers", "slots passed to private functions", 25, 3,

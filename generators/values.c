@@ -176,7 +176,8 @@ static GenValue take_pending(Gen *gen, const GenType *type) {
   return (GenValue){0};
 }
 
-GenValue gen_sum_pending(Gen *gen) {
+// Removes the current block's pending values, and returns their sum as an i64.
+static GenValue sum_pending(Gen *gen) {
   GenValue total = {0};
   while (gen->pending.count > gen->frame.first_pending) {
     GenValue sum = gen->pending.items[--gen->pending.count];
@@ -191,6 +192,13 @@ GenValue gen_sum_pending(Gen *gen) {
   return total;
 }
 
+void gen_digest(Gen *gen, GenValue word) {
+  GenValue digest = gen->model->load(gen, gen->function.digest, 0);
+  GenValue multiplier = gen_constant(gen, digest.type, DIGEST_MULTIPLIER);
+  digest = build_binary(&gen->builder, gen->spelling->multiply, digest, multiplier);
+  gen->model->store(gen, gen->function.digest, 0, gen_add(gen, digest, word));
+}
+
 void gen_flush(Gen *gen) {
   if (gen->pending.count == gen->frame.first_pending)
     return;
@@ -199,11 +207,7 @@ void gen_flush(Gen *gen) {
       gen_call_external(gen, "observe", gen->pending.items[--gen->pending.count], NULL);
     return;
   }
-  GenValue sum = gen_sum_pending(gen);
-  GenValue digest = gen->model->load(gen, gen->function.digest, 0);
-  GenValue multiplier = gen_constant(gen, digest.type, DIGEST_MULTIPLIER);
-  digest = build_binary(&gen->builder, gen->spelling->multiply, digest, multiplier);
-  gen->model->store(gen, gen->function.digest, 0, gen_add(gen, digest, sum));
+  gen_digest(gen, sum_pending(gen));
 }
 
 // One of the latest values of the type or, with `any_integer`, of any integer wider than a bit.
