@@ -12,7 +12,9 @@ include mk/toolchain.mk mk/build.mk mk/test.mk mk/lint.mk
 
 FUZZ_TIME ?= 60s
 FUZZ_DB ?= slotsmith.db
-BENCH_MEMORY_CASES ?= 1000000
+BENCH_PROGRAMS ?= 2000
+BENCH_SAMPLE ?= 20
+BENCH_CASES ?= 1000000
 
 .PHONY: all fuzz bench setup clean help
 
@@ -22,8 +24,9 @@ fuzz: $(BUILD)/slotsmith ## fuzz for a minute, then list the bugs found
 	$< fuzz --time $(FUZZ_TIME) --db '$(FUZZ_DB)' --fail-on none
 	$< bugs --db '$(FUZZ_DB)'
 
-bench: $(BUILD)/bench ## measure speed and memory
-	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< --memory-cases $(BENCH_MEMORY_CASES)
+bench: $(BUILD)/bench $(BUILD)/slotsmith ## measure speed and memory
+	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< speed $(BENCH_PROGRAMS) $(BENCH_SAMPLE) $(RUNNER_LIBRARY)
+	$(Q)$< campaign $(BENCH_CASES) $(BUILD)/slotsmith
 
 setup: ## install what any target needs
 	@echo 'Everything is installed.'

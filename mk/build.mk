@@ -9,6 +9,7 @@ C_DIALECT := -std=c17 -ffp-contract=off
 CXX_DIALECT := -std=c++17
 LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lMLIRCAPIIR \
   -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
+RUNNER_LIBRARY := $(LLVM_LIBDIR)/libmlir_c_runner_utils.so
 
 # Lowest first: a folder includes only itself and those before it.
 LAYERS := support oracle passes generators triage harness

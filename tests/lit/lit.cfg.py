@@ -30,6 +30,7 @@ if build.name == "asan":
 
 paths = {
     "%slotsmith": build / "slotsmith",
+    "%bench": build / "bench",
     "%corpus": root / "corpus",
     "%exits": here / "exits.sh",
     "%root": root,

@@ -1,0 +1,46 @@
+// The benchmark behind `make bench`. docs/performance.md explains each figure.
+#ifndef TOOLS_BENCH_H
+#define TOOLS_BENCH_H
+
+#include "generators/generator.h"
+#include "harness/pipeline.h"
+#include "support/list.h"
+
+#define BENCH_PROFILE "memref"
+#define BENCH_PIPELINE "mem2reg"
+enum { BENCH_SIZE = 100 };
+
+// The programs that every speed is measured on.
+typedef struct {
+  MlirContext context;
+  Generator *generator;
+  Pipeline pipeline;
+  Text pipeline_text; // as mlir-opt takes it
+  LIST(uint64_t) seeds;
+} Workload;
+
+// The caller destroys the module.
+MlirModule bench_generate(const Workload *workload, uint64_t seed);
+// Of this process.
+double bench_cpu_seconds(void);
+// What the finished children of this process, and theirs, have used.
+typedef struct {
+  double cpu_seconds, peak_megabytes;
+} ChildUsage;
+ChildUsage bench_child_usage(void);
+// Runs the command in bash, and appends the end of its output. False when any part of it fails.
+bool bench_shell(const char *command, Text *output);
+// A new folder under TMPDIR, which bench_remove_folder deletes and frees.
+char *bench_make_folder(void);
+void bench_remove_folder(char *folder);
+
+// Each of these prints its figures.
+// Fills in the seeds.
+void bench_choose_programs(Workload *workload, size_t count);
+// Returns the CPU seconds of one case.
+double bench_cases(const Workload *workload);
+// Returns the CPU seconds of one case. Needs mlir-opt and mlir-runner on PATH.
+double bench_usual_loop(const Workload *workload, size_t sample, const char *runner_library);
+void bench_interpreter(MlirContext context);
+
+#endif
