@@ -135,7 +135,8 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
                                .after = after,
                                .source_entry = program_find_function(before, function),
                                .target_entry = program_find_function(after, function),
-                               .distinct_arguments = options->distinct_arguments}};
+                               .distinct_arguments = options->distinct_arguments,
+                               .explain = options->explain}};
   const char *obstacle = why_incomparable(session.trial.source_entry, session.trial.target_entry);
   if (obstacle) {
     judgement->verdict = VERDICT_UNSUPPORTED;

@@ -19,7 +19,8 @@ typedef struct {
 // A file's rows end with a zeroed one.
 #define OP_TABLES(X)                                                                               \
   X(func)                                                                                          \
-  X(arith) X(index) X(math) X(ub) X(cf) X(scf) X(memref) X(memref_view) X(affine) X(vector_lane)   \
+  X(arith)                                                                                         \
+  X(index) X(math) X(ub) X(cf) X(scf) X(memref) X(memref_view) X(affine) X(vector_lane)            \
       X(vector_memory)
 #define DECLARE_OP_TABLE(name) extern const OpDef name##_ops[];
 OP_TABLES(DECLARE_OP_TABLE)

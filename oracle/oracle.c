@@ -25,7 +25,8 @@ Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
                  .source_entry = program_find_function(program, function),
                  .distinct_arguments = options->distinct_arguments,
                  .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
-                 .output = output};
+                 .output = output,
+                 .trace = options->trace};
   if (!trial.source_entry) {
     text_printf(remarks, "there is no function @%s with a body\n", function);
     return VERDICT_UNSUPPORTED;

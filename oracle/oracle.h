@@ -39,6 +39,7 @@ typedef struct {
   uint64_t fuel;           // steps that one run of the source may take; default ORACLE_FUEL
   bool distinct_arguments; // the passes may assume that buffers passed to a function never overlap
   bool explain;            // trace a miscompile to where the runs part; costs two slower runs
+  bool trace;              // for oracle_run: list each read and write in the output
 } OracleOptions;
 enum { ORACLE_INPUTS = 16, ORACLE_FUEL = 200000000 };
 

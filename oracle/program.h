@@ -58,7 +58,11 @@ struct Instr {
 
 // Promises that a function makes about one parameter, or demands of its callers.
 typedef struct {
-  bool distinct; // no other argument reaches the same memory
+  bool distinct;        // no other argument reaches the same memory
+  bool never_undefined; // poison or undef here is UB
+  uint64_t align, size; // of what a pointer points to; 0 when not stated
+  const Type *pointee;  // from byval, sret and their kin; may be null
+  bool by_value;        // the callee gets a copy of the pointee
 } Parameter;
 
 typedef struct {
@@ -68,7 +72,7 @@ typedef struct {
   bool leaves_memory_alone; // an external function that is declared not to write
   Region body;              // no blocks for an external function
   uint32_t frame_cells;
-  const Parameter *parameters; // one for each argument of the entry block
+  const Parameter *parameters; // null, or one for each argument
   MlirType signature;
   uint32_t first_block, block_count; // the ids of its blocks, nested ones too
   // For program_changed.

@@ -21,6 +21,8 @@ typedef struct {
   Input input;
   uint64_t fuel;
   Text *output; // for a run of the source alone: its prints and results
+  bool trace;   // with `output`: list each read and write there too
+  bool explain; // trace a miscompile to where the runs part
   // Set by a run.
   uint64_t source_steps;
   const Machine *stopped; // the machine whose stop explains the verdict; null when none does

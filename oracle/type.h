@@ -51,7 +51,7 @@ struct Type {
   uint64_t size;     // bytes that a store writes
   uint64_t stride;   // bytes from one array element to the next
   uint64_t align;
-  const Type *element; // of a vector, array or memref
+  const Type *element; // of a vector, array or memref; of a pointer, its pointee if known
   uint64_t count;      // lanes, elements or fields
   const Field *fields;
   bool unranked;
