@@ -145,6 +145,9 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
   [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(limits.megabytes),
     "memory beyond which a pass is a hang (default: " SPELL(DEFAULT_MEGABYTES) ")", 128, 1 << 30},
+  [OPTION_OUTPUT] = {"output", "FILE", parse_string, FIELD(output),
+    "write the result there; -o for short", 0, 0},
+  [OPTION_TRACE] = {"trace", NULL, parse_switch, FIELD(trace), "list each read and write", 0, 0},
   [OPTION_IR] = {"ir", NULL, parse_switch, FIELD(ir),
     "print only the IR, under its pipeline line", 0, 0},
   [OPTION_JSON] = {"json", NULL, parse_switch, FIELD(json), "print one JSON object a line", 0, 0},
@@ -174,6 +177,8 @@ static _Noreturn void reject_option(int code, const char *command, const char *w
   if (optopt >= FIRST_OPTION_CODE)
     die_bad_input("--%s %s", specs[optopt - FIRST_OPTION_CODE].name,
                   code == ':' ? "needs a value" : "takes no value");
+  if (code == ':')
+    die_bad_input("-%c needs a value", optopt);
   const char letter[] = {'-', (char)optopt, '\0'};
   die_bad_input("%s has no option '%s'; see 'slotsmith %s --help'", command, optopt ? letter : word,
                 command);
@@ -187,8 +192,9 @@ Options options_parse(OptionSet allowed, int argc, char **argv) {
   struct option list[OPTION_COUNT + 1] = {0};
   list_allowed(allowed | OPTION(HELP), list);
   optind = 0;
-  for (int code; (code = getopt_long(argc, argv, ":h", list, NULL)) != -1;) {
-    int id = code == 'h' ? OPTION_HELP : code - FIRST_OPTION_CODE;
+  const char *letters = allowed & OPTION(OUTPUT) ? ":ho:" : ":h";
+  for (int code; (code = getopt_long(argc, argv, letters, list, NULL)) != -1;) {
+    int id = code == 'h' ? OPTION_HELP : code == 'o' ? OPTION_OUTPUT : code - FIRST_OPTION_CODE;
     if (id < 0)
       reject_option(code, argv[0], argv[optind - 1]);
     specs[id].parse(&specs[id], optarg, (char *)&options + specs[id].offset);

@@ -22,6 +22,8 @@ typedef enum {
   OPTION_FUEL,
   OPTION_CPU_LIMIT,
   OPTION_MEMORY_LIMIT,
+  OPTION_OUTPUT,
+  OPTION_TRACE,
   OPTION_IR,
   OPTION_JSON,
   OPTION_HELP,
@@ -38,7 +40,7 @@ typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {
   OptionSet given;
-  const char *pipeline, *entry, *database;
+  const char *pipeline, *entry, *database, *output;
   uint64_t profiles; // bit i stands for profile i
   uint64_t seed;     // a fresh one unless given
   uint64_t size, cases, jobs, inputs, fuel;
@@ -46,7 +48,7 @@ typedef struct {
   uint64_t aliasing; // an Aliasing
   double seconds;
   Limits limits;
-  bool ir, json, help;
+  bool trace, ir, json, help;
   char *const *operands;
   size_t operand_count;
   char *const *words; // the command and its arguments as typed, up to a null

@@ -4,11 +4,6 @@
 
 #include "oracle/machine.h"
 
-// With a function's type, this decides every argument and every buffer's contents.
-typedef struct {
-  unsigned number; // 0 is small and plain; then come boundary, aliasing and random inputs in turn
-} Input;
-
 // Sets the arguments in the current frame, and allocates the buffers behind them.
 void input_build(Machine *machine, const Function *function, const Input *input);
 // Requires arguments fresh from input_build. Appends a line for each.

@@ -144,6 +144,7 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   } else if (find_miscompile(&session, options->inputs ? options->inputs : ORACLE_INPUTS,
                              options->fuel ? options->fuel : ORACLE_FUEL)) {
     judgement->verdict = VERDICT_MISCOMPILE;
+    judgement->input = session.trial.input;
     witness_write(&session.trial, judgement);
   } else {
     sum_up(&session, judgement);

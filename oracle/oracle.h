@@ -43,6 +43,11 @@ typedef struct {
 } OracleOptions;
 enum { ORACLE_INPUTS = 16, ORACLE_FUEL = 200000000 };
 
+// With the source function, this decides every argument and every buffer's contents. Copyable.
+typedef struct {
+  unsigned number; // 0 is small and plain; then come boundary, aliasing and random inputs in turn
+} Input;
+
 // Reusable: a zeroed one is ready, and each use overwrites it.
 typedef struct {
   Verdict verdict; // ok, miscompile, source-ub, unsupported or out-of-fuel
@@ -50,6 +55,7 @@ typedef struct {
   Text detail;  // one line; empty when every input was judged and agreed
   Text witness; // for a miscompile, lines: the inputs, what was observed, expected and actual
   Text symptom; // for a miscompile, its kind without names, values or lines, fit for a signature
+  Input input;  // for a miscompile, the one that shows it
 } Judgement;
 void judgement_free(Judgement *judgement);
 

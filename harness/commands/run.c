@@ -31,7 +31,7 @@ static ExitStatus interpret(Oracle *oracle, const Program *program, const Option
   if (program_notice(program))
     notice("%s: %s", path, program_notice(program));
   Text output = {0}, remarks = {0};
-  OracleOptions oracle_options = {.fuel = options->fuel};
+  OracleOptions oracle_options = {.fuel = options->fuel, .trace = options->trace};
   Verdict verdict = oracle_run(oracle, program, entry, &oracle_options, &output, &remarks);
   fputs(text_string(&output), stdout);
   if (verdict != VERDICT_OK)
@@ -65,6 +65,6 @@ const Command command_run = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Interpret @main, or the only public function, and print its results.",
-    .options = OPTION(ENTRY) | OPTION(FUEL),
+    .options = OPTION(ENTRY) | OPTION(FUEL) | OPTION(TRACE),
     .run = run,
 };
