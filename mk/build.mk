@@ -7,8 +7,24 @@ PREPROCESS := -I. -isystem $(LLVM_INCLUDEDIR) -D_GNU_SOURCE $(CPPFLAGS)
 # Contraction would fuse a multiply and an add that the interpreted program rounds separately.
 C_DIALECT := -std=c17 -ffp-contract=off
 CXX_DIALECT := -std=c++17
-LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lMLIRCAPIIR \
-  -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
+
+# FIR needs flang's headers and libraries; `make FLANG=no` leaves it out even when they are there.
+FLANG ?= $(if $(and $(wildcard $(LLVM_INCLUDEDIR)/flang/Optimizer/Dialect/FIRDialect.h), \
+  $(wildcard $(LLVM_LIBDIR)/libFIRDialect.a)),yes,no)
+ifeq ($(FLANG),yes)
+UNUSED_SHIM := support/shim_fir_absent.cpp
+FLANG_LIBRARIES := -Wl,--start-group -lFIRTransforms -lFIRAnalysis -lFIRBuilder -lHLFIRDialect \
+  -lFIRCodeGenDialect -lFIRDialect -lFIRDialectSupport -lFIRSupport -lCUFDialect -lCUFAttrs \
+  -lFortranSupport -Wl,--end-group
+else ifeq ($(FLANG),no)
+UNUSED_SHIM := support/shim_fir.cpp
+else
+$(error FLANG must be yes or no)
+endif
+
+LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) \
+  -Wl,--gc-sections $(FLANG_LIBRARIES) -lMLIRCAPIIR \
+  -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIRCAPILinalg -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
 RUNNER_LIBRARY := $(LLVM_LIBDIR)/libmlir_c_runner_utils.so
 
 # Lowest first: a folder includes only itself and those before it.
@@ -19,7 +35,7 @@ LIBRARY_SOURCES := $(filter-out harness/main.c,$(call files_in,$(LAYERS),*.c))
 BENCH_SOURCES := $(wildcard tools/bench*.c)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
-SHIM_SOURCES := $(wildcard support/*.cpp)
+SHIM_SOURCES := $(filter-out $(UNUSED_SHIM),$(wildcard support/*.cpp))
 SHIMS := $(SHIM_SOURCES:support/%.cpp=build/shim/%.o)
 
 # MLIR's C++ headers are slow to compile, so all variants share these objects.
@@ -28,6 +44,11 @@ build/shim/%.o: support/%.cpp $(TOOLCHAIN)
 	@mkdir -p $(@D)
 	$(Q)$(CXX) $(PREPROCESS) $(CXX_DIALECT) -O1 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
 
+# Changes when FLANG does, so that the library is put together again.
+FLANG_STAMP := $(BUILD)/flang-$(FLANG).stamp
+$(FLANG_STAMP):
+	@mkdir -p $(@D) && rm -f $(BUILD)/flang-*.stamp && touch $@
+
 # The rules of one variant: $1 is its folder, $2 its flags.
 define variant
 $1/%.o: %.c $(TOOLCHAIN)
@@ -35,9 +56,9 @@ $1/%.o: %.c $(TOOLCHAIN)
 	@mkdir -p $$(@D)
 	$(Q)$(CC) $(PREPROCESS) $(C_DIALECT) $(WARNINGS) $2 $(CFLAGS) -MMD -MP -c $$< -o $$@
 
-$1/libslotsmith.a: $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o)
+$1/libslotsmith.a: $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o) $(FLANG_STAMP)
 	@rm -f $$@
-	$(Q)$(AR) rcs $$@ $$^
+	$(Q)$(AR) rcs $$@ $$(filter %.o,$$^)
 
 $1/slotsmith: $1/harness/main.o $1/libslotsmith.a
 $1/bench: $(BENCH_SOURCES:%.c=$1/%.o) $1/libslotsmith.a

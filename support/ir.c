@@ -1,15 +1,20 @@
 #include "support/ir.h"
 
+#include "support/shim_fir.h"
+
 #include <mlir-c/RegisterEverything.h>
 #include <stdlib.h>
 
 MlirContext ir_context_create(void) {
   static bool passes_registered;
-  if (!passes_registered)
+  if (!passes_registered) {
     mlirRegisterAllPasses();
+    shim_fir_register_passes();
+  }
   passes_registered = true;
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   mlirRegisterAllDialects(registry);
+  shim_fir_register_dialects(registry);
   MlirContext context = mlirContextCreateWithRegistry(registry, false);
   mlirDialectRegistryDestroy(registry);
   // The parser loads dialects on demand, but building an op through the C API does not.
@@ -18,6 +23,20 @@ MlirContext ir_context_create(void) {
   for (size_t i = 0; i < COUNT_OF(dialects); i++)
     mlirContextGetOrLoadDialect(context, ir_ref(dialects[i]));
   return context;
+}
+
+bool ir_has_fir(void) {
+  return shim_fir_available();
+}
+
+const char *ir_missing_dialect_hint(const char *errors) {
+  static const char *const mentions[] = {"`fir'", "'fir'",    "'fir.",   "\"fir.",
+                                         "!fir.", "!\"fir\"", "`hlfir'", "'hlfir."};
+  for (size_t i = 0; !ir_has_fir() && i < COUNT_OF(mentions); i++)
+    if (strstr(errors, mentions[i]))
+      return "this slotsmith was built without flang's libraries, so it cannot read FIR: install "
+             "libflang-22-dev and run make again";
+  return NULL;
 }
 
 const char *ir_op_name(MlirOperation op) {

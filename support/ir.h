@@ -30,6 +30,10 @@ static inline bool ir_ref_is(MlirStringRef ref, const char *string) {
 
 // A context with every dialect and pass registered, and no threads, so that it survives a fork.
 MlirContext ir_context_create(void);
+// False in a build without flang.
+bool ir_has_fir(void);
+// What to install, when `errors` (or a source text) names a dialect that this build lacks; or null.
+const char *ir_missing_dialect_hint(const char *errors);
 
 // NUL-terminated, and owned by the context.
 const char *ir_op_name(MlirOperation op);
