@@ -29,6 +29,42 @@ static void require_distinct_buffers(Machine *machine, const Register *arguments
   }
 }
 
+static void require_defined_arguments(Machine *machine, const Function *callee,
+                                      const Register *arguments, uint32_t count) {
+  for (uint32_t i = 0; i < count && i < callee->parameter_count; i++) {
+    const Cell *cells = machine_cells(machine, &arguments[i]);
+    for (uint32_t j = 0; callee->parameters[i].never_undefined && j < arguments[i].type->cells; j++)
+      if (cells[j].taint == TAINT_UNDEF || cells[j].taint >= TAINT_DOUBTFUL)
+        machine_stop_tainted(machine, cells[j].taint, "a noundef argument that is");
+  }
+}
+
+void call_copy_by_value(Machine *machine, const Function *function) {
+  for (uint32_t i = 0; i < function->parameter_count; i++) {
+    const Parameter *parameter = &function->parameters[i];
+    if (!parameter->by_value)
+      continue;
+    if (parameter->pointee->kind == TYPE_UNSUPPORTED)
+      machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks the type of a byval argument");
+    Cell *argument = machine_cells(machine, &function->body.blocks->arguments[i]);
+    const Instr *caller = machine->current;
+    // An object with no site would pass for an input.
+    machine->current = caller ? caller : function->body.blocks->instrs;
+    Cell copy = memory_allocate(machine, OBJECT_STACK, parameter->pointee, 1,
+                                parameter->align ? parameter->align : parameter->pointee->align,
+                                TAINT_UNDEF);
+    memory_move(machine, &copy, argument, parameter->pointee->stride);
+    machine->current = caller;
+    *argument = copy;
+  }
+}
+
+void call_initialize_global(Machine *machine, const Global *global, const Cell *pointer) {
+  machine_open_frame(machine, global->initializer);
+  const Instr *terminator = machine_run_region(machine, &global->initializer->body);
+  memory_store(machine, pointer, terminator->operands->type, 0, operand(machine, terminator, 0));
+}
+
 static void call_defined(Machine *machine, const Instr *call, const Function *callee,
                          const Register *arguments, uint32_t count) {
   const Block *entry = callee->body.blocks;
@@ -39,6 +75,7 @@ static void call_defined(Machine *machine, const Instr *call, const Function *ca
   for (uint32_t i = 0; i < count; i++)
     cells_copy(machine_cells(machine, &entry->arguments[i]),
                activation.caller_frame + arguments[i].cell, arguments[i].type->cells);
+  call_copy_by_value(machine, callee);
   const Instr *terminator = machine_run_region(machine, &callee->body);
   machine_close_frame(machine, &activation);
   require_same_shapes(machine, terminator->operands, terminator->operand_count, call->results,
@@ -51,8 +88,11 @@ static void call_defined(Machine *machine, const Instr *call, const Function *ca
 static void call_function(Machine *machine, const Instr *call, const Function *callee,
                           const Register *arguments) {
   uint32_t count = (uint32_t)call->immediate;
+  require_defined_arguments(machine, callee, arguments, count);
   if (callee->body.block_count)
     call_defined(machine, call, callee, arguments, count);
+  else if (callee->row && arguments != call->operands)
+    machine_stop(machine, STOP_UNSUPPORTED, "an indirect call of the library's @%s", callee->name);
   else
     observe_call(machine, call, callee, arguments, count);
 }
@@ -79,11 +119,40 @@ void run_global_address(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = memory_global(machine, instr->data);
 }
 
+// Consumes the letters that describe the registers. Null when they do not.
+static const char *match_types(const char *letters, const Register *registers, uint32_t count) {
+  static const char by_kind[] = {[TYPE_INTEGER] = 'i', [TYPE_REAL] = 'f', [TYPE_POINTER] = 'p'};
+  for (uint32_t i = 0; i < count && *letters != '*'; i++)
+    if (!type_is_scalar(registers[i].type) || *letters++ != by_kind[registers[i].type->kind])
+      return NULL;
+  return letters + (*letters == '*');
+}
+
+static bool call_fits_row(const Instr *call, const OpDef *row) {
+  const char *letters = strchr(row->name, '(');
+  if (!letters)
+    return true;
+  letters = match_types(letters + 1, call->operands, call->operand_count);
+  letters = letters && *letters == ')' ? match_types(letters + 1, call->results, call->result_count)
+                                       : NULL;
+  return letters && !*letters;
+}
+
 void import_call(Importer *importer, MlirOperation op, Instr *instr) {
-  MlirAttribute callee = ir_attr(op, "callee");
-  bool is_indirect = mlirAttributeIsNull(callee);
+  MlirAttribute name = ir_attr(op, "callee");
+  bool is_indirect = mlirAttributeIsNull(name);
   instr->immediate = instr->operand_count - is_indirect;
   instr->run = is_indirect ? run_indirect_call : run_call;
-  if (!is_indirect && !(instr->data = import_find_function(importer, callee)))
+  if (is_indirect)
+    return;
+  const Function *callee = instr->data = import_find_function(importer, name);
+  if (!callee) {
     import_refuse(importer, instr, "with a callee that it cannot find");
+  } else if (callee->row && call_fits_row(instr, callee->row)) {
+    instr->run = callee->row->run;
+    instr->variant = callee->row->variant;
+    instr->traits = callee->row->traits;
+    if (callee->row->import)
+      callee->row->import(importer, op, instr);
+  }
 }

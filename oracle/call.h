@@ -10,6 +10,11 @@ Semantics run_indirect_call;    // operand 0 is the callee; immediate: the numbe
 Semantics run_function_address; // data: the Function
 Semantics run_global_address;   // data: the Global
 
+// Gives a frame's by-value parameters their own copies. Requires that its arguments are set.
+void call_copy_by_value(Machine *machine, const Function *function);
+// A Global's `initialize` for one with an `initializer`.
+void call_initialize_global(Machine *machine, const Global *global, const Cell *pointer);
+
 // Sets up a direct call when the op has a `callee`, and an indirect one when not.
 OpImport import_call;
 

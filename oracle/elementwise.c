@@ -26,6 +26,10 @@ void run_unknown(Machine *machine, const Instr *instr) {
   machine_fill_results(machine, instr, (Taint)instr->variant);
 }
 
+void run_zero(Machine *machine, const Instr *instr) {
+  type_fill_zero(instr->results->type, result(machine, instr, 0));
+}
+
 void run_integer_binary(Machine *machine, const Instr *instr) {
   const Cell *right = operand(machine, instr, 1);
   unsigned width = instr->results->type->width;
@@ -151,6 +155,29 @@ void import_constant(Importer *importer, MlirOperation op, Instr *instr) {
   instr->data = cells;
   if (!attribute_value(ir_attr(op, "value"), 0, type, cells))
     import_refuse(importer, instr, "with this kind of value");
+}
+
+void run_shuffle(Machine *machine, const Instr *instr) {
+  const IntegerList *mask = instr->data;
+  const Type *type = instr->results->type;
+  uint32_t row = type->cells / mask->count, first_cells = instr->operands->type->cells;
+  for (uint32_t lane = 0; lane < type->cells; lane++) {
+    int64_t picked = mask->items[lane / row], source = picked * row + lane % row;
+    result(machine, instr, 0)[lane] = picked < 0 ? cell_poison(type->width)
+                                      : source < first_cells
+                                          ? operand(machine, instr, 0)[source]
+                                          : operand(machine, instr, 1)[source - first_cells];
+  }
+}
+
+void import_shuffle(Importer *importer, MlirOperation op, Instr *instr) {
+  IntegerList mask = attribute_integers(importer->arena, ir_attr(op, "mask"));
+  instr->data = arena_copy(importer->arena, &mask, sizeof mask);
+}
+
+void import_exact(Importer *importer, MlirOperation op, Instr *instr) {
+  (void)importer;
+  instr->flags = attribute_present(op, "isExact") ? INT_EXACT : 0;
 }
 
 void import_predicate(Importer *importer, MlirOperation op, Instr *instr) {

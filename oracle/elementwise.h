@@ -15,6 +15,8 @@ Semantics run_unknown;         // variant: the Taint of every bit
 Semantics run_integer_binary;  // variant: an IntegerOp
 Semantics run_integer_compare; // variant: an IntegerPredicate
 Semantics run_integer_resize;  // variant: UNSIGNED or SIGNED
+Semantics run_zero;
+Semantics run_shuffle;
 Semantics run_select;
 Semantics run_bitcast;
 Semantics run_float;         // variant: a FloatOp
@@ -28,6 +30,8 @@ Semantics run_float_integer_power;
 typedef enum { COUNT_LEADING_ZEROS, COUNT_TRAILING_ZEROS, COUNT_ONES } BitCount;
 
 OpImport import_constant;
+OpImport import_shuffle;
+OpImport import_exact;
 OpImport import_predicate;
 // Reads fast-math flags, and refuses formats that the oracle cannot compute with.
 OpImport import_float;

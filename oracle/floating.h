@@ -16,14 +16,14 @@ enum {
 };
 
 // One row a function of libm: the name that MLIR's math dialect uses, then libm's.
-#define UNARY_LIBM(X)                                                                              \
-  X(acos, acos)                                                                                    \
-  X(acosh, acosh)                                                                                  \
-  X(asin, asin) X(asinh, asinh) X(atan, atan) X(atanh, atanh) X(cbrt, cbrt) X(ceil, ceil)          \
-      X(cos, cos) X(cosh, cosh) X(erf, erf) X(erfc, erfc) X(exp, exp) X(exp2, exp2)                \
-          X(expm1, expm1) X(floor, floor) X(log, log) X(log10, log10) X(log1p, log1p)              \
-              X(log2, log2) X(round, round) X(roundeven, nearbyint) X(sin, sin) X(sinh, sinh)      \
-                  X(sqrt, sqrt) X(tan, tan) X(tanh, tanh) X(trunc, trunc)
+// clang-format off
+#define UNARY_LIBM(X) \
+  X(acos, acos) X(acosh, acosh) X(asin, asin) X(asinh, asinh) X(atan, atan) X(atanh, atanh) \
+  X(cbrt, cbrt) X(ceil, ceil) X(cos, cos) X(cosh, cosh) X(erf, erf) X(erfc, erfc) X(exp, exp) \
+  X(exp2, exp2) X(expm1, expm1) X(floor, floor) X(log, log) X(log10, log10) X(log1p, log1p) \
+  X(log2, log2) X(round, round) X(roundeven, nearbyint) X(sin, sin) X(sinh, sinh) X(sqrt, sqrt) \
+  X(tan, tan) X(tanh, tanh) X(trunc, trunc)
+// clang-format on
 
 typedef enum {
   FLOAT_ADD,

@@ -31,6 +31,15 @@ static const OpDef *find_row(Importer *importer, MlirOperation op) {
   return row;
 }
 
+static const OpDef *find_function_row(Importer *importer, const char *interned_name) {
+  MapValue *known = map_find(&importer->op_rows, pointer_key(interned_name));
+  if (known)
+    return known->pointer;
+  const OpDef *row = interned_name ? ops_find_function(interned_name) : NULL;
+  map_slot(&importer->op_rows, pointer_key(interned_name))->pointer = (void *)row;
+  return row;
+}
+
 static bool fits_register(const Type *type) {
   return type->kind != TYPE_UNSUPPORTED && type->cells <= MAX_VALUE_CELLS;
 }
@@ -99,6 +108,7 @@ static void import_op(Importer *importer, MlirOperation op, Instr *instr) {
   const OpDef *row = find_row(importer, op);
   instr->name = row ? row->name : ir_op_name(op);
   instr->location = mlirOperationGetLocation(op);
+  instr->identity = op.ptr;
   instr->traits = row ? row->traits : 0;
   import_registers(importer, op, instr);
   instr->region_count = (uint32_t)mlirOperationGetNumRegions(op);
@@ -117,12 +127,12 @@ static void import_op(Importer *importer, MlirOperation op, Instr *instr) {
     import_refuse(importer, instr, "%s", "");
     return;
   }
-  if (row->traits & TRAIT_MEMORY)
-    note_access(importer->function, instr);
   instr->run = row->run;
   instr->variant = row->variant;
   if (!refuse_for_types(importer, instr) && row->import)
     row->import(importer, op, instr);
+  if (instr->traits & TRAIT_MEMORY)
+    note_access(importer->function, instr);
 }
 
 static void import_block(Importer *importer, MlirBlock source, Block *block, const Instr *parent) {
@@ -164,6 +174,15 @@ static Region import_region(Importer *importer, MlirRegion source, const Instr *
   return (Region){blocks, count};
 }
 
+static bool has_other_layout(const Importer *importer, MlirOperation op) {
+  while (!mlirOperationIsNull(op = mlirOperationGetParentOperation(op))) {
+    MlirAttribute stated = ir_attr(op, "dlti.dl_spec");
+    if (!mlirAttributeIsNull(stated))
+      return stated.ptr != importer->types->layout.specification.ptr;
+  }
+  return false;
+}
+
 static void import_body(Importer *importer, const PendingBody *pending) {
   Function *function = importer->function = pending->function;
   importer->scope = pending->scope;
@@ -172,6 +191,9 @@ static void import_body(Importer *importer, const PendingBody *pending) {
   function->first_block = importer->program->block_count;
   function->body = import_region(importer, mlirOperationGetRegion(pending->op, 0), NULL);
   function->block_count = importer->program->block_count - function->first_block;
+  if (function->body.blocks->instr_count && has_other_layout(importer, pending->op))
+    import_refuse(importer, (Instr *)function->body.blocks->instrs,
+                  "in a nested module with a data layout of its own");
 }
 
 // A context interns its strings, so equal names have equal addresses.
@@ -207,7 +229,8 @@ Function *import_declare_function(Importer *importer, MlirOperation op) {
   function->is_public = is_public(op);
   function->signature = mlirTypeAttrGetValue(ir_attr(op, "function_type"));
   LIST_PUSH(importer->function_list, function);
-  queue_body(importer, op, function);
+  if (!queue_body(importer, op, function))
+    function->row = find_function_row(importer, ir_symbol_name(op));
   return function;
 }
 
@@ -279,6 +302,9 @@ const Program *import_module(Importer *importer, TypeTable *types, Arena *arena,
                              MlirOperation module) {
   Program *program = ARENA_NEW(arena, Program, 1);
   program->layout = &types->layout;
+  if (types->layout.kind == LAYOUT_ASSUMED)
+    program->notice = "the module states no data layout, so alignments are MLIR's defaults (i64 is "
+                      "aligned to 4 bytes), which need not be those of native code";
   importer->arena = arena;
   importer->types = types;
   importer->program = program;

@@ -103,7 +103,9 @@ static bool may_equal(const Cell *cell, Bits value) {
 
 static void check_tainted_division(Machine *machine, IntegerOp op, unsigned width, const Cell *a,
                                    const Cell *b) {
-  if (b->taint && may_equal(b, 0))
+  if (!b->taint && !b->bits)
+    machine_stop(machine, STOP_UB, "a division by zero");
+  if (may_equal(b, 0))
     machine_stop_tainted(machine, b->taint, "a division by");
   if (op >= INT_SDIV && may_equal(a, bits_sign(width)) && may_equal(b, bits_mask(width)))
     machine_stop_tainted(machine, taint_join(a->taint, b->taint),

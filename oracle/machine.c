@@ -56,6 +56,7 @@ void machine_free(Machine *machine) {
   if (machine->stack)
     munmap(machine->stack, STACK_BYTES);
   LIST_FREE(machine->reached);
+  text_free(&machine->scratch_text);
   text_free(&machine->stop_message);
 }
 

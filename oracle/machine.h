@@ -38,9 +38,10 @@ typedef struct {
   ObjectKind kind;
   ObjectState state;
   bool read_only, escaped;
-  uint32_t index;      // of the global, the function or the argument
-  const Type *element; // what it was allocated as; may be null
-  const Instr *site;   // may be null
+  uint32_t index;                            // of the global, the function or the argument
+  uint64_t invariant_offset, invariant_size; // bytes that must not be written for now
+  const Type *element;                       // what it was allocated as; may be null
+  const Instr *site;                         // may be null
 } Object;
 
 typedef struct RaceDetector RaceDetector;
@@ -70,6 +71,8 @@ struct Machine {
   RaceDetector *races; // owned; the innermost parallel loop's
   Observer *observer;  // borrowed
   Tracer *tracer;      // borrowed; null unless tracing
+
+  Text scratch_text; // for one op at a time
 
   jmp_buf *on_stop;
   Stop stop;

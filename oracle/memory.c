@@ -195,6 +195,10 @@ Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64
                  align, offset, object->align);
   if ((access & ACCESS_WRITE) && object->read_only)
     machine_stop(machine, STOP_UB, "a write to constant memory");
+  if ((access & ACCESS_WRITE) && object->invariant_size &&
+      offset + size > object->invariant_offset &&
+      offset < object->invariant_offset + object->invariant_size)
+    machine_stop(machine, STOP_UB, "a write to memory that is declared invariant");
   if (size >= BYTES_A_STEP)
     machine_spend(machine, size / 8);
   if (machine->races)
@@ -215,7 +219,45 @@ void memory_store(Machine *machine, const Cell *pointer, const Type *type, uint6
 }
 
 void memory_move(Machine *machine, const Cell *to, const Cell *from, uint64_t size) {
-  Place source = memory_access(machine, from, size, 0, ACCESS_READ);
-  Place target = memory_access(machine, to, size, 0, ACCESS_WRITE);
+  memory_copy(machine, to, 0, from, 0, size, true);
+}
+
+void memory_copy(Machine *machine, const Cell *to, uint64_t to_align, const Cell *from,
+                 uint64_t from_align, uint64_t size, bool may_overlap) {
+  if (!size)
+    return;
+  Place source = memory_access(machine, from, size, from_align, ACCESS_READ);
+  Place target = memory_access(machine, to, size, to_align, ACCESS_WRITE);
+  if (!may_overlap && source.bytes == target.bytes && source.offset != target.offset &&
+      source.offset < target.offset + size && target.offset < source.offset + size)
+    machine_stop(machine, STOP_UB, "a memcpy between overlapping ranges");
   bytes_move(target.bytes, target.offset, source.bytes, source.offset, size);
+}
+
+void memory_fill(Machine *machine, const Cell *to, uint64_t align, const Cell *byte,
+                 uint64_t size) {
+  if (!size)
+    return;
+  Place place = memory_access(machine, to, size, align, ACCESS_WRITE);
+  // Copies of one undefined byte are not independent.
+  Cell copy = byte->taint == TAINT_ADDRESS || byte->taint == TAINT_UNDEF
+                  ? cell_tainted(byte->bits, byte->unknown, TAINT_UNSPECIFIED)
+                  : *byte;
+  bytes_fill(place.bytes, place.offset, size, &copy);
+}
+
+// The mark is the next address, which no slot made before it can have.
+void run_stack_save(Machine *machine, const Instr *instr) {
+  *result(machine, instr, 0) = cell_smeared(machine->next_address, TAINT_UNSPECIFIED, 64);
+}
+
+void run_stack_restore(Machine *machine, const Instr *instr) {
+  const Cell *mark = operand(machine, instr, 0);
+  if (mark->taint != TAINT_UNSPECIFIED)
+    machine_stop(machine, STOP_UB, "a stack restored to something that was not saved");
+  size_t count = machine->stack_objects.count;
+  while (count &&
+         memory_object(machine, machine->stack_objects.items[count - 1])->address >= mark->bits)
+    count--;
+  memory_pop_stack(machine, count);
 }

@@ -56,5 +56,13 @@ void memory_store(Machine *machine, const Cell *pointer, const Type *type, uint6
                   const Cell *cells);
 // The ranges may overlap.
 void memory_move(Machine *machine, const Cell *to, const Cell *from, uint64_t size);
+// As memcpy and memmove: no bytes, no demands on the pointers. Only equal ranges always may
+// overlap.
+void memory_copy(Machine *machine, const Cell *to, uint64_t to_align, const Cell *from,
+                 uint64_t from_align, uint64_t size, bool may_overlap);
+void memory_fill(Machine *machine, const Cell *to, uint64_t align, const Cell *byte, uint64_t size);
+
+// Marks the stack, and frees the slots allocated since the mark.
+Semantics run_stack_save, run_stack_restore;
 
 #endif

@@ -10,12 +10,27 @@ void oracle_destroy(Oracle *oracle) {
   machine_free(&oracle->source);
   machine_free(&oracle->target);
   import_free(&oracle->importer);
-  type_table_free(&oracle->types);
+  for (size_t i = 0; i < oracle->tables.count; i++) {
+    type_table_free(oracle->tables.items[i]);
+    free(oracle->tables.items[i]);
+  }
+  LIST_FREE(oracle->tables);
   free(oracle);
 }
 
+static TypeTable *table_for(Oracle *oracle, Layout layout) {
+  for (size_t i = 0; i < oracle->tables.count; i++)
+    if (layout_equal(&oracle->tables.items[i]->layout, &layout))
+      return oracle->tables.items[i];
+  TypeTable *table = xcalloc(1, sizeof *table);
+  table->layout = layout;
+  LIST_PUSH(oracle->tables, table);
+  return table;
+}
+
 const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module) {
-  return import_module(&oracle->importer, &oracle->types, arena, module);
+  return import_module(&oracle->importer, table_for(oracle, layout_of_module(module)), arena,
+                       module);
 }
 
 Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,

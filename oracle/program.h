@@ -8,6 +8,7 @@
 typedef struct Machine Machine;
 typedef struct Instr Instr;
 typedef struct Global Global;
+typedef struct OpDef OpDef;
 typedef void Semantics(Machine *machine, const Instr *instr);
 
 // An SSA value: a run of cells in its function's frame.
@@ -35,7 +36,9 @@ typedef enum {
   TRAIT_STACK = 1 << 2, // allocates there
   TRAIT_HEAP = 1 << 3,  // allocates or frees there
   TRAIT_LOOP = 1 << 4,
-  TRAIT_SYMBOL = 1 << 5, // declares a function or global, and is never run
+  TRAIT_SYMBOL = 1 << 5,    // declares a function or global, and is never run
+  TRAIT_PARALLEL = 1 << 6,  // a loop whose every block argument is an index, not just the first
+  TRAIT_UNCOUNTED = 1 << 7, // a loop with no index
   TRAIT_MEMORY = TRAIT_READS | TRAIT_WRITES | TRAIT_STACK | TRAIT_HEAP,
 } Trait;
 
@@ -54,6 +57,7 @@ struct Instr {
   const Instr *parent; // the op whose region holds this one; null at a function's top level
   const char *name;
   MlirLocation location;
+  const void *identity; // the op's address, which lasts while a pass leaves the op in place
 };
 
 // Promises that a function makes about one parameter, or demands of its callers.
@@ -73,6 +77,8 @@ typedef struct {
   Region body;              // no blocks for an external function
   uint32_t frame_cells;
   const Parameter *parameters; // null, or one for each argument
+  uint32_t parameter_count;    // those that calls must honour
+  const OpDef *row;            // of an external function whose meaning is known
   MlirType signature;
   uint32_t first_block, block_count; // the ids of its blocks, nested ones too
   // For program_changed.

@@ -1,5 +1,6 @@
 #include "oracle/trial.h"
 
+#include "oracle/call.h"
 #include "oracle/floating.h"
 #include "oracle/format.h"
 
@@ -14,6 +15,7 @@ static void run_entry(Machine *machine, void *context) {
   const Function *function = machine->is_target ? trial->target_entry : trial->source_entry;
   Activation activation = machine_open_frame(machine, function);
   input_build(machine, function, &trial->input);
+  call_copy_by_value(machine, function);
   const Instr *terminator = machine_run_region(machine, &function->body);
   for (uint32_t i = 0; trial->output && i < terminator->operand_count; i++) {
     format_value(machine, terminator->operands[i].type, operand(machine, terminator, i),

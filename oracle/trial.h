@@ -8,7 +8,7 @@
 
 struct Oracle {
   Importer importer;
-  TypeTable types;
+  LIST(TypeTable *) tables; // owned; one for each data layout met
   Machine source, target;
   Observer observer;
 };

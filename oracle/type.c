@@ -1,5 +1,6 @@
 #include "oracle/type.h"
 
+#include "oracle/dialects/llvm_types.h"
 #include "oracle/view.h"
 
 #include <mlir-c/BuiltinTypes.h>
@@ -7,7 +8,7 @@
 enum { MAX_MAPPED_ELEMENTS = 1 << 22 };
 
 static const Type unsupported = {.kind = TYPE_UNSUPPORTED, .cells = 1, .stride = 1, .align = 1};
-static const Type descriptor_cell = {
+const Type type_word = {
     .kind = TYPE_INTEGER, .width = 64, .cells = 1, .size = 8, .stride = 8, .align = 8};
 
 static uint32_t capped_cells(Bits cells) {
@@ -57,8 +58,7 @@ Type type_struct(Arena *arena, const Type *const *members, size_t count, bool pa
 
 static Type import_real(const TypeTable *table, MlirType source) {
   unsigned width = mlirFloatTypeGetWidth(source);
-  (void)table;
-  Type type = type_scalar(TYPE_REAL, width, power_of_two_ceiling((width + 7) / 8));
+  Type type = type_scalar(TYPE_REAL, width, layout_real_align(&table->layout, width));
   type.format = mlirTypeIsAF64(source)    ? REAL_F64
                 : mlirTypeIsAF32(source)  ? REAL_F32
                 : mlirTypeIsAF16(source)  ? REAL_F16
@@ -190,7 +190,8 @@ static Type describe(TypeTable *table, MlirType source) {
     const Type *part = type_import(table, mlirComplexTypeGetElementType(source));
     return type_struct(&table->arena, (const Type *[]){part, part}, 2, false);
   }
-  return unsupported;
+  Type type;
+  return llvm_describe_type(table, source, &type) ? type : unsupported;
 }
 
 const Type *type_import(TypeTable *table, MlirType source) {
@@ -242,7 +243,7 @@ const Type *type_of_cell(const Type *type, uint32_t cell) {
     const Field *field = field_of_cell(type, cell);
     return type_of_cell(field->type, cell - field->cell);
   }
-  case TYPE_MEMREF: return &descriptor_cell;
+  case TYPE_MEMREF: return &type_word;
   default: return type;
   }
 }

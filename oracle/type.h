@@ -63,6 +63,9 @@ struct Type {
   MlirType source;                   // null for a type that the oracle made up
 };
 
+// An i64 that belongs to no table.
+extern const Type type_word;
+
 static inline bool type_is_scalar(const Type *type) {
   return type->kind >= TYPE_INTEGER && type->kind <= TYPE_POINTER;
 }

@@ -293,7 +293,7 @@ static void run_linearize(Machine *machine, const Instr *instr) {
 
 const OpDef affine_ops[] = {
     {"affine.for", run_for, import_for, 0, TRAIT_LOOP},
-    {"affine.parallel", run_parallel, import_parallel, 0, TRAIT_LOOP},
+    {"affine.parallel", run_parallel, import_parallel, 0, TRAIT_LOOP | TRAIT_PARALLEL},
     {"affine.if", run_affine_if, import_if, 0, 0},
     {"affine.yield", run_nothing, NULL, 0, 0},
     {"affine.apply", run_apply, import_map, MINIMUM, 0},

@@ -5,11 +5,6 @@ static void import_overflow(Importer *importer, MlirOperation op, Instr *instr) 
   instr->flags = attribute_keywords(importer, ir_attr(op, "overflowFlags"), keywords);
 }
 
-static void import_exact(Importer *importer, MlirOperation op, Instr *instr) {
-  (void)importer;
-  instr->flags = attribute_present(op, "isExact") ? INT_EXACT : 0;
-}
-
 static void import_truncf(Importer *importer, MlirOperation op, Instr *instr) {
   import_float(importer, op, instr);
   if (attribute_integer(op, "roundingmode", 0) != 0)

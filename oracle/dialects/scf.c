@@ -113,9 +113,9 @@ static void run_forall(Machine *machine, const Instr *instr) {
 
 const OpDef scf_ops[] = {
     {"scf.for", run_for, import_for, 0, TRAIT_LOOP},
-    {"scf.while", run_while, NULL, 0, TRAIT_LOOP},
-    {"scf.parallel", run_parallel, import_parallel, 0, TRAIT_LOOP},
-    {"scf.forall", run_forall, import_forall, 0, TRAIT_LOOP},
+    {"scf.while", run_while, NULL, 0, TRAIT_LOOP | TRAIT_UNCOUNTED},
+    {"scf.parallel", run_parallel, import_parallel, 0, TRAIT_LOOP | TRAIT_PARALLEL},
+    {"scf.forall", run_forall, import_forall, 0, TRAIT_LOOP | TRAIT_PARALLEL},
     {"scf.if", run_if, NULL, 0, 0},
     {"scf.index_switch", run_index_switch, import_index_switch, 0, 0},
     {"scf.execute_region", run_execute_region, NULL, 0, 0},

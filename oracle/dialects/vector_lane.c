@@ -4,8 +4,6 @@
 #include "oracle/observe.h"
 #include "oracle/view.h"
 
-enum { POISON_INDEX = -1 };
-
 static uint64_t lane_at(const Type *type, const int64_t *position) {
   uint64_t lane = 0;
   for (unsigned i = 0; i < type->rank; i++)
@@ -29,7 +27,6 @@ static void import_list(Importer *importer, MlirOperation op, Instr *instr, cons
     import_list(importer, op, instr, #name);                                                       \
   }
 LIST_IMPORT(static_position)
-LIST_IMPORT(mask)
 LIST_IMPORT(permutation)
 LIST_IMPORT(offsets)
 LIST_IMPORT(mask_dim_sizes)
@@ -89,19 +86,6 @@ static void run_from_elements(Machine *machine, const Instr *instr) {
 static void run_to_elements(Machine *machine, const Instr *instr) {
   for (uint32_t i = 0; i < instr->result_count; i++)
     *result(machine, instr, i) = operand(machine, instr, 0)[i];
-}
-
-static void run_shuffle(Machine *machine, const Instr *instr) {
-  const IntegerList *mask = instr->data;
-  const Type *type = instr->results->type;
-  uint32_t row = type->cells / mask->count, first_cells = instr->operands->type->cells;
-  for (uint32_t lane = 0; lane < type->cells; lane++) {
-    int64_t picked = mask->items[lane / row], source = picked * row + lane % row;
-    result(machine, instr, 0)[lane] = picked == POISON_INDEX ? cell_poison(type->width)
-                                      : source < first_cells
-                                          ? operand(machine, instr, 0)[source]
-                                          : operand(machine, instr, 1)[source - first_cells];
-  }
 }
 
 static void run_interleave(Machine *machine, const Instr *instr) {
@@ -251,9 +235,8 @@ static void import_print(Importer *importer, MlirOperation op, Instr *instr) {
 }
 
 static void run_print(Machine *machine, const Instr *instr) {
-  static const Type text_hash = {.kind = TYPE_INTEGER, .width = 64, .cells = 1};
   Cell ending = cell_of(hash_bytes(instr->data, strlen(instr->data)));
-  Value values[2] = {{&text_hash, &ending}};
+  Value values[2] = {{&type_word, &ending}};
   if (instr->operand_count) {
     values[1] = values[0];
     values[0] = (Value){instr->operands->type, operand(machine, instr, 0)};
@@ -272,7 +255,7 @@ const OpDef vector_lane_ops[] = {
     {"vector.insert", run_insert, import_static_position, 0, 0},
     {"vector.from_elements", run_from_elements, NULL, 0, 0},
     {"vector.to_elements", run_to_elements, NULL, 0, 0},
-    {"vector.shuffle", run_shuffle, import_mask, 0, 0},
+    {"vector.shuffle", run_shuffle, import_shuffle, 0, 0},
     {"vector.interleave", run_interleave, NULL, 0, 0},
     {"vector.deinterleave", run_deinterleave, NULL, 0, 0},
     {"vector.transpose", run_transpose, import_permutation, 0, 0},
