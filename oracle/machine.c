@@ -2,6 +2,7 @@
 
 #include "oracle/memory.h"
 #include "oracle/race.h"
+#include "oracle/trace.h"
 #include "support/ir.h"
 
 #include <sys/mman.h>
@@ -154,9 +155,10 @@ const Instr *machine_run_region(Machine *machine, const Region *region) {
     machine_spend(machine, block->instr_count);
     machine->reached.items[block->id] = 1;
     const Instr *end = block->instrs + block->instr_count;
+    bool is_traced = machine->tracer != NULL;
     for (const Instr *instr = block->instrs; instr < end; instr++) {
       machine->current = instr;
-      instr->run(machine, instr);
+      (is_traced ? trace_step : instr->run)(machine, instr);
     }
     if (!end[-1].successor_count) {
       machine->depth--;

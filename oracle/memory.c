@@ -1,6 +1,7 @@
 #include "oracle/memory.h"
 
 #include "oracle/race.h"
+#include "oracle/trace.h"
 
 #include <inttypes.h>
 
@@ -203,6 +204,8 @@ Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64
     machine_spend(machine, size / 8);
   if (machine->races)
     race_check(machine, object, offset, size, access);
+  if (machine->tracer)
+    trace_access(machine, id, offset, size, access);
   return (Place){&object->bytes, offset};
 }
 

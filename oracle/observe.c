@@ -3,6 +3,7 @@
 #include "oracle/format.h"
 #include "oracle/inputs.h"
 #include "oracle/memory.h"
+#include "oracle/trace.h"
 #include "support/ir.h"
 
 #include <inttypes.h>
@@ -65,6 +66,7 @@ static Event *record(Machine *machine, const Event *seen) {
   }
   Event event = *seen;
   event.values = values;
+  event.step = machine->tracer ? machine->tracer->steps.count : 0;
   event.first_snapshot = observer->snapshots.count;
   LIST_PUSH(observer->events, event);
   observer->position++;
@@ -136,6 +138,7 @@ static void describe_event(const Event *event, Text *out) {
 static Mismatch *begin_mismatch(Observer *observer, const char *kind) {
   Mismatch *mismatch = &observer->mismatch;
   mismatch->kind = kind;
+  mismatch->value = NULL;
   mismatch->source_object = mismatch->target_object = 0;
   text_clear(&mismatch->subject);
   text_clear(&mismatch->expected);
@@ -183,6 +186,9 @@ static const Event *check_event(Machine *target, const Event *seen) {
       continue;
     bool is_result = seen->kind == RETURN;
     Mismatch *mismatch = begin_mismatch(observer, "wrong value");
+    mismatch->value = value;
+    mismatch->actual_cells =
+        arena_copy(&observer->arena, seen->values[i].cells, value->type->cells * sizeof(Cell));
     text_printf(&mismatch->subject, is_result ? "result %u" : "operand %u of ", i);
     if (!is_result)
       describe_event(expected, &mismatch->subject);

@@ -24,12 +24,16 @@ typedef struct {
   const Value *values;
   uint32_t value_count;
   size_t first_snapshot, snapshot_count;
+  uint64_t step; // of the trace, if there is one
 } Event;
 
 // How the target differed, in words.
 typedef struct {
   const char *kind; // without names or values
   Text subject, expected, actual;
+  // For a wrong value: the source's, and the target's cells. Otherwise null.
+  const Value *value;
+  const Cell *actual_cells;
   // For a difference in memory: the bytes, in the target's object and the source's.
   uint32_t source_object, target_object;
   uint64_t offset;

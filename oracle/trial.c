@@ -1,6 +1,7 @@
 #include "oracle/trial.h"
 
 #include "oracle/call.h"
+#include "oracle/explain.h"
 #include "oracle/floating.h"
 #include "oracle/format.h"
 
@@ -35,13 +36,14 @@ static void prepare(Trial *trial, Machine *machine, const Program *program, uint
   machine->distinct_arguments = trial->distinct_arguments;
   machine->observer = &trial->oracle->observer;
   machine_reset(machine, program, fuel);
+  machine->tracer = trial->tracers ? &trial->tracers[machine->is_target] : NULL;
 }
 
 static Verdict run_source(Trial *trial, uint32_t loosened_math) {
   Machine *source = &trial->oracle->source;
   observe_begin_source(&trial->oracle->observer, trial->input.number, trial->output);
   prepare(trial, source, trial->before, trial->fuel);
-  source->loosened_math = loosened_math;
+  source->loosened_math = trial->loosened_math = loosened_math;
   int64_t fuel = source->fuel;
   Stop stop = machine_protect(source, run_entry, trial);
   trial->source_steps = (uint64_t)fuel - (uint64_t)source->fuel;
@@ -55,7 +57,12 @@ static Verdict run_source(Trial *trial, uint32_t loosened_math) {
 }
 
 Verdict trial_run_source(Trial *trial) {
-  return run_source(trial, 0);
+  Tracer tracer = {.listing = trial->output};
+  trial->tracers = trial->trace ? &tracer : NULL;
+  Verdict verdict = run_source(trial, 0);
+  trial->tracers = NULL;
+  trace_free(&tracer);
+  return verdict;
 }
 
 static Verdict run_target(Trial *trial) {
@@ -91,6 +98,16 @@ Verdict trial_compare(Trial *trial) {
   if (source->fused_count == target->fused_count)
     allowed &= ~FAST_CONTRACT;
   return verdict == VERDICT_MISCOMPILE && allowed ? compare(trial, allowed) : verdict;
+}
+
+void trial_explain(Trial *trial, Text *story, Text *symptom) {
+  Tracer tracers[2] = {0};
+  trial->tracers = tracers;
+  if (compare(trial, trial->loosened_math) == VERDICT_MISCOMPILE)
+    explain_parting(&tracers[0], &tracers[1], &trial->oracle->observer, story, symptom);
+  trial->tracers = NULL;
+  trace_free(&tracers[0]);
+  trace_free(&tracers[1]);
 }
 
 void trial_describe_failure(const Trial *trial, Text *out) {

@@ -20,11 +20,13 @@ typedef struct {
   bool distinct_arguments;
   Input input;
   uint64_t fuel;
-  Text *output; // for a run of the source alone: its prints and results
-  bool trace;   // with `output`: list each read and write there too
-  bool explain; // trace a miscompile to where the runs part
+  Text *output;    // for a run of the source alone: its prints and results
+  bool trace;      // with `output`: list each read and write there too
+  bool explain;    // trace a miscompile to where the runs part
+  Tracer *tracers; // null, or one for the source and one for the target
   // Set by a run.
   uint64_t source_steps;
+  uint32_t loosened_math;
   const Machine *stopped; // the machine whose stop explains the verdict; null when none does
 } Trial;
 
@@ -32,6 +34,8 @@ typedef struct {
 Verdict trial_run_source(Trial *trial);
 // Runs both. After a miscompile, the machines and the observer still hold the evidence.
 Verdict trial_compare(Trial *trial);
+// Requires a miscompile. Runs it again, traced, and appends as explain_parting does.
+void trial_explain(Trial *trial, Text *story, Text *symptom);
 // Why the last run was not judged.
 void trial_describe_failure(const Trial *trial, Text *out);
 // A line for each argument. Overwrites the source machine.

@@ -39,10 +39,25 @@ static void describe_difference(const Trial *trial, Judgement *judgement, Text *
               trial->source_steps, text_string(detail));
 }
 
+// Where the runs part says more about the cause than how the difference came to light.
+static void describe_parting(Trial *trial, Judgement *judgement, Text *lines) {
+  Text story = {0}, symptom = {0};
+  trial_explain(trial, &story, &symptom);
+  if (story.length) {
+    text_printf(lines, "cause:    %s\n", text_string(&story));
+    text_clear(&judgement->symptom);
+    text_puts(&judgement->symptom, text_string(&symptom));
+  }
+  text_free(&story);
+  text_free(&symptom);
+}
+
 void witness_write(Trial *trial, Judgement *judgement) {
   Text difference = {0};
   text_clear(&judgement->detail);
   describe_difference(trial, judgement, &difference);
+  if (trial->explain)
+    describe_parting(trial, judgement, &difference);
   bool has_arguments = trial->source_entry->body.blocks->argument_count > 0;
   text_puts(&judgement->witness, has_arguments ? "inputs:\n" : "inputs:   none\n");
   trial_describe_input(trial, &judgement->witness);

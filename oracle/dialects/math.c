@@ -62,6 +62,18 @@ static void run_sincos(Machine *machine, const Instr *instr) {
   }
 }
 
+static void run_clamp(Machine *machine, const Instr *instr) {
+  const Type *type = instr->results->type;
+  for (uint32_t i = 0; i < type->cells; i++) {
+    const Cell *value = &operand(machine, instr, 0)[i], *low = &operand(machine, instr, 1)[i];
+    const Cell *high = &operand(machine, instr, 2)[i];
+    Cell capped = floating_apply(machine, FLOAT_MINIMUM, instr->flags, type->format,
+                                 (const Cell *[]){value, high});
+    result(machine, instr, 0)[i] = floating_apply(machine, FLOAT_MAXIMUM, instr->flags,
+                                                  type->format, (const Cell *[]){&capped, low});
+  }
+}
+
 #define LIBM_ROW(name, libm) {"math." #name, run_float, import_float, FLOAT_LIBM_##name, 0},
 
 const OpDef math_ops[] = {
@@ -77,6 +89,7 @@ const OpDef math_ops[] = {
     {"math.atan2", run_float, import_float, FLOAT_ATAN2, 0},
     {"math.rsqrt", run_float, import_float, FLOAT_RSQRT, 0},
     {"math.fpowi", run_float_integer_power, import_float, 0, 0},
+    {"math.clampf", run_clamp, import_float, 0, 0},
     {"math.sincos", run_sincos, import_float, 0, 0},
     {"math.isnan", run_classify, import_float, IS_NAN, 0},
     {"math.isinf", run_classify, import_float, IS_INFINITE, 0},
