@@ -88,6 +88,8 @@ static void expand(const char *parameters, const char *snippet, Text *out) {
   declare_mentioned(body, &declarations);
   text_printf(out, ") {\n%s%s\n}\n", text_string(&declarations), body);
   text_free(&declarations);
+  if (strncmp(snippet, "module ", strlen("module ")) == 0)
+    text_puts(out, "}\n");
 }
 
 // Null, and counted as a failure, when the snippet is not valid MLIR.

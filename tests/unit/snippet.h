@@ -1,7 +1,8 @@
 // Tables of MLIR snippets and what the oracle must make of them.
 //
 // A snippet is the body of @main, whose result types are read from its last `return`. Text before
-// IN_MAIN goes into the module. These values are declared when the body mentions them:
+// IN_MAIN goes into the module, which it may open itself to give it attributes. These values are
+// declared when the body mentions them:
 //   %c4 %c-1                    index constants
 //   %i8_-128 %f32_1.5 %index_3  constants of a type; also %T_poison, and %T_nan, %T_inf, %T_-inf
 //   %true %false
