@@ -33,7 +33,8 @@ unsigned sorted_digest(unsigned seed) {
 int grow(int letter) {
   char *text = calloc(4, 1);
   memset(text, 'a' + (letter & 7), 3);
-  text = realloc(text, 16);
+  char *longer = realloc(text, 16);
+  text = longer;
   memmove(text + 2, text, 4);
   int result = (int)strlen(text) * 2 + (memcmp(text, "ccccc", 5) == 0);
   free(text);

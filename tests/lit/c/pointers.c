@@ -9,7 +9,7 @@ int redirect(int choice) {
     *handle = &second;
   **handle += 10;
   unsigned long tagged = (unsigned long)chosen | 1;
-  *(int *)(tagged & ~1UL) += (int)(tagged & 1);
+  *(int *)(tagged & ~1UL) += (int)(tagged & 1); // NOLINT(performance-no-int-to-ptr)
   return first * 100 + second;
 }
 
