@@ -29,14 +29,18 @@ static void require_distinct_buffers(Machine *machine, const Register *arguments
   }
 }
 
+void call_require_defined(Machine *machine, const Register *value, const char *use) {
+  const Cell *cells = machine_cells(machine, value);
+  for (uint32_t i = 0; i < value->type->cells; i++)
+    if (cells[i].taint == TAINT_UNDEF || cells[i].taint >= TAINT_DOUBTFUL)
+      machine_stop_tainted(machine, cells[i].taint, use);
+}
+
 static void require_defined_arguments(Machine *machine, const Function *callee,
                                       const Register *arguments, uint32_t count) {
-  for (uint32_t i = 0; i < count && i < callee->parameter_count; i++) {
-    const Cell *cells = machine_cells(machine, &arguments[i]);
-    for (uint32_t j = 0; callee->parameters[i].never_undefined && j < arguments[i].type->cells; j++)
-      if (cells[j].taint == TAINT_UNDEF || cells[j].taint >= TAINT_DOUBTFUL)
-        machine_stop_tainted(machine, cells[j].taint, "a noundef argument that is");
-  }
+  for (uint32_t i = 0; i < count && i < callee->parameter_count; i++)
+    if (callee->parameters[i].never_undefined)
+      call_require_defined(machine, &arguments[i], "a noundef argument that is");
 }
 
 void call_copy_by_value(Machine *machine, const Function *function) {

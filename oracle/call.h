@@ -18,4 +18,7 @@ void call_initialize_global(Machine *machine, const Global *global, const Cell *
 // Sets up a direct call when the op has a `callee`, and an indirect one when not.
 OpImport import_call;
 
+// Stops the run if any part of the value is undef or poison. `use` reads as "a result that is".
+void call_require_defined(Machine *machine, const Register *value, const char *use);
+
 #endif

@@ -132,6 +132,32 @@ static bool address_arithmetic(IntegerOp op, unsigned width, const Cell *a, cons
   return true;
 }
 
+// The bits below an object's alignment are known, so they can be read or can carry a tag.
+static bool address_tagging(const Machine *machine, IntegerOp op, unsigned width,
+                            const Cell *address, const Cell *number, Cell *out) {
+  if (address->taint != TAINT_ADDRESS || number->taint || width < 32)
+    return false;
+  const Object *object = memory_object(machine, address->object);
+  // A piece of an address lies far from its object.
+  if (address->bits - object->address > object->size + object->align)
+    return false;
+  Bits a = address->bits, b = number->bits;
+  bool is_low = b < object->align;
+  *out = *address;
+  out->origin = 0;
+  if (op == INT_AND && is_low)
+    *out = cell_of(a & b);
+  else if (op == INT_UREM && b && b <= object->align && !(b & (b - 1)))
+    *out = cell_of(a % b);
+  else if (op == INT_AND && (~b & bits_mask(width)) < object->align)
+    out->bits = a & b;
+  else if ((op == INT_OR || op == INT_XOR) && is_low)
+    out->bits = op == INT_OR ? a | b : a ^ b;
+  else
+    return false;
+  return true;
+}
+
 // Which bits of the result are unknown. Clears `exact` when they may depend on each other.
 static Bits unknown_bits(IntegerOp op, unsigned width, const Cell *a, const Cell *b, bool *exact) {
   Bits either = a->unknown | b->unknown, all = bits_mask(width);
@@ -158,7 +184,9 @@ static Bits unknown_bits(IntegerOp op, unsigned width, const Cell *a, const Cell
 static Cell compute_tainted(Machine *machine, IntegerOp op, uint32_t flags, unsigned width,
                             const Cell *a, const Cell *b) {
   Cell out;
-  if (address_arithmetic(op, width, a, b, &out))
+  if (address_arithmetic(op, width, a, b, &out) ||
+      address_tagging(machine, op, width, a, b, &out) ||
+      (op != INT_UREM && address_tagging(machine, op, width, b, a, &out)))
     return out;
   if (op >= INT_UDIV)
     check_tainted_division(machine, op, width, a, b);

@@ -71,6 +71,10 @@ static bool objects_match(Refinement *refinement, uint32_t source, uint32_t targ
 
 static bool refine_bits(Refinement *refinement, const Cell *source, const Cell *target) {
   Bits defined = ~source->unknown;
+  // An address as a number is not compared, but it lets the object escape, which needs a partner.
+  uint32_t id = source->taint == TAINT_ADDRESS ? memory_provenance(refinement->target, target) : 0;
+  if (id)
+    objects_match(refinement, source->object, id);
   // Undefined bits may become anything but poison.
   if (target->taint == TAINT_POISON)
     return !(
@@ -89,13 +93,17 @@ static bool refine_bits(Refinement *refinement, const Cell *source, const Cell *
 static bool refine_pointer(Refinement *refinement, const Cell *source, const Cell *target) {
   if (source->taint != TAINT_ADDRESS)
     return refine_bits(refinement, source, target);
+  // No one outside saw this object alive, so a pointer to it dangles and leads to nothing.
+  const Object *object = memory_object(refinement->source, source->object);
+  if (object->state == OBJECT_DEAD && !object->escaped && object->kind != OBJECT_INPUT)
+    return true;
   uint32_t id = memory_provenance(refinement->target, target);
   if (!id) {
     refinement->unsure = true;
     return target->taint == TAINT_UNSPECIFIED || target->taint == TAINT_DOUBTFUL;
   }
   return objects_match(refinement, source->object, id) &&
-         (uint64_t)(source->bits - memory_object(refinement->source, source->object)->address) ==
+         (uint64_t)(source->bits - object->address) ==
              (uint64_t)(target->bits - memory_object(refinement->target, id)->address);
 }
 
@@ -179,18 +187,17 @@ bool refine_bytes(Refinement *refinement, const Type *element, const Bytes *sour
   for (uint64_t at = 0, step; at < size; at += step) {
     *offset = at;
     step = 1;
+    unsigned pointer_size =
+        source->taint[at] == TAINT_ADDRESS ? pointer_size_at(refinement->source, source, at) : 0;
     if (element && element->kind == TYPE_MEMREF && element->size <= size - at) {
       step = element->size;
       if (!refine_stored(refinement, element, source, target, at))
         return false;
-    } else if (source->taint[at] != TAINT_ADDRESS) {
+    } else if (!pointer_size || pointer_size > size - at) {
       Cell before = bytes_at(source, at), after = bytes_at(target, at);
       if (!refine_bits(refinement, &before, &after))
         return false;
     } else {
-      unsigned pointer_size = pointer_size_at(refinement->source, source, at);
-      if (!pointer_size || pointer_size > size - at)
-        continue;
       step = pointer_size;
       Type pointer = type_scalar(TYPE_POINTER, pointer_size * 8, 1);
       if (!refine_stored(refinement, &pointer, source, target, at))

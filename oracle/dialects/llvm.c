@@ -58,6 +58,12 @@ static bool is_initialized_by(MlirOperation global, const char *name) {
   return mlirValueIsAOpResult(value) && ir_op_is(mlirOpResultGetOwner(value), name);
 }
 
+static bool is_zero_attribute(MlirAttribute value) {
+  return !mlirAttributeIsNull(value) &&
+         mlirAttributeEqual(
+             value, mlirAttributeParseGet(mlirAttributeGetContext(value), ir_ref("#llvm.zero")));
+}
+
 static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   (void)instr;
   Global *global = import_declare_global(importer, op);
@@ -66,12 +72,14 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   global->count = 1;
   global->align = (uint64_t)attribute_integer(op, "alignment", (int64_t)global->element->align);
   global->value = ir_attr(op, "value");
-  global->fill = is_initialized_by(op, "llvm.mlir.zero") ? TAINT_NONE : TAINT_UNDEF;
+  bool is_zero = is_initialized_by(op, "llvm.mlir.zero") || is_zero_attribute(global->value);
+  global->fill = is_zero ? TAINT_NONE : TAINT_UNDEF;
   if (global->fill == TAINT_NONE || is_initialized_by(op, "llvm.mlir.undef"))
     return;
+  global->initializer = import_initializer(importer, op);
   if (!mlirAttributeIsNull(global->value))
     global->initialize = attribute_initialize_global;
-  else if ((global->initializer = import_initializer(importer, op)))
+  else if (global->initializer)
     global->initialize = call_initialize_global;
   else if (!has_local_linkage(importer, op))
     global->initialize = input_initialize_global;
@@ -85,15 +93,57 @@ static void import_constructors(Importer *importer, MlirOperation op, Instr *ins
 
 static void import_address(Importer *importer, MlirOperation op, Instr *instr) {
   MlirAttribute name = ir_attr(op, "global_name");
-  if ((instr->data = import_find_global(importer, name)))
+  instr->data = import_find_global(importer, name);
+  if (instr->data)
     return;
   instr->run = run_function_address;
-  if (!(instr->data = import_find_function(importer, name)))
+  instr->data = import_find_function(importer, name);
+  if (!instr->data)
     import_refuse(importer, instr, "on an alias");
+}
+
+// A bit for each of the first 32 entries of `arg_attrs` or `res_attrs` that says noundef.
+static uint32_t noundef_mask(Importer *importer, MlirOperation op, const char *name) {
+  MlirAttribute list = ir_attr(op, name);
+  intptr_t count = mlirAttributeIsNull(list) ? 0 : mlirArrayAttrGetNumElements(list);
+  uint32_t mask = 0;
+  for (intptr_t i = 0; i < count && i < 32; i++)
+    if (import_parameter(importer, mlirArrayAttrGetElement(list, i)).never_undefined)
+      mask |= 1U << i;
+  return mask;
+}
+
+// A call may promise more than its callee does. The flags mark its noundef arguments, and the
+// variant a noundef result.
+static void run_promising_call(Machine *machine, const Instr *instr) {
+  bool is_indirect = !instr->data;
+  for (uint32_t i = 0; i < instr->immediate && i < 32; i++)
+    if (instr->flags >> i & 1)
+      call_require_defined(machine, &instr->operands[is_indirect + i],
+                           "a noundef argument that is");
+  (is_indirect ? run_indirect_call : run_call)(machine, instr);
+  machine->current = instr;
+  if (instr->variant && instr->result_count)
+    call_require_defined(machine, instr->results, "a noundef result that is");
+}
+
+static void run_return(Machine *machine, const Instr *instr) {
+  if (instr->variant && instr->operand_count)
+    call_require_defined(machine, instr->operands, "a noundef result that is");
+}
+
+static void import_return(Importer *importer, MlirOperation op, Instr *instr) {
+  instr->variant = noundef_mask(importer, mlirOperationGetParentOperation(op), "res_attrs") != 0;
 }
 
 static void import_llvm_call(Importer *importer, MlirOperation op, Instr *instr) {
   import_call(importer, op, instr);
+  if (instr->run == run_call || instr->run == run_indirect_call) {
+    instr->flags = noundef_mask(importer, op, "arg_attrs");
+    instr->variant = noundef_mask(importer, op, "res_attrs") != 0;
+    if (instr->flags || instr->variant)
+      instr->run = run_promising_call;
+  }
   MlirAttribute bundles = ir_attr(op, "op_bundle_sizes");
   if (!mlirAttributeIsNull(bundles) && mlirDenseArrayGetNumElements(bundles))
     import_refuse(importer, instr, "with operand bundles");
@@ -228,7 +278,7 @@ const OpDef llvm_ops[] = {
     {"llvm.mlir.poison", run_unknown, NULL, TAINT_POISON, 0},
     {"llvm.mlir.zero", run_zero, NULL, 0, 0},
     {"llvm.call", run_call, import_llvm_call, 0, 0},
-    {"llvm.return", run_nothing, NULL, 0, 0},
+    {"llvm.return", run_return, import_return, 0, 0},
     {"llvm.br", run_branch, NULL, 0, 0},
     {"llvm.cond_br", run_conditional_branch, NULL, 0, 0},
     {"llvm.switch", run_switch, import_switch, 0, 0},

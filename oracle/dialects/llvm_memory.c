@@ -101,7 +101,9 @@ static Cell gep_lane(const Machine *machine, const Instr *instr, uint32_t lane) 
     int64_t index = steps[i].index;
     if (steps[i].is_dynamic) {
       const Cell *cell = lane_of(machine, dynamic, lane);
-      index = (int64_t)bits_signed(cell->bits, dynamic++->type->width);
+      SignedBits whole = bits_signed(cell->bits, dynamic++->type->width);
+      index = (int64_t)whole;
+      broken |= instr->flags && index != whole;
       taint = taint_join(taint, cell->taint);
     }
     SignedBits bytes = (SignedBits)index * steps[i].stride;

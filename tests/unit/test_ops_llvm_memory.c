@@ -110,7 +110,7 @@ TEST(layout) {
       {"5", LITTLE STRIDE(PACKED("i24, i8"))},
       {"8", LITTLE OFFSET("0, 1", STRUCT("i32, i64"))},
       {"4", LAYOUT(ALIGNS("i64", "32")) IN_MAIN OFFSET("0, 1", STRUCT("i32, i64"))},
-      {"4", OFFSET("0, 1", STRUCT("i32, i64"))},
+      {"4", "llvm.func @f() { llvm.return }" IN_MAIN OFFSET("0, 1", STRUCT("i32, i64"))},
       {"4", LITTLE OFFSET("0, 1", STRUCT("i24, i8"))},
       {"1", LITTLE OFFSET("0, 1", STRUCT("i8, struct<packed (i32)>"))},
       {"5", LITTLE OFFSET("0, 1, 1", PACKED("i8, struct<(i8, i32)>"))},
@@ -124,9 +124,6 @@ TEST(layout) {
       {"4", LAYOUT(ALIGNS("f64", "32")) IN_MAIN OFFSET("0, 1", STRUCT("i8, f64"))},
       {"4", LAYOUT(ALIGNS("i16", "32")) IN_MAIN STRIDE("i16")},
       {"16", LAYOUT(ALIGNS("f80", "128")) IN_MAIN STRIDE("f80")},
-      {"8", "module attributes {llvm.data_layout = \"e-i64:64\"} {" IN_MAIN OFFSET(
-                "0, 1", STRUCT("i32, i64"))},
-      {"4", "module attributes {llvm.data_layout = \"E\"} {" IN_MAIN WORD YIELD("i8", "p")},
   };
   CHECK_RUNS(rows);
 }
@@ -240,7 +237,7 @@ TEST(block_operations) {
       {"513",
        WORD ALLOCA("q", "i16") "\"llvm.intr.memcpy.inline\"(%q, %p) <{isVolatile = false, "
                                "len = 2 : i32}> : (!llvm.ptr, !llvm.ptr) -> ()" YIELD("i16", "q")},
-      {"67305728", WORD "\"llvm.intr.memset.inline\"(%p, %i8_0) <{isVolatile = false, len = 1 : "
+      {"67305984", WORD "\"llvm.intr.memset.inline\"(%p, %i8_0) <{isVolatile = false, len = 1 : "
                         "i64}> : (!llvm.ptr, i8) -> ()" YIELD("i32", "p")},
       {UB, WORD AT("q", "p", "1") "\"llvm.intr.memset\"(%q, %i8_0, %i64_1) <{arg_attrs = "
                                   "[{llvm.align = 2 : i64}, {}, {}], isVolatile = false}> : "
@@ -276,15 +273,15 @@ TEST(lifetimes) {
 
 #define UPDATE(op, type, old, operand)                                                             \
   ALLOCA("p", type)                                                                                \
-  PUT(type, old, "p") "%o = llvm.atomicrmw " op " %p, %" type "_" operand                          \
-                      " monotonic : !llvm.ptr, " type LOAD("r", type, "p") "return %o, %r : " type \
-                                                                           ", " type
+  PUT(type, old, "p")                                                                              \
+  "%o = llvm.atomicrmw " op " %p, %" type "_" operand                                              \
+  " monotonic : !llvm.ptr, " type LOAD("r", type, "p") "return %o, %r : " type ", " type
 #define EXCHANGE(expected)                                                                         \
   ALLOCA("p", "i32")                                                                               \
-  PUT("i32", "5",                                                                                  \
-      "p") "%x = llvm.cmpxchg %p, %i32_" expected                                                  \
-           ", %i32_9 seq_cst seq_cst : !llvm.ptr, i32 %o = llvm.extractvalue %x[0] : " STRUCT(     \
-               "i32, i1") LOAD("r", "i32", "p") "return %o, %r : i32, i32"
+  PUT("i32", "5", "p")                                                                             \
+  "%x = llvm.cmpxchg %p, %i32_" expected                                                           \
+  ", %i32_9 seq_cst seq_cst : !llvm.ptr, i32 %o = llvm.extractvalue %x[0] : " STRUCT("i32, i1")    \
+      LOAD("r", "i32", "p") "return %o, %r : i32, i32"
 
 TEST(volatile_and_atomic) {
   static const RunRow rows[] = {

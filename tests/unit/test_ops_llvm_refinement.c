@@ -60,11 +60,10 @@ TEST(undef_and_poison) {
 #define NARROW_STORE SLOT STORE("i8", "a", "s")
 #define MERGED(start)                                                                              \
   NULLARY("u", start, "i32")                                                                       \
-  OP("k", "and", "u", "i32_-256", "i32") CONVERT("w", "zext", "a", "i8", "i32")                    \
-      OP("m", "or", "k", "w", "i32")
+  OP("k", "and", "u", "i32_-256", "i32")                                                           \
+  CONVERT("w", "zext", "a", "i8", "i32") OP("m", "or", "k", "w", "i32")
 #define LOW_BYTE(value) CONVERT("r", "trunc", value, "i32", "i8") RETURN_R("i8")
 #define PADDED STRUCT("i8, i16")
-#define TWO_POINTERS "%p: !llvm.ptr, %q: !llvm.ptr"
 
 TEST(promotion) {
   static const JudgeRow rows[] = {
@@ -114,31 +113,28 @@ TEST(promotion) {
   LOAD_WITH("", "v", type, "q", attributes) STORE_WITH("", type, "v", "p", attributes)
 #define LOCAL_COPY ALLOCA_WITH("q", ARRAY("4 x i8"), "") MEMSET("q", "1", "4") ALLOCA("p", "i32")
 
-TEST(memory_of_arguments) {
+#define VISIBLE                                                                                    \
+  "llvm.mlir.global external @p(1 : i64) : i64 llvm.mlir.global external @q(-1 : i64) : "          \
+  "i64" IN_MAIN ADDRESS("p", "p") ADDRESS("q", "q")
+
+TEST(visible_memory) {
   static const JudgeRow rows[] = {
-      {BAD, "%p: !llvm.ptr", PUT("i32", "7", "p") DONE, DONE},
-      {"ok", "%p: !llvm.ptr", PUT("i32", "6", "p") PUT("i32", "7", "p") DONE,
-       PUT("i32", "7", "p") DONE},
-      {"ok", "%p: !llvm.ptr", NULLARY("u", "undef", "i32") STORE("i32", "u", "p") DONE, DONE},
-      {"ok", "%p: !llvm.ptr", LOAD("v", "i32", "p") STORE("i32", "v", "p") DONE, DONE},
-      {"ok", "%p: !llvm.ptr", LOAD("v", PTR, "p") STORE(PTR, "v", "p") DONE, DONE},
-      {BAD, TWO_POINTERS, PUT("i32", "1", "p") PUT("i32", "2", "q") YIELD("i32", "p"),
-       PUT("i32", "1", "p") PUT("i32", "2", "q") GIVE("i32_1", "i32")},
-      {"ok", "%p: !llvm.ptr {llvm.noalias}, %q: !llvm.ptr",
-       PUT("i32", "1", "p") PUT("i32", "2", "q") YIELD("i32", "p"),
-       PUT("i32", "1", "p") PUT("i32", "2", "q") GIVE("i32_1", "i32")},
-      {"ok", "%p: !llvm.ptr {llvm.byval = i32}", PUT("i32", "7", "p") DONE, DONE},
-      {"ok", TWO_POINTERS, MEMCPY("p", "q", "4") DONE, COPY_AS("i32", ALIGN("1")) DONE},
-      {"ok", TWO_POINTERS, MEMCPY("p", "q", "8") DONE, COPY_AS(PTR, ALIGN("1")) DONE},
-      {BAD, TWO_POINTERS, MEMCPY("p", "q", "4") DONE, COPY_AS(PADDED, ALIGN("1")) DONE},
-      {"ok", TWO_POINTERS, COPY_AS(PADDED, "") DONE, MEMMOVE("p", "q", "4") DONE},
+      {BAD, "", VISIBLE PUT("i32", "7", "p") DONE, VISIBLE DONE},
+      {"ok", "", VISIBLE PUT("i32", "6", "p") PUT("i32", "7", "p") DONE,
+       VISIBLE PUT("i32", "7", "p") DONE},
+      {"ok", "", VISIBLE NULLARY("u", "undef", "i32") STORE("i32", "u", "p") DONE, VISIBLE DONE},
+      {"ok", "", VISIBLE LOAD("v", PTR, "p") STORE(PTR, "v", "p") DONE, VISIBLE DONE},
+      {"ok", "", VISIBLE MEMCPY("p", "q", "4") DONE, VISIBLE COPY_AS("i32", ALIGN("1")) DONE},
+      {"ok", "", VISIBLE MEMCPY("p", "q", "8") DONE, VISIBLE COPY_AS(PTR, ALIGN("1")) DONE},
+      {BAD, "", VISIBLE MEMCPY("p", "q", "4") DONE, VISIBLE COPY_AS(PADDED, ALIGN("1")) DONE},
+      {"ok", "", VISIBLE COPY_AS(PADDED, "") DONE, VISIBLE MEMMOVE("p", "q", "4") DONE},
       {BAD, "", LOCAL_COPY MEMCPY("p", "q", "4") YIELD("i32", "p"), LOCAL_COPY YIELD("i32", "q")},
       {"ok", "", LOCAL_COPY MEMCPY("p", "q", "4") YIELD("i32", "p"),
        LOCAL_COPY LOAD_WITH("", "r", "i32", "q", ALIGN("1")) RETURN_R("i32")},
-      {"ok", "%p: !llvm.ptr", GEP_WITH("inbounds", "r", "p", "0, 1", PADDED) RETURN_R(PTR),
-       AT("r", "p", "2") RETURN_R(PTR)},
-      {BAD, "%p: !llvm.ptr", GEP("r", "p", "0, 1", PADDED) RETURN_R(PTR),
-       AT("r", "p", "1") RETURN_R(PTR)},
+      {"ok", "", VISIBLE GEP_WITH("inbounds", "r", "p", "0, 1", PADDED) RETURN_R(PTR),
+       VISIBLE AT("r", "p", "2") RETURN_R(PTR)},
+      {BAD, "", VISIBLE GEP("r", "p", "0, 1", PADDED) RETURN_R(PTR),
+       VISIBLE AT("r", "p", "1") RETURN_R(PTR)},
   };
   CHECK_JUDGEMENTS(rows);
 }
@@ -162,10 +158,9 @@ TEST(effects) {
       {"ok", "",
        ALLOCA("t", STRUCT("i32, i32")) AT("s", "t", "4") VOLATILE("1", "t") VOLATILE("2", "s") DONE,
        ALLOCA("t", "i32") SLOT VOLATILE("1", "t") VOLATILE("2", "s") DONE},
-      {BAD, TWO_POINTERS, PEEK("p") DONE, PEEK("q") DONE},
+      {BAD, "", VISIBLE PEEK("p") DONE, VISIBLE PEEK("q") DONE},
       {"ok", "", SLOT ATOMIC("1", "s") YIELD("i32", "s"), GIVE("i32_1", "i32")},
       {BAD, "", GLOBAL ATOMIC("1", "g") ATOMIC("2", "g") DONE, GLOBAL ATOMIC("2", "g") DONE},
-      {BAD, "%p: !llvm.ptr", ATOMIC("1", "p") ATOMIC("2", "p") DONE, ATOMIC("2", "p") DONE},
       {BAD, "", EXTERNALS SLOT TAKE("s") ATOMIC("1", "s") TICK DONE,
        EXTERNALS SLOT TAKE("s") PUT("i32", "1", "s") TICK DONE},
       {"ok", "", EXTERNALS SLOT ATOMIC("1", "s") TAKE("s") DONE,
@@ -188,16 +183,31 @@ TEST(effects) {
 #define ORDER SLOT ALLOCA("t", "i32") OP("r", "icmp \"ult\"", "s", "t", PTR) RETURN_R("i1")
 #define PAST_THE_END AT("e", "s", "4") OP("r", "icmp \"eq\"", "e", "t", PTR) RETURN_R("i1")
 
+#define GLOBAL_POINTER "llvm.mlir.global internal @g() : !llvm.ptr" IN_MAIN ADDRESS("g", "g")
+#define LEAK(number)                                                                               \
+  "llvm.func @leak(i64)" IN_MAIN SLOT PUT("i32", "-1", "s")                                        \
+      CONVERT("n", "ptrtoint", "s", PTR, "i64")                                                    \
+          OP("m", "mul", "n", "i64_1", "i64") "llvm.call @leak(%" number                           \
+                                              ") : (i64) -> ()" YIELD("i32", "s")
+#define LEAKED_OUT_OF_BOUNDS                                                                       \
+  EXTERNALS SLOT PUT("i32", "-1", "s") AT("e", "s", "-4") ALLOCA("h", PTR) STORE(PTR, "e", "h")    \
+      TAKE("h") YIELD("i32", "s")
+
 TEST(addresses_are_not_observed) {
   static const JudgeRow rows[] = {
+      {"ok", "", GLOBAL_POINTER ALLOCA("t", "i64") AT("s", "t", "4") STORE(PTR, "s", "g") DONE,
+       GLOBAL_POINTER SLOT STORE(PTR, "s", "g") DONE},
+      {"ok", "", LEAK("n"), LEAK("n")},
+      {"ok", "", LEAK("n"), LEAK("m")},
+      {"ok", "", LEAKED_OUT_OF_BOUNDS, LEAKED_OUT_OF_BOUNDS},
       {"ok", "", ADDRESS_OF_SLOT RETURN_R("i64"),
        ALLOCA("t", "i64") ADDRESS_OF_SLOT RETURN_R("i64")},
       {"ok", "", ORDER, GIVE("true", "i1")},
       {"ok", "", ORDER, GIVE("false", "i1")},
       {"ok", "", SLOT ALLOCA("t", "i32") PAST_THE_END, GIVE("true", "i1")},
       {"ok", "", SLOT ALLOCA("t", "i32") PAST_THE_END, GIVE("false", "i1")},
-      {"ok", "%p: !llvm.ptr", ADDRESS_OF_SLOT STORE("i64", "r", "p") DONE,
-       ALLOCA("t", "i64") ADDRESS_OF_SLOT STORE("i64", "r", "p") DONE},
+      {"ok", "", VISIBLE ADDRESS_OF_SLOT STORE("i64", "r", "p") DONE,
+       VISIBLE ALLOCA("t", "i64") ADDRESS_OF_SLOT STORE("i64", "r", "p") DONE},
       {"ok", "", EXTERNALS SLOT TAKE("s") DONE, EXTERNALS ALLOCA("t", "i64") SLOT TAKE("s") DONE},
   };
   CHECK_JUDGEMENTS(rows);
@@ -235,9 +245,12 @@ TEST(a_bitcast_keeps_the_size) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(undef_and_poison),           cmocka_unit_test(promotion),
-      cmocka_unit_test(memory_of_arguments),        cmocka_unit_test(effects),
-      cmocka_unit_test(addresses_are_not_observed), cmocka_unit_test(a_bitcast_keeps_the_size),
+      cmocka_unit_test(undef_and_poison),
+      cmocka_unit_test(promotion),
+      cmocka_unit_test(visible_memory),
+      cmocka_unit_test(effects),
+      cmocka_unit_test(addresses_are_not_observed),
+      cmocka_unit_test(a_bitcast_keeps_the_size),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

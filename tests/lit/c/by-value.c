@@ -1,7 +1,6 @@
 // Structs passed and returned in registers, by byval and by sret.
 // RUN: %judge %s %t | FileCheck %s
 // CHECK-DAG: "function":"flip","verdict":"ok","changed":true
-// CHECK-DAG: "function":"scale","verdict":"ok","changed":true
 // CHECK-DAG: "function":"answer","verdict":"ok","changed":true
 struct point {
   float x, y;

@@ -1,0 +1,13 @@
+// pipeline: builtin.module(llvm.func(sroa))
+// verdict: miscompile
+// returns: 7
+// after the pass: accesses that claim an alignment of 16, to a slot aligned to 4
+// likely cause: the slots of the fields are made without the alignment of the whole
+llvm.func @main() -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %seven = llvm.mlir.constant(7 : i32) : i32
+  %slot = llvm.alloca %one x !llvm.array<4 x i32> {alignment = 16 : i64} : (i32) -> !llvm.ptr
+  llvm.store %seven, %slot {alignment = 16 : i64} : i32, !llvm.ptr
+  %r = llvm.load %slot {alignment = 16 : i64} : !llvm.ptr -> i32
+  llvm.return %r : i32
+}
