@@ -28,6 +28,8 @@ TEST(integers) {
       {UB, PLAIN("sdiv", "-128", "-1")},
       {UB, PLAIN("srem", "-128", "-1")},
       {UB, PLAIN("udiv", "1", "poison")},
+      {UB, PLAIN("udiv", "poison", "0")},
+      {UB, PLAIN("sdiv", "poison", "-1")},
       {"poison", PLAIN("udiv", "poison", "1")},
       {"poison", PLAIN("and", "poison", "0")},
       {"0", WITH_UNDEF("and", "0")},
