@@ -23,7 +23,7 @@ static void name_culprit(Sandbox *sandbox, Job job, Outcome *failure) {
   reply_free(&alone);
 }
 
-static bool prepare_job(Job *job, Arena *arena, Text *error) {
+bool findings_prepare_job(Job *job, Arena *arena, Text *error) {
   if (!file_read(job->name, &job->source, error))
     return false;
   if (!job->pipeline)
@@ -43,7 +43,7 @@ void findings_run_file(Sandbox *sandbox, JobKind kind, const char *path, const O
              .function = options->entry,
              .options = options_for_judge(options)};
   reply_free(reply);
-  if (prepare_job(&job, &arena, &reply->text))
+  if (findings_prepare_job(&job, &arena, &reply->text))
     sandbox_run(sandbox, &job, reply);
   else
     reply->status = REPLY_BAD_INPUT;

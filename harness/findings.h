@@ -10,6 +10,8 @@ typedef struct {
   bool own_fault, bad_input, finding, judged;
 } Findings;
 
+// Reads the named file into the job, and takes its pipeline line unless the job has a pipeline.
+bool findings_prepare_job(Job *job, Arena *arena, Text *error);
 // Runs the file under --pipeline or its own pipeline line. When a pass fails on a module of several
 // functions, looks for one that fails alone.
 void findings_run_file(Sandbox *sandbox, JobKind kind, const char *path, const Options *options,

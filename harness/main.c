@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_fuzz,  &command_bugs, &command_show, &command_check,
+    &command_fuzz,  &command_bugs, &command_show, &command_check, &command_confirm,
     &command_equiv, &command_run,  &command_opt,  &command_gen,
 };
 
@@ -15,7 +15,7 @@ static void print_overview(FILE *stream) {
         "usage: slotsmith COMMAND [options]\n\n",
         stream);
   for (size_t i = 0; i < COUNT_OF(commands); i++)
-    fprintf(stream, "  %-6s %-13s %s\n", commands[i]->name, commands[i]->operands,
+    fprintf(stream, "  %-7s %-13s %s\n", commands[i]->name, commands[i]->operands,
             commands[i]->summary);
   fputs("\n'slotsmith COMMAND --help' lists a command's options; --version names the linked MLIR.\n"
         "Exit status: 0 nothing found, 1 a finding, 2 wrong usage or unreadable input,\n"

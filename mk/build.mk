@@ -3,7 +3,11 @@ OPTIMIZE ?= -O2 -g
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 WARNINGS := -Wall -Wextra -Werror -Wstrict-prototypes -Wmissing-prototypes -Wshadow
-PREPROCESS := -I. -isystem $(LLVM_INCLUDEDIR) -D_GNU_SOURCE $(CPPFLAGS)
+# Where `confirm` looks for the stock tools and their libraries.
+FORTRAN_RUNTIME := $(firstword $(wildcard $(LLVM_LIBDIR)/clang/*/lib/*/libflang_rt.runtime.a))
+STOCK_PATHS := -DLLVM_BINDIR=\"$(LLVM_BINDIR)\" -DLLVM_LIBDIR=\"$(LLVM_LIBDIR)\" \
+  -DFORTRAN_RUNTIME=\"$(FORTRAN_RUNTIME)\"
+PREPROCESS := -I. -isystem $(LLVM_INCLUDEDIR) -D_GNU_SOURCE $(CPPFLAGS) $(STOCK_PATHS)
 # Contraction would fuse a multiply and an add that the interpreted program rounds separately.
 C_DIALECT := -std=c17 -ffp-contract=off
 CXX_DIALECT := -std=c++17
@@ -62,7 +66,8 @@ $1/libslotsmith.a: $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o) $(FLANG_STAMP)
 
 $1/slotsmith: $1/harness/main.o $1/libslotsmith.a
 $1/bench: $(BENCH_SOURCES:%.c=$1/%.o) $1/libslotsmith.a
-$1/slotsmith $1/bench:
+$1/crosscheck: $1/tools/crosscheck.o $1/libslotsmith.a
+$1/slotsmith $1/bench $1/crosscheck:
 	$$(call say,LINK,$$@)
 	$(Q)$(CC) $2 $$^ $(LIBRARIES) -o $$@
 

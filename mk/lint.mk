@@ -2,7 +2,7 @@
 CODE_FOLDERS := $(LAYERS) tests tools
 C_FILES := $(call files_in,$(CODE_FOLDERS),*.c)
 FORMATTED := $(C_FILES) $(call files_in,$(CODE_FOLDERS),*.h) $(SHIM_SOURCES)
-SHELL_SCRIPTS := .ci/run $(call files_in,scripts ci tests,*.sh)
+SHELL_SCRIPTS := .ci/run $(call files_in,scripts ci tests tools,*.sh)
 PYTHON_FILES := $(call files_in,scripts ci tests tools,*.py)
 
 .PHONY: lint lint-format lint-tidy lint-shell lint-python lint-layers format

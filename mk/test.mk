@@ -19,6 +19,6 @@ $(filter-out %/lit.run,$(PLAIN_RUNS) $(ASAN_RUNS)): %.run: %
 	$(call say,TEST,$<)
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< > $<.log 2>&1 || { cat $<.log; exit 1; }
 
-$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench
+$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck
 	$(call say,LIT,$<)
 	$(Q)$(LIT) $(LIT_FLAGS) --param build='$(abspath $*)' --param llvm_bindir='$(LLVM_BINDIR)' tests/lit

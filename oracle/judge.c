@@ -28,18 +28,8 @@ static bool take_same_inputs(const Function *before, const Function *after) {
   return true;
 }
 
-static const Instr *find_return(const Function *function) {
-  for (uint32_t i = 0; i < function->body.block_count; i++) {
-    const Block *block = &function->body.blocks[i];
-    const Instr *last = block->instrs + block->instr_count - 1;
-    if (!last->successor_count && last->operand_count)
-      return last;
-  }
-  return NULL;
-}
-
 static bool give_same_results(const Function *before, const Function *after) {
-  const Instr *a = find_return(before), *b = find_return(after);
+  const Instr *a = function_find_return(before), *b = function_find_return(after);
   if (!a || !b || a->operand_count != b->operand_count)
     return !a && !b;
   for (uint32_t i = 0; i < a->operand_count; i++)

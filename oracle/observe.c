@@ -346,6 +346,8 @@ void observe_call(Machine *machine, const Instr *call, const Function *callee,
     overwrite_escaped(machine, event, &rng);
   for (uint32_t i = 0; i < call->result_count; i++)
     input_invent(machine, call->results[i].type, &rng, result(machine, call, i));
+  if (observer->after_call)
+    observer->after_call(observer->after_call_context, event);
 }
 
 void observe_return(Machine *machine, const Instr *terminator, const Cell *frame) {

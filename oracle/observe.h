@@ -44,6 +44,9 @@ struct Observer {
   uint64_t seed; // decides what external functions return and write
   Text *output;  // borrowed; when set, prints go there and nothing is kept
   bool consulted_environment;
+  // When set, hears of each external call of the source once that has had its effects.
+  void (*after_call)(void *context, const Event *call);
+  void *after_call_context;
   Arena arena;
   LIST(Event) events;
   LIST(Snapshot) snapshots;

@@ -53,3 +53,13 @@ bool program_changed(const Program *before, const Program *after, const char *fu
   }
   return false;
 }
+
+const Instr *function_find_return(const Function *function) {
+  for (uint32_t i = 0; i < function->body.block_count; i++) {
+    const Block *block = &function->body.blocks[i];
+    const Instr *last = block->instrs + block->instr_count - 1;
+    if (!last->successor_count && last->operand_count)
+      return last;
+  }
+  return NULL;
+}

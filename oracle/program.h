@@ -109,5 +109,7 @@ struct Program {
 
 const Function *program_find_function(const Program *program, const char *name);
 const Global *program_find_global(const Program *program, const char *name);
+// A return of the function that has operands; null when there is none.
+const Instr *function_find_return(const Function *function);
 
 #endif

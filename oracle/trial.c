@@ -132,7 +132,11 @@ static void describe_input(Machine *machine, void *context) {
   input_describe(machine, function, description->out);
 }
 
-void trial_describe_input(Trial *trial, Text *out) {
+void trial_prepare_source(Trial *trial) {
   prepare(trial, &trial->oracle->source, trial->before, UINT64_MAX);
+}
+
+void trial_describe_input(Trial *trial, Text *out) {
+  trial_prepare_source(trial);
   machine_protect(&trial->oracle->source, describe_input, &(InputDescription){trial, out});
 }

@@ -38,6 +38,8 @@ Verdict trial_compare(Trial *trial);
 void trial_explain(Trial *trial, Text *story, Text *symptom);
 // Why the last run was not judged.
 void trial_describe_failure(const Trial *trial, Text *out);
+// Resets the source machine, as a run would first.
+void trial_prepare_source(Trial *trial);
 // A line for each argument. Overwrites the source machine.
 void trial_describe_input(Trial *trial, Text *out);
 

@@ -14,6 +14,6 @@ typedef struct {
 } Command;
 
 extern const Command command_gen, command_run, command_check, command_opt, command_equiv,
-    command_fuzz, command_bugs, command_show;
+    command_fuzz, command_bugs, command_show, command_confirm;
 
 #endif

@@ -31,6 +31,7 @@ if build.name == "asan":
 paths = {
     "%slotsmith": build / "slotsmith",
     "%bench": build / "bench",
+    "%crosscheck": build / "crosscheck",
     "%corpus": root / "corpus",
     "%exits": here / "exits.sh",
     "%root": root,

@@ -1,0 +1,274 @@
+#include "harness/native/confirm.h"
+
+#include "harness/native/driver.h"
+#include "harness/native/transcript.h"
+#include "harness/source.h"
+
+enum {
+  INPUTS_RUN = 4, // when the oracle has no witness: one of each style
+  RUN_SECONDS = 10,
+};
+
+typedef struct {
+  Oracle *oracle;
+  MlirOperation modules[2]; // before and after
+  const Program *programs[2];
+  OracleOptions options;
+} Pair;
+
+const char *opinion_name(Opinion opinion) {
+  static const char *const names[] = {"confirmed", "not visible natively", "refuted", "agrees",
+                                      "not runnable here"};
+  return names[opinion];
+}
+
+static void forget_runs(Confirmation *result) {
+  Text *texts[] = {&result->detail, &result->closed_before, &result->closed_after,
+                   &result->before, &result->after,         &result->command};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    text_free(texts[i]);
+}
+
+static Confirmation *add_confirmation(Confirmations *found, Verdict verdict) {
+  LIST_PUSH(found->list, (Confirmation){.verdict = verdict, .opinion = OPINION_NOT_RUNNABLE});
+  return &found->list.items[found->list.count - 1];
+}
+
+static void write_transcript(const Replica *replica, const StockRun *run, Text *out) {
+  if (replica->prints_are_defined && run->output.length)
+    text_printf(out, "%s%s", text_string(&run->output),
+                run->output.data[run->output.length - 1] == '\n' ? "" : "\n");
+  transcript_read(replica, text_string(&run->errors), out);
+  if (run->end == STOCK_DIED)
+    text_printf(out, "dies with signal %d\n", run->code);
+  else if (run->end == STOCK_TIMED_OUT)
+    text_printf(out, "still runs after %d s\n", RUN_SECONDS);
+  else if (run->end == STOCK_FAILED)
+    text_printf(out, "exits with status %d\n", run->code);
+}
+
+// The input came through the same tools, yet a pass may rightly make ops that they cannot lower.
+static Opinion opinion_on_unbuilt_output(Stage stage, const StockRun *run, Confirmation *result) {
+  text_puts(&result->detail, "on the passes' output, ");
+  stock_describe(run, &result->detail);
+  bool is_rejected = stage == STAGE_TRANSLATE && run->end == STOCK_FAILED &&
+                     !strstr(text_string(&run->errors), "LLVM Translation failed");
+  return is_rejected ? OPINION_CONFIRMED : OPINION_NOT_RUNNABLE;
+}
+
+// Knows nothing of the oracle's verdict.
+static Opinion compare_natively(const Pair *pair, const Replica *replica, StockRun *run,
+                                Confirmation *result) {
+  Route route = driver_route(pair->modules[0], pair->programs[0]);
+  if (!driver_close(pair->modules[0], replica, &result->closed_before, &result->detail) ||
+      !driver_close(pair->modules[1], replica, &result->closed_after, &result->detail))
+    return OPINION_NOT_RUNNABLE;
+  if (!route.big_endian)
+    execute_put_command(route, &result->command);
+  Stage stage = execute_closed(&result->closed_before, route, RUN_SECONDS, run);
+  if (stage != STAGE_RUN || run->end == STOCK_DIED || run->end == STOCK_TIMED_OUT ||
+      strstr(text_string(&run->errors), DRIVER_STRAY)) {
+    text_puts(&result->detail, "before the passes, ");
+    stock_describe(run, &result->detail);
+    return OPINION_NOT_RUNNABLE;
+  }
+  write_transcript(replica, run, &result->before);
+  stage = execute_closed(&result->closed_after, route, RUN_SECONDS, run);
+  if (stage != STAGE_RUN)
+    return opinion_on_unbuilt_output(stage, run, result);
+  write_transcript(replica, run, &result->after);
+  if (string_equal(text_string(&result->before), text_string(&result->after)))
+    return OPINION_AGREES;
+  transcript_difference("before", &result->before, "after", &result->after, &result->detail);
+  if (replica->verdict != VERDICT_OK)
+    text_puts(&result->detail, " (the oracle could not check this input for undefined behaviour)");
+  return OPINION_CONFIRMED;
+}
+
+static Opinion run_input(const Pair *pair, Trial *trial, Confirmation *result) {
+  Replica replica;
+  StockRun run = {0};
+  Opinion opinion = OPINION_NOT_RUNNABLE;
+  forget_runs(result);
+  replica_record(trial, &replica);
+  if (replica.usable)
+    opinion = compare_natively(pair, &replica, &run, result);
+  else
+    text_printf(&result->detail, "%s%s",
+                replica.verdict == VERDICT_SOURCE_UB ? "the input has undefined behaviour: " : "",
+                text_string(&replica.obstacle));
+  stock_free(&run);
+  replica_free(&replica);
+  return opinion;
+}
+
+static Opinion run_first_inputs(const Pair *pair, Trial *trial, Confirmation *result) {
+  unsigned agreed = 0;
+  bool varies = true;
+  for (unsigned i = 0; i < INPUTS_RUN && varies; i++) {
+    trial->input = (Input){.number = i};
+    Opinion opinion = run_input(pair, trial, result);
+    if (opinion == OPINION_CONFIRMED)
+      return opinion;
+    agreed += opinion == OPINION_AGREES;
+    varies = trial->source_entry->body.blocks->argument_count ||
+             pair->oracle->observer.consulted_environment;
+  }
+  if (!agreed)
+    return OPINION_NOT_RUNNABLE;
+  text_clear(&result->detail);
+  text_printf(&result->detail, "the same on %u input%s", agreed, agreed == 1 ? "" : "s");
+  return OPINION_AGREES;
+}
+
+static bool names_the_unseen(const Text *value) {
+  static const char *const words[] = {"poison",  "undef", "unspecified", "nan",
+                                      "pointer", "view",  "null",        "memory"};
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    if (strstr(text_string(value), words[i]))
+      return true;
+  return false;
+}
+
+// Whether the oracle's difference is between two defined numbers that the driver prints.
+static bool must_show_natively(Trial *trial) {
+  const Observer *observer = &trial->oracle->observer;
+  if (trial_compare(trial) != VERDICT_MISCOMPILE || trial->oracle->target.stop != STOP_MISMATCH)
+    return false;
+  const Event *event = &observer->events.items[observer->position];
+  bool is_printed = event->name || observer->position + 1 == observer->events.count;
+  return is_printed && !string_equal(observer->mismatch.kind, "effects differ") &&
+         !names_the_unseen(&observer->mismatch.expected) &&
+         !names_the_unseen(&observer->mismatch.actual);
+}
+
+static void confirm_function(const Pair *pair, const char *function, const Judgement *judgement,
+                             Confirmations *found) {
+  const char *broken_rule =
+      program_broken_rule(pair->programs[0]) ? NULL : program_broken_rule(pair->programs[1]);
+  Confirmation *result =
+      add_confirmation(found, broken_rule ? VERDICT_INVALID_IR : judgement->verdict);
+  text_puts(&result->function, function);
+  Trial trial = {.oracle = pair->oracle,
+                 .before = pair->programs[0],
+                 .after = pair->programs[1],
+                 .source_entry = program_find_function(pair->programs[0], function),
+                 .target_entry = program_find_function(pair->programs[1], function),
+                 .distinct_arguments = pair->options.distinct_arguments,
+                 .input = judgement->input,
+                 .fuel = pair->options.fuel ? pair->options.fuel : ORACLE_FUEL};
+  bool has_witness = result->verdict == VERDICT_MISCOMPILE;
+  result->opinion = (has_witness ? run_input : run_first_inputs)(pair, &trial, result);
+  if (result->opinion != OPINION_AGREES || !verdict_is_finding(result->verdict))
+    return;
+  result->opinion =
+      broken_rule || must_show_natively(&trial) ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
+  text_clear(&result->detail);
+  text_printf(&result->detail, "the native runs agree; the oracle says: %s",
+              broken_rule ? broken_rule : text_string(&judgement->detail));
+}
+
+static void confirm_functions(const Pair *pair, const Job *job, const Pipeline *pipeline,
+                              Confirmations *found) {
+  const Program *before = pair->programs[0];
+  Judgement judgement = {0};
+  for (int witnesses_only = true; witnesses_only >= 0 && !found->list.count; witnesses_only--) {
+    for (size_t i = 0; i < program_function_count(before); i++) {
+      const char *name = program_function_name(before, i);
+      if (job->function ? !string_equal(name, job->function)
+                        : pipeline->interprocedural && !program_function_is_public(before, i))
+        continue;
+      oracle_judge(pair->oracle, before, pair->programs[1], name, &pair->options, &judgement);
+      if (!witnesses_only || judgement.verdict == VERDICT_MISCOMPILE)
+        confirm_function(pair, name, &judgement, found);
+    }
+  }
+  if (!found->list.count)
+    text_puts(&add_confirmation(found, VERDICT_UNSUPPORTED)->detail, "there is no function to run");
+  judgement_free(&judgement);
+}
+
+static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const Outcome *failure,
+                                 Confirmation *result) {
+  if (!verdict_is_finding(failure->verdict)) {
+    text_printf(&result->detail, "the passes leave no output: %s", text_string(&failure->detail));
+    return;
+  }
+  Text flag = {0};
+  text_puts(&flag, "--pass-pipeline=");
+  pipeline_print(pipeline, &flag);
+  const char *tool = strstr(text_string(&job->source), "fir.") ? "fir-opt" : "mlir-opt";
+  StockRun run = {0};
+  // First without the passes, so that a tool that cannot read the file confirms nothing.
+  bool reads = stock_run((const char *[]){tool, "--allow-unregistered-dialect", NULL}, &job->source,
+                         DEFAULT_CPU_SECONDS, &run);
+  const char *words[] = {tool, "--allow-unregistered-dialect", text_string(&flag), NULL};
+  if (reads && stock_run(words, &job->source, DEFAULT_CPU_SECONDS, &run))
+    result->opinion = OPINION_NOT_VISIBLE;
+  else if (reads && !strstr(text_string(&run.errors), "does not refer to a registered pass"))
+    result->opinion = OPINION_CONFIRMED;
+  stock_describe(&run, &result->detail);
+  if (result->opinion == OPINION_NOT_VISIBLE)
+    text_printf(&result->detail, "; the linked MLIR gives %s: %s", verdict_name(failure->verdict),
+                text_string(&failure->detail));
+  stock_free(&run);
+  text_free(&flag);
+}
+
+static void confirm_output(MlirContext context, const Job *job, const Pipeline *pipeline,
+                           const Text *output, Confirmations *found) {
+  Arena arena = {0};
+  MlirModule before = source_parse(context, job->name, &job->source, &found->error);
+  MlirModule after = source_parse(context, "the passes' output", output, &found->error);
+  if (mlirModuleIsNull(before) || mlirModuleIsNull(after))
+    die_internal("%s", text_string(&found->error));
+  Aliasing aliasing = job->options.aliasing;
+  Pair pair = {.oracle = oracle_create(context),
+               .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
+               .options = {.inputs = job->options.inputs,
+                           .fuel = job->options.fuel,
+                           .distinct_arguments = aliasing == ALIASING_AUTO
+                                                     ? pipeline->distinct_arguments
+                                                     : aliasing == ALIASING_NO}};
+  for (size_t i = 0; i < 2; i++)
+    pair.programs[i] = oracle_import(pair.oracle, &arena, pair.modules[i]);
+  if (!job->function ||
+      source_has_function(pair.programs[0], job->name, job->function, &found->error))
+    confirm_functions(&pair, job, pipeline, found);
+  else
+    found->status = REPLY_BAD_INPUT;
+  oracle_destroy(pair.oracle);
+  arena_free(&arena);
+  mlirModuleDestroy(before);
+  mlirModuleDestroy(after);
+}
+
+void confirm_job(MlirContext context, Sandbox *sandbox, const Job *job, Confirmations *found) {
+  Job transform = *job;
+  transform.kind = JOB_TRANSFORM;
+  Reply reply = {0};
+  sandbox_run(sandbox, &transform, &reply);
+  found->status = reply.status;
+  if (reply.status == REPLY_DONE) {
+    Arena arena = {0};
+    Pipeline pipeline = pipeline_parse_or_die(context, &arena, job->pipeline);
+    const Outcome *failure = reply_pass_failure(&reply);
+    if (failure)
+      confirm_pass_failure(job, &pipeline, failure, add_confirmation(found, failure->verdict));
+    else
+      confirm_output(context, job, &pipeline, &reply.text, found);
+    arena_free(&arena);
+  } else {
+    text_puts(&found->error, text_string(&reply.text));
+  }
+  reply_free(&reply);
+}
+
+void confirm_free(Confirmations *found) {
+  for (size_t i = 0; i < found->list.count; i++) {
+    forget_runs(&found->list.items[i]);
+    text_free(&found->list.items[i].function);
+  }
+  LIST_FREE(found->list);
+  text_free(&found->error);
+}

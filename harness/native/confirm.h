@@ -1,0 +1,39 @@
+// A second opinion: both versions of a function, lowered by the stock tools and run natively.
+#ifndef HARNESS_NATIVE_CONFIRM_H
+#define HARNESS_NATIVE_CONFIRM_H
+
+#include "harness/sandbox.h"
+
+typedef enum {
+  OPINION_CONFIRMED,   // the native runs differ, or the stock tool fails as the linked one does
+  OPINION_NOT_VISIBLE, // a finding that native code need not show, and does not
+  OPINION_REFUTED,     // a finding that native code should show, and does not
+  OPINION_AGREES,
+  OPINION_NOT_RUNNABLE,
+} Opinion;
+const char *opinion_name(Opinion opinion);
+
+// The texts after `detail` are empty when nothing ran natively.
+typedef struct {
+  Opinion opinion;
+  Verdict verdict;                  // slotsmith's own
+  Text function;                    // empty when a pass failed on the module
+  Text detail;                      // one line
+  Text closed_before, closed_after; // see driver.h
+  Text before, after;               // what they print; see transcript.h
+  Text command;                     // a shell pipeline that runs either one from standard input
+} Confirmation;
+
+// A zeroed one is empty and ready.
+typedef struct {
+  LIST(Confirmation) list;
+  ReplyStatus status;
+  Text error; // unless REPLY_DONE
+} Confirmations;
+
+// Takes the job's name, source, pipeline, function and options. Without a function: those that the
+// oracle finds miscompiled, or else every one.
+void confirm_job(MlirContext context, Sandbox *sandbox, const Job *job, Confirmations *found);
+void confirm_free(Confirmations *found);
+
+#endif

@@ -1,0 +1,25 @@
+// Lowers a closed module with the stock tools and runs it.
+#ifndef HARNESS_NATIVE_EXECUTE_H
+#define HARNESS_NATIVE_EXECUTE_H
+
+#include "harness/native/stock.h"
+
+typedef struct {
+  bool is_fir, big_endian;
+} Route;
+
+typedef enum {
+  STAGE_LOWER,
+  STAGE_TRANSLATE, // to LLVM IR, which is verified
+  STAGE_FOLD,      // big-endian modules only
+  STAGE_COMPILE,
+  STAGE_RUN,
+} Stage;
+
+// Returns the stage that `run` is the outcome of. At STAGE_RUN its errors are the driver's lines,
+// and its output is what the program itself printed.
+Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, StockRun *run);
+// The same as a shell pipeline that reads standard input. Requires a little-endian route.
+void execute_put_command(Route route, Text *out);
+
+#endif

@@ -1,0 +1,30 @@
+// LLVM's own tools, run without a shell, with limits, and on anonymous files that leave no trace.
+#ifndef HARNESS_NATIVE_STOCK_H
+#define HARNESS_NATIVE_STOCK_H
+
+#include "support/text.h"
+
+typedef enum {
+  STOCK_DONE,
+  STOCK_FAILED, // a status other than 0
+  STOCK_DIED,   // by a signal
+  STOCK_TIMED_OUT,
+  STOCK_MISSING,
+} StockEnd;
+
+// Reusable: a zeroed one is ready.
+typedef struct {
+  const char *tool;
+  StockEnd end;
+  int code; // the status or the signal
+  Text output, errors;
+} StockRun;
+
+// `words` ends with a null. The tool is looked for among the linked LLVM's, then on PATH.
+// The input may be the run's own last output.
+bool stock_run(const char *const *words, const Text *input, unsigned cpu_seconds, StockRun *run);
+// "mlir-opt dies with signal 11", then the first error that it printed.
+void stock_describe(const StockRun *run, Text *out);
+void stock_free(StockRun *run);
+
+#endif
