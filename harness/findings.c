@@ -1,56 +1,28 @@
 #include "harness/findings.h"
 
-#include "support/files.h"
+#include "support/ir.h"
 #include "support/json.h"
 
 #include <string.h>
 
-enum { ISOLATED_FUNCTIONS = 200 };
-
-static void name_culprit(Sandbox *sandbox, Job job, Outcome *failure) {
-  Reply alone = {0};
-  job.function = NULL;
-  job.options.inputs = 1; // only whether the passes fail is of interest
-  job.options.fuel = 1;
-  for (job.isolate = 1; job.isolate <= ISOLATED_FUNCTIONS; job.isolate++) {
-    sandbox_run(sandbox, &job, &alone);
-    const Outcome *again = reply_pass_failure(&alone);
-    if (again && verdict_same_class(again->verdict, failure->verdict))
-      text_puts(&failure->function, text_string(&again->function));
-    if (failure->function.length || alone.status != REPLY_DONE)
-      break;
-  }
-  reply_free(&alone);
-}
+enum { LISTED_LINES = 20 };
 
 bool findings_prepare_job(Job *job, Arena *arena, Text *error) {
-  if (!file_read(job->name, &job->source, error))
-    return false;
-  if (!job->pipeline)
-    job->pipeline = pipeline_in_source(arena, text_string(&job->source));
-  if (!job->pipeline)
-    text_printf(error, "%s has no '" PIPELINE_LABEL "' line; name the passes with --pipeline",
-                job->name);
-  return job->pipeline;
-}
-
-void findings_run_file(Sandbox *sandbox, JobKind kind, const char *path, const Options *options,
-                       Reply *reply) {
-  Arena arena = {0};
-  Job job = {.kind = kind,
-             .name = path,
-             .pipeline = options->pipeline,
-             .function = options->entry,
-             .options = options_for_judge(options)};
-  reply_free(reply);
-  if (findings_prepare_job(&job, &arena, &reply->text))
-    sandbox_run(sandbox, &job, reply);
-  else
-    reply->status = REPLY_BAD_INPUT;
-  if (reply_pass_failure(reply) && !reply->outcomes.items[0].function.length)
-    name_culprit(sandbox, job, &reply->outcomes.items[0]);
-  text_free(&job.source);
-  arena_free(&arena);
+  Document document;
+  bool is_ready = document_read(&document, job->name, error) &&
+                  (job->pipeline || document_require_pipeline(&document, error));
+  if (is_ready && !job->pipeline)
+    job->pipeline = arena_strdup(arena, document.pipelines.items[0]);
+  if (is_ready) {
+    MlirContext context = document.sections.count > 1 ? ir_context_create() : (MlirContext){0};
+    document_section(&document, 0, &job->source);
+    if (!mlirContextIsNull(context)) {
+      mlirModuleDestroy(document_pick_or_die(&document, context, job->function, &job->source));
+      mlirContextDestroy(context);
+    }
+  }
+  document_free(&document);
+  return is_ready;
 }
 
 void findings_print_indented(const char *lines, FILE *stream) {
@@ -61,8 +33,25 @@ void findings_print_indented(const char *lines, FILE *stream) {
   }
 }
 
+static void print_never_run(const Outcome *outcome, FILE *stream) {
+  size_t count = outcome->never_run.count;
+  if (!count)
+    return;
+  fprintf(stream, "  changed but never run: the access%s", count > 1 ? "es at lines" : " at line");
+  for (size_t i = 0; i < count && i < LISTED_LINES; i++)
+    fprintf(stream, "%s %u", i ? "," : "", outcome->never_run.items[i]);
+  if (count > LISTED_LINES)
+    fprintf(stream, " and %zu more", count - LISTED_LINES);
+  fputs("; --arg gives inputs by hand\n", stream);
+}
+
 static void print_plain(const char *path, const Outcome *outcome, FILE *stream) {
-  fprintf(stream, "%s: ", path);
+  fputs(path, stream);
+  if (outcome->section)
+    fprintf(stream, ":%u", outcome->section);
+  fputs(": ", stream);
+  if (outcome->pipeline.length)
+    fprintf(stream, "%s: ", text_string(&outcome->pipeline));
   if (outcome->function.length)
     fprintf(stream, "@%s: ", text_string(&outcome->function));
   fputs(verdict_name(outcome->verdict), stream);
@@ -72,6 +61,7 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
     fputs(outcome->changed ? " (changed)" : " (unchanged)", stream);
   fprintf(stream, "%s%s\n", outcome->detail.length ? ": " : "", text_string(&outcome->detail));
   findings_print_indented(text_string(&outcome->witness), stream);
+  print_never_run(outcome, stream);
   fflush(stream);
 }
 
@@ -89,6 +79,12 @@ static void print_json(const char *path, const Outcome *outcome) {
   json_string(&line, "detail", text_string(&outcome->detail));
   json_string(&line, "pass", null_if_empty(&outcome->pass));
   json_string(&line, "witness", null_if_empty(&outcome->witness));
+  json_number(&line, "section", outcome->section);
+  json_string(&line, "pipeline", null_if_empty(&outcome->pipeline));
+  json_open(&line, "never_run", '[');
+  for (size_t i = 0; i < outcome->never_run.count; i++)
+    json_number(&line, NULL, outcome->never_run.items[i]);
+  json_close(&line, ']');
   json_print_line(&line);
 }
 

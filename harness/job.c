@@ -10,6 +10,7 @@ void job_put(const Job *job, Message *message) {
   message_put_text(message, &job->source);
   message_put_string(message, job->pipeline);
   message_put_string(message, job->function);
+  message_put_string(message, job->arguments);
   message_put_blob(message, job->recipe.choices, job->recipe.choice_count);
 }
 
@@ -24,11 +25,13 @@ void job_get(Job *job, Message *message) {
   job->source.data = (char *)message_get_string(message, &job->source.length);
   job->pipeline = get_optional(message, job->pipeline);
   job->function = get_optional(message, job->function);
+  job->arguments = get_optional(message, job->arguments);
   job->recipe.choices = (const uint8_t *)get_optional(message, job->recipe.choices);
 }
 
 void reply_put(const Reply *reply, Message *message) {
   message_put_number(message, reply->status);
+  message_put_number(message, reply->mistake);
   message_put_text(message, &reply->text);
   message_put_text(message, &reply->notice);
   message_put_number(message, reply->ops);
@@ -40,6 +43,7 @@ void reply_put(const Reply *reply, Message *message) {
 void reply_get(Reply *reply, Message *message) {
   reply_free(reply);
   reply->status = (ReplyStatus)message_get_number(message);
+  reply->mistake = (Mistake)message_get_number(message);
   message_get_text(message, &reply->text);
   message_get_text(message, &reply->notice);
   reply->ops = message_get_number(message);
@@ -64,6 +68,34 @@ void reply_free(Reply *reply) {
   text_free(&reply->text);
   text_free(&reply->notice);
   *reply = (Reply){0};
+}
+
+void reply_refuse(Reply *reply, Mistake mistake) {
+  reply->status = REPLY_BAD_INPUT;
+  reply->mistake = mistake;
+}
+
+bool job_aim(const Job *job, Judge *judge, const Program *input, Reply *reply) {
+  if (job->function && !source_has_function(input, job->name, job->function, &reply->text)) {
+    reply_refuse(reply, MISTAKE_NO_FUNCTION);
+    return false;
+  }
+  if (!job->arguments)
+    return true;
+  Text error = {0};
+  size_t count = program_function_count(input);
+  if (!job->function && count != 1)
+    text_printf(&error, "--arg is for one function, and there are %zu; pick one with --entry",
+                count);
+  else
+    judge_give_arguments(judge, job->function ? job->function : program_function_name(input, 0),
+                         job->arguments, &error);
+  if (error.length) {
+    reply_refuse(reply, MISTAKE_ARGUMENTS);
+    text_printf(&reply->text, "%s: %s", job->name, text_string(&error));
+  }
+  text_free(&error);
+  return reply->status == REPLY_DONE;
 }
 
 void reply_add_judged(Reply *reply, Judge *judge, const Program *input, const char *function) {
@@ -96,31 +128,43 @@ static void make_declaration(MlirOperation function) {
                                   mlirAttributeParseGet(context, ir_ref(value)));
 }
 
-// Applies Job.isolate, and tells the watch when one function is left. False when that fails.
-static bool isolate_function(MlirModule module, unsigned isolate, Watch *watch) {
-  unsigned seen = 0, kept = 0;
-  const char *name = "";
-  FOR_EACH_OP (op, mlirModuleGetBody(module)) {
+typedef struct {
+  unsigned isolate, seen, kept;
+  const char *name; // of the last that was kept
+} Isolation;
+
+static void isolate_in(MlirOperation module, Isolation *isolation) {
+  FOR_EACH_OP (op, mlirRegionGetFirstBlock(mlirOperationGetRegion(module, 0))) {
+    if (ir_op_is(op, "builtin.module"))
+      isolate_in(op, isolation);
     if (!is_defined_function(op))
       continue;
-    if (++seen == isolate || !isolate) {
-      name = ir_symbol_name(op);
-      kept++;
+    if (++isolation->seen == isolation->isolate || !isolation->isolate) {
+      isolation->name = ir_symbol_name(op);
+      isolation->kept++;
     } else {
       make_declaration(op);
     }
   }
-  watch_set_name(watch->function, kept == 1 ? name : "");
-  return !isolate || (kept == 1 && mlirOperationVerify(mlirModuleGetOperation(module)));
+}
+
+// Applies Job.isolate, and tells the watch when one function is left. On false the reply refuses.
+static bool isolate_function(MlirOperation module, unsigned isolate, Watch *watch, Reply *reply) {
+  Isolation isolation = {.isolate = isolate};
+  isolate_in(module, &isolation);
+  watch_set_name(watch->function, isolation.kept == 1 ? isolation.name : "");
+  if (isolate && (!isolation.kept || !mlirOperationVerify(module)))
+    reply_refuse(reply, isolation.kept ? MISTAKE_OTHER : MISTAKE_NO_FUNCTION);
+  return reply->status == REPLY_DONE;
 }
 
 static void judge_module(const Job *job, Judge *judge, MlirOperation module,
                          const Pipeline *pipeline, Reply *reply) {
   const Program *input = judge_begin(judge, module, pipeline, &job->options);
   Outcome failure = {0};
-  if (job->function && !source_has_function(input, job->name, job->function, &reply->text))
-    reply->status = REPLY_BAD_INPUT;
-  else if (judge_transform(judge, module, &failure))
+  if (!job_aim(job, judge, input, reply))
+    return;
+  if (judge_transform(judge, module, &failure))
     reply_add_judged(reply, judge, input, job->function);
   else
     *reply_add_outcome(reply) = failure;
@@ -140,9 +184,9 @@ static void transform_module(Judge *judge, Watch *watch, MlirOperation module,
 static void perform_on_source(const Job *job, MlirContext context, Judge *judge, Watch *watch,
                               const Pipeline *pipeline, Reply *reply) {
   MlirModule module = source_parse(context, job->name, &job->source, &reply->text);
-  if (mlirModuleIsNull(module) || !isolate_function(module, job->isolate, watch)) {
-    reply->status = REPLY_BAD_INPUT;
-  } else {
+  if (mlirModuleIsNull(module)) {
+    reply_refuse(reply, MISTAKE_SYNTAX);
+  } else if (isolate_function(mlirModuleGetOperation(module), job->isolate, watch, reply)) {
     MlirOperation op = mlirModuleGetOperation(module);
     reply->ops = watch->ops = ir_count_ops(op);
     if (job->kind == JOB_JUDGE)
@@ -178,7 +222,7 @@ void job_perform(const Job *job, MlirContext context, Judge *judge, Watch *watch
   else if (pipeline_parse(context, &arena, job->pipeline, &pipeline, &error))
     perform_on_source(job, context, judge, watch, &pipeline, reply);
   if (error.length) {
-    reply->status = REPLY_BAD_INPUT;
+    reply_refuse(reply, MISTAKE_PIPELINE);
     text_printf(&reply->text, "%s: %s", job->name, text_string(&error));
   }
   text_free(&error);

@@ -17,8 +17,9 @@ typedef struct {
   JobKind kind;
   const char *name; // of the source, for diagnostics
   Text source;
-  const char *pipeline; // for JOB_GENERATE, null keeps the generator's
-  const char *function; // null for all
+  const char *pipeline;  // for JOB_GENERATE, null keeps the generator's
+  const char *function;  // null for all
+  const char *arguments; // values by hand, as in Options; may be null
   // If not 0, every function but this one (counting from 1) is first made a declaration.
   unsigned isolate;
   JudgeOptions options;
@@ -26,10 +27,19 @@ typedef struct {
 } Job;
 
 typedef enum { REPLY_DONE, REPLY_BAD_INPUT, REPLY_OWN_FAULT } ReplyStatus;
+// What was wrong with bad input.
+typedef enum {
+  MISTAKE_OTHER,
+  MISTAKE_SYNTAX,
+  MISTAKE_PIPELINE,
+  MISTAKE_NO_FUNCTION,
+  MISTAKE_ARGUMENTS,
+} Mistake;
 
 // Reusable: a zeroed one is ready.
 typedef struct {
   ReplyStatus status;
+  Mistake mistake;
   Text text;   // the IR that was asked for, or unless REPLY_DONE the error
   Text notice; // an assumption that the user should hear about
   size_t ops;  // in the source
@@ -43,6 +53,10 @@ void reply_put(const Reply *reply, Message *message);
 void reply_get(Reply *reply, Message *message);
 // A zeroed outcome, valid until the next is added.
 Outcome *reply_add_outcome(Reply *reply);
+// Requires a judge that has begun. Checks the job's function and arguments against the input, and
+// hands the latter to the judge. On false the reply says what is wrong.
+bool job_aim(const Job *job, Judge *judge, const Program *input, Reply *reply);
+void reply_refuse(Reply *reply, Mistake mistake);
 // Requires a judge that has its output. Judges the function, or all when it is null.
 void reply_add_judged(Reply *reply, Judge *judge, const Program *input, const char *function);
 // The outcome when the passes left no output, or null.

@@ -49,11 +49,17 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
       .inputs = options->inputs,
       .fuel = options->fuel,
       .explain = options->explain,
+      .search = options->search,
       .distinct_arguments = options->aliasing == ALIASING_AUTO ? pipeline->distinct_arguments
                                                                : options->aliasing == ALIASING_NO,
   };
   judge->input = oracle_import(judge->oracle, &judge->arena, module);
   return judge->input;
+}
+
+bool judge_give_arguments(Judge *judge, const char *function, const char *given, Text *error) {
+  judge->options.given = given;
+  return oracle_check_given(judge->oracle, judge->input, function, given, error);
 }
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
@@ -108,6 +114,8 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
   oracle_judge(judge->oracle, judge->input, stage->program, function, &judge->options, judgement);
   outcome_reset(outcome, judgement->verdict);
   text_puts(&outcome->detail, text_string(&judgement->detail));
+  for (size_t i = 0; i < judgement->never_run.count; i++)
+    LIST_PUSH(outcome->never_run, judgement->never_run.items[i]);
   if (judgement->verdict != VERDICT_MISCOMPILE)
     return;
   text_puts(&outcome->pass, stage->pass);

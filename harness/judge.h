@@ -15,6 +15,7 @@ typedef struct {
   uint64_t fuel;     // likewise
   Aliasing aliasing; // whether arguments may overlap; by default as the pipeline allows
   bool explain;      // slower: trace a miscompile, and find the guilty pass among several
+  bool search;       // slower: look for inputs that reach every block
 } JudgeOptions;
 enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
 
@@ -33,6 +34,9 @@ void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, co
 // call. The pipeline must last as long.
 const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                            const JudgeOptions *options);
+// Makes the function's inputs take the values given by hand, which must last until the next case.
+// False, with the reason appended to `error`, when they do not fit it.
+bool judge_give_arguments(Judge *judge, const char *function, const char *given, Text *error);
 // False, with the reason in `failure`, when the passes leave nothing to compare.
 bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure);
 // Instead of judge_transform, takes an output that was made elsewhere.

@@ -45,6 +45,15 @@ static void parse_symbol(const OptionSpec *spec, const char *text, void *field) 
   parse_string(spec, text + (*text == '@'), field);
 }
 
+static void parse_argument(const OptionSpec *spec, const char *text, void *field) {
+  static Text lines;
+  parse_string(spec, text, field);
+  for (; *text; text++)
+    text_putc(&lines, (char)(*text == '\n' || *text == '\r' ? ' ' : *text));
+  text_putc(&lines, '\n');
+  *(const char **)field = text_string(&lines);
+}
+
 bool options_parse_number(const char *text, uint64_t *number) {
   errno = 0;
   *number = strtoull(text, NULL, 10);
@@ -119,6 +128,8 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_PIPELINE] = {"pipeline", "P", parse_string, FIELD(pipeline),
     "passes, as for mlir-opt --pass-pipeline or as a list such as sroa,mem2reg", 0, 0},
   [OPTION_ENTRY] = {"entry", "F", parse_symbol, FIELD(entry), "only this function", 0, 0},
+  [OPTION_ARG] = {"arg", "[N=]VALUE", parse_argument, FIELD(arguments),
+    "the next argument, or number N: 7, 0.5, [1,2,3], a shape such as 2000x?, null", 0, 0},
   [OPTION_PROFILE] = {"profile", "P", parse_profiles, FIELD(profiles),
     "the kind of program: ", 0, 0},
   [OPTION_SEED] = {"seed", "N", parse_number, FIELD(seed),
@@ -225,5 +236,6 @@ JudgeOptions options_for_judge(const Options *options) {
   return (JudgeOptions){.inputs = (unsigned)options->inputs,
                         .fuel = options->fuel,
                         .aliasing = (Aliasing)options->aliasing,
-                        .explain = true};
+                        .explain = true,
+                        .search = true};
 }

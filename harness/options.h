@@ -9,6 +9,7 @@
 typedef enum {
   OPTION_PIPELINE,
   OPTION_ENTRY,
+  OPTION_ARG,
   OPTION_PROFILE,
   OPTION_SEED,
   OPTION_SIZE,
@@ -41,8 +42,9 @@ typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 typedef struct {
   OptionSet given;
   const char *pipeline, *entry, *database, *output;
-  uint64_t profiles; // bit i stands for profile i
-  uint64_t seed;     // a fresh one unless given
+  const char *arguments; // a line for each --arg; lasts as long as the process
+  uint64_t profiles;     // bit i stands for profile i
+  uint64_t seed;         // a fresh one unless given
   uint64_t size, cases, jobs, inputs, fuel;
   uint64_t fail_on;  // a FailOn
   uint64_t aliasing; // an Aliasing

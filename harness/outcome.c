@@ -3,12 +3,13 @@
 #include "triage/signature.h"
 
 #define OUTCOME_TEXTS(outcome)                                                                     \
-  {&(outcome)->function, &(outcome)->pass, &(outcome)->detail, &(outcome)->witness,                \
-   &(outcome)->symptom}
+  {&(outcome)->function, &(outcome)->pass,    &(outcome)->detail,                                  \
+   &(outcome)->witness,  &(outcome)->symptom, &(outcome)->pipeline}
 
 void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->verdict = verdict;
   outcome->changed = outcome->pass_failed = false;
+  outcome->never_run.count = outcome->section = 0;
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_clear(texts[i]);
@@ -18,6 +19,7 @@ void outcome_free(Outcome *outcome) {
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_free(texts[i]);
+  LIST_FREE(outcome->never_run);
 }
 
 void outcome_put(const Outcome *outcome, Message *message) {
@@ -27,6 +29,9 @@ void outcome_put(const Outcome *outcome, Message *message) {
   const Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     message_put_text(message, texts[i]);
+  message_put_number(message, outcome->never_run.count);
+  for (size_t i = 0; i < outcome->never_run.count; i++)
+    message_put_number(message, outcome->never_run.items[i]);
 }
 
 void outcome_get(Outcome *outcome, Message *message) {
@@ -36,6 +41,9 @@ void outcome_get(Outcome *outcome, Message *message) {
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     message_get_text(message, texts[i]);
+  outcome->never_run.count = 0;
+  for (uint64_t left = message_get_number(message); left > 0; left--)
+    LIST_PUSH(outcome->never_run, (unsigned)message_get_number(message));
 }
 
 void outcome_signature(const Outcome *outcome, Text *out) {

@@ -3,6 +3,7 @@
 #define HARNESS_OUTCOME_H
 
 #include "oracle/verdict.h"
+#include "support/list.h"
 #include "support/message.h"
 
 // Reusable: a zeroed one is ready.
@@ -15,6 +16,10 @@ typedef struct {
   Text detail;      // one line
   Text witness;     // lines: a counterexample, diagnostics or a backtrace
   Text symptom;     // the finding's kind, fit for a signature
+  LIST(unsigned) never_run; // as in a Judgement
+  // For a file in several sections or with several pipelines; else 0 and empty.
+  unsigned section; // its first line
+  Text pipeline;
 } Outcome;
 
 void outcome_reset(Outcome *outcome, Verdict verdict);

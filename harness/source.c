@@ -1,5 +1,6 @@
 #include "harness/source.h"
 
+#include "harness/document.h"
 #include "harness/judge.h"
 #include "support/files.h"
 #include "support/ir.h"
@@ -7,18 +8,33 @@
 
 #include <inttypes.h>
 
-enum { LISTED_FUNCTIONS = 12 };
+enum { LISTED_FUNCTIONS = 12, BYTECODE_ALIGN = 4096 };
 
 static void drop_last_newline(Text *text) {
   if (text->length && text->data[text->length - 1] == '\n')
     text_truncate(text, text->length - 1);
 }
 
+bool source_is_bytecode(const Text *source) {
+  return string_starts_with(text_string(source), "ML\xefR");
+}
+
+// Bytecode may ask for its sections to be aligned in memory.
+static MlirModule parse_aligned(MlirContext context, const char *name, const Text *source) {
+  char *block = xmalloc(source->length + BYTECODE_ALIGN + 1);
+  char *start = block + -(uintptr_t)block % BYTECODE_ALIGN;
+  memcpy(start, text_string(source), source->length + 1);
+  MlirModule module =
+      shim_parse_module(context, (MlirStringRef){start, source->length}, ir_ref(name));
+  free(block);
+  return module;
+}
+
 MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error) {
   Text errors = {0};
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
-  MlirModule module = shim_parse_module(
-      context, (MlirStringRef){text_string(source), source->length}, ir_ref(name));
+  mlirContextSetAllowUnregisteredDialects(context, true);
+  MlirModule module = parse_aligned(context, name, source);
   ir_diagnostics_detach(diagnostics);
   drop_last_newline(&errors);
   if (mlirModuleIsNull(module) && !string_starts_with(text_string(&errors), name))
@@ -30,12 +46,9 @@ MlirModule source_parse(MlirContext context, const char *name, const Text *sourc
 }
 
 MlirModule source_load_or_die(MlirContext context, const char *path, Text *source) {
-  Text error = {0};
-  MlirModule module = {0};
-  if (file_read(path, source, &error))
-    module = source_parse(context, path, source, &error);
-  if (mlirModuleIsNull(module))
-    die_bad_input("%s", text_string(&error));
+  Document document = document_read_or_die(path);
+  MlirModule module = document_pick_or_die(&document, context, NULL, source);
+  document_free(&document);
   return module;
 }
 

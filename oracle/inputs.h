@@ -4,6 +4,11 @@
 
 #include "oracle/machine.h"
 
+// The type that an argument's values are made from: its own, or a guess at an opaque pointer's.
+const Type *input_type(const Function *function, uint32_t argument);
+// Whether it is one integer, or a reference to one.
+bool input_is_integer(const Type *type);
+
 // Sets the arguments in the current frame, and allocates the buffers behind them.
 void input_build(Machine *machine, const Function *function, const Input *input);
 // Requires arguments fresh from input_build. Appends a line for each.

@@ -1,14 +1,26 @@
 // Judges one function over many inputs.
+#include "oracle/never_run.h"
+#include "oracle/search.h"
 #include "oracle/witness.h"
 
 // Boundary inputs often make a loop run for ever. So every input first gets a small share of the
-// fuel, and only when none ends does one get all of it.
-enum { QUICK_FUEL = 2000000 };
+// fuel, and only one that may show more gets all of it.
+enum { QUICK_FUEL = 2000000, MAX_STARVED = 8 };
+// Work is counted in steps, not seconds, so that a verdict does not depend on the machine.
+enum {
+  BYTES_A_STEP = 4,
+  STEPS_A_RUN = 100,
+  MAX_WORK = 50000000, // beyond it, a function gets only MIN_INPUTS: one of each kind
+  MIN_INPUTS = 4,
+  SEARCH_WORK = 20000000,
+  SEARCH_PROPOSALS = 4000,
+};
 
 void judgement_free(Judgement *judgement) {
   text_free(&judgement->detail);
   text_free(&judgement->witness);
   text_free(&judgement->symptom);
+  LIST_FREE(judgement->never_run);
 }
 
 static bool same_argument_type(const Type *a, const Type *b) {
@@ -56,23 +68,66 @@ static int reason_rank(Verdict verdict) {
 
 typedef struct {
   Trial trial;
+  const OracleOptions *options;
   Judgement *judgement;
   Verdict reason; // why some input was not judged; VERDICT_OK while all were
   Text reason_text;
-  uint64_t steps;
+  uint64_t fuel;       // the most that a run may get
+  uint64_t work;       // in steps, for all runs so far
+  LIST(Input) starved; // those that the quick fuel was not enough for
+  // Only for a search:
+  Search search;
+  LIST(uint8_t) covered; // by block id: what the judged runs reached
 } Session;
 
-static Verdict try_input(Session *session) {
-  Verdict verdict = trial_compare(&session->trial);
-  session->steps += session->trial.source_steps;
+static bool reached_more(const Session *session) {
+  const Machine *source = &session->trial.oracle->source;
+  for (size_t i = 0; i < session->covered.count; i++)
+    if (source->reached.items[i] && !session->covered.items[i])
+      return true;
+  return false;
+}
+
+static bool reached_all(const Session *session) {
+  const Function *function = session->trial.source_entry;
+  return !memchr(session->covered.items + function->first_block, 0, function->block_count);
+}
+
+static void note_run(Session *session) {
+  const Machine *source = &session->trial.oracle->source;
+  session->work += session->trial.source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+  if (session->options->search)
+    search_learn(&session->search, &session->trial.input, source);
+}
+
+// Returns whether it found a miscompile.
+static bool tally(Session *session, Verdict verdict) {
+  session->judgement->inputs_tried++;
   if (verdict_is_judged(verdict)) {
     session->judgement->inputs_judged++;
+    for (size_t i = 0; i < session->covered.count; i++)
+      session->covered.items[i] |= session->trial.oracle->source.reached.items[i];
   } else if (session->reason == VERDICT_OK || reason_rank(verdict) > reason_rank(session->reason)) {
     session->reason = verdict;
     text_clear(&session->reason_text);
     trial_describe_failure(&session->trial, &session->reason_text);
   }
-  return verdict;
+  return verdict == VERDICT_MISCOMPILE;
+}
+
+// Where the source's fault may be the input's, tries again with roomier buffers.
+static Verdict run_repairing(Session *session, Verdict (*run)(Trial *)) {
+  Trial *trial = &session->trial;
+  for (;;) {
+    Verdict verdict = run(trial);
+    note_run(session);
+    if (verdict == VERDICT_OUT_OF_FUEL && session->starved.count < MAX_STARVED &&
+        trial->fuel <= QUICK_FUEL && (!session->starved.count || reached_more(session)))
+      LIST_PUSH(session->starved, trial->input);
+    if (verdict != VERDICT_SOURCE_UB || !session->options->search || session->work > MAX_WORK ||
+        !search_repair(&session->search, &trial->input, &trial->oracle->source))
+      return verdict;
+  }
 }
 
 static bool depends_on_input(const Trial *trial) {
@@ -80,25 +135,100 @@ static bool depends_on_input(const Trial *trial) {
          trial->oracle->observer.consulted_environment;
 }
 
-static bool find_miscompile(Session *session, unsigned input_count, uint64_t fuel) {
-  Trial *trial = &session->trial;
-  unsigned starved = input_count;
-  trial->fuel = fuel < QUICK_FUEL ? fuel : QUICK_FUEL;
-  for (unsigned i = 0; i < input_count && (i == 0 || depends_on_input(trial)); i++) {
-    trial->input.number = i;
-    session->judgement->inputs_tried++;
-    Verdict verdict = try_input(session);
-    if (verdict == VERDICT_MISCOMPILE)
+static Input numbered_input(const Session *session, unsigned number) {
+  return (Input){
+      .number = number, .model = session->trial.source_entry, .given = session->options->given};
+}
+
+static bool try_fixed_inputs(Session *session) {
+  unsigned wanted = session->options->inputs, count = wanted ? wanted : ORACLE_INPUTS;
+  for (unsigned i = 0; i < count && (i == 0 || depends_on_input(&session->trial)); i++) {
+    if (!wanted && i >= MIN_INPUTS && session->work > MAX_WORK)
+      break;
+    session->trial.input = numbered_input(session, i);
+    if (tally(session, run_repairing(session, trial_compare)))
       return true;
-    if (verdict == VERDICT_OUT_OF_FUEL && i < starved)
-      starved = i;
   }
-  if (starved == input_count || fuel == trial->fuel || session->judgement->inputs_judged)
+  return false;
+}
+
+// A proposal counts as tried only when the source ends on it and reaches something new.
+static bool try_searched_inputs(Session *session) {
+  Trial *trial = &session->trial;
+  uint64_t limit = session->work + SEARCH_WORK;
+  for (unsigned i = 0; i < SEARCH_PROPOSALS && session->work < limit && !reached_all(session);
+       i++) {
+    trial->input = search_propose(&session->search);
+    Verdict verdict = trial_run_source(trial);
+    if (verdict != VERDICT_OK && !reached_more(session)) {
+      note_run(session);
+      continue;
+    }
+    if (verdict != VERDICT_OK)
+      verdict = run_repairing(session, trial_run_source);
+    else
+      note_run(session);
+    if (verdict != VERDICT_OK || !reached_more(session))
+      continue;
+    verdict = trial_compare(trial);
+    note_run(session);
+    if (verdict_is_judged(verdict) && tally(session, verdict))
+      return true;
+  }
+  return false;
+}
+
+// Gives all the fuel to inputs that may show more, until it is not enough for one.
+static bool feed_starved(Session *session) {
+  Trial *trial = &session->trial;
+  uint64_t quick = trial->fuel, limit = session->work + session->fuel;
+  for (size_t i = 0; i < session->starved.count && quick < session->fuel && session->work < limit;
+       i++) {
+    trial->input = session->starved.items[i];
+    trial->fuel = quick;
+    if (session->judgement->inputs_judged &&
+        !(session->options->search && (trial_run_source(trial), reached_more(session))))
+      continue;
+    trial->fuel = session->fuel;
+    Verdict verdict = run_repairing(session, trial_compare);
+    if (verdict == VERDICT_OUT_OF_FUEL && session->reason != VERDICT_OK)
+      break;
+    // As a rule it was tried before, and is not to count twice.
+    if (session->judgement->inputs_tried > session->judgement->inputs_judged)
+      session->judgement->inputs_tried--;
+    if (!session->judgement->inputs_judged && session->reason == VERDICT_OUT_OF_FUEL)
+      session->reason = VERDICT_OK;
+    if (tally(session, verdict))
+      return true;
+  }
+  return false;
+}
+
+// Small sizes leave most of a static array untouched.
+static bool try_full_size(Session *session) {
+  Trial *trial = &session->trial;
+  trial->input = numbered_input(session, 0);
+  trial->fuel = session->fuel / 2;
+  if (!search_full_size(&session->search, &trial->input))
     return false;
-  session->reason = VERDICT_OK;
-  trial->input.number = starved;
-  trial->fuel = fuel;
-  return try_input(session) == VERDICT_MISCOMPILE;
+  Verdict verdict = trial_compare(trial);
+  return verdict_is_judged(verdict) && tally(session, verdict);
+}
+
+static bool find_miscompile(Session *session) {
+  session->trial.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
+  if (try_fixed_inputs(session))
+    return true;
+  bool searches = session->options->search && depends_on_input(&session->trial);
+  return (searches && try_searched_inputs(session)) || feed_starved(session) ||
+         (searches && try_full_size(session));
+}
+
+static void begin_search(Session *session) {
+  const Trial *trial = &session->trial;
+  session->search = search_begin(trial->before, trial->source_entry);
+  while (session->covered.count < trial->before->block_count)
+    LIST_PUSH(session->covered, 0);
 }
 
 static void sum_up(const Session *session, Judgement *judgement) {
@@ -119,7 +249,10 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   text_clear(&judgement->detail);
   text_clear(&judgement->witness);
   text_clear(&judgement->symptom);
+  judgement->never_run.count = 0;
   Session session = {.judgement = judgement,
+                     .options = options,
+                     .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
                      .trial = {.oracle = oracle,
                                .before = before,
                                .after = after,
@@ -131,13 +264,23 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   if (obstacle) {
     judgement->verdict = VERDICT_UNSUPPORTED;
     text_puts(&judgement->detail, obstacle);
-  } else if (find_miscompile(&session, options->inputs ? options->inputs : ORACLE_INPUTS,
-                             options->fuel ? options->fuel : ORACLE_FUEL)) {
+    return;
+  }
+  if (options->search)
+    begin_search(&session);
+  if (find_miscompile(&session)) {
     judgement->verdict = VERDICT_MISCOMPILE;
     judgement->input = session.trial.input;
     witness_write(&session.trial, judgement);
   } else {
     sum_up(&session, judgement);
   }
+  if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&session) &&
+      program_changed(before, after, function))
+    never_run_list(session.trial.source_entry, session.trial.target_entry, session.covered.items,
+                   judgement);
+  search_free(&session.search);
+  LIST_FREE(session.covered);
+  LIST_FREE(session.starved);
   text_free(&session.reason_text);
 }

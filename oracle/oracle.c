@@ -1,3 +1,5 @@
+#include "oracle/pointees.h"
+#include "oracle/search.h"
 #include "oracle/trial.h"
 
 Oracle *oracle_create(MlirContext context) {
@@ -29,8 +31,38 @@ static TypeTable *table_for(Oracle *oracle, Layout layout) {
 }
 
 const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module) {
-  return import_module(&oracle->importer, table_for(oracle, layout_of_module(module)), arena,
-                       module);
+  const Program *program =
+      import_module(&oracle->importer, table_for(oracle, layout_of_module(module)), arena, module);
+  for (uint32_t i = 0; i < program->defined_count; i++)
+    program->defined[i]->input_types = pointees_guess(arena, program->defined[i]);
+  return program;
+}
+
+bool oracle_check_given(Oracle *oracle, const Program *program, const char *function,
+                        const char *given, Text *error) {
+  Trial trial = {.oracle = oracle,
+                 .before = program,
+                 .source_entry = program_find_function(program, function),
+                 .input = {.given = given}};
+  Text description = {0};
+  trial_describe_input(&trial, &description);
+  text_free(&description);
+  if (oracle->source.stop != STOP_NONE)
+    text_printf(error, "@%s: %s", function, text_string(&oracle->source.stop_message));
+  return oracle->source.stop == STOP_NONE;
+}
+
+// Only the last attempt's output is kept.
+static Verdict run_on_roomy_input(Trial *trial) {
+  Search search = search_begin(trial->before, trial->source_entry);
+  size_t length = trial->output->length;
+  Verdict verdict = trial_run_source(trial);
+  while (!trial->input.given && search_repair(&search, &trial->input, &trial->oracle->source)) {
+    text_truncate(trial->output, length);
+    verdict = trial_run_source(trial);
+  }
+  search_free(&search);
+  return verdict;
 }
 
 Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
@@ -40,22 +72,25 @@ Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
                  .source_entry = program_find_function(program, function),
                  .distinct_arguments = options->distinct_arguments,
                  .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
+                 .input = {.given = options->given},
                  .output = output,
                  .trace = options->trace};
   if (!trial.source_entry) {
     text_printf(remarks, "there is no function @%s with a body\n", function);
     return VERDICT_UNSUPPORTED;
   }
+  Verdict verdict = run_on_roomy_input(&trial);
+  Text cause = {0};
+  if (verdict != VERDICT_OK)
+    trial_describe_failure(&trial, &cause);
+  if (oracle->observer.consulted_environment)
+    text_puts(remarks, "external functions were called: what they returned and wrote is made up\n");
   if (trial.source_entry->body.blocks->argument_count) {
     text_printf(remarks, "@%s runs on these inputs:\n", function);
     trial_describe_input(&trial, remarks);
   }
-  Verdict verdict = trial_run_source(&trial);
-  if (oracle->observer.consulted_environment)
-    text_puts(remarks, "external functions were called: what they returned and wrote is made up\n");
-  if (verdict != VERDICT_OK) {
-    trial_describe_failure(&trial, remarks);
-    text_putc(remarks, '\n');
-  }
+  if (verdict != VERDICT_OK)
+    text_printf(remarks, "%s\n", text_string(&cause));
+  text_free(&cause);
   return verdict;
 }

@@ -4,6 +4,7 @@
 
 #include "oracle/verdict.h"
 #include "support/arena.h"
+#include "support/list.h"
 #include "support/text.h"
 
 #include <mlir-c/IR.h>
@@ -40,12 +41,29 @@ typedef struct {
   bool distinct_arguments; // the passes may assume that buffers passed to a function never overlap
   bool explain;            // trace a miscompile to where the runs part; costs two slower runs
   bool trace;              // for oracle_run: list each read and write in the output
+  bool search;             // look for inputs that reach what the fixed ones do not; slower
+  const char *given;       // argument values by hand, a line each as for --arg; may be null
 } OracleOptions;
 enum { ORACLE_INPUTS = 16, ORACLE_FUEL = 200000000 };
 
-// With the source function, this decides every argument and every buffer's contents. Copyable.
+// A value that the search put in place of a random one.
+typedef struct {
+  uint32_t argument;
+  uint32_t place; // which of the numbers in and behind the argument, or one of the following
+  int64_t integer;
+  double real; // if that number is a float
+} Tweak;
+enum { TWEAK_ALL = INT32_MAX, TWEAK_NULL, MAX_TWEAKS = 12 };
+
+// Decides every argument and every buffer's contents. Copyable, and a zeroed one is the first.
 typedef struct {
   unsigned number; // 0 is small and plain; then come boundary, aliasing and random inputs in turn
+  const struct Function *model; // the source function; null for the one that is being run
+  const char *given;            // borrowed from the options
+  int64_t extent;               // of dimensions that types leave open; 0 for small ones
+  uint64_t least_align;         // of the buffers that are only as aligned as they must be
+  unsigned tweak_count;
+  Tweak tweaks[MAX_TWEAKS];
 } Input;
 
 // Reusable: a zeroed one is ready, and each use overwrites it.
@@ -56,10 +74,16 @@ typedef struct {
   Text witness; // for a miscompile, lines: the inputs, what was observed, expected and actual
   Text symptom; // for a miscompile, its kind without names, values or lines, fit for a signature
   Input input;  // for a miscompile, the one that shows it
+  // With `search`: the lines, in order, of accesses that changed and that no judged run reached.
+  LIST(unsigned) never_run;
 } Judgement;
 void judgement_free(Judgement *judgement);
 
-// Input k depends on the function's type alone, so asking for more inputs repeats the earlier ones.
+// Whether the function can take the values given by hand. If not, appends why to `error`.
+bool oracle_check_given(Oracle *oracle, const Program *program, const char *function,
+                        const char *given, Text *error);
+
+// Input k depends on the source function alone, so asking for more inputs repeats the earlier ones.
 void oracle_judge(Oracle *oracle, const Program *before, const Program *after, const char *function,
                   const OracleOptions *options, Judgement *judgement);
 

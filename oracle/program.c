@@ -34,14 +34,16 @@ const Global *program_find_global(const Program *program, const char *name) {
   return NULL;
 }
 
+bool program_loops_were_lowered(const Function *before, const Function *after) {
+  return after->loop_count < before->loop_count && after->block_count > before->block_count;
+}
+
 static bool function_changed(const Function *before, const Function *after) {
   if (!after)
     return before->access_hash != 0;
   if (before->access_hash != after->access_hash)
     return true;
-  // Lowering loops to branches changes every access's nesting, but moves none.
-  bool lowered = after->loop_count < before->loop_count && after->block_count > before->block_count;
-  return !lowered && before->nesting_hash != after->nesting_hash;
+  return !program_loops_were_lowered(before, after) && before->nesting_hash != after->nesting_hash;
 }
 
 bool program_changed(const Program *before, const Program *after, const char *function) {

@@ -69,16 +69,17 @@ typedef struct {
   bool by_value;        // the callee gets a copy of the pointee
 } Parameter;
 
-typedef struct {
+typedef struct Function {
   const char *name;
   uint32_t index;
   bool is_public;
   bool leaves_memory_alone; // an external function that is declared not to write
   Region body;              // no blocks for an external function
   uint32_t frame_cells;
-  const Parameter *parameters; // null, or one for each argument
-  uint32_t parameter_count;    // those that calls must honour
-  const OpDef *row;            // of an external function whose meaning is known
+  const Parameter *parameters;    // null, or one for each argument
+  uint32_t parameter_count;       // those that calls must honour
+  const OpDef *row;               // of an external function whose meaning is known
+  const Type *const *input_types; // see pointees.h
   MlirType signature;
   uint32_t first_block, block_count; // the ids of its blocks, nested ones too
   // For program_changed.
@@ -108,6 +109,8 @@ struct Program {
 };
 
 const Function *program_find_function(const Program *program, const char *name);
+// Lowering loops to branches changes every access's nesting, but moves none.
+bool program_loops_were_lowered(const Function *before, const Function *after);
 const Global *program_find_global(const Program *program, const char *name);
 // A return of the function that has operands; null when there is none.
 const Instr *function_find_return(const Function *function);

@@ -1,7 +1,10 @@
 #include "support/files.h"
 
 #include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Returns an errno value.
@@ -28,6 +31,59 @@ bool file_read(const char *path, Text *contents, Text *error) {
   if (cause == EFBIG)
     text_printf(error, " (the limit is %d MB)", FILE_LIMIT_MEGABYTES);
   return !cause;
+}
+
+// Null for UTF-8. Without a mark, the first two characters are taken to be ASCII.
+static const char *wide_encoding(const Text *text) {
+  const char *start = text_string(text);
+  if (text->length >= 4 && (!memcmp(start, "\xff\xfe\0\0", 4) || !memcmp(start, "\0\0\xfe\xff", 4)))
+    return "UTF-32";
+  if (string_starts_with(start, "\xff\xfe") || string_starts_with(start, "\xfe\xff"))
+    return "UTF-16";
+  if (text->length < 4 || !start[0] != !start[2] || !start[1] != !start[3] ||
+      !start[0] == !start[1])
+    return NULL;
+  return start[0] ? "UTF-16LE" : "UTF-16BE";
+}
+
+static bool convert(Text *text, const char *encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1)
+    return false;
+  size_t unread = text->length, room = 2 * unread;
+  char *converted = xmalloc(room), *from = text->data, *to = converted;
+  bool is_valid = iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
+  text_clear(text);
+  text_append(text, converted, (size_t)(to - converted));
+  free(converted);
+  iconv_close(converter);
+  return is_valid;
+}
+
+bool file_decode_text(const char *path, Text *contents, Text *error) {
+  static const char mark[] = "\xef\xbb\xbf";
+  const char *encoding = wide_encoding(contents);
+  if (encoding && !convert(contents, encoding)) {
+    text_printf(error, "%s starts as %s but does not go on so; save it as UTF-8", path, encoding);
+    return false;
+  }
+  size_t kept = 0, line = 1;
+  for (size_t at = 0; at < contents->length; at++) {
+    const char *next = contents->data + at;
+    if (!*next) {
+      text_printf(error, "%s:%zu: a NUL byte: this is neither text nor MLIR bytecode", path, line);
+      return false;
+    }
+    // Joining files leaves marks at the start of later lines.
+    if ((!kept || contents->data[kept - 1] == '\n') && string_starts_with(next, mark)) {
+      at += strlen(mark) - 1;
+    } else if (*next != '\r' || (next[1] != '\n' && !string_starts_with(next + 1, "\r\n"))) {
+      contents->data[kept] = (char)(*next == '\r' ? '\n' : *next);
+      line += contents->data[kept++] == '\n';
+    }
+  }
+  text_truncate(contents, kept);
+  return true;
 }
 
 void shell_quote(Text *out, const char *word) {

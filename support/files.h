@@ -8,6 +8,8 @@ enum { FILE_LIMIT_MEGABYTES = 1024 };
 
 // Appends the file, or standard input for "-". On failure `error` names the file and the cause.
 bool file_read(const char *path, Text *contents, Text *error);
+// Turns a file's text into UTF-8 with plain newlines and no byte-order mark. Refuses binary data.
+bool file_decode_text(const char *path, Text *contents, Text *error);
 // Appends the word so that a POSIX shell reads it back unchanged.
 void shell_quote(Text *out, const char *word);
 

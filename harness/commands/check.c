@@ -12,7 +12,7 @@ static ExitStatus check(const Options *options) {
   Findings findings = {0};
   Reply reply = {0};
   for (size_t i = 0; i < options->operand_count; i++) {
-    findings_run_file(sandbox, JOB_JUDGE, options->operands[i], options, &reply);
+    file_jobs_run(sandbox, JOB_JUDGE, options->operands[i], options, &reply);
     findings_report(&findings, options->operands[i], &reply, options->json, stdout);
   }
   reply_free(&reply);
@@ -27,6 +27,7 @@ const Command command_check = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "Run the passes and judge every function.",
-    .options = OPTION(PIPELINE) | OPTION(ENTRY) | ORACLE_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
+    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS | LIMIT_OPTIONS |
+               OPTION(JSON),
     .run = check,
 };

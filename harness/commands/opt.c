@@ -6,9 +6,9 @@ static ExitStatus opt(const Options *options) {
   MlirContext context = ir_context_create();
   Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
   Reply reply = {0};
-  findings_run_file(sandbox, JOB_TRANSFORM, options->operands[0], options, &reply);
-  bool transformed = reply.status == REPLY_DONE && !reply_pass_failure(&reply);
-  if (transformed)
+  file_jobs_run(sandbox, JOB_TRANSFORM, options->operands[0], options, &reply);
+  bool transformed = reply.status == REPLY_DONE && !reply.outcomes.count;
+  if (reply.status == REPLY_DONE)
     fputs(text_string(&reply.text), stdout);
   Findings findings = {0};
   findings_report(&findings, options->operands[0], &reply, false, stderr);

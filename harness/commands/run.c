@@ -1,4 +1,5 @@
 #include "harness/commands/command.h"
+#include "harness/document.h"
 #include "harness/source.h"
 #include "support/ir.h"
 
@@ -31,13 +32,22 @@ static ExitStatus interpret(Oracle *oracle, const Program *program, const Option
   if (program_notice(program))
     notice("%s: %s", path, program_notice(program));
   Text output = {0}, remarks = {0};
-  OracleOptions oracle_options = {.fuel = options->fuel, .trace = options->trace};
+  if (options->arguments &&
+      !oracle_check_given(oracle, program, entry, options->arguments, &remarks))
+    die_bad_input("%s: %s", path, text_string(&remarks));
+  OracleOptions oracle_options = {
+      .given = options->arguments, .fuel = options->fuel, .trace = options->trace};
   Verdict verdict = oracle_run(oracle, program, entry, &oracle_options, &output, &remarks);
   fputs(text_string(&output), stdout);
-  if (verdict != VERDICT_OK)
-    notice("%s: @%s: %s", path, entry, verdict_name(verdict));
   fflush(stdout);
-  fputs(text_string(&remarks), stderr);
+  // The last remark of a run that stopped is the cause.
+  const char *lines = text_string(&remarks), *cause = lines + remarks.length;
+  if (verdict != VERDICT_OK)
+    for (cause--; cause > lines && cause[-1] != '\n';)
+      cause--;
+  fwrite(lines, 1, (size_t)(cause - lines), stderr);
+  if (verdict != VERDICT_OK)
+    notice("%s: @%s: %s: %.*s", path, entry, verdict_name(verdict), (int)strlen(cause) - 1, cause);
   text_free(&output);
   text_free(&remarks);
   return verdict == VERDICT_OK ? EXIT_CLEAN : EXIT_NOT_JUDGED;
@@ -46,7 +56,10 @@ static ExitStatus interpret(Oracle *oracle, const Program *program, const Option
 static ExitStatus run(const Options *options) {
   MlirContext context = ir_context_create();
   Text source = {0};
-  MlirModule module = source_load_or_die(context, options->operands[0], &source);
+  Document document = document_read_or_die(options->operands[0]);
+  MlirModule module =
+      document_pick_or_die(&document, context, options->entry ? options->entry : "main", &source);
+  document_free(&document);
   Oracle *oracle = oracle_create(context);
   Arena arena = {0};
   const Program *program = oracle_import(oracle, &arena, mlirModuleGetOperation(module));
@@ -65,6 +78,6 @@ const Command command_run = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Interpret @main, or the only public function, and print its results.",
-    .options = OPTION(ENTRY) | OPTION(FUEL) | OPTION(TRACE),
+    .options = OPTION(ENTRY) | OPTION(ARG) | OPTION(FUEL) | OPTION(TRACE),
     .run = run,
 };
