@@ -371,7 +371,7 @@ static const Type *type_of_use(Walk *walk, const Use *use, unsigned depth) {
 
 static bool is_uniform(const Use *first, int64_t start) {
   for (const Use *use = first; use; use = use->next)
-    if (use->type != first->type || (use != first && is_opaque(use->type)) ||
+    if (use->type != first->type || (use->offset != start && is_opaque(use->type)) ||
         (uint64_t)(use->offset - start) % use->type->stride)
       return false;
   return true;
