@@ -261,8 +261,10 @@ uint64_t maker_pointee_count(Maker *maker, const Type *pointer) {
     return count;
   // Room for a square, since an index is often a row times a width plus a column.
   uint64_t side = (uint64_t)maker_extent(maker, 1), stride = pointer->element->stride;
-  uint64_t more =
-      stride > 16 || maker->indirection || side * side > MAX_OPEN_ELEMENTS ? side : side * side;
+  bool is_table = stride > 16 || pointer->element->kind == TYPE_POINTER;
+  uint64_t more = is_table || side * side > MAX_OPEN_ELEMENTS ? side : side * side;
+  // A length beside a nested pointer is as random as any number, and the search cannot grow it.
+  more *= maker->indirection && !is_table ? 2 : 1;
   uint64_t room = MAX_OPEN_ELEMENTS * 8ULL / (stride ? stride : 1);
   return count - 1 + (more < room ? more : room + 1);
 }

@@ -57,7 +57,9 @@ typedef struct {
 } Fact;
 
 // Both arrays go by a register's cell.
-typedef struct {
+typedef struct Frame {
+  const Function *function;
+  const struct Frame *caller;
   Fact *facts;
   Cell *cells;
   Pointer returned;
@@ -240,9 +242,11 @@ static void pass_on(Walk *walk, const Frame *frame, const Register *to, const Re
 
 static void walk_region(Walk *walk, Frame *frame, const Region *region);
 
-static Frame open_frame(Walk *walk, const Function *function) {
+static Frame open_frame(Walk *walk, const Function *function, const Frame *caller) {
   // A value of no cells has the number that follows the last.
-  return (Frame){.facts = xcalloc(function->frame_cells + 1, sizeof(Fact)),
+  return (Frame){.function = function,
+                 .caller = caller,
+                 .facts = xcalloc(function->frame_cells + 1, sizeof(Fact)),
                  .cells = xcalloc(function->frame_cells + 1, sizeof(Cell)),
                  .returned = fresh_pointer(walk)};
 }
@@ -256,13 +260,30 @@ static bool can_walk(const Function *function) {
   return function->body.block_count && function->frame_cells < MAX_VALUE_CELLS;
 }
 
+// A recursive call's pointers are like those that the function already has.
+static bool join_recursion(Walk *walk, const Frame *caller, const Instr *call) {
+  const Frame *active = caller;
+  while (active && active->function != call->data)
+    active = active->caller;
+  if (!active)
+    return false;
+  const Block *entry = active->function->body.blocks;
+  for (uint32_t i = 0; i < entry->argument_count && i < call->operand_count; i++)
+    hold(walk, pointer_in(active, &entry->arguments[i]), *pointer_in(caller, &call->operands[i]));
+  if (call->result_count && is_opaque(call->results->type))
+    hold(walk, pointer_in(caller, call->results), active->returned);
+  return true;
+}
+
 static void walk_call(Walk *walk, const Frame *caller, const Instr *call) {
   const Function *callee = call->data;
+  if (join_recursion(walk, caller, call))
+    return;
   if (!can_walk(callee) || walk->depth >= MAX_CALL_DEPTH || walk->callee_ops > MAX_CALLEE_OPS) {
     open_operands(caller, call);
     return;
   }
-  Frame frame = open_frame(walk, callee);
+  Frame frame = open_frame(walk, callee, caller);
   const Block *entry = callee->body.blocks;
   for (uint32_t i = 0; i < entry->argument_count && i < call->operand_count; i++)
     *pointer_in(&frame, &entry->arguments[i]) = *pointer_in(caller, &call->operands[i]);
@@ -479,7 +500,7 @@ const Type *const *pointees_guess(Arena *arena, const Function *function) {
     return NULL;
   Object no_object = {0};
   Walk walk = {.arena = arena, .probe = {.objects = {.items = &no_object, .count = 1}}};
-  Frame frame = open_frame(&walk, function);
+  Frame frame = open_frame(&walk, function, NULL);
   for (uint32_t i = 0; i < entry->argument_count; i++)
     if (is_opaque(entry->arguments[i].type))
       *pointer_in(&frame, &entry->arguments[i]) = parameter_pointer(&walk, function, i);
