@@ -91,6 +91,15 @@ void document_free(Document *document) {
   LIST_FREE(document->pipelines);
 }
 
+bool document_require_pipeline(const Document *document, Text *error) {
+  if (!document->pipelines.count)
+    text_printf(error,
+                "%s has no '" PIPELINE_LABEL "' line, and no RUN line or reproducer with passes; "
+                "name the passes with --pipeline",
+                document->path);
+  return document->pipelines.count;
+}
+
 void document_section(const Document *document, size_t index, Text *source) {
   const Section *section = &document->sections.items[index];
   text_clear(source);

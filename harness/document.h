@@ -24,6 +24,8 @@ typedef struct {
 bool document_read(Document *document, const char *path, Text *error);
 Document document_read_or_die(const char *path);
 void document_free(Document *document);
+// Whether the file names a pipeline. If not, `error` says what to do.
+bool document_require_pipeline(const Document *document, Text *error);
 // Overwrites `source` with the section, below enough empty lines to keep its line numbers true.
 void document_section(const Document *document, size_t index, Text *source);
 // The section's first line, or 0 when the file is not split.

@@ -128,14 +128,9 @@ void file_jobs_run(Sandbox *sandbox, JobKind kind, const char *path, const Optio
   FileReply whole = {0};
   Document document;
   size_t count = 0;
-  if (document_read(&document, path, &whole.errors)) {
+  if (document_read(&document, path, &whole.errors) &&
+      (options->pipeline || document_require_pipeline(&document, &whole.errors)))
     count = options->pipeline ? 1 : document.pipelines.count;
-    if (!count)
-      text_printf(&whole.errors,
-                  "%s has no '" PIPELINE_LABEL "' line, and no RUN line or reproducer with passes; "
-                  "name the passes with --pipeline",
-                  path);
-  }
   if (count > 1 && kind == JOB_TRANSFORM) {
     notice("%s: taking the first of %zu pipelines, %s", path, count, document.pipelines.items[0]);
     count = 1;

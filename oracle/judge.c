@@ -178,25 +178,35 @@ static bool try_searched_inputs(Session *session) {
   return false;
 }
 
-// Gives all the fuel to inputs that may show more, until it is not enough for one.
+static bool may_show_more(Session *session) {
+  if (!session->options->search)
+    return !session->judgement->inputs_judged;
+  trial_run_source(&session->trial);
+  return reached_more(session);
+}
+
+// Gives all the fuel to inputs that may show more, until it is not enough for one. When every input
+// was starved, that holds for one of each kind.
 static bool feed_starved(Session *session) {
   Trial *trial = &session->trial;
-  uint64_t quick = trial->fuel, limit = session->work + session->fuel;
+  Judgement *judgement = session->judgement;
+  uint64_t quick = trial->fuel, limit = session->work + session->fuel / 2;
+  size_t owed = judgement->inputs_judged || !session->options->search ? 0 : MIN_INPUTS;
   for (size_t i = 0; i < session->starved.count && quick < session->fuel && session->work < limit;
        i++) {
     trial->input = session->starved.items[i];
     trial->fuel = quick;
-    if (session->judgement->inputs_judged &&
-        !(session->options->search && (trial_run_source(trial), reached_more(session))))
+    if (i >= owed && !may_show_more(session))
       continue;
     trial->fuel = session->fuel;
     Verdict verdict = run_repairing(session, trial_compare);
-    if (verdict == VERDICT_OUT_OF_FUEL && session->reason != VERDICT_OK)
+    if (verdict == VERDICT_OUT_OF_FUEL)
       break;
     // As a rule it was tried before, and is not to count twice.
-    if (session->judgement->inputs_tried > session->judgement->inputs_judged)
-      session->judgement->inputs_tried--;
-    if (!session->judgement->inputs_judged && session->reason == VERDICT_OUT_OF_FUEL)
+    if (judgement->inputs_tried > judgement->inputs_judged)
+      judgement->inputs_tried--;
+    if (!judgement->inputs_judged && verdict == VERDICT_SOURCE_UB &&
+        session->reason == VERDICT_OUT_OF_FUEL)
       session->reason = VERDICT_OK;
     if (tally(session, verdict))
       return true;
