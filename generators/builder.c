@@ -32,6 +32,7 @@ void build_free(Builder *builder) {
   map_free(&builder->types);
   map_free(&builder->attributes);
   map_free(&builder->identifiers);
+  map_free(&builder->op_names);
 }
 
 const GenType *build_integer_type(Builder *builder, unsigned width) {
@@ -203,23 +204,22 @@ void draft_segments(Builder *builder, Draft *draft, unsigned count, const int32_
 }
 
 MlirOperation draft_finish(Builder *builder, const Draft *draft) {
-  MlirOperationState state = mlirOperationStateGet(ir_ref(draft->name), builder->location);
-  if (draft->results.count) {
-    MlirType results[MAX_LIST];
-    unwrap_types(&draft->results, results);
-    mlirOperationStateAddResults(&state, draft->results.count, results);
-  }
-  if (draft->operand_count)
-    mlirOperationStateAddOperands(&state, draft->operand_count, draft->operands);
-  if (draft->attribute_count)
-    mlirOperationStateAddAttributes(&state, draft->attribute_count, draft->attributes);
-  if (draft->successor_count)
-    mlirOperationStateAddSuccessors(&state, draft->successor_count, draft->successors);
-  for (unsigned i = 0; i < draft->region_count; i++) {
-    MlirRegion region = mlirRegionCreate();
-    mlirOperationStateAddOwnedRegions(&state, 1, &region);
-  }
-  MlirOperation op = mlirOperationCreate(&state);
+  MapValue *name = map_slot(&builder->op_names, pointer_key(draft->name));
+  if (!name->pointer)
+    name->pointer = shim_op_name(builder->context, ir_ref(draft->name)).ptr;
+  MlirType results[MAX_LIST];
+  unwrap_types(&draft->results, results);
+  MlirOperation op = shim_create_op(&(ShimOpParts){{name->pointer},
+                                                   builder->location,
+                                                   results,
+                                                   draft->operands,
+                                                   draft->attributes,
+                                                   draft->successors,
+                                                   draft->results.count,
+                                                   draft->operand_count,
+                                                   draft->attribute_count,
+                                                   draft->successor_count,
+                                                   draft->region_count});
   if (builder->prepend)
     mlirBlockInsertOwnedOperation(builder->block, 0, op);
   else

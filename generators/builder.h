@@ -53,7 +53,7 @@ typedef struct {
   MlirContext context;
   MlirLocation location;
   Arena arena; // the types
-  Map types, attributes, identifiers;
+  Map types, attributes, identifiers, op_names;
   const GenType *i1, *i32, *i64, *index;
   MlirBlock block; // where ops go
   bool prepend;    // to its start instead of its end
@@ -94,6 +94,7 @@ typedef struct {
   MlirBlock successors[MAX_LIST];
 } Draft;
 
+// The name must be a string literal: it is cached by address.
 void draft_begin(Draft *draft, const char *name);
 void draft_operand(Draft *draft, GenValue value);
 void draft_operands(Draft *draft, const GenValues *values);

@@ -47,6 +47,7 @@ const AffineMap *affine_compile_map(Arena *arena, MlirAffineMap source) {
     results[i] = compile(arena, mlirAffineMapGetResult(source, i), mlirAffineMapGetNumDims(source),
                          &map.used_inputs);
   map.results = results;
+  map.is_identity = mlirAffineMapIsIdentity(source);
   return arena_copy(arena, &map, sizeof map);
 }
 

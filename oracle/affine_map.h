@@ -29,6 +29,7 @@ typedef struct {
   unsigned input_count, result_count;
   uint64_t used_inputs; // bit i: some result mentions input i
   const AffineExpr *results;
+  bool is_identity;
   const bool *is_equality; // for a set: the result must be zero, not just non-negative
 } AffineMap;
 

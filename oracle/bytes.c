@@ -163,36 +163,21 @@ static void write_lanes(Bytes *bytes, uint64_t offset, uint64_t lanes, unsigned 
   write_bits(bytes, word, used, spare, &padding);
 }
 
-// Constant sizes let the compiler turn each copy into one move.
-static inline bool read_defined(const Bytes *bytes, uint64_t offset, size_t size, Cell *cell) {
-  uint64_t bits = 0, unknown = 0;
-  memcpy(&unknown, bytes->unknown + offset, size);
-  memcpy(&bits, bytes->data + offset, size);
-  *cell = cell_of(bits);
-  return !unknown;
-}
-
-static inline void write_defined(Bytes *bytes, uint64_t offset, size_t size, uint64_t bits) {
-  memcpy(bytes->data + offset, &bits, size);
-  memset(bytes->unknown + offset, 0, size);
-  memset(bytes->taint + offset, TAINT_NONE, size);
-}
-
 static void read_scalar(const Bytes *bytes, uint64_t offset, unsigned width, Cell *cell) {
-  if (!bytes->big_endian && ((width == 64 && read_defined(bytes, offset, 8, cell)) ||
-                             (width == 32 && read_defined(bytes, offset, 4, cell)) ||
-                             (width == 16 && read_defined(bytes, offset, 2, cell)) ||
-                             (width == 8 && read_defined(bytes, offset, 1, cell))))
+  if (!bytes->big_endian && ((width == 64 && bytes_read_defined(bytes, offset, 8, cell)) ||
+                             (width == 32 && bytes_read_defined(bytes, offset, 4, cell)) ||
+                             (width == 16 && bytes_read_defined(bytes, offset, 2, cell)) ||
+                             (width == 8 && bytes_read_defined(bytes, offset, 1, cell))))
     return;
   read_lanes(bytes, offset, 1, width, cell);
 }
 
 static void write_scalar(Bytes *bytes, uint64_t offset, unsigned width, const Cell *cell) {
   switch (bytes->big_endian || cell->taint ? 0 : width) {
-  case 64: write_defined(bytes, offset, 8, (uint64_t)cell->bits); break;
-  case 32: write_defined(bytes, offset, 4, (uint64_t)cell->bits); break;
-  case 16: write_defined(bytes, offset, 2, (uint64_t)cell->bits); break;
-  case 8: write_defined(bytes, offset, 1, (uint64_t)cell->bits); break;
+  case 64: bytes_write_defined(bytes, offset, 8, (uint64_t)cell->bits); break;
+  case 32: bytes_write_defined(bytes, offset, 4, (uint64_t)cell->bits); break;
+  case 16: bytes_write_defined(bytes, offset, 2, (uint64_t)cell->bits); break;
+  case 8: bytes_write_defined(bytes, offset, 1, (uint64_t)cell->bits); break;
   default: write_lanes(bytes, offset, 1, width, cell); break;
   }
 }

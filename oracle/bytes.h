@@ -4,6 +4,8 @@
 
 #include "oracle/type.h"
 
+#include <string.h>
+
 // Parallel arrays, an entry a byte. A zeroed Bytes is empty.
 typedef struct {
   uint8_t *data;      // owned, in one block with `unknown` and `taint`
@@ -28,6 +30,23 @@ Cell bytes_at(const Bytes *bytes, uint64_t offset);
 void bytes_read(const Bytes *bytes, uint64_t offset, const Type *type, Cell *cells);
 // Padding between fields becomes undef, and the spare bits of an odd width unspecified.
 void bytes_write(Bytes *bytes, uint64_t offset, const Type *type, const Cell *cells);
+
+// For little-endian scalars of up to 8 bytes. The read returns false when a bit is unknown.
+// Constant sizes let the compiler turn each copy into one move.
+static inline bool bytes_read_defined(const Bytes *bytes, uint64_t offset, size_t size,
+                                      Cell *cell) {
+  uint64_t bits = 0, unknown = 0;
+  memcpy(&unknown, bytes->unknown + offset, size);
+  memcpy(&bits, bytes->data + offset, size);
+  cell_set(cell, bits);
+  return !unknown;
+}
+
+static inline void bytes_write_defined(Bytes *bytes, uint64_t offset, size_t size, uint64_t bits) {
+  memcpy(bytes->data + offset, &bits, size);
+  memset(bytes->unknown + offset, 0, size);
+  memset(bytes->taint + offset, TAINT_NONE, size);
+}
 
 // The bits of a scalar or vector, as a bitcast counts them.
 uint64_t bytes_bit_count(const Type *type);

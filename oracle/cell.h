@@ -64,6 +64,14 @@ static inline Cell cell_of(Bits bits) {
   return (Cell){.bits = bits};
 }
 
+// Writes field by field. Copying a cell that was just built stalls the processor's store buffer.
+static inline void cell_set(Cell *cell, uint64_t bits) {
+  cell->bits = bits;
+  cell->unknown = 0;
+  cell->object = cell->origin = 0;
+  cell->taint = TAINT_NONE;
+}
+
 static inline Cell cell_index(int64_t value) {
   return cell_of((uint64_t)value);
 }

@@ -30,7 +30,29 @@ void run_zero(Machine *machine, const Instr *instr) {
   type_fill_zero(instr->results->type, result(machine, instr, 0));
 }
 
+// The common case: a defined scalar of at most 64 bits, and an op that cannot fail.
+static bool run_plain_binary(Machine *machine, const Instr *instr) {
+  const Cell *left = operand(machine, instr, 0), *right = operand(machine, instr, 1);
+  const Type *type = instr->results->type;
+  if (left->taint || right->taint || instr->flags || type->cells != 1 || type->width > 64)
+    return false;
+  uint64_t a = (uint64_t)left->bits, b = (uint64_t)right->bits, bits;
+  switch (instr->variant) {
+  case INT_ADD: bits = a + b; break;
+  case INT_SUB: bits = a - b; break;
+  case INT_MUL: bits = a * b; break;
+  case INT_AND: bits = a & b; break;
+  case INT_OR: bits = a | b; break;
+  case INT_XOR: bits = a ^ b; break;
+  default: return false;
+  }
+  cell_set(result(machine, instr, 0), bits & (UINT64_MAX >> (64 - type->width)));
+  return true;
+}
+
 void run_integer_binary(Machine *machine, const Instr *instr) {
+  if (run_plain_binary(machine, instr))
+    return;
   const Cell *right = operand(machine, instr, 1);
   unsigned width = instr->results->type->width;
   EACH_LANE(out[i] =

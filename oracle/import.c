@@ -95,7 +95,11 @@ static bool refuse_for_types(Importer *importer, Instr *instr) {
 
 static void note_access(Function *function, const Instr *instr) {
   function->access_hash = hash_combine(function->access_hash, instr->traits & TRAIT_MEMORY);
-  function->access_hash = hash_combine(function->access_hash, pointer_key(instr->location.ptr));
+  // A slot that was split may leave as many allocations and accesses, but of other types.
+  const Type *type = instr->allocated;
+  if (!type && instr->operand_count + instr->result_count)
+    type = instr->result_count ? instr->results->type : instr->operands->type;
+  function->access_hash = hash_combine(function->access_hash, type ? type->size : 0);
   uint64_t nesting = function->loop_count;
   for (const Instr *outer = instr->parent; outer; outer = outer->parent)
     nesting += (outer->traits & TRAIT_LOOP) ? 1ULL << 32 : 0;

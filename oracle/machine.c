@@ -126,6 +126,8 @@ Cell *machine_scratch(Machine *machine, uint64_t cells) {
 }
 
 void machine_assign(Machine *machine, const Register *to, const Register *from, uint32_t count) {
+  if (count == 0)
+    return;
   if (count == 1) {
     cells_copy(machine_cells(machine, to), machine_cells(machine, from), to->type->cells);
     return;

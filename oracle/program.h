@@ -50,6 +50,7 @@ struct Instr {
   uint32_t flags; // this and the next two belong to the op's import and semantics
   int64_t immediate;
   const void *data;
+  const Type *allocated; // by an op whose result type does not say; otherwise null
   const Region *regions;
   const Block *const *successors;
   uint32_t region_count, successor_count;

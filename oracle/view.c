@@ -177,6 +177,58 @@ Cell view_element(Machine *machine, const Register *memref, const int64_t *indic
   return pointer_offset(cells[VIEW_BASE], (int64_t)(position * type->element->stride));
 }
 
+// The common case: a defined i32, i64 or float in bounds, with nobody watching. Null otherwise,
+// and then the general path decides.
+static inline Bytes *plain_element(const Machine *machine, const Register *memref,
+                                   const int64_t *indices, uint64_t *offset) {
+  const Type *type = memref->type, *element = type->element;
+  const Cell *cells = machine_cells(machine, memref), *sizes = cells + VIEW_SIZES,
+             *strides = sizes + type->rank;
+  unsigned unusual = cells[VIEW_OFFSET].taint | (cells[VIEW_BASE].taint ^ TAINT_ADDRESS);
+  uint64_t position = (uint64_t)cells[VIEW_OFFSET].bits;
+  for (unsigned i = 0; i < type->rank; i++) {
+    unusual |=
+        sizes[i].taint | strides[i].taint | ((uint64_t)indices[i] >= (uint64_t)sizes[i].bits);
+    position += (uint64_t)indices[i] * (uint64_t)strides[i].bits;
+  }
+  if (unusual || type->mapped || machine->races || machine->tracer || element->cells != 1 ||
+      (element->width != 32 && element->width != 64))
+    return NULL;
+  Object *object = memory_object(machine, cells[VIEW_BASE].object);
+  *offset = (uint64_t)cells[VIEW_BASE].bits - object->address + position * element->stride;
+  bool is_plain = object->state == OBJECT_LIVE && !object->read_only && !object->invariant_size &&
+                  !object->bytes.big_endian && *offset < object->size &&
+                  element->size <= object->size - *offset;
+  return is_plain ? &object->bytes : NULL;
+}
+
+void view_load(Machine *machine, const Register *memref, const int64_t *indices, uint64_t align,
+               Cell *cells) {
+  const Type *element = memref->type->element;
+  uint64_t offset;
+  const Bytes *bytes = align ? NULL : plain_element(machine, memref, indices, &offset);
+  if (bytes && (element->width == 64 ? bytes_read_defined(bytes, offset, 8, cells)
+                                     : bytes_read_defined(bytes, offset, 4, cells)))
+    return;
+  Cell pointer = view_element(machine, memref, indices);
+  memory_load(machine, &pointer, element, align, cells);
+}
+
+void view_store(Machine *machine, const Register *memref, const int64_t *indices, uint64_t align,
+                const Cell *cells) {
+  const Type *element = memref->type->element;
+  uint64_t offset;
+  Bytes *bytes = align ? NULL : plain_element(machine, memref, indices, &offset);
+  if (!bytes || cells->taint) {
+    Cell pointer = view_element(machine, memref, indices);
+    memory_store(machine, &pointer, element, align, cells);
+  } else if (element->width == 64) {
+    bytes_write_defined(bytes, offset, 8, (uint64_t)cells->bits);
+  } else {
+    bytes_write_defined(bytes, offset, 4, (uint64_t)cells->bits);
+  }
+}
+
 void view_indices(Machine *machine, const Register *operands, unsigned count, int64_t *indices) {
   for (unsigned i = 0; i < count; i++)
     indices[i] = machine_integer(machine, &operands[i], "an index that is");

@@ -39,6 +39,11 @@ bool view_next_index(unsigned rank, const int64_t *sizes, int64_t *indices);
 
 // A pointer to one element. An index outside its dimension is UB.
 Cell view_element(Machine *machine, const Register *memref, const int64_t *indices);
+// A whole element. An `align` of 0 checks no alignment.
+void view_load(Machine *machine, const Register *memref, const int64_t *indices, uint64_t align,
+               Cell *cells);
+void view_store(Machine *machine, const Register *memref, const int64_t *indices, uint64_t align,
+                const Cell *cells);
 // Reads `count` index operands, which must be defined.
 void view_indices(Machine *machine, const Register *operands, unsigned count, int64_t *indices);
 

@@ -51,6 +51,26 @@ MlirModule shim_parse_module(MlirContext context, MlirStringRef source, MlirStri
   return wrap(parseSourceString<ModuleOp>(unwrap(source), unwrap(context), unwrap(name)).release());
 }
 
+ShimOpName shim_op_name(MlirContext context, MlirStringRef name) {
+  return {OperationName(unwrap(name), unwrap(context)).getAsOpaquePointer()};
+}
+
+MlirOperation shim_create_op(const ShimOpParts *parts) {
+  SmallVector<Type, 4> results;
+  SmallVector<Value, 8> operands;
+  SmallVector<Block *, 4> successors;
+  Location location = unwrap(parts->location);
+  Operation *op = Operation::create(
+      location, OperationName::getFromOpaquePointer(parts->name.ptr),
+      unwrapList(parts->result_count, parts->results, results),
+      unwrapList(parts->operand_count, parts->operands, operands),
+      DictionaryAttr::get(location.getContext()), nullptr,
+      unwrapList(parts->successor_count, parts->successors, successors), parts->region_count);
+  for (const MlirNamedAttribute &named : ArrayRef(parts->attributes, parts->attribute_count))
+    op->setAttr(unwrap(named.name), unwrap(named.attribute));
+  return wrap(op);
+}
+
 size_t shim_pass_count(MlirOpPassManager manager) {
   return unwrap(manager)->size();
 }

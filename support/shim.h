@@ -23,6 +23,25 @@ MlirAttribute shim_scalar_attr(MlirType type, ShimBits bits);
 // Requires NUL-terminated source. The C API cannot give diagnostics a file name. Null on error.
 MlirModule shim_parse_module(MlirContext context, MlirStringRef source, MlirStringRef name);
 
+// The C API looks an op's name up and interns a dictionary for every op that it creates, which
+// costs more than the op. Here the name is looked up once, and attributes are set one by one.
+typedef struct {
+  void *ptr;
+} ShimOpName;
+typedef struct {
+  ShimOpName name;
+  MlirLocation location;
+  const MlirType *results;
+  const MlirValue *operands;
+  const MlirNamedAttribute *attributes;
+  const MlirBlock *successors;
+  unsigned result_count, operand_count, attribute_count, successor_count, region_count;
+} ShimOpParts;
+// Requires that the op's dialect is loaded.
+ShimOpName shim_op_name(MlirContext context, MlirStringRef name);
+// The regions are empty.
+MlirOperation shim_create_op(const ShimOpParts *parts);
+
 size_t shim_pass_count(MlirOpPassManager manager);
 // The op that the first pass is restricted to (affine-scalrep: func.func); empty when none.
 MlirStringRef shim_first_pass_anchor(MlirOpPassManager manager);

@@ -70,6 +70,12 @@ static void run_apply(Machine *machine, const Instr *instr) {
 static inline void access_indices(Machine *machine, const Instr *instr, const Register *memref,
                                   int64_t *indices) {
   const AffineMap *map = instr->data;
+  if (map->is_identity) {
+    for (unsigned i = 0; i < map->result_count; i++)
+      indices[i] = (int64_t)machine_defined(machine, machine_cells(machine, &memref[1 + i]),
+                                            "an index that is");
+    return;
+  }
   MapInputs inputs;
   require_inputs(machine, map, memref + 1, inputs, "an index that is");
   AffineFault fault = AFFINE_FINE;
@@ -81,15 +87,13 @@ static inline void access_indices(Machine *machine, const Instr *instr, const Re
 static void run_load(Machine *machine, const Instr *instr) {
   int64_t indices[MAX_RANK];
   access_indices(machine, instr, instr->operands, indices);
-  Cell pointer = view_element(machine, instr->operands, indices);
-  memory_load(machine, &pointer, instr->results->type, 0, result(machine, instr, 0));
+  view_load(machine, instr->operands, indices, 0, result(machine, instr, 0));
 }
 
 static void run_store(Machine *machine, const Instr *instr) {
   int64_t indices[MAX_RANK];
   access_indices(machine, instr, instr->operands + 1, indices);
-  Cell pointer = view_element(machine, instr->operands + 1, indices);
-  memory_store(machine, &pointer, instr->operands->type, 0, operand(machine, instr, 0));
+  view_store(machine, instr->operands + 1, indices, 0, operand(machine, instr, 0));
 }
 
 static void run_vector_access(Machine *machine, const Instr *instr) {
@@ -173,7 +177,7 @@ static void run_for(Machine *machine, const Instr *instr) {
   while (position < end) {
     if (instr->result_count)
       machine_assign(machine, arguments + 1, carried, instr->result_count);
-    *machine_cells(machine, arguments) = cell_index(position);
+    cell_set(machine_cells(machine, arguments), (uint64_t)position);
     carried = machine_run_scope(machine, instr->regions)->operands;
     if (__builtin_add_overflow(position, instr->immediate, &position))
       require_no_fault(machine, AFFINE_OVERFLOW);

@@ -16,7 +16,7 @@ static bool has_lifetime_start(MlirOperation alloca) {
 
 static void import_alloca(Importer *importer, MlirOperation op, Instr *instr) {
   const Type *element = attribute_type(importer, op, "elem_type");
-  instr->data = element;
+  instr->allocated = element;
   import_alignment(importer, op, instr);
   instr->immediate = instr->immediate ? instr->immediate : (int64_t)element->align;
   instr->flags = has_lifetime_start(op) ? STARTS_DORMANT : 0;
@@ -26,7 +26,7 @@ static void import_alloca(Importer *importer, MlirOperation op, Instr *instr) {
 
 static void run_alloca(Machine *machine, const Instr *instr) {
   Bits count = machine_defined(machine, operand(machine, instr, 0), "a size that is");
-  Cell pointer = memory_allocate(machine, OBJECT_STACK, instr->data,
+  Cell pointer = memory_allocate(machine, OBJECT_STACK, instr->allocated,
                                  count > UINT64_MAX ? UINT64_MAX : (uint64_t)count,
                                  (uint64_t)instr->immediate, TAINT_UNDEF);
   if (instr->flags & STARTS_DORMANT)

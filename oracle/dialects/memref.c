@@ -120,15 +120,17 @@ static Cell element_pointer(Machine *machine, const Register *memref) {
 }
 
 static void run_load(Machine *machine, const Instr *instr) {
-  Cell pointer = element_pointer(machine, instr->operands);
-  memory_load(machine, &pointer, instr->results->type, (uint64_t)instr->immediate,
-              result(machine, instr, 0));
+  int64_t indices[MAX_RANK];
+  view_indices(machine, instr->operands + 1, instr->operand_count - 1, indices);
+  view_load(machine, instr->operands, indices, (uint64_t)instr->immediate,
+            result(machine, instr, 0));
 }
 
 static void run_store(Machine *machine, const Instr *instr) {
-  Cell pointer = element_pointer(machine, instr->operands + 1);
-  memory_store(machine, &pointer, instr->operands->type, (uint64_t)instr->immediate,
-               operand(machine, instr, 0));
+  int64_t indices[MAX_RANK];
+  view_indices(machine, instr->operands + 2, instr->operand_count - 2, indices);
+  view_store(machine, instr->operands + 1, indices, (uint64_t)instr->immediate,
+             operand(machine, instr, 0));
 }
 
 static void import_atomic_rmw(Importer *importer, MlirOperation op, Instr *instr) {

@@ -6,11 +6,10 @@
 
 static void access_element(Machine *machine, const Register *memref, const int64_t *indices,
                            Cell *cells, uint64_t align, Access access) {
-  Cell pointer = view_element(machine, memref, indices);
   if (access == ACCESS_READ)
-    memory_load(machine, &pointer, memref->type->element, align, cells);
+    view_load(machine, memref, indices, align, cells);
   else
-    memory_store(machine, &pointer, memref->type->element, align, cells);
+    view_store(machine, memref, indices, align, cells);
 }
 
 static int64_t wrapping_sum(int64_t a, int64_t b) {

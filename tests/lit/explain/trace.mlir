@@ -3,8 +3,8 @@
 // CHECK:      line 14 [0]: affine.store writes 5 to element 0 of the memref.alloca at line 11
 // CHECK-NEXT: line 14 [1]: affine.store writes 5 to element 1 of the memref.alloca at line 11
 // CHECK-NEXT: line 17 [0, 1]: affine.load reads 5 from element 1 of the memref.alloca at line 11, written by the affine.store at line 14
-// CHECK-NEXT: line 19: affine.vector_load reads bytes 4 to 7 of the memref.alloca at line 11, written by the affine.store at line 14
-// CHECK-NEXT: line 19: affine.vector_load reads bytes 8 to 11 of the memref.alloca at line 11, which this run has not written
+// CHECK-NEXT: line 19: affine.vector_load reads element 1 of the memref.alloca at line 11, written by the affine.store at line 14
+// CHECK-NEXT: line 19: affine.vector_load reads element 2 of the memref.alloca at line 11, which this run has not written
 // CHECK-NEXT: [5, poison]
 
 func.func @main() -> vector<2xi32> {
