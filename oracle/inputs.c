@@ -11,7 +11,7 @@ enum {
 
 static const Input plain_input;
 
-const Type *input_type(const Function *function, uint32_t argument) {
+const Type *input_argument_type(const Function *function, uint32_t argument) {
   return function->input_types ? function->input_types[argument]
                                : function->body.blocks->arguments[argument].type;
 }
@@ -36,7 +36,7 @@ static Maker argument_maker(Machine *machine, const Function *model, const Input
   if (input->given)
     maker.given = given_find(machine, input->given, argument);
   // Scalars are sizes and indices more often than data.
-  const Type *type = input_type(model, argument);
+  const Type *type = input_argument_type(model, argument);
   if (maker.style == STYLE_VARIED && (!has_buffer(type) || input_is_integer(type)))
     maker.style = STYLE_PLAIN;
   return maker;
@@ -64,7 +64,7 @@ static bool must_be_distinct(const Function *function, uint32_t argument) {
 }
 
 static bool may_share(const Function *function, uint32_t a, uint32_t b) {
-  const Type *first = input_type(function, a), *second = input_type(function, b);
+  const Type *first = input_argument_type(function, a), *second = input_argument_type(function, b);
   if (first->kind != second->kind || !has_buffer(first) || must_be_distinct(function, a) ||
       must_be_distinct(function, b))
     return false;
@@ -89,7 +89,7 @@ static bool is_shareable(const Placement *placement) {
 
 static void place(Machine *machine, const Function *model, const Input *input,
                   Placement *placements, uint32_t argument) {
-  const Type *type = input_type(model, argument);
+  const Type *type = input_argument_type(model, argument);
   Maker maker = argument_maker(machine, model, input, argument);
   Placement *placement = &placements[argument];
   *placement = (Placement){.owner = argument};
@@ -106,7 +106,8 @@ static void place(Machine *machine, const Function *model, const Input *input,
       placement->shift = is_first ? 0 : (int64_t)rng_below(&maker.rng, 3);
     }
   }
-  uint64_t own = type->element->stride, unit = input_type(model, placement->owner)->element->stride;
+  uint64_t own = type->element->stride,
+           unit = input_argument_type(model, placement->owner)->element->stride;
   // A shift must keep what a guessed pointer's accesses and promises need.
   if (type->kind == TYPE_POINTER && unit % type->element->align)
     placement->shift = 0;
@@ -116,9 +117,9 @@ static void place(Machine *machine, const Function *model, const Input *input,
 }
 
 static void build_placed(Maker *maker, const Function *model, Placement *placements, Cell *cells) {
-  const Type *type = input_type(model, maker->argument);
+  const Type *type = input_argument_type(model, maker->argument);
   Placement *placement = &placements[maker->argument];
-  int64_t unit = (int64_t)input_type(model, placement->owner)->element->stride;
+  int64_t unit = (int64_t)input_argument_type(model, placement->owner)->element->stride;
   maker->given = placement->given;
   if (placement->owner != maker->argument)
     placement->view.base =
@@ -140,10 +141,10 @@ void input_build(Machine *machine, const Function *function, const Input *input)
   given_check(machine, input->given, entry->argument_count);
   Placement placements[MAX_SHARING_ARGS];
   for (uint32_t i = 0; i < entry->argument_count && i < MAX_SHARING_ARGS; i++)
-    if (has_buffer(input_type(model, i)))
+    if (has_buffer(input_argument_type(model, i)))
       place(machine, model, input, placements, i);
   for (uint32_t i = 0; i < entry->argument_count; i++) {
-    const Type *type = input_type(model, i);
+    const Type *type = input_argument_type(model, i);
     Cell *cells = machine_cells(machine, &entry->arguments[i]);
     Maker maker = argument_maker(machine, model, input, i);
     if (maker.given.kind && type->kind == TYPE_UNSUPPORTED)

@@ -5,7 +5,7 @@
 #include "oracle/machine.h"
 
 // The type that an argument's values are made from: its own, or a guess at an opaque pointer's.
-const Type *input_type(const Function *function, uint32_t argument);
+const Type *input_argument_type(const Function *function, uint32_t argument);
 // Whether it is one integer, or a reference to one.
 bool input_is_integer(const Type *type);
 

@@ -92,7 +92,7 @@ static uint32_t argument_count(const Search *search) {
 
 static void harvest_sizes(Search *search) {
   for (uint32_t i = 0; i < argument_count(search); i++) {
-    const Type *type = input_type(search->function, i);
+    const Type *type = input_argument_type(search->function, i);
     for (unsigned j = 0; type->kind == TYPE_MEMREF && !type->unranked && j < type->rank; j++) {
       int64_t size = type->shape[j];
       if (size != DYNAMIC)
@@ -158,7 +158,7 @@ static Constant pick_constant(Search *search) {
 
 static bool may_be_null(const Function *function, uint32_t argument) {
   const Parameter *parameter = function->parameters ? &function->parameters[argument] : NULL;
-  return input_type(function, argument)->kind == TYPE_POINTER &&
+  return input_argument_type(function, argument)->kind == TYPE_POINTER &&
          !(parameter && (parameter->size || parameter->pointee));
 }
 
@@ -175,7 +175,7 @@ static void mutate(Search *search, Input *input) {
   }
   Tweak tweak = {(uint32_t)rng_below(rng, argument_count(search)), TWEAK_ALL, constant.integer,
                  constant.real};
-  const Type *type = input_type(search->function, tweak.argument);
+  const Type *type = input_argument_type(search->function, tweak.argument);
   if (may_be_null(search->function, tweak.argument) && rng_below(rng, 16) == 0)
     tweak.place = TWEAK_NULL;
   else if (type->kind != TYPE_INTEGER && type->kind != TYPE_REAL && rng_below(rng, 3))
@@ -197,7 +197,7 @@ Input search_propose(Search *search) {
 bool search_full_size(const Search *search, Input *input) {
   int64_t size = input->extent = search->full_size;
   for (uint32_t i = 0; size && i < argument_count(search); i++) {
-    const Type *type = input_type(search->function, i);
+    const Type *type = input_argument_type(search->function, i);
     if (input_is_integer(type) && type->width >= 16)
       add_tweak(input, (Tweak){i, TWEAK_ALL, size, 0});
   }
@@ -206,7 +206,7 @@ bool search_full_size(const Search *search, Input *input) {
 
 static bool has_open_buffer(const Function *function) {
   for (uint32_t i = 0; i < function->body.blocks->argument_count; i++) {
-    const Type *type = input_type(function, i);
+    const Type *type = input_argument_type(function, i);
     if (type->kind == TYPE_POINTER ? maker_is_open(type) : type->unranked)
       return true;
     for (unsigned j = 0; type->kind == TYPE_MEMREF && j < type->rank; j++)
