@@ -113,7 +113,8 @@ static Image image_of(Recorder *recorder, const Bytes *bytes, const Type *elemen
   choose_unit(&image, element);
   find_links(recorder, bytes, &image);
   bytes_free(&wide);
-  if ((recorder->bytes += image.size) > (uint64_t)REPLICA_MAX_MEGABYTES << 20)
+  recorder->bytes += image.size;
+  if (recorder->bytes > (uint64_t)REPLICA_MAX_MEGABYTES << 20)
     machine_stop(recorder->machine, STOP_LIMIT, "more than %d MiB go in and out",
                  REPLICA_MAX_MEGABYTES);
   return image;

@@ -1,12 +1,10 @@
 #include "harness/native/driver.h"
 
+#include "harness/native/detour.h"
 #include "harness/native/emit.h"
 #include "support/ir.h"
 
 #include <mlir-c/Dialect/LLVM.h>
-
-#define HOST_LAYOUT                                                                                \
-  "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
 // An external function, with the body that it is being given.
 typedef struct {
@@ -257,28 +255,9 @@ static void rename_symbol(MlirOperation module, MlirOperation op, const char *pr
   free(renamed);
 }
 
-// mlir-translate 22 crashes on a switch that has no case and passes operands to its default.
-static MlirWalkResult replace_empty_switch(MlirOperation op, void *unused) {
-  (void)unused;
-  bool is_llvm = ir_op_is(op, "llvm.switch");
-  if (!(is_llvm || ir_op_is(op, "cf.switch")) || mlirOperationGetNumSuccessors(op) != 1)
-    return MlirWalkResultAdvance;
-  MlirOperationState state =
-      mlirOperationStateGet(ir_ref(is_llvm ? "llvm.br" : "cf.br"), mlirOperationGetLocation(op));
-  MlirBlock successor = mlirOperationGetSuccessor(op, 0);
-  mlirOperationStateAddSuccessors(&state, 1, &successor);
-  for (intptr_t i = 1; i < mlirOperationGetNumOperands(op); i++) {
-    MlirValue passed = mlirOperationGetOperand(op, i);
-    mlirOperationStateAddOperands(&state, 1, &passed);
-  }
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(op), op, mlirOperationCreate(&state));
-  mlirOperationDestroy(op);
-  return MlirWalkResultAdvance;
-}
-
 static void move_program(DriverBatch *batch, MlirOperation original, const Emitter *emitter) {
   MlirOperation module = mlirOperationClone(original);
-  mlirOperationWalk(module, replace_empty_switch, NULL, MlirWalkPostOrder);
+  detour_apply(module);
   LIST(MlirOperation) kept = {0};
   if (!batch->count)
     batch->module = mlirModuleCreateEmpty(mlirOperationGetLocation(module));
@@ -357,18 +336,8 @@ bool driver_batch_add(DriverBatch *batch, MlirOperation module, const Replica *r
   return added;
 }
 
-// Left to itself, the translation folds sizes under a layout that is not the one that runs.
-static void assume_host_layout(MlirOperation module) {
-  if (mlirAttributeIsNull(ir_attr(module, "dlti.dl_spec")) &&
-      mlirAttributeIsNull(ir_attr(module, "llvm.data_layout")))
-    mlirOperationSetAttributeByName(
-        module, ir_ref("llvm.data_layout"),
-        mlirStringAttrGet(mlirOperationGetContext(module), ir_ref(HOST_LAYOUT)));
-}
-
 void driver_batch_close(DriverBatch *batch, Text *closed) {
   MlirOperation module = mlirModuleGetOperation(batch->module);
-  assume_host_layout(module);
   // Calls lack their callees until the text is joined.
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsAssumeVerified(flags);

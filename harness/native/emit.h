@@ -37,7 +37,7 @@ Name emit_constant(Emitter *emitter, const ReplicaValue *value);
 // Returns the address of a copy of the value in memory.
 Name emit_spill(Emitter *emitter, Name value, const Type *type);
 // Null while native code cannot know it.
-Name emit_address(Emitter *emitter, uint32_t object);
+Name emit_address(Emitter *emitter, uint32_t id);
 // Prints the memory, and learns the addresses that it holds.
 void emit_show(Emitter *emitter, const char *label, Name address, const Image *image);
 void emit_show_label(Emitter *emitter, const char *label);

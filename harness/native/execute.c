@@ -10,12 +10,23 @@ enum { TOOL_SECONDS = 60, MOST_RUNNER_WORDS = 5 };
 
 static const char *const lower_standard[] = {
     "mlir-opt",
-    // An alloca_scope briefly holds several blocks.
-    "--verify-each=false", "--convert-linalg-to-loops", "--expand-realloc", "--lower-vector-mask",
-    "--lower-vector-multi-reduction", "--convert-vector-to-scf=full-unroll",
-    "--expand-strided-metadata", "--affine-expand-index-ops", "--lower-affine", "--arith-expand",
-    "--convert-scf-to-cf", "--convert-vector-to-llvm", "--convert-to-llvm",
-    "--convert-math-to-libm", "--convert-func-to-llvm", "--reconcile-unrealized-casts", NULL};
+    "--verify-each=false", // for speed: the next tool verifies
+    "--lower-affine",      // first, since folding can leave a loop without bounds
+    "--convert-linalg-to-loops",
+    "--expand-realloc",
+    "--lower-vector-mask",
+    "--lower-vector-multi-reduction",
+    "--convert-vector-to-scf=full-unroll",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    "--arith-expand",
+    "--convert-math-to-libm",
+    "--convert-scf-to-cf",
+    "--convert-vector-to-llvm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
+    NULL,
+};
 static const char *const lower_fir[] = {"fir-opt", "--cfg-conversion", "--cg-rewrite",
                                         "--fir-to-llvm-ir=target=x86_64-unknown-linux-gnu", NULL};
 // Unlike mlir-runner, these two take a module with a data layout.

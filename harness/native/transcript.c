@@ -56,11 +56,13 @@ void transcript_expected(const Replica *replica, Text *out) {
 
 const char *transcript_read(const Replica *replica, const char *lines, Text *out) {
   const char *banner = strstr(lines, DRIVER_BANNER);
-  Reader reader = {.native = banner ? banner + strcspn(banner, "\n") : "", .out = out};
+  if (!banner)
+    return lines;
+  Reader reader = {.native = banner + strcspn(banner, "\n"), .out = out};
   reader.native += *reader.native == '\n';
   read_events(&reader, replica);
   // After anything else, the rest is the tool's report of a crash.
-  if (string_starts_with(reader.native, DRIVER_STRAY))
+  if (reader.native && string_starts_with(reader.native, DRIVER_STRAY))
     text_printf(out, "%.*s\n", (int)strcspn(reader.native, "\n"), reader.native);
   return reader.native;
 }
