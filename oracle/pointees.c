@@ -4,7 +4,6 @@
 // costs inputs, on which the source then has undefined behaviour.
 #include "oracle/pointees.h"
 
-#include "oracle/call.h"
 #include "oracle/elementwise.h"
 #include "oracle/machine.h"
 #include "oracle/ops.h"
@@ -45,6 +44,7 @@ struct Shape {
 };
 
 typedef struct {
+  const Program *program;
   Arena *arena; // of the results
   Arena scratch;
   Machine probe; // runs constants and address arithmetic, to learn offsets and strides
@@ -320,7 +320,7 @@ static void walk_pointer_op(Walk *walk, Frame *frame, const Instr *instr) {
   const Register *operands = instr->operands;
   if (instr->successor_count) {
     walk_branch(walk, frame, instr);
-  } else if (instr->run == run_call) {
+  } else if (program_callee(walk->program, instr)) {
     walk_call(walk, frame, instr);
   } else if (is_named(instr, "llvm.getelementptr")) {
     if (is_opaque(instr->results->type) && is_runnable(instr))
@@ -493,13 +493,14 @@ static Pointer parameter_pointer(Walk *walk, const Function *function, uint32_t 
   return pointer;
 }
 
-const Type *const *pointees_guess(Arena *arena, const Function *function) {
+const Type *const *pointees_guess(Arena *arena, const Program *program, const Function *function) {
   const Block *entry = function->body.blocks;
   const Instr arguments = {.operands = entry->arguments, .operand_count = entry->argument_count};
   if (!takes_pointer(&arguments) || !can_walk(function))
     return NULL;
   Object no_object = {0};
-  Walk walk = {.arena = arena, .probe = {.objects = {.items = &no_object, .count = 1}}};
+  Walk walk = {
+      .program = program, .arena = arena, .probe = {.objects = {.items = &no_object, .count = 1}}};
   Frame frame = open_frame(&walk, function, NULL);
   for (uint32_t i = 0; i < entry->argument_count; i++)
     if (is_opaque(entry->arguments[i].type))

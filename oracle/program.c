@@ -1,5 +1,7 @@
 #include "oracle/program.h"
 
+#include <string.h>
+
 size_t program_function_count(const Program *program) {
   return program->defined_count;
 }
@@ -23,6 +25,14 @@ const char *program_notice(const Program *program) {
 const Function *program_find_function(const Program *program, const char *name) {
   for (uint32_t i = 0; i < program->defined_count; i++)
     if (string_equal(program->defined[i]->name, name))
+      return program->defined[i];
+  return NULL;
+}
+
+const Function *program_callee(const Program *program, const Instr *instr) {
+  bool is_call = instr->data && strstr(instr->name, ".call");
+  for (uint32_t i = 0; is_call && i < program->defined_count; i++)
+    if (program->defined[i] == instr->data)
       return program->defined[i];
   return NULL;
 }

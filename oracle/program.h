@@ -112,6 +112,8 @@ struct Program {
 const Function *program_find_function(const Program *program, const char *name);
 // Lowering loops to branches changes every access's nesting, but moves none.
 bool program_loops_were_lowered(const Function *before, const Function *after);
+// The function with a body that the op calls directly, or null.
+const Function *program_callee(const Program *program, const Instr *instr);
 const Global *program_find_global(const Program *program, const char *name);
 // A return of the function that has operands; null when there is none.
 const Instr *function_find_return(const Function *function);

@@ -1,6 +1,5 @@
 #include "oracle/search.h"
 
-#include "oracle/call.h"
 #include "oracle/control.h"
 #include "oracle/elementwise.h"
 #include "oracle/inputs.h"
@@ -72,7 +71,7 @@ static void harvest_instr(Search *search, const Instr *instr, unsigned depth) {
     const AffineMap *set = instr->data;
     for (unsigned i = 0; i < set->result_count; i++)
       add_affine(search, &set->results[i]);
-  } else if (instr->run == run_call && depth < MAX_CALL_DEPTH &&
+  } else if (program_callee(search->program, instr) && depth < MAX_CALL_DEPTH &&
              search->constants.count < MAX_CONSTANTS) {
     harvest(search, &((const Function *)instr->data)->body, depth + 1);
   }
@@ -104,7 +103,7 @@ static void harvest_sizes(Search *search) {
 }
 
 Search search_begin(const Program *program, const Function *function) {
-  Search search = {.function = function};
+  Search search = {.program = program, .function = function};
   while (search.seen.count < program->block_count)
     LIST_PUSH(search.seen, 0);
   add_integer(&search, 0);

@@ -10,6 +10,7 @@ typedef struct {
 } Constant;
 
 typedef struct {
+  const Program *program;
   const Function *function;
   Rng rng;
   LIST(Constant) constants; // of the function and its callees
