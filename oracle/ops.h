@@ -25,7 +25,9 @@ struct OpDef {
 #define OP_TABLES(X) \
   X(func) X(arith) X(index) X(math) X(ub) X(cf) X(scf) X(memref) X(memref_view) X(affine) \
   X(vector_lane) X(vector_memory) \
-  X(llvm) X(llvm_memory) X(llvm_intrinsics) X(libc)
+  X(llvm) X(llvm_memory) X(llvm_intrinsics) X(libc) X(complex) X(linalg) \
+  X(fir_memory) X(fir_value) X(fir_address) X(fir_box) X(fir_control) X(fir_function) \
+  X(fir_derived) X(fir_runtime) X(fir_intrinsics)
 // clang-format on
 #define DECLARE_OP_TABLE(name) extern const OpDef name##_ops[];
 OP_TABLES(DECLARE_OP_TABLE)

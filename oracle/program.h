@@ -99,6 +99,7 @@ struct Global {
   void (*initialize)(Machine *machine, const Global *global, const Cell *pointer);
   MlirAttribute value; // for `initialize`
   const Function *initializer;
+  const void *data; // belongs to its dialect
 };
 
 struct Program {

@@ -1,5 +1,6 @@
 #include "oracle/type.h"
 
+#include "oracle/dialects/fir_type.h"
 #include "oracle/dialects/llvm_types.h"
 #include "oracle/view.h"
 
@@ -201,8 +202,13 @@ const Type *type_import(TypeTable *table, MlirType source) {
   // Entered first, so that a type that contains itself finds an unsupported part.
   Type *type = arena_copy(&table->arena, &unsupported, sizeof unsupported);
   map_slot(&table->types, pointer_key(source.ptr))->pointer = type;
-  *type = describe(table, source);
+  table->depth++;
+  Type described;
+  *type = fir_type_describe(table, source, &described) ? described : describe(table, source);
   type->source = source;
+  if (table->depth == 1)
+    fir_type_link(table);
+  table->depth--;
   return type;
 }
 

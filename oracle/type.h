@@ -75,6 +75,8 @@ typedef struct {
   Layout layout;
   Arena arena; // owns every type and map
   Map types, maps;
+  unsigned depth; // of type_import
+  struct PendingPointee *pending_pointees;
 } TypeTable;
 
 const Type *type_import(TypeTable *table, MlirType source);

@@ -1,9 +1,10 @@
 #include "oracle/call.h"
+#include "oracle/dialects/fir_function.h"
 #include "oracle/elementwise.h"
 
 static void import_function(Importer *importer, MlirOperation op, Instr *instr) {
   (void)instr;
-  import_declare_function(importer, op);
+  fir_describe_function(importer, op, import_declare_function(importer, op));
 }
 
 static void import_function_constant(Importer *importer, MlirOperation op, Instr *instr) {
