@@ -32,6 +32,13 @@ const char *profile_name(unsigned profile) {
   return model_of(profile)->name;
 }
 
+bool profile_is_available(unsigned profile) {
+  for (const char *const *name = model_of(profile)->dialects; *name; name++)
+    if (string_equal(*name, "fir"))
+      return ir_has_fir();
+  return true;
+}
+
 bool profile_find(const char *name, unsigned *profile) {
   for (unsigned i = 0; i < COUNT_OF(models); i++)
     if (string_equal(models[i]->name, name)) {

@@ -13,6 +13,8 @@
 unsigned profile_count(void);
 const char *profile_name(unsigned profile);
 bool profile_find(const char *name, unsigned *profile);
+// False when this build lacks a dialect of the profile. Building from it is then bad input.
+bool profile_is_available(unsigned profile);
 // The pipelines that suit the profile's programs, as bare lists such as "sroa,mem2reg".
 unsigned profile_pipeline_count(unsigned profile);
 const char *profile_pipeline(unsigned profile, unsigned index);
