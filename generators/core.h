@@ -6,6 +6,7 @@
 
 #include "generators/builder.h"
 #include "generators/choices.h"
+#include "generators/generator.h"
 
 typedef struct Gen Gen;
 
@@ -59,7 +60,10 @@ struct GenSlot {
 typedef struct {
   const char *passes;
   unsigned weight;
-  const Feature *unsuited; // with this feature (or null), the first row is used instead
+  const Feature *unsuited; // switched off (or null); if it is forced on, the first row is used
+  PipelineSet set;
+  // Features that nearly every seed, or hardly any, switches on. Null, or lists that end with null.
+  const Feature *const *likely, *const *unlikely;
 } PipelineRow;
 
 // A memory model, and with it a profile. Optional callbacks may be null.
@@ -67,7 +71,7 @@ typedef struct {
   const char *name;
   const Spelling *spelling;
   const char *const *dialects;           // to load; ends with null
-  const PipelineRow *pipelines;          // ends with a zeroed row; weights sum to at most 256
+  const PipelineRow *pipelines;          // ends with a zeroed row; the first is in `promotion`
   const Feature *const *basics;          // statements always on; the first always applies
   const Feature *const *const *features; // groups; every list ends with null
   unsigned trip_limit;                   // how often the innermost statement may run, roughly

@@ -7,6 +7,7 @@ static const Model *const models[] = {&memref_model, &affine_model};
 
 enum { PIPELINE_BYTES = 1, FEATURE_BYTES = 8, SIZE_BYTES = 2, MIN_SIZE = 40, MAX_SIZE = 160 };
 _Static_assert(PIPELINE_BYTES + FEATURE_BYTES + SIZE_BYTES == CHOICE_HEADER_SIZE, "header layout");
+enum { LIKELY_PERCENT = 85, UNLIKELY_DIVISOR = 5 };
 
 struct Generator {
   Gen gen;
@@ -55,8 +56,35 @@ unsigned profile_pipeline_count(unsigned profile) {
   return count;
 }
 
+static const PipelineRow *pipeline_of(unsigned profile, unsigned index) {
+  if (index >= profile_pipeline_count(profile))
+    die_internal("profile %s has no pipeline number %u", profile_name(profile), index);
+  return &model_of(profile)->pipelines[index];
+}
+
 const char *profile_pipeline(unsigned profile, unsigned index) {
-  return model_of(profile)->pipelines[index].passes;
+  return pipeline_of(profile, index)->passes;
+}
+
+PipelineSet profile_pipeline_set(unsigned profile, unsigned index) {
+  return pipeline_of(profile, index)->set;
+}
+
+unsigned profile_pipeline_weight(unsigned profile, unsigned index) {
+  return pipeline_of(profile, index)->weight;
+}
+
+const char *pipeline_set_name(PipelineSet set) {
+  return set == PIPELINES_PROMOTION ? "promotion" : "neighbours";
+}
+
+bool pipeline_set_find(const char *name, PipelineSet *set) {
+  for (PipelineSet candidate = 0; candidate < PIPELINE_SET_COUNT; candidate++)
+    if (string_equal(pipeline_set_name(candidate), name)) {
+      *set = candidate;
+      return true;
+    }
+  return false;
 }
 
 static FeatureTable list_features(const Model *model) {
@@ -116,18 +144,50 @@ static void load_dialects(MlirContext context, const Model *model) {
       die_bad_input("profile %s needs the %s dialect, which this MLIR lacks", model->name, *name);
 }
 
-static const PipelineRow *choose_pipeline(Gen *gen) {
+static unsigned default_weight(const PipelineRow *row) {
+  return row->set == PIPELINES_PROMOTION ? row->weight : 0;
+}
+
+static unsigned draw_pipeline(Rng *rng, const PipelineRow *rows) {
+  unsigned total = 0, index = 0;
+  for (const PipelineRow *row = rows; row->passes; row++)
+    total += default_weight(row);
+  for (uint64_t ticket = rng_below(rng, total); ticket >= default_weight(&rows[index]); index++)
+    ticket -= default_weight(&rows[index]);
+  return index;
+}
+
+static FeatureSet feature_bit(const FeatureTable *table, const Feature *feature) {
+  for (unsigned i = 0; i < table->count; i++)
+    if (table->items[i] == feature)
+      return (FeatureSet)1 << i;
+  return 0;
+}
+
+static unsigned choose_pipeline(Gen *gen, const Recipe *recipe, const FeatureTable *table) {
   Choices *choices = &gen->choices;
-  unsigned total = 0;
-  for (const PipelineRow *row = gen->model->pipelines; row->passes; row++)
-    total += row->weight;
-  uint64_t byte =
-      choices->seeded ? rng_below(&choices->rng, 256) : choices_peek_field(choices, PIPELINE_BYTES);
-  choices_put_field(choices, PIPELINE_BYTES, byte);
-  const PipelineRow *row = gen->model->pipelines;
-  for (uint64_t ticket = byte * total / 256; ticket >= row->weight; row++)
-    ticket -= row->weight;
-  return row;
+  unsigned index = choices->seeded ? draw_pipeline(&choices->rng, gen->model->pipelines)
+                                   : (unsigned)choices_peek_field(choices, PIPELINE_BYTES) %
+                                         profile_pipeline_count(recipe->profile);
+  if (recipe->forces_pipeline)
+    index = recipe->pipeline;
+  FeatureSet unsuited = feature_bit(table, pipeline_of(recipe->profile, index)->unsuited);
+  if (unsuited & recipe->forced_on & ~recipe->forced_off)
+    index = 0;
+  choices_put_field(choices, PIPELINE_BYTES, index);
+  return index;
+}
+
+static bool is_listed(const Feature *const *list, const Feature *feature) {
+  while (list && *list && *list != feature)
+    list++;
+  return list && *list;
+}
+
+static unsigned percent_under(const PipelineRow *row, const Feature *feature) {
+  if (is_listed(row->likely, feature))
+    return LIKELY_PERCENT;
+  return is_listed(row->unlikely, feature) ? feature->percent / UNLIKELY_DIVISOR : feature->percent;
 }
 
 static void add_statement(Gen *gen, const Feature *feature) {
@@ -136,19 +196,20 @@ static void add_statement(Gen *gen, const Feature *feature) {
 }
 
 // The header records what was decided, so that the bytes replay without the recipe's overrides.
-static FeatureSet choose_features(Gen *gen, const Recipe *recipe) {
+static FeatureSet choose_features(Gen *gen, const Recipe *recipe, const FeatureTable *table,
+                                  const PipelineRow *row) {
   Choices *choices = &gen->choices;
-  FeatureTable table = list_features(gen->model);
+  FeatureSet barred = recipe->forced_off | feature_bit(table, row->unsuited);
   FeatureSet given = choices->seeded ? 0 : choices_peek_field(choices, FEATURE_BYTES);
   FeatureSet chosen = 0;
   gen->enabled.count = gen->statements.count = gen->total_weight = 0;
   for (const Feature *const *basic = gen->model->basics; *basic; basic++)
     add_statement(gen, *basic);
-  for (unsigned i = 0; i < table.count; i++) {
-    const Feature *feature = table.items[i];
+  for (unsigned i = 0; i < table->count; i++) {
+    const Feature *feature = table->items[i];
     FeatureSet bit = (FeatureSet)1 << i;
-    bool drawn = choices->seeded && rng_below(&choices->rng, 100) < feature->percent;
-    if (recipe->forced_off & bit || !(drawn || (given | recipe->forced_on) & bit))
+    bool drawn = choices->seeded && rng_below(&choices->rng, 100) < percent_under(row, feature);
+    if (barred & bit || !(drawn || (given | recipe->forced_on) & bit))
       continue;
     chosen |= bit;
     LIST_PUSH(gen->enabled, feature);
@@ -187,16 +248,17 @@ static void begin_program(Generator *generator, const Recipe *recipe) {
 Generated generator_build(Generator *generator, const Recipe *recipe) {
   Gen *gen = &generator->gen;
   begin_program(generator, recipe);
-  const PipelineRow *pipeline = choose_pipeline(gen);
-  FeatureSet features = choose_features(gen, recipe);
-  if (gen_has(gen, pipeline->unsuited))
-    pipeline = gen->model->pipelines;
+  FeatureTable table = list_features(gen->model);
+  unsigned pipeline_index = choose_pipeline(gen, recipe, &table);
+  const PipelineRow *pipeline = &gen->model->pipelines[pipeline_index];
+  FeatureSet features = choose_features(gen, recipe, &table, pipeline);
   unsigned size = choose_size(&gen->choices, recipe->size);
   MlirModule module = mlirModuleCreateEmpty(gen->builder.location);
   gen->builder.block = gen->module_body = mlirModuleGetBody(module);
   gen_functions(gen, size);
   return (Generated){.module = module,
                      .pipeline = pipeline->passes,
+                     .pipeline_index = pipeline_index,
                      .features = features,
                      .choices = gen->choices.bytes.items,
                      .choice_count = gen->choices.consumed,

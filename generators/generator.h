@@ -19,6 +19,13 @@ bool profile_is_available(unsigned profile);
 unsigned profile_pipeline_count(unsigned profile);
 const char *profile_pipeline(unsigned profile, unsigned index);
 
+typedef enum { PIPELINES_PROMOTION, PIPELINES_NEIGHBOURS, PIPELINE_SET_COUNT } PipelineSet;
+const char *pipeline_set_name(PipelineSet set);
+bool pipeline_set_find(const char *name, PipelineSet *set);
+PipelineSet profile_pipeline_set(unsigned profile, unsigned index);
+// The pipeline's share of the effort, among the profile's others in its set.
+unsigned profile_pipeline_weight(unsigned profile, unsigned index);
+
 // Bit i stands for feature i of a profile.
 typedef uint64_t FeatureSet;
 unsigned profile_feature_count(unsigned profile);
@@ -33,6 +40,9 @@ typedef struct {
   size_t choice_count;
   FeatureSet forced_on, forced_off;
   unsigned size; // roughly the number of ops; 0 lets the choices decide
+  // Unless one is forced, a seed picks a `promotion` pipeline by weight, and given choices any.
+  bool forces_pipeline;
+  unsigned pipeline; // an index below profile_pipeline_count()
 } Recipe;
 
 // A stream starts with the pipeline (1 byte), the features (8) and the size (2), low byte first.
@@ -45,9 +55,10 @@ typedef struct {
 } ChoiceSpan;
 
 typedef struct {
-  MlirModule module;      // the caller destroys it
-  const char *pipeline;   // one of the profile's, picked by the choices
-  FeatureSet features;    // those switched on
+  MlirModule module;       // the caller destroys it
+  const char *pipeline;    // one of the profile's, picked by the choices
+  unsigned pipeline_index; // differs from a forced one only if a forced feature does not suit that
+  FeatureSet features;     // those switched on
   const uint8_t *choices; // the bytes consumed, which replay the program; valid until the next call
   size_t choice_count;
   const ChoiceSpan *spans; // valid until the next call

@@ -39,13 +39,16 @@ const Model memref_model = {
     .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", NULL},
     .pipelines =
         (const PipelineRow[]){
-            {"mem2reg", 8, NULL},
-            {"sroa,mem2reg", 4, NULL},
+            {.passes = "mem2reg", .weight = 8},
+            {.passes = "sroa,mem2reg", .weight = 4},
             // An alloca_scope takes one block only, so nothing in it can be lowered to branches.
-            {"convert-scf-to-cf,sroa,mem2reg", 1, &feature_alloca_scope},
-            {"inline,sroa,mem2reg", 1, NULL},
-            {"canonicalize,sroa,mem2reg", 1, NULL},
-            {"cse,mem2reg,canonicalize", 1, NULL},
+            {.passes = "convert-scf-to-cf,sroa,mem2reg",
+             .weight = 1,
+             .unsuited = &feature_alloca_scope},
+            {.passes = "inline,sroa,mem2reg", .weight = 1},
+            {.passes = "canonicalize,sroa,mem2reg", .weight = 1},
+            {.passes = "cse,mem2reg,canonicalize", .weight = 1},
+            {.passes = "promote-buffers-to-stack", .weight = 2, .set = PIPELINES_NEIGHBOURS},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,

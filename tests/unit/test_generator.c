@@ -97,6 +97,29 @@ static void recorded_choices_replay_without_the_overrides(void **state) {
   }
 }
 
+static void a_forced_pipeline_is_used_and_replays(void **state) {
+  FOR_EACH_RECIPE(recipe, 60) {
+    recipe.forces_pipeline = true;
+    recipe.pipeline = recipe.seed % profile_pipeline_count(recipe.profile);
+    Generated first = build(state, &recipe);
+    assert_string_equal(first.pipeline, profile_pipeline(recipe.profile, recipe.pipeline));
+    Generated second = build(state, &(Recipe){.profile = recipe.profile,
+                                              .choices = first.choices,
+                                              .choice_count = first.choice_count});
+    assert_int_equal(second.pipeline_index, recipe.pipeline);
+    assert_int_equal(fingerprint(second), fingerprint(first));
+  }
+}
+
+static void a_seed_picks_a_promotion_pipeline(void **state) {
+  FOR_EACH_RECIPE(recipe, 60) {
+    Generated generated = build(state, &recipe);
+    assert_int_equal(profile_pipeline_set(recipe.profile, generated.pipeline_index),
+                     PIPELINES_PROMOTION);
+    mlirModuleDestroy(generated.module);
+  }
+}
+
 static void any_bytes_are_a_program(void **state) {
   uint8_t bytes[512];
   FOR_EACH_RECIPE(recipe, 256) {
@@ -153,8 +176,10 @@ static bool feature_matters(void **state, unsigned profile, unsigned feature) {
     Generated with = build(state, &(Recipe){.profile = profile, .seed = seed, .forced_on = bit});
     Generated without =
         build(state, &(Recipe){.profile = profile, .seed = seed, .forced_off = bit});
-    assert_int_equal(with.features ^ without.features, bit);
-    if (fingerprint(with) != fingerprint(without))
+    bool comparable = with.pipeline_index == without.pipeline_index;
+    if (comparable)
+      assert_int_equal(with.features ^ without.features, bit);
+    if (fingerprint(with) != fingerprint(without) && comparable)
       return true;
   }
   return false;
@@ -199,6 +224,8 @@ int main(void) {
       cmocka_unit_test(programs_verify),
       cmocka_unit_test(a_seed_gives_the_same_program_in_any_context),
       cmocka_unit_test(recorded_choices_replay_without_the_overrides),
+      cmocka_unit_test(a_forced_pipeline_is_used_and_replays),
+      cmocka_unit_test(a_seed_picks_a_promotion_pipeline),
       cmocka_unit_test(any_bytes_are_a_program),
       cmocka_unit_test(spans_nest_and_can_be_deleted),
       cmocka_unit_test(every_feature_has_its_own_name_and_effect),
