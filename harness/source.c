@@ -41,6 +41,9 @@ MlirModule source_parse(MlirContext context, const char *name, const Text *sourc
     text_printf(error, "%s: ", name);
   if (mlirModuleIsNull(module))
     text_puts(error, text_string(&errors));
+  const char *hint = ir_missing_dialect_hint(text_string(&errors));
+  if (hint)
+    text_printf(error, "\n%s", hint);
   text_free(&errors);
   return module;
 }

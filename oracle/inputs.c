@@ -1,5 +1,6 @@
 #include "oracle/inputs.h"
 
+#include "oracle/dialects/fir_type.h"
 #include "oracle/format.h"
 #include "oracle/maker.h"
 #include "oracle/memory.h"
@@ -195,7 +196,8 @@ void input_invent(Machine *machine, const Type *type, Rng *rng, Cell *cells) {
 void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng *rng) {
   while (element && (element->kind == TYPE_ARRAY || element->kind == TYPE_VECTOR))
     element = element->element;
-  if (element && (element->kind == TYPE_MEMREF || element->kind == TYPE_POINTER))
+  if (element &&
+      (element->kind == TYPE_MEMREF || element->kind == TYPE_POINTER || fir_is_box(element)))
     return;
   Type word = type_scalar(TYPE_INTEGER, model->size % 4 ? 8 : 32, 1);
   const Type *unit = element && type_is_scalar(element) ? element : &word;

@@ -1,5 +1,6 @@
 #include "oracle/maker.h"
 
+#include "oracle/dialects/fir_inputs.h"
 #include "oracle/memory.h"
 
 #include <inttypes.h>
@@ -70,7 +71,8 @@ Cell maker_number(Maker *maker, const Type *scalar) {
     bits = (Bits)tweak->integer;
   else if (tweak && scalar->format != REAL_OTHER)
     bits = real_encode(tweak->real, scalar->format);
-  return cell_of(bits & bits_mask(scalar->width));
+  // Folders may assume that a logical is 0 or 1.
+  return cell_of(bits & bits_mask(fir_kind(scalar) == FIR_LOGICAL ? 1 : scalar->width));
 }
 
 int64_t maker_extent(const Maker *maker, unsigned open_dimensions) {
@@ -179,7 +181,7 @@ static void fill_memory(Maker *maker, uint32_t id, uint64_t offset, const Type *
     count *= type->count;
   uint64_t made = count > PERIOD && maker->given.kind != GIVEN_LIST ? PERIOD : count;
   for (uint64_t i = 0, at = offset; type->cells && i < made; i++, at += type->stride) {
-    if (type->kind == TYPE_STRUCT) {
+    if (type->kind == TYPE_STRUCT && !fir_is_descriptor(type)) {
       for (const Field *field = type->fields; field < type->fields + type->count; field++)
         fill_memory(maker, id, at + field->offset, field->type, 1);
     } else {
@@ -280,6 +282,8 @@ void maker_value(Maker *maker, const Type *type, Cell *cells) {
     View view = maker_view(maker, type);
     view.base = maker_buffer(maker, type, (uint64_t)view_span(type, &view));
     view_encode(type, &view, cells);
+  } else if (fir_is_descriptor(type)) {
+    fir_make_descriptor(maker, type, cells);
   } else if (type->kind == TYPE_INTEGER || type->kind == TYPE_REAL) {
     *cells = maker_number(maker, type);
   } else if (type->kind == TYPE_POINTER && type->element) {

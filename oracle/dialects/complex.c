@@ -45,14 +45,21 @@ static void run_conjugate(Machine *machine, const Instr *instr) {
   conjugate[IMAGINARY_PART] = apply(machine, instr, FLOAT_NEG, &value[IMAGINARY_PART], NULL);
 }
 
-static void run_multiply(Machine *machine, const Instr *instr) {
-  const Cell *a = operand(machine, instr, 0), *b = operand(machine, instr, 1);
+// The product may be one of the factors.
+static void multiply(Machine *machine, const Instr *instr, const Cell *a, const Cell *b,
+                     Cell *product) {
+  Cell parts[PART_COUNT];
   for (unsigned i = 0; i < PART_COUNT; i++) {
     Cell first = apply(machine, instr, FLOAT_MUL, &a[REAL_PART], &b[i]);
     Cell second = apply(machine, instr, FLOAT_MUL, &a[IMAGINARY_PART], &b[1 - i]);
-    result(machine, instr, 0)[i] =
-        apply(machine, instr, i == REAL_PART ? FLOAT_SUB : FLOAT_ADD, &first, &second);
+    parts[i] = apply(machine, instr, i == REAL_PART ? FLOAT_SUB : FLOAT_ADD, &first, &second);
   }
+  cells_copy(product, parts, PART_COUNT);
+}
+
+static void run_multiply(Machine *machine, const Instr *instr) {
+  multiply(machine, instr, operand(machine, instr, 0), operand(machine, instr, 1),
+           result(machine, instr, 0));
 }
 
 // variant: the predicate. Only equality needs it to hold of both parts.
@@ -70,6 +77,21 @@ static void import_fir_compare(Importer *importer, MlirOperation op, Instr *inst
   import_complex(importer, op, instr);
   if (instr->variant != FLOAT_EQUAL && instr->variant != FLOAT_NOT_EQUAL)
     import_refuse(importer, instr, "with a predicate other than oeq and une");
+}
+
+static void run_integer_power(Machine *machine, const Instr *instr) {
+  int64_t exponent = machine_integer(machine, &instr->operands[1], "an exponent that is");
+  if (exponent < 0)
+    machine_stop(machine, STOP_UNSUPPORTED, "a negative power of a complex number");
+  Cell *power = result(machine, instr, 0), square[PART_COUNT];
+  cells_copy(square, operand(machine, instr, 0), PART_COUNT);
+  power[REAL_PART] = cell_of(real_encode(1, part_format(instr)));
+  power[IMAGINARY_PART] = cell_of(0);
+  for (; exponent; exponent /= 2) {
+    if (exponent % 2)
+      multiply(machine, instr, power, square, power);
+    multiply(machine, instr, square, square, square);
+  }
 }
 
 // One row a function of one complex operand: the dialect's name, then libm's.
@@ -93,8 +115,7 @@ static double complex compute(ComplexFunction function, bool is_double, double c
   }
 }
 
-// The operands' cells are the parts. Each lowering has an algorithm of its own for these, so the
-// result counts as inexact.
+// The operands' cells are the parts.
 static void run_function(Machine *machine, const Instr *instr) {
   RealFormat format = part_format(instr);
   double parts[2 * PART_COUNT] = {0}, *next = parts;
@@ -112,10 +133,15 @@ static void run_function(Machine *machine, const Instr *instr) {
   for (uint32_t i = 0; i < instr->results->type->cells; i++) {
     Cell part = real_result(i == REAL_PART ? creal(value) : cimag(value), format);
     part = taint ? cell_smeared(part.bits, taint, real_width(format)) : part;
-    result(machine, instr, 0)[i] =
-        floating_apply(machine, FLOAT_COPYSIGN, instr->flags | FAST_INEXACT, format,
-                       (const Cell *[]){&part, &part});
+    result(machine, instr, 0)[i] = floating_apply(machine, FLOAT_COPYSIGN, instr->flags, format,
+                                                  (const Cell *[]){&part, &part});
   }
+}
+
+// Each lowering has an algorithm of its own for these ops.
+static void import_inexact(Importer *importer, MlirOperation op, Instr *instr) {
+  import_complex(importer, op, instr);
+  instr->flags |= FAST_INEXACT;
 }
 
 // Once lowered to a platform's ABI, a call passes its numbers in other ways; it stays external.
@@ -138,7 +164,7 @@ static void import_libm_call(Importer *importer, MlirOperation op, Instr *instr)
   {"@" #libm, run_function, import_libm_call, function, 0},                                        \
       {"@" #libm "f", run_function, import_libm_call, function, 0},
 #define UNARY_ROWS(name, libm)                                                                     \
-  {"complex." #name, run_function, import_complex, COMPLEX_##name, 0},                             \
+  {"complex." #name, run_function, import_inexact, COMPLEX_##name, 0},                             \
       LIBM_ROWS(libm, COMPLEX_##name)
 
 const OpDef complex_ops[] = {
@@ -151,15 +177,16 @@ const OpDef complex_ops[] = {
     {"complex.neg", run_by_part, import_complex, FLOAT_NEG, 0},
     {"complex.conj", run_conjugate, import_complex, 0, 0},
     {"complex.mul", run_multiply, import_complex, 0, 0},
-    {"complex.div", run_function, import_complex, COMPLEX_DIVIDE, 0},
-    {"complex.pow", run_function, import_complex, COMPLEX_POWER, 0},
+    {"complex.div", run_function, import_inexact, COMPLEX_DIVIDE, 0},
+    {"complex.pow", run_function, import_inexact, COMPLEX_POWER, 0},
+    {"complex.powi", run_integer_power, import_inexact, 0, 0},
     {"complex.eq", run_compare, import_complex, FLOAT_EQUAL, 0},
     {"complex.neq", run_compare, import_complex, FLOAT_NOT_EQUAL, 0},
     {"fir.addc", run_by_part, import_complex, FLOAT_ADD, 0},
     {"fir.subc", run_by_part, import_complex, FLOAT_SUB, 0},
     {"fir.negc", run_by_part, import_complex, FLOAT_NEG, 0},
     {"fir.mulc", run_multiply, import_complex, 0, 0},
-    {"fir.divc", run_function, import_complex, COMPLEX_DIVIDE, 0},
+    {"fir.divc", run_function, import_inexact, COMPLEX_DIVIDE, 0},
     {"fir.cmpc", run_compare, import_fir_compare, 0, 0},
     {"@__divsc3", run_function, import_libm_call, COMPLEX_DIVIDE, 0},
     {"@__divdc3", run_function, import_libm_call, COMPLEX_DIVIDE, 0},

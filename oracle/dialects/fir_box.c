@@ -362,6 +362,24 @@ static void import_question(Importer *importer, MlirOperation op, Instr *instr) 
     instr->variant = ASK_CONTIGUOUS_COLUMNS;
 }
 
+// immediate: what becomes of the lower bounds.
+static void import_any_rank(Importer *importer, MlirOperation op, Instr *instr) {
+  instr->immediate = attribute_integer(op, "lbs_modifier", 0);
+  FirEntity entity = fir_entity(importer->types, instr->results->type->source);
+  instr->flags = box_of_entity(&entity).attribute;
+}
+
+static void run_rebox_any_rank(Machine *machine, const Instr *instr) {
+  enum { PRESERVE, SET_TO_ONES, SET_TO_ZEROES };
+  Box box = instr->operands->type->kind == TYPE_POINTER
+                ? box_load(machine, operand(machine, instr, 0))
+                : box_require(machine, instr->operands);
+  for (unsigned i = 0; instr->immediate != PRESERVE && i < box.rank; i++)
+    box.dimensions[i].lower = instr->immediate == SET_TO_ONES;
+  box.attribute = (uint8_t)instr->flags;
+  box_encode(instr->results->type, &box, result(machine, instr, 0));
+}
+
 static void run_box_tdesc(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = box_require(machine, instr->operands).type_info;
 }
@@ -402,6 +420,7 @@ const OpDef fir_box_ops[] = {
     {"fir.box_typecode", run_box_field, NULL, BOX_TYPE, 0},
     {"fir.box_rank", run_box_field, import_box_rank, BOX_RANK, 0},
     {"fir.box_dims", run_box_dims, NULL, 0, 0},
+    {"fir.rebox_assumed_rank", run_rebox_any_rank, import_any_rank, 0, 0},
     {"fir.box_tdesc", run_box_tdesc, NULL, 0, 0},
     {"fir.box_isalloc", run_question, import_question, ASK_ALLOCATABLE, 0},
     {"fir.box_isptr", run_question, import_question, ASK_POINTER, 0},

@@ -50,6 +50,8 @@ static inline int64_t fir_word(const Cell *cell, Taint *taint) {
 }
 // The same for an integer register of any width.
 int64_t fir_number(const Machine *machine, const Register *value, Taint *taint);
+// Unspecified when the value does not fit: flang saturates it, but FIR does not promise that.
+Cell fir_real_to_integer(const Cell *cell, RealFormat format, unsigned width, bool is_signed);
 // The pointer moved by an offset that has this taint.
 Cell fir_offset(Cell pointer, uint64_t bytes, Taint taint);
 

@@ -504,6 +504,15 @@ static void run_remainder(Machine *machine, const Instr *call) {
   return_number(machine, call, type, rest);
 }
 
+// NINT.
+static void run_nearest_integer(Machine *machine, const Instr *call) {
+  RealFormat format = call->operands->type->format;
+  unsigned width = call->results->type->width;
+  Cell rounded = floating_apply(machine, FLOAT_LIBM_round, 0, format,
+                                (const Cell *[]){operand(machine, call, 0)});
+  *result(machine, call, 0) = fir_real_to_integer(&rounded, format, width, true);
+}
+
 #define OF_EACH_TYPE(name, run, variant)                                                           \
   RUNTIME(name "Integer1", run, variant), RUNTIME(name "Integer2", run, variant),                  \
       RUNTIME(name "Integer4", run, variant), RUNTIME(name "Integer8", run, variant),              \
@@ -559,5 +568,11 @@ const OpDef fir_intrinsics_ops[] = {
     RUNTIME("ModReal8", run_remainder, false),
     RUNTIME("ModuloReal4", run_remainder, true),
     RUNTIME("ModuloReal8", run_remainder, true),
+    {"@llvm.lround.i32.f32(f)i", run_nearest_integer, import_float, 0, 0},
+    {"@llvm.lround.i32.f64(f)i", run_nearest_integer, import_float, 0, 0},
+    {"@llvm.lround.i64.f32(f)i", run_nearest_integer, import_float, 0, 0},
+    {"@llvm.lround.i64.f64(f)i", run_nearest_integer, import_float, 0, 0},
+    {"@llvm.trunc.f32(f)f", run_float, import_float, FLOAT_LIBM_trunc, 0},
+    {"@llvm.trunc.f64(f)f", run_float, import_float, FLOAT_LIBM_trunc, 0},
     {0},
 };

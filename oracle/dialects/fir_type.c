@@ -38,7 +38,8 @@ void fir_type_link(TypeTable *table) {
     const struct PendingPointee *pending = table->pending_pointees;
     table->pending_pointees = pending->next;
     const Type *pointee = type_import(table, pending->pointee);
-    if (pointee->kind == TYPE_UNSUPPORTED)
+    pending->pointer->unranked = pointee->kind == TYPE_UNSUPPORTED;
+    if (pending->pointer->unranked)
       pointee = fir_stored_entity(table, pending->pointee).unit;
     pending->pointer->element = pointee->kind == TYPE_UNSUPPORTED ? NULL : pointee;
   }
@@ -174,9 +175,11 @@ FirEntity fir_stored_entity(TypeTable *table, MlirType source) {
     fir = shim_fir_type(entity.scalar);
   }
   entity.has_open_length = fir.kind == FIR_CHARACTER && fir.count < 0;
-  entity.unit = type_import(
-      table, entity.has_open_length ? mlirIntegerTypeGet(mlirTypeGetContext(source), 8 * fir.bytes)
-                                    : entity.scalar);
+  if (table)
+    entity.unit =
+        type_import(table, entity.has_open_length
+                               ? mlirIntegerTypeGet(mlirTypeGetContext(source), 8 * fir.bytes)
+                               : entity.scalar);
   return entity;
 }
 

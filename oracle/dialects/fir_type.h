@@ -48,7 +48,8 @@ typedef struct {
   unsigned rank;
   const int64_t *extents; // DYNAMIC where the type states none
 } FirEntity;
-// `source` is a scalar or an array, or one reference to or box of such.
+// `source` is a scalar or an array, or one reference to or box of such. Without a table the
+// entity has no `unit`.
 FirEntity fir_entity(TypeTable *table, MlirType source);
 // The same, with no reference or box taken off.
 FirEntity fir_stored_entity(TypeTable *table, MlirType source);

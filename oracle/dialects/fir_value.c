@@ -107,6 +107,13 @@ static void run_insert_on_range(Machine *machine, const Instr *instr) {
 
 enum { FROM_UNSIGNED = 1, TO_UNSIGNED = 2 };
 
+Cell fir_real_to_integer(const Cell *cell, RealFormat format, unsigned width, bool is_signed) {
+  Cell whole = floating_to_integer(cell, format, width, is_signed);
+  return whole.taint >= TAINT_DOUBTFUL && cell->taint < TAINT_DOUBTFUL
+             ? cell_unknown(TAINT_UNSPECIFIED, width)
+             : whole;
+}
+
 static Cell convert_number(Machine *machine, const Cell *cell, const Type *from, const Type *to,
                            uint32_t flags) {
   if (from->kind != TYPE_REAL && to->kind != TYPE_REAL)
@@ -117,11 +124,7 @@ static Cell convert_number(Machine *machine, const Cell *cell, const Type *from,
     return floating_from_integer(cell, from->width, !(flags & FROM_UNSIGNED), to->format);
   if (to->kind == TYPE_REAL)
     return from == to ? *cell : floating_resize(machine, cell, from->format, to->format, 0);
-  // Flang saturates a value that does not fit, but FIR does not promise it.
-  Cell whole = floating_to_integer(cell, from->format, to->width, !(flags & TO_UNSIGNED));
-  return whole.taint >= TAINT_DOUBTFUL && cell->taint < TAINT_DOUBTFUL
-             ? cell_unknown(TAINT_UNSPECIFIED, to->width)
-             : whole;
+  return fir_real_to_integer(cell, from->format, to->width, !(flags & TO_UNSIGNED));
 }
 
 static void run_convert_numbers(Machine *machine, const Instr *instr) {

@@ -27,6 +27,10 @@ for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS"):
         config.environment[name] = os.environ[name]
 if build.name == "asan":
     config.available_features.add("asan")
+if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").exists():
+    config.available_features.add("fir")
+    if (Path(llvm_bindir) / "flang").exists():
+        config.available_features.add("flang")
 
 paths = {
     "%slotsmith": build / "slotsmith",
