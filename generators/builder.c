@@ -88,6 +88,15 @@ const GenType *build_other_type(Builder *builder, MlirType type) {
   return known ? known : intern_type(builder, key, (GenType){.mlir = type, .kind = KIND_OTHER});
 }
 
+const GenType *build_custom_buffer_type(Builder *builder, MlirType type, const GenType *element,
+                                        GenShape shape) {
+  uint64_t key = hash_combine(hash_bytes(shape.extents, shape.rank * sizeof *shape.extents),
+                              pointer_key(type.ptr));
+  const GenType *known = find_type(builder, key);
+  GenType made = {.mlir = type, .kind = KIND_BUFFER, .element = element, .shape = shape};
+  return known ? known : intern_type(builder, key, made);
+}
+
 static void unwrap_types(const GenTypes *types, MlirType *out) {
   for (unsigned i = 0; i < types->count; i++)
     out[i] = types->items[i]->mlir;

@@ -69,6 +69,9 @@ const GenType *build_float_type(Builder *builder, FloatFormat format);
 const GenType *build_vector_type(Builder *builder, const GenType *element, unsigned lanes);
 const GenType *build_buffer_type(Builder *builder, const GenType *element, GenShape shape);
 const GenType *build_other_type(Builder *builder, MlirType type);
+// A buffer of a type that the caller made, and that has this shape when the program runs.
+const GenType *build_custom_buffer_type(Builder *builder, MlirType type, const GenType *element,
+                                        GenShape shape);
 MlirType build_function_type(Builder *builder, const GenTypes *parameters, const GenTypes *results);
 void build_push_type(GenTypes *types, const GenType *type);
 void build_push_value(GenValues *values, GenValue value);
