@@ -158,6 +158,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "memory beyond which a pass is a hang (default: " SPELL(DEFAULT_MEGABYTES) ")", 128, 1 << 30},
   [OPTION_OUTPUT] = {"output", "FILE", parse_string, FIELD(output),
     "write the result there; -o for short", 0, 0},
+  [OPTION_FORCE] = {"force", NULL, parse_switch, FIELD(force), "overwrite files that exist", 0, 0},
   [OPTION_TRACE] = {"trace", NULL, parse_switch, FIELD(trace), "list each read and write", 0, 0},
   [OPTION_IR] = {"ir", NULL, parse_switch, FIELD(ir),
     "print only the IR, under a line that says how to run it", 0, 0},

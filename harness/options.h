@@ -24,6 +24,7 @@ typedef enum {
   OPTION_CPU_LIMIT,
   OPTION_MEMORY_LIMIT,
   OPTION_OUTPUT,
+  OPTION_FORCE,
   OPTION_TRACE,
   OPTION_IR,
   OPTION_JSON,
@@ -50,7 +51,7 @@ typedef struct {
   uint64_t aliasing; // an Aliasing
   double seconds;
   Limits limits;
-  bool trace, ir, json, help;
+  bool force, trace, ir, json, help;
   char *const *operands;
   size_t operand_count;
   char *const *words; // the command and its arguments as typed, up to a null
