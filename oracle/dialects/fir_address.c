@@ -22,7 +22,8 @@ static void import_slice(Importer *importer, MlirOperation op, Instr *instr) {
   IntegerList sizes = attribute_integers(importer->arena, ir_attr(op, "operandSegmentSizes"));
   for (intptr_t i = 0; i < sizes.items[0] / 3; i++)
     instr->flags |= (uint32_t)is_undefined(mlirOperationGetOperand(op, 3 * i + 1)) << i;
-  if ((instr->immediate = sizes.items[1]) > FIR_MAX_PATH)
+  instr->immediate = sizes.items[1];
+  if (instr->immediate > FIR_MAX_PATH)
     import_refuse(importer, instr, "with a path of more than %d steps", FIR_MAX_PATH);
 }
 

@@ -115,7 +115,7 @@ static bool has_room_for_addendum(const Type *type) {
   return type->count > BOX_DIMENSIONS + 1;
 }
 
-static Box decode(const Cell *cells, unsigned room, const Cell *addendum) {
+static Box decode(const Cell *cells, unsigned room, bool has_addendum) {
   Box box = {.base = cells[BOX_BASE]};
   box.element_size = fir_word(&cells[BOX_ELEMENT_SIZE], &box.taint);
   box.is_absent = fir_word(&cells[BOX_VERSION], &box.taint) == 0;
@@ -123,7 +123,7 @@ static Box decode(const Cell *cells, unsigned room, const Cell *addendum) {
   box.rank = box.rank < room ? box.rank : room;
   box.type_code = (uint8_t)fir_word(&cells[BOX_TYPE], &box.taint);
   box.attribute = (uint8_t)fir_word(&cells[BOX_ATTRIBUTE], &box.taint);
-  box.has_addendum = addendum && (fir_word(&cells[BOX_EXTRA], &box.taint) & BOX_HAS_ADDENDUM);
+  box.has_addendum = has_addendum && (fir_word(&cells[BOX_EXTRA], &box.taint) & BOX_HAS_ADDENDUM);
   const Cell *next = cells + BOX_DIMENSIONS;
   for (BoxDimension *it = box.dimensions; it < box.dimensions + box.rank; it++) {
     it->lower = fir_word(next++, &box.taint);
@@ -131,17 +131,16 @@ static Box decode(const Cell *cells, unsigned room, const Cell *addendum) {
     it->stride = fir_word(next++, &box.taint);
   }
   if (box.has_addendum)
-    box.type_info = *addendum;
+    box.type_info = cells[BOX_DIMENSIONS + BOX_DIMENSION_CELLS * room];
   return box;
 }
 
 Box box_decode(const Type *type, const Cell *cells) {
-  return decode(cells, room_for_dimensions(type),
-                has_room_for_addendum(type) ? cells + type->cells - BOX_ADDENDUM_CELLS : NULL);
+  return decode(cells, room_for_dimensions(type), has_room_for_addendum(type));
 }
 
-static void encode(const Box *box, unsigned room, Cell *cells, Cell *addendum) {
-  bool has_addendum = addendum && box->has_addendum;
+static void encode(const Box *box, unsigned room, Cell *cells, bool addendum_fits) {
+  bool has_addendum = addendum_fits && box->has_addendum;
   cells[BOX_BASE] = box->base;
   cells[BOX_ELEMENT_SIZE] = cell_smeared((uint64_t)box->element_size, box->taint, 64);
   cells[BOX_VERSION] = cell_of(box->is_absent ? 0 : BOX_CURRENT_VERSION);
@@ -156,15 +155,14 @@ static void encode(const Box *box, unsigned room, Cell *cells, Cell *addendum) {
     *next++ = cell_smeared((uint64_t)it.extent, box->taint, 64);
     *next++ = cell_smeared((uint64_t)it.stride, box->taint, 64);
   }
-  if (addendum) {
-    addendum[0] = has_addendum ? box->type_info : cell_of(0);
-    addendum[1] = cell_of(0);
+  if (addendum_fits) {
+    next[0] = has_addendum ? box->type_info : cell_of(0);
+    next[1] = cell_of(0);
   }
 }
 
 void box_encode(const Type *type, const Box *box, Cell *cells) {
-  encode(box, room_for_dimensions(type), cells,
-         has_room_for_addendum(type) ? cells + type->cells - BOX_ADDENDUM_CELLS : NULL);
+  encode(box, room_for_dimensions(type), cells, has_room_for_addendum(type));
 }
 
 static void require_defined(Machine *machine, const Box *box) {
@@ -215,7 +213,7 @@ Box box_load(Machine *machine, const Cell *pointer) {
   unsigned addendum = BOX_DIMENSIONS + BOX_DIMENSION_CELLS * (unsigned)rank;
   unsigned end = addendum + (cells[BOX_EXTRA].bits & BOX_HAS_ADDENDUM ? 1 : 0);
   transfer(machine, pointer, cells, BOX_DIMENSIONS, end, addendum, ACCESS_READ);
-  Box box = decode(cells, (unsigned)rank, cells + addendum);
+  Box box = decode(cells, (unsigned)rank, true);
   require_defined(machine, &box);
   return box;
 }
@@ -223,7 +221,7 @@ Box box_load(Machine *machine, const Cell *pointer) {
 void box_store(Machine *machine, const Cell *pointer, const Box *box) {
   Cell cells[MOST_CELLS];
   unsigned addendum = BOX_DIMENSIONS + BOX_DIMENSION_CELLS * box->rank;
-  encode(box, box->rank, cells, cells + addendum);
+  encode(box, box->rank, cells, true);
   transfer(machine, pointer, cells, 0, addendum + (box->has_addendum ? BOX_ADDENDUM_CELLS : 0),
            addendum, ACCESS_WRITE);
 }
@@ -271,12 +269,12 @@ Cell box_element_at(const Box *box, int64_t number) {
 
 // The ops that read a box.
 
-static const Cell *present_cells(Machine *machine, const Instr *instr) {
-  const Cell *cells = operand(machine, instr, 0), *version = &cells[BOX_VERSION];
-  if (version->taint != TAINT_NONE || version->bits != 0)
-    return cells;
-  machine_break_pure_rule(machine, instr, "a use of an absent descriptor");
-  return NULL;
+static bool require_present(Machine *machine, const Instr *instr) {
+  const Cell *version = operand(machine, instr, 0) + BOX_VERSION;
+  bool is_absent = version->taint == TAINT_NONE && version->bits == 0;
+  if (is_absent)
+    machine_break_pure_rule(machine, instr, "a use of an absent descriptor");
+  return !is_absent;
 }
 
 static void set_number(Machine *machine, const Instr *instr, unsigned index, Cell word) {
@@ -285,10 +283,12 @@ static void set_number(Machine *machine, const Instr *instr, unsigned index, Cel
 }
 
 static void run_box_field(Machine *machine, const Instr *instr) {
-  const Cell *cells = present_cells(machine, instr);
-  if (cells && instr->variant == BOX_BASE)
+  if (!require_present(machine, instr))
+    return;
+  const Cell *cells = operand(machine, instr, 0);
+  if (instr->variant == BOX_BASE)
     *result(machine, instr, 0) = cells[BOX_BASE];
-  else if (cells)
+  else
     set_number(machine, instr, 0, cells[instr->variant]);
 }
 
@@ -309,9 +309,9 @@ static void import_box_rank(Importer *importer, MlirOperation op, Instr *instr) 
 }
 
 static void run_box_dims(Machine *machine, const Instr *instr) {
-  const Cell *cells = present_cells(machine, instr);
-  if (!cells)
+  if (!require_present(machine, instr))
     return;
+  const Cell *cells = operand(machine, instr, 0);
   Taint taint = cells[BOX_RANK].taint;
   uint64_t dimension = (uint64_t)fir_number(machine, &instr->operands[1], &taint);
   if (taint != TAINT_NONE)
@@ -347,9 +347,9 @@ static int64_t answer(const Box *box, Question question) {
 }
 
 static void run_question(Machine *machine, const Instr *instr) {
-  const Cell *cells = present_cells(machine, instr);
-  if (!cells)
+  if (!require_present(machine, instr))
     return;
+  const Cell *cells = operand(machine, instr, 0);
   Box box = box_decode(instr->operands->type, cells);
   set_number(machine, instr, 0,
              cell_smeared((uint64_t)answer(&box, instr->variant), box.taint, 64));

@@ -227,7 +227,8 @@ void derived_unshare(Machine *machine, const Global *info, Cell element) {
 // Ops.
 
 static void import_type_desc(Importer *importer, MlirOperation op, Instr *instr) {
-  if (!(instr->data = derived_import(importer, attribute_type(importer, op, "in_type"))))
+  instr->data = derived_import(importer, attribute_type(importer, op, "in_type"));
+  if (!instr->data)
     import_refuse(importer, instr, "of a type that has no fir.type_info");
 }
 
@@ -246,7 +247,8 @@ static void run_dispatch(Machine *machine, const Instr *instr) {
   Instr call = *instr;
   call.operands++;
   call.immediate = --call.operand_count;
-  if (!name || !(call.data = program_find_function(machine->program, name)))
+  call.data = name ? program_find_function(machine->program, name) : NULL;
+  if (!call.data)
     machine_stop(machine, STOP_UNSUPPORTED, "a binding that the module lacks");
   run_call(machine, &call);
 }

@@ -37,7 +37,8 @@ static void make_dimensions(Maker *maker, const FirEntity *entity, Box *box) {
 // Every box is contiguous, which suits a CONTIGUOUS dummy argument as well as any other.
 void fir_make_descriptor(Maker *maker, const Type *type, Cell *cells) {
   FirEntity entity = fir_entity(NULL, type->source);
-  if (!(entity.unit = unit_of(type))) {
+  entity.unit = unit_of(type);
+  if (!entity.unit) {
     type_fill(type, TAINT_UNSPECIFIED, cells);
     return;
   }

@@ -105,10 +105,12 @@ static void run_copy(Machine *machine, const Instr *instr) {
 
 static void import_address_of(Importer *importer, MlirOperation op, Instr *instr) {
   MlirAttribute symbol = ir_attr(op, "symbol");
-  if ((instr->data = import_find_global(importer, symbol)))
+  instr->data = import_find_global(importer, symbol);
+  if (instr->data)
     return;
   instr->run = run_function_address;
-  if (!(instr->data = import_find_function(importer, symbol)))
+  instr->data = import_find_function(importer, symbol);
+  if (!instr->data)
     import_refuse(importer, instr, "with a symbol that it cannot find");
 }
 
@@ -136,14 +138,14 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   // These two need no register, so an array of any size can have them.
   if (!mlirOperationIsNull(maker) && ir_op_is(maker, "fir.zero_bits"))
     return;
-  if (!mlirOperationIsNull(maker) && ir_op_is(maker, "fir.undefined"))
+  if (!mlirOperationIsNull(maker) && ir_op_is(maker, "fir.undefined")) {
     global->fill = TAINT_UNDEF;
-  else if (!mlirAttributeIsNull(global->value) && !mlirAttributeIsAUnit(global->value))
+  } else if (!mlirAttributeIsNull(global->value) && !mlirAttributeIsAUnit(global->value)) {
     global->initialize = attribute_initialize_global;
-  else if ((global->initializer = import_initializer(importer, op)))
-    global->initialize = call_initialize_global;
-  else
-    global->initialize = input_initialize_global;
+  } else {
+    global->initializer = import_initializer(importer, op);
+    global->initialize = global->initializer ? call_initialize_global : input_initialize_global;
+  }
 }
 
 const OpDef fir_memory_ops[] = {

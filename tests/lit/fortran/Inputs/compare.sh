@@ -30,7 +30,7 @@ judge() {
 }
 
 judge mem2reg '"verdict":"ok"'
-judge cfg-conversion,mem2reg '"verdict":"ok"'
+judge simplify-fir-operations,cfg-conversion,mem2reg '"verdict":"ok"'
 if fir-opt --fir-memref-dataflow-opt before.mlir > /dev/null 2>&1; then
   judge fir-memref-dataflow-opt '"verdict":"(ok|miscompile)"|after the passes, '
 else
