@@ -27,6 +27,7 @@ typedef struct {
   const char *index_cast; // null without an index type
   const char *branch, *cond_branch, *multiway_branch, *function_return;
   const char *if_op, *if_yield; // null without structured control flow
+  bool single_result;           // whether a function returns one value at most
   GenValue (*splat)(Gen *gen, GenValue scalar, const GenType *vector);
   GenValue (*sum_lanes)(Gen *gen, GenValue integers);
   // An op whose one region is still empty.

@@ -100,7 +100,7 @@ static GenTypes define_function(Gen *gen, const Signature *signature, unsigned b
                      .parameters = parameter_types(gen, signature),
                      .multi_block = true};
   GenTypes results = {1, {builder->i64}};
-  if (gen_chance(gen, 50)) {
+  if (!gen->spelling->single_result && gen_chance(gen, 50)) {
     build_push_type(&plan.yields, build_lane_type(gen_pick_type(gen)));
     build_push_type(&results, plan.yields.items[0]);
   }
