@@ -1,9 +1,16 @@
-// Bugs on standard output, a line each.
+// Bugs as the commands name and print them.
 #ifndef HARNESS_BUG_TABLE_H
 #define HARNESS_BUG_TABLE_H
 
 #include "triage/store.h"
 
+// The bug that a word of the command line names. Says so when its row was folded into another.
+// A word that names none ends the process.
+Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, const char *word);
+// Prints "bug 3: crash in sroa: title" and a newline.
+void bug_table_print_heading(const Bug *bug);
+// Prints the status with its link or original, and a newline.
+void bug_table_print_status(const Bug *bug);
 void bug_table_print(const Bug *bugs, size_t count);
 // Appends the bug's members to an open object.
 void bug_table_put_json(const Bug *bug, Text *out);

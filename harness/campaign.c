@@ -60,7 +60,7 @@ static CampaignCounts count(const Campaign *campaign) {
 
 static void save(Campaign *campaign, const CampaignCounts *counts, bool finished) {
   store_begin(campaign->store);
-  ledger_store_hits(&campaign->ledger, campaign->store);
+  ledger_store_hits(&campaign->ledger, campaign->store, campaign->id);
   store_update_campaign(campaign->store, campaign->id, counts, finished);
   if (finished || counts->seconds >= campaign->next_sample) {
     store_add_sample(campaign->store, campaign->id, counts);

@@ -1,6 +1,7 @@
 #include "harness/intake.h"
 
 #include "harness/sandbox.h"
+#include "harness/source.h"
 #include "triage/signature.h"
 
 #include <string.h>
@@ -138,22 +139,22 @@ static int64_t store_finding(Intake *intake, const Incident *incident, const Out
                              const char *signature, bool *is_new) {
   Arena arena = {0};
   Recipe recipe = schedule_recipe(intake->setup.schedule, incident->number);
-  Bug bug = {.pass = text_string(&outcome->pass),
-             .title = text_string(&outcome->symptom),
-             .signature = signature};
+  const char *ir = text_string(&intake->source), *pipeline = pipeline_in_source(&arena, ir);
+  Text command = {0};
+  source_put_gen_command(profile_name(recipe.profile), recipe.seed, recipe.size, pipeline,
+                         &command);
   StoredCase found = {.campaign = intake->setup.campaign,
-                      .verdict = outcome->verdict,
-                      .ir = text_string(&intake->source),
-                      .pipeline = pipeline_in_source(&arena, text_string(&intake->source)),
-                      .detail = text_string(&outcome->detail),
-                      .witness = text_string(&outcome->witness),
-                      .ops = intake->reply.ops,
-                      .profile = profile_name(recipe.profile),
-                      .seed = recipe.seed,
-                      .forced_on = recipe.forced_on,
-                      .forced_off = recipe.forced_off,
-                      .size = recipe.size};
-  int64_t id = store_add_case(intake->setup.store, &bug, &found, is_new);
+                      .cheap_signature = signature,
+                      .recipe = {profile_name(recipe.profile), recipe.seed, recipe.forced_on,
+                                 recipe.forced_off, recipe.size, text_string(&command), 0},
+                      .original = {outcome->verdict, ir, pipeline, text_string(&outcome->detail),
+                                   text_string(&outcome->witness), intake->reply.ops}};
+  int64_t id = store_add_failure(intake->setup.store, &found, text_string(&outcome->pass),
+                                 text_string(&outcome->symptom));
+  Bug bug;
+  *is_new =
+      store_find_bug(intake->setup.store, &arena, id, &bug) && bug.opened_by == found.campaign;
+  text_free(&command);
   arena_free(&arena);
   return id;
 }
@@ -166,9 +167,11 @@ static void accept_finding(Intake *intake, const Incident *incident, const Outco
   SeenBug *seen = ledger_find_bug(intake->setup.ledger, id);
   if (!seen) { // the case is committed by now, so no kill can lose what is announced
     seen = ledger_add_bug(intake->setup.ledger, id, is_new);
+    seen->signature = arena_strdup(&intake->setup.ledger->arena, text_string(&signature));
     console_announce(intake->setup.console, seen);
   }
   seen->hits++;
+  seen->unstored++;
 
   Kind *kind = kind_of(intake, incident);
   bool has_key = string_equal(text_string(&signature), text_string(&incident->key));

@@ -29,11 +29,11 @@ bool ledger_remark(Ledger *ledger, const char *label, const char *reason, uint64
   return remark->count++ == 0;
 }
 
-void ledger_store_hits(Ledger *ledger, Store *store) {
+void ledger_store_hits(Ledger *ledger, Store *store, int64_t campaign) {
   for (size_t i = 0; i < ledger->bugs.count; i++) {
     SeenBug *bug = &ledger->bugs.items[i];
     if (bug->unstored)
-      store_add_hits(store, bug->id, bug->unstored);
+      store_set_hits(store, campaign, bug->signature, bug->hits);
     bug->unstored = 0;
   }
 }

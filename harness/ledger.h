@@ -8,6 +8,7 @@
 
 typedef struct {
   int64_t id;
+  const char *signature;
   bool is_new;       // to the database
   uint64_t hits;     // in this campaign
   uint64_t unstored; // of those
@@ -34,7 +35,7 @@ SeenBug *ledger_find_bug(Ledger *ledger, int64_t id);
 SeenBug *ledger_add_bug(Ledger *ledger, int64_t id, bool is_new);
 // The label must outlive the ledger. Returns whether the remark is the first of its kind.
 bool ledger_remark(Ledger *ledger, const char *label, const char *reason, uint64_t number);
-void ledger_store_hits(Ledger *ledger, Store *store);
+void ledger_store_hits(Ledger *ledger, Store *store, int64_t campaign);
 uint64_t ledger_judged(const CampaignCounts *counts);
 void ledger_free(Ledger *ledger);
 

@@ -2,6 +2,7 @@
 
 #include "generators/generator.h"
 #include "support/hash.h"
+#include "triage/store.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -52,6 +53,15 @@ static void parse_argument(const OptionSpec *spec, const char *text, void *field
     text_putc(&lines, (char)(*text == '\n' || *text == '\r' ? ' ' : *text));
   text_putc(&lines, '\n');
   *(const char **)field = text_string(&lines);
+}
+
+// A repeated option adds to its list.
+static void parse_list(const OptionSpec *spec, const char *text, void *field) {
+  static Arena lists;
+  const char *before = *(const char **)field;
+  parse_string(spec, text, field);
+  if (before)
+    *(const char **)field = arena_printf(&lists, "%s,%s", before, text);
 }
 
 bool options_parse_number(const char *text, uint64_t *number) {
@@ -132,6 +142,12 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "the next argument, or number N: 7, 0.5, [1,2,3], a shape such as 2000x?, null", 0, 0},
   [OPTION_PROFILE] = {"profile", "P", parse_profiles, FIELD(profiles),
     "the kind of program: ", 0, 0},
+  [OPTION_PASSES] = {"passes", "promotion|neighbours|all", parse_choice, FIELD(passes),
+    "the set of pipelines (default: promotion)", 0, 0},
+  [OPTION_ENABLE] = {"enable", "F,...", parse_list, FIELD(enable),
+    "features that every program has; see 'slotsmith features'", 0, 0},
+  [OPTION_DISABLE] = {"disable", "F,...", parse_list, FIELD(disable),
+    "features that no program has", 0, 0},
   [OPTION_SEED] = {"seed", "N", parse_number, FIELD(seed),
     "the same seed gives the same programs (default: a fresh one)", 0, UINT64_MAX},
   [OPTION_SIZE] = {"size", "N", parse_number, FIELD(size),
@@ -156,9 +172,15 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
   [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(limits.megabytes),
     "memory beyond which a pass is a hang (default: " SPELL(DEFAULT_MEGABYTES) ")", 128, 1 << 30},
+  [OPTION_STATUS] = {"status", BUG_STATUS_NAMES, parse_choice, FIELD(status),
+    "only the bugs with this status", 0, 0},
+  [OPTION_TEST] = {"test", "SCRIPT", parse_string, FIELD(script),
+    "a program that takes a file, and exits 0 when it is interesting", 0, 0},
   [OPTION_OUTPUT] = {"output", "FILE", parse_string, FIELD(output),
     "write the result there; -o for short", 0, 0},
-  [OPTION_FORCE] = {"force", NULL, parse_switch, FIELD(force), "overwrite files that exist", 0, 0},
+  [OPTION_FORCE] = {"force", NULL, parse_switch, FIELD(force), "overwrite existing files", 0, 0},
+  [OPTION_ORIGINAL] = {"original", NULL, parse_switch, FIELD(original),
+    "the case as it was generated, not as it was reduced", 0, 0},
   [OPTION_TRACE] = {"trace", NULL, parse_switch, FIELD(trace), "list each read and write", 0, 0},
   [OPTION_IR] = {"ir", NULL, parse_switch, FIELD(ir),
     "print only the IR, under a line that says how to run it", 0, 0},

@@ -11,6 +11,9 @@ typedef enum {
   OPTION_ENTRY,
   OPTION_ARG,
   OPTION_PROFILE,
+  OPTION_PASSES,
+  OPTION_ENABLE,
+  OPTION_DISABLE,
   OPTION_SEED,
   OPTION_SIZE,
   OPTION_TIME,
@@ -23,8 +26,11 @@ typedef enum {
   OPTION_FUEL,
   OPTION_CPU_LIMIT,
   OPTION_MEMORY_LIMIT,
+  OPTION_STATUS,
+  OPTION_TEST,
   OPTION_OUTPUT,
   OPTION_FORCE,
+  OPTION_ORIGINAL,
   OPTION_TRACE,
   OPTION_IR,
   OPTION_JSON,
@@ -37,21 +43,25 @@ typedef uint64_t OptionSet;
 #define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
 #define LIMIT_OPTIONS (OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
 
+typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
 typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {
   OptionSet given;
-  const char *pipeline, *entry, *database, *output;
+  const char *pipeline, *entry, *database, *output, *script;
   const char *arguments; // a line for each --arg; lasts as long as the process
   uint64_t profiles;     // bit i stands for profile i
   uint64_t seed;         // a fresh one unless given
   uint64_t size, cases, jobs, inputs, fuel;
-  uint64_t fail_on;  // a FailOn
-  uint64_t aliasing; // an Aliasing
+  const char *enable, *disable; // features, between commas; last as long as the process
+  uint64_t passes;              // a Passes
+  uint64_t status;              // a BugStatus
+  uint64_t fail_on;             // a FailOn
+  uint64_t aliasing;            // an Aliasing
   double seconds;
   Limits limits;
-  bool force, trace, ir, json, help;
+  bool trace, force, original, ir, json, help;
   char *const *operands;
   size_t operand_count;
   char *const *words; // the command and its arguments as typed, up to a null

@@ -11,22 +11,29 @@ enum { HEADER_SIZE = 100, APPLICATION_ID_OFFSET = 68 };
 #define APPLICATION_ID "SLOT"
 
 // Times are UTC. Seeds and feature sets are unsigned, and stored as the same 64 bits.
-static const char schema[] =
+static const char campaign_schema[] =
     "PRAGMA application_id = 0x534c4f54;\n" // APPLICATION_ID
     "PRAGMA user_version = 1;\n"            // SCHEMA_VERSION
     "CREATE TABLE IF NOT EXISTS campaigns (\n"
     "  id INTEGER PRIMARY KEY,\n"
+    "  token TEXT NOT NULL UNIQUE DEFAULT (hex(randomblob(16))), -- names it across databases\n"
     "  started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,\n"
     "  finished TEXT,          -- null while it runs, and if it was killed\n"
     "  compiler TEXT NOT NULL, -- its name and version\n"
     "  options TEXT NOT NULL,  -- the command line\n"
     "  seed INTEGER NOT NULL,\n"
+    "  aliasing INTEGER NOT NULL, -- up to cpu_seconds, what it judged under\n"
+    "  inputs INTEGER NOT NULL,\n"
+    "  fuel INTEGER NOT NULL,\n"
+    "  megabytes INTEGER NOT NULL,\n"
+    "  cpu_seconds REAL NOT NULL,\n"
     "  seconds REAL NOT NULL DEFAULT 0,\n"
     "  cases INTEGER NOT NULL DEFAULT 0,\n"
     "  changed INTEGER NOT NULL DEFAULT 0,     -- cases whose memory accesses the passes changed\n"
     "  unconfirmed INTEGER NOT NULL DEFAULT 0, -- failures that a fresh worker did not repeat\n"
     "  faults INTEGER NOT NULL DEFAULT 0,      -- failures of slotsmith itself\n"
-    "  bugs INTEGER NOT NULL DEFAULT 0         -- distinct ones, new or not\n"
+    "  bugs INTEGER NOT NULL DEFAULT 0,        -- distinct ones, new or not\n"
+    "  new_bugs INTEGER NOT NULL DEFAULT 0\n"
     ");\n"
     "CREATE TABLE IF NOT EXISTS verdicts ( -- a campaign's cases, by verdict\n"
     "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
@@ -39,39 +46,64 @@ static const char schema[] =
     "  seconds REAL NOT NULL,\n"
     "  cases INTEGER NOT NULL,\n"
     "  bugs INTEGER NOT NULL\n"
-    ");\n"
-    "CREATE TABLE IF NOT EXISTS bugs ( -- failures with one signature\n"
-    "  id INTEGER PRIMARY KEY,\n"
-    "  signature TEXT NOT NULL UNIQUE, -- pass|class of verdict|symptom\n"
-    "  verdict TEXT NOT NULL,          -- of the smallest case\n"
+    ");\n";
+static const char bug_schema[] =
+    "CREATE TABLE IF NOT EXISTS bugs (\n"
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  reduced INTEGER NOT NULL, -- 0 for a provisional row\n"
+    "  signature TEXT NOT NULL,  -- the final one, or a provisional row's cheap one\n"
     "  pass TEXT NOT NULL,\n"
     "  title TEXT NOT NULL,\n"
-    "  hits INTEGER NOT NULL DEFAULT 0, -- over all campaigns\n"
-    "  ops INTEGER NOT NULL DEFAULT 0,  -- of the smallest case\n"
     "  status TEXT NOT NULL DEFAULT 'new',\n"
+    "  link TEXT NOT NULL DEFAULT '',\n"
+    "  duplicate_of INTEGER REFERENCES bugs,\n"
+    "  opened_by INTEGER NOT NULL REFERENCES campaigns, -- found it, or again after a fix\n"
     "  first_seen TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,\n"
-    "  last_seen TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP\n"
+    "  last_seen TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,\n"
+    "  UNIQUE (signature, reduced)\n"
     ");\n"
-    "CREATE TABLE IF NOT EXISTS cases ( -- a bug's smallest few; each failed in a fresh worker\n"
+    "CREATE TABLE IF NOT EXISTS folds ( -- provisional rows that proved to be another bug\n"
     "  id INTEGER PRIMARY KEY,\n"
+    "  bug INTEGER NOT NULL REFERENCES bugs\n"
+    ");\n"
+    "CREATE TABLE IF NOT EXISTS hits ( -- a bug's share of a campaign's failures of one kind\n"
+    "  cheap_signature TEXT NOT NULL,\n"
+    "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+    "  bug INTEGER NOT NULL REFERENCES bugs,\n"
+    "  reductions INTEGER NOT NULL DEFAULT 0, -- those that were reduced to this bug\n"
+    "  hits INTEGER NOT NULL DEFAULT 0,       -- those, and its share of the rest\n"
+    "  PRIMARY KEY (cheap_signature, campaign, bug)\n"
+    ") WITHOUT ROWID;\n"
+    "CREATE INDEX IF NOT EXISTS hits_of_bug ON hits (bug, campaign, hits);\n"
+    "CREATE TABLE IF NOT EXISTS cases ( -- a bug's smallest few; each failed in a fresh worker\n"
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  bug INTEGER NOT NULL REFERENCES bugs,\n"
     "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
-    "  verdict TEXT NOT NULL,\n"
-    "  ir TEXT NOT NULL,       -- the input, under its pipeline line\n"
-    "  pipeline TEXT NOT NULL, -- as mlir-opt takes it\n"
-    "  detail TEXT NOT NULL,\n"
-    "  witness TEXT NOT NULL,  -- a counterexample, diagnostics or a backtrace\n"
-    "  ops INTEGER NOT NULL,\n"
-    "  profile TEXT NOT NULL,  -- from here on, what the generator was given\n"
+    "  cheap_signature TEXT NOT NULL, -- pass|class of verdict|symptom\n"
+    "  profile TEXT NOT NULL,         -- up to `command`, what the generator was given\n"
     "  seed INTEGER NOT NULL,\n"
     "  forced_on INTEGER NOT NULL,\n"
     "  forced_off INTEGER NOT NULL,\n"
-    "  size INTEGER NOT NULL   -- 0 when the seed chose it\n"
+    "  size INTEGER NOT NULL, -- 0 when the seed chose it\n"
+    "  forced_pipeline INTEGER NOT NULL, -- of the profile's, from 1; 0 likewise\n"
+    "  command TEXT NOT NULL, -- prints `ir` again\n"
+    "  verdict TEXT NOT NULL,\n"
+    "  ops INTEGER NOT NULL,\n"
+    "  pipeline TEXT NOT NULL, -- as mlir-opt takes it\n"
+    "  detail TEXT NOT NULL,\n"
+    "  witness TEXT NOT NULL, -- a counterexample, diagnostics or a backtrace\n"
+    "  ir TEXT NOT NULL,      -- the input, under its pipeline line\n"
+    "  reduced_verdict TEXT,  -- from here on, null until it is reduced\n"
+    "  reduced_ops INTEGER,\n"
+    "  reduced_pipeline TEXT,\n"
+    "  reduced_detail TEXT,\n"
+    "  reduced_witness TEXT,\n"
+    "  reduced_ir TEXT\n"
     ");\n"
-    "CREATE INDEX IF NOT EXISTS cases_of_bug ON cases (bug, ops);\n";
+    "CREATE INDEX IF NOT EXISTS cases_of_bug ON cases (bug, reduced_ops, ops);\n";
 
 // Why the file must not be opened, or null. Looks without SQLite, which would recover a journal.
-static const char *refusal(const char *path, bool write, bool *is_blank) {
+static const char *refusal(const char *path, bool create, bool *is_blank) {
   struct stat status;
   bool exists = stat(path, &status) == 0;
   if (!exists && errno != ENOENT)
@@ -79,7 +111,7 @@ static const char *refusal(const char *path, bool write, bool *is_blank) {
   if (exists && !S_ISREG(status.st_mode))
     return "it is not a regular file";
   *is_blank = !exists || status.st_size == 0;
-  if (*is_blank && !write)
+  if (*is_blank && !create)
     return exists ? "it is empty" : "it does not exist; 'slotsmith fuzz' makes one";
   if (*is_blank)
     return NULL;
@@ -141,7 +173,8 @@ static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
   sqlite3_busy_timeout(database, BUSY_MILLISECONDS);
   if (is_blank &&
       !(execute(database, "BEGIN IMMEDIATE", NULL, cause) &&
-        execute(database, schema, NULL, cause) && execute(database, "COMMIT", NULL, cause)))
+        execute(database, campaign_schema, NULL, cause) &&
+        execute(database, bug_schema, NULL, cause) && execute(database, "COMMIT", NULL, cause)))
     return false;
   if (!is_sound(database, cause))
     return false;
@@ -149,21 +182,21 @@ static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
                : execute(database, "PRAGMA query_only = ON", NULL, cause);
 }
 
-sqlite3 *database_open(const char *path, bool write, Text *error) {
+sqlite3 *database_open(const char *path, StoreMode mode, Text *error) {
   sqlite3 *database = NULL;
   Text cause = {0}, name = {0};
   bool is_blank = false;
-  const char *refused = refusal(path, write, &is_blank);
+  const char *refused = refusal(path, mode == STORE_WRITE, &is_blank);
   // So that ":memory:" and "file:x" are file names like any other.
   text_printf(&name, "%s%s", *path == '/' ? "" : "./", path);
   // A reader also asks to write, where it may: only so does closing remove the WAL files.
-  int flags = SQLITE_OPEN_READWRITE | (write ? SQLITE_OPEN_CREATE : 0);
+  int flags = SQLITE_OPEN_READWRITE | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
   if (refused)
     text_puts(&cause, refused);
   else if (sqlite3_open_v2(text_string(&name), &database, flags, NULL) != SQLITE_OK)
     text_puts(&cause, sqlite3_system_errno(database) ? strerror(sqlite3_system_errno(database))
                                                      : sqlite3_errmsg(database));
-  if (cause.length || !prepare(database, write, is_blank, &cause)) {
+  if (cause.length || !prepare(database, mode != STORE_READ, is_blank, &cause)) {
     text_printf(error, "cannot use %s as a database: %s", path, text_string(&cause));
     sqlite3_close(database);
     database = NULL;

@@ -2,14 +2,23 @@
 #ifndef TRIAGE_DATABASE_H
 #define TRIAGE_DATABASE_H
 
-#include "support/text.h"
+#include "triage/store.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
 
+struct Store {
+  sqlite3 *database;
+  unsigned open_transactions;
+};
+
+#define EXECUTE(store, ...) database_finish(database_query((store)->database, __VA_ARGS__))
+// A bug's cases are all reduced, or none is.
+#define SMALLEST_FIRST " ORDER BY reduced_ops, ops, cases.id"
+
 // Null, with the cause in `error`, unless the file is a sound database of today's schema. With
-// `write`, a missing or empty file becomes one.
-sqlite3 *database_open(const char *path, bool write, Text *error);
+// STORE_WRITE, a missing or empty file becomes one.
+sqlite3 *database_open(const char *path, StoreMode mode, Text *error);
 
 // Prepares a statement and binds its parameters: one letter of `types` for each, `i` for a 64-bit
 // integer, `r` for a double, `t` for a string, which must outlive the statement.

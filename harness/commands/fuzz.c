@@ -27,14 +27,20 @@ static Plan plan_from(const Options *options) {
   return plan;
 }
 
-static int64_t record_start(Store *store, const Options *options) {
+static int64_t record_start(Store *store, const Options *options, const Plan *plan) {
   Text command = {0};
   text_puts(&command, "slotsmith");
   for (char *const *word = options->words; *word; word++) {
     text_putc(&command, ' ');
     shell_quote(&command, *word);
   }
-  int64_t id = store_add_campaign(store, compiler_version(), text_string(&command), options->seed);
+  StoredCampaign campaign = {.compiler = compiler_version(),
+                             .options = text_string(&command),
+                             .seed = plan->seed,
+                             .settings = {plan->options.aliasing, plan->options.inputs,
+                                          plan->options.fuel, plan->limits.megabytes,
+                                          plan->limits.cpu_seconds}};
+  int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);
   return id;
 }
@@ -53,7 +59,7 @@ static ExitStatus fuzz(const Options *options) {
   Plan plan = plan_from(options);
   Schedule schedule = schedule_create(context, &plan);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
-  int64_t id = record_start(store, options);
+  int64_t id = record_start(store, options, &plan);
   Console console = console_start(&schedule, store, options->database, options->json);
   CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
   store_close(store);

@@ -1,76 +1,82 @@
 #include "harness/bug_table.h"
 #include "harness/commands/command.h"
 #include "harness/findings.h"
-#include "harness/source.h"
 #include "support/files.h"
 #include "support/json.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-static void put_commands(const Bug *bug, const StoredCase *found, const char *database, Text *out) {
-  text_printf(out, "slotsmith show %" PRId64 " --ir --db ", bug->id);
-  shell_quote(out, database);
-  text_puts(out, " > case.mlir\nslotsmith check case.mlir\nmlir-opt --pass-pipeline=");
-  shell_quote(out, found->pipeline);
+static void put_commands(const Bug *bug, const CaseForm *form, const Options *options, Text *out) {
+  text_printf(out, "slotsmith show %" PRId64 " --ir%s --db ", bug->id,
+              options->original ? " --original" : "");
+  shell_quote(out, options->database);
+  text_puts(out, " > case.mlir\nslotsmith check case.mlir\n");
+  text_puts(out, strstr(form->ir, " fir.") ? "fir-opt" : "mlir-opt");
+  text_puts(out, " --pass-pipeline=");
+  shell_quote(out, form->pipeline);
   text_puts(out, " case.mlir\n");
 }
 
-static void print_plain(const Bug *bug, const StoredCase *found, const char *database) {
-  Text generator = {0}, commands = {0};
-  source_put_gen_command(found->profile, found->seed, (unsigned)found->size, found->pipeline,
-                         &generator);
-  put_commands(bug, found, database, &commands);
-  printf("bug %" PRId64 ": %s in %s: %s\n", bug->id, verdict_name(bug->verdict), bug->pass,
-         bug->title);
-  printf("status:    %s\n", bug->status);
+static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm *form,
+                        const Options *options) {
+  Text commands = {0};
+  put_commands(bug, form, options, &commands);
+  bug_table_print_heading(bug);
+  fputs("status:    ", stdout);
+  bug_table_print_status(bug);
   printf("hits:      %" PRIu64 ", from %s to %s UTC\n", bug->hits, bug->first_seen, bug->last_seen);
   printf("compiler:  %s\n", found->compiler);
   printf("campaign:  %s\n", found->options);
-  printf("generated: %s\n", text_string(&generator));
-  printf("\n%s\n", found->detail);
-  findings_print_indented(found->witness, stdout);
+  printf("generated: %s\n", found->recipe.command);
+  printf("\n%s\n", form->detail);
+  findings_print_indented(form->witness, stdout);
   puts("\nto reproduce:");
   findings_print_indented(text_string(&commands), stdout);
-  printf("\nthe smallest case, of %" PRIu64 " ops:\n%s", found->ops, found->ir);
-  text_free(&generator);
+  if (form == &found->reduced)
+    printf("\nthe case, reduced from %" PRIu64 " ops to %" PRIu64 ":\n", found->original.ops,
+           form->ops);
+  else
+    printf("\nthe case as generated, of %" PRIu64 " ops:\n", form->ops);
+  fputs(form->ir, stdout);
   text_free(&commands);
 }
 
-static void print_json(const Bug *bug, const StoredCase *found) {
+static void print_json(const Bug *bug, const StoredCase *found, const CaseForm *form) {
   Text line = {0};
   json_open(&line, NULL, '{');
   bug_table_put_json(bug, &line);
+  json_string(&line, "signature", bug->signature);
   json_string(&line, "compiler", found->compiler);
-  json_string(&line, "profile", found->profile);
-  json_number(&line, "seed", found->seed);
-  json_string(&line, "pipeline", found->pipeline);
-  json_string(&line, "detail", found->detail);
-  json_string(&line, "witness", found->witness);
-  json_string(&line, "ir", found->ir);
+  json_string(&line, "profile", found->recipe.profile);
+  json_number(&line, "seed", found->recipe.seed);
+  json_string(&line, "generated", found->recipe.command);
+  json_string(&line, "pipeline", form->pipeline);
+  json_string(&line, "detail", form->detail);
+  json_string(&line, "witness", form->witness);
+  json_string(&line, "ir", form->ir);
   json_print_line(&line);
 }
 
 static ExitStatus show(const Options *options) {
-  uint64_t id;
-  if (!options_parse_number(options->operands[0], &id))
-    die_bad_input("bad bug id '%s': expected a number from 'slotsmith bugs'", options->operands[0]);
   if (options->ir && options->json)
     die_bad_input("--ir and --json exclude each other");
   Store *store = store_open_or_die(options->database, STORE_READ);
   Arena arena = {0};
   Bug bug;
-  StoredCase found;
-  bool stored = store_find_bug(store, &arena, (int64_t)id, &bug) &&
-                store_smallest_case(store, &arena, bug.id, &found);
+  const StoredCase *found = NULL;
+  for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
+    bug = bug_table_find_or_die(store, &arena, options->database, options->operands[0]);
+    found = store_list_cases(store, &arena, bug.id, &count);
+  }
   store_close(store);
-  if (!stored)
-    die_bad_input("%s has no bug %" PRIu64, options->database, id);
+  const CaseForm *form = options->original ? &found->original : store_best_form(found);
   if (options->ir)
-    fputs(found.ir, stdout);
+    fputs(form->ir, stdout);
   else if (options->json)
-    print_json(&bug, &found);
+    print_json(&bug, found, form);
   else
-    print_plain(&bug, &found, options->database);
+    print_plain(&bug, found, form, options);
   arena_free(&arena);
   return EXIT_CLEAN;
 }
@@ -81,6 +87,6 @@ const Command command_show = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Print a stored bug: its witness, how to reproduce it, and its smallest case.",
-    .options = OPTION(DB) | OPTION(IR) | OPTION(JSON),
+    .options = OPTION(DB) | OPTION(ORIGINAL) | OPTION(IR) | OPTION(JSON),
     .run = show,
 };

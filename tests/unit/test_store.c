@@ -4,92 +4,193 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct {
   char path[32];
   Store *store;
   int64_t campaign;
+  Arena arena;
 } Fixture;
+
+static void next_campaign(Fixture *fixture) {
+  StoredCampaign campaign = {
+      .compiler = "MLIR", .options = "fuzz", .seed = UINT64_MAX, .settings = {1, 2, 3, 4, 0.5}};
+  fixture->campaign = store_add_campaign(fixture->store, &campaign);
+}
 
 static Fixture open_fixture(void) {
   Fixture fixture = {.path = "/tmp/slotsmith-test-XXXXXX"};
   assert_int_equal(close(mkstemp(fixture.path)), 0);
   fixture.store = store_open_or_die(fixture.path, STORE_WRITE);
-  fixture.campaign = store_add_campaign(fixture.store, "MLIR", "fuzz", UINT64_MAX);
+  next_campaign(&fixture);
   return fixture;
 }
 
 static void close_fixture(Fixture *fixture) {
   store_close(fixture->store);
+  arena_free(&fixture->arena);
   assert_int_equal(unlink(fixture->path), 0);
 }
 
-static int64_t add(Fixture *fixture, const char *signature, const char *ir, uint64_t ops,
-                   bool *is_new) {
-  Bug bug = {.pass = "mem2reg", .title = signature, .signature = signature};
-  StoredCase found = {.campaign = fixture->campaign,
-                      .verdict = ops % 2 ? VERDICT_CRASH : VERDICT_INVALID_IR,
-                      .ir = ir,
-                      .pipeline = "builtin.module(mem2reg)",
-                      .detail = "detail",
-                      .witness = "",
-                      .ops = ops,
-                      .profile = "memref",
-                      .seed = UINT64_MAX - ops,
-                      .forced_off = 1ULL << 63};
-  return store_add_case(fixture->store, &bug, &found, is_new);
+// A case has as many ops as its text has characters.
+static CaseForm form_of(const char *ir) {
+  return (CaseForm){VERDICT_CRASH, ir, "builtin.module(mem2reg)", "detail", "", strlen(ir)};
 }
 
-TEST(a_bug_counts_every_hit_and_shows_its_smallest_case) {
-  Fixture fixture = open_fixture();
-  static const uint64_t sizes[] = {50, 40, 70, 9, 60, 9};
-  for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-    char ir[16];
-    snprintf(ir, sizeof ir, "case %zu", i);
-    bool is_new;
-    assert_int_equal(add(&fixture, "one", ir, sizes[i], &is_new), 1);
-    assert_int_equal(is_new, i == 0);
-  }
-  store_add_hits(fixture.store, 1, 100);
-  Arena arena = {0};
+static StoredCase case_of(const Fixture *fixture, const char *cheap, const char *ir) {
+  return (StoredCase){.campaign = fixture->campaign,
+                      .cheap_signature = cheap,
+                      .recipe = {"memref", UINT64_MAX, 0, 1ULL << 63, 0, "slotsmith gen", 2},
+                      .original = form_of(ir)};
+}
+
+static int64_t add(Fixture *fixture, const char *cheap, const char *ir) {
+  StoredCase found = case_of(fixture, cheap, ir);
+  return store_add_failure(fixture->store, &found, "mem2reg", cheap);
+}
+
+static int64_t reduce(Fixture *fixture, const char *cheap, const char *final, const char *ir) {
+  StoredCase found = case_of(fixture, cheap, "the original");
+  found.reduced = form_of(ir);
+  return store_add_reduced(fixture->store, &found, &(BugName){final, "mem2reg", final});
+}
+
+static Bug find(Fixture *fixture, int64_t id) {
   Bug bug;
-  StoredCase found;
-  assert_true(store_find_bug(fixture.store, &arena, 1, &bug));
-  assert_int_equal(bug.hits, 106);
-  assert_int_equal(bug.ops, 9);
-  assert_int_equal(bug.verdict, VERDICT_CRASH);
-  assert_true(store_smallest_case(fixture.store, &arena, 1, &found));
-  assert_string_equal(found.ir, "case 3");
-  assert_int_equal(found.seed, UINT64_MAX - 9);
-  assert_int_equal(found.forced_off, 1ULL << 63);
-  assert_string_equal(found.compiler, "MLIR");
-  assert_false(store_find_bug(fixture.store, &arena, 2, &bug));
-  arena_free(&arena);
+  assert_true(store_find_bug(fixture->store, &fixture->arena, id, &bug));
+  return bug;
+}
+
+static size_t count_rows(Fixture *fixture) {
+  size_t count;
+  store_list_bugs(fixture->store, &fixture->arena, &count);
+  return count;
+}
+
+TEST(a_provisional_row_takes_the_final_name_and_keeps_its_smallest_distinct_cases) {
+  Fixture fixture = open_fixture();
+  assert_int_equal(add(&fixture, "cheap", "123456789"), 1);
+  assert_int_equal(add(&fixture, "cheap", "1234567"), 1);
+  assert_false(find(&fixture, 1).reduced);
+  assert_int_equal(find(&fixture, 1).ops, 7);
+  static const char *const forms[] = {"12345", "12", "123456", "12", "1234"};
+  for (size_t i = 0; i < COUNT_OF(forms); i++)
+    assert_int_equal(reduce(&fixture, "cheap", "final", forms[i]), 1);
+  assert_int_equal(add(&fixture, "cheap", "1"), 1);
+  assert_true(find(&fixture, 1).reduced);
+  assert_string_equal(find(&fixture, 1).title, "final");
+  assert_int_equal(find(&fixture, 1).ops, 2);
+  size_t count;
+  const StoredCase *cases = store_list_cases(fixture.store, &fixture.arena, 1, &count);
+  assert_int_equal(count, 3);
+  assert_string_equal(cases[1].reduced.ir, "1234");
+  assert_string_equal(cases[2].reduced.ir, "12345");
+  assert_string_equal(cases[0].original.ir, "the original");
+  assert_int_equal(cases[0].recipe.seed, UINT64_MAX);
+  assert_int_equal(cases[0].recipe.forced_off, 1ULL << 63);
+  assert_int_equal(cases[0].settings.megabytes, 4);
+
+  StoredCase again = cases[2];
+  again.reduced = form_of("1");
+  assert_int_equal(store_add_reduced(fixture.store, &again, &(BugName){"other", "", ""}), 1);
+  assert_int_equal(find(&fixture, 1).ops, 1);
+  assert_int_equal(count_rows(&fixture), 1);
+  close_fixture(&fixture);
+}
+
+TEST(a_folded_row_leaves_its_hits_its_mark_and_its_id) {
+  Fixture fixture = open_fixture();
+  assert_int_equal(add(&fixture, "first", "a"), 1);
+  assert_int_equal(add(&fixture, "third", "c"), 2);
+  assert_int_equal(add(&fixture, "second", "b"), 3);
+  store_set_hits(fixture.store, 1, "first", 10);
+  store_set_hits(fixture.store, 1, "second", 5);
+  assert_true(store_mark(fixture.store, 3, STATUS_REPORTED, "link", 0));
+  assert_true(store_mark(fixture.store, 2, STATUS_DUPLICATE, NULL, 3));
+  assert_int_equal(reduce(&fixture, "first", "final", "a"), 1);
+  assert_int_equal(reduce(&fixture, "second", "final", "b"), 1);
+  Bug bug = find(&fixture, 3);
+  assert_int_equal(bug.id, 1);
+  assert_int_equal(bug.hits, 15);
+  assert_int_equal(bug.status, STATUS_REPORTED);
+  assert_string_equal(bug.link, "link");
+  assert_int_equal(find(&fixture, 2).duplicate_of, 1);
+  assert_int_equal(count_rows(&fixture), 2);
+  assert_int_equal(add(&fixture, "fourth", "d"), 4);
+  close_fixture(&fixture);
+}
+
+TEST(hits_follow_the_reductions_and_only_a_reduction_reopens_a_bug) {
+  Fixture fixture = open_fixture();
+  add(&fixture, "cheap", "a");
+  for (int i = 0; i < 4; i++)
+    reduce(&fixture, "cheap", i < 3 ? "common" : "rare", "a");
+  store_set_hits(fixture.store, 1, "cheap", 101);
+  assert_int_equal(find(&fixture, 1).hits, 76);
+  assert_int_equal(find(&fixture, 2).hits, 25);
+
+  next_campaign(&fixture);
+  store_mark(fixture.store, 1, STATUS_FIXED, NULL, 0);
+  assert_int_equal(add(&fixture, "cheap", "b"), 2);
+  store_set_hits(fixture.store, 2, "cheap", 8);
+  size_t count;
+  const Bug *hit = store_list_campaign_bugs(fixture.store, &fixture.arena, 2, &count);
+  assert_int_equal(count, 1);
+  assert_int_equal(hit->hits, 8);
+  assert_int_equal(hit->opened_by, 1);
+  assert_int_equal(find(&fixture, 1).status, STATUS_FIXED);
+
+  next_campaign(&fixture);
+  store_mark(fixture.store, 2, STATUS_FIXED, NULL, 0);
+  assert_int_equal(add(&fixture, "cheap", "c"), 3);
+  assert_int_equal(reduce(&fixture, "cheap", "common", "c"), 1);
+  assert_int_equal(find(&fixture, 3).status, STATUS_NEW);
+  assert_int_equal(find(&fixture, 3).opened_by, 3);
+  assert_int_equal(find(&fixture, 2).status, STATUS_FIXED);
+  close_fixture(&fixture);
+}
+
+TEST(duplicates_form_no_cycle_even_by_folding) {
+  Fixture fixture = open_fixture();
+  reduce(&fixture, "one", "one", "a");
+  reduce(&fixture, "two", "two", "a");
+  add(&fixture, "three", "a");
+  assert_false(store_mark(fixture.store, 1, STATUS_DUPLICATE, NULL, 1));
+  assert_true(store_mark(fixture.store, 1, STATUS_DUPLICATE, NULL, 2));
+  assert_true(store_mark(fixture.store, 2, STATUS_DUPLICATE, NULL, 3));
+  assert_false(store_mark(fixture.store, 3, STATUS_DUPLICATE, NULL, 1));
+  assert_int_equal(reduce(&fixture, "three", "one", "a"), 1);
+  assert_int_equal(find(&fixture, 1).duplicate_of, 2);
+  assert_int_equal(find(&fixture, 2).status, STATUS_NEW);
   close_fixture(&fixture);
 }
 
 TEST(text_stays_text_and_a_reader_sees_each_commit) {
   static const char awkward[] = "'); DROP TABLE bugs; -- \"%s\" \xff";
   Fixture fixture = open_fixture();
-  bool is_new;
-  assert_int_equal(add(&fixture, "one", "a", 1, &is_new), 1);
-  assert_int_equal(add(&fixture, awkward, awkward, 1, &is_new), 2);
+  add(&fixture, awkward, awkward);
+  CampaignCounts counts = {.cases = 9, .verdicts[VERDICT_HANG] = 2, .new_bugs = 1, .seconds = 1.5};
+  store_update_campaign(fixture.store, 1, &counts, false);
+  store_add_sample(fixture.store, 1, &counts);
   Store *reader = store_open_or_die(fixture.path, STORE_READ);
-  Arena arena = {0};
   size_t count;
-  const Bug *bugs = store_list_bugs(reader, &arena, &count);
-  assert_int_equal(count, 2);
-  assert_string_equal(bugs[1].title, awkward);
-  assert_string_equal(bugs[1].status, "new");
+  assert_string_equal(store_list_bugs(reader, &fixture.arena, &count)->title, awkward);
+  assert_memory_equal(&store_list_campaigns(reader, &fixture.arena, &count)->counts, &counts,
+                      sizeof counts);
+  assert_int_equal(store_list_samples(reader, &fixture.arena, 1, &count)->cases, 9);
   store_close(reader);
-  arena_free(&arena);
   close_fixture(&fixture);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_bug_counts_every_hit_and_shows_its_smallest_case),
+      cmocka_unit_test(
+          a_provisional_row_takes_the_final_name_and_keeps_its_smallest_distinct_cases),
+      cmocka_unit_test(a_folded_row_leaves_its_hits_its_mark_and_its_id),
+      cmocka_unit_test(hits_follow_the_reductions_and_only_a_reduction_reopens_a_bug),
+      cmocka_unit_test(duplicates_form_no_cycle_even_by_folding),
       cmocka_unit_test(text_stays_text_and_a_reader_sees_each_commit),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
