@@ -113,8 +113,8 @@ static void apply_shape(const Machine *machine, const Addressing *it, Box *box) 
     box->rank = it->rank;
   for (unsigned i = 0; i < box->rank; i++) {
     BoxDimension *dimension = &box->dimensions[i];
-    dimension->lower = next && has_lower ? fir_word(next++, &box->taint) : 1;
-    if (next && has_extent)
+    dimension->lower = it->shape && has_lower ? fir_word(next++, &box->taint) : 1;
+    if (it->shape && has_extent)
       dimension->extent = fir_word(next++, &box->taint);
     else if (!it->from_box && i < it->from.rank)
       dimension->extent = it->from.extents[i] == DYNAMIC ? -1 : it->from.extents[i];
@@ -247,11 +247,11 @@ static void run_array_coor(Machine *machine, const Instr *instr) {
   if (refuse_absent(machine, instr, &box))
     return;
   const Cell *slice = it->slice ? machine_cells(machine, it->slice) : NULL;
-  uint64_t offset = slice ? apply_path(machine, it, slice, &box) : 0;
+  uint64_t offset = it->slice ? apply_path(machine, it, slice, &box) : 0;
   for (size_t i = 0; i < it->rank; i++) {
     uint64_t lower = (uint64_t)box.dimensions[i].lower;
     uint64_t steps = (uint64_t)fir_number(machine, &it->indices[i], &box.taint) - lower;
-    if (slice && !(slice[SLICE_DROPPED].bits >> i & 1)) {
+    if (it->slice && !(slice[SLICE_DROPPED].bits >> i & 1)) {
       const Cell *triple = slice + SLICE_TRIPLES + 3 * i;
       steps *= (uint64_t)fir_word(&triple[2], &box.taint);
       steps += (uint64_t)fir_word(&triple[0], &box.taint) - lower;
