@@ -2,7 +2,7 @@
 
 #include "generators/buffers.h"
 
-enum { HISTORY = 6, MAX_LANES = 4 };
+enum { HISTORY = 6, USUAL_LANES = 4, MAX_LANES = 8 };
 
 // A function's latest accesses. GenFunction.model points to it.
 typedef struct {
@@ -10,12 +10,15 @@ typedef struct {
   unsigned total;
 } History;
 
-static const Feature feature_vector_accesses = {
+const Feature feature_vector_accesses = {
     .name = "vector-accesses", .summary = "affine.vector_load and vector_store", .percent = 25};
 static const Feature feature_near_misses = {
     .name = "near-misses", .summary = "earlier accesses repeated a little off", .percent = 65};
-static const Feature feature_plain_accesses = {
+const Feature feature_plain_accesses = {
     .name = "non-affine-accesses", .summary = "memref.load and memref.store", .percent = 30};
+
+static const Feature feature_tile_accesses = {
+    .name = "tile-accesses", .summary = "vector accesses of two dimensions", .percent = 25};
 
 static void remember_access(Gen *gen, const AffineAccess *access) {
   if (!gen->function.model)
@@ -33,17 +36,31 @@ static void draft_place(Gen *gen, Draft *draft, const AffineAccess *access) {
 
 static const GenType *accessed_type(Gen *gen, const AffineAccess *access) {
   const GenType *element = access->slot->layout->element;
-  return access->lanes ? build_vector_type(&gen->builder, element, access->lanes) : element;
+  unsigned count = access->lanes * (access->rows ? access->rows : 1);
+  return count ? build_vector_type(&gen->builder, element, count) : element;
+}
+
+// The core knows only flat vectors, so a tile is cast at once.
+static const GenType *tile_type(Gen *gen, const AffineAccess *access) {
+  int64_t extents[] = {access->rows, access->lanes};
+  return build_other_type(&gen->builder,
+                          mlirVectorTypeGet(2, extents, access->slot->layout->element->mlir));
 }
 
 GenValue gen_access_load(Gen *gen, const AffineAccess *access) {
+  const GenType *type = accessed_type(gen, access);
   Draft draft;
   draft_begin(&draft, access->lanes ? "affine.vector_load" : "affine.load");
   draft_place(gen, &draft, access);
-  return draft_finish_value(&gen->builder, &draft, accessed_type(gen, access));
+  if (!access->rows)
+    return draft_finish_value(&gen->builder, &draft, type);
+  GenValue tile = draft_finish_value(&gen->builder, &draft, tile_type(gen, access));
+  return build_unary(&gen->builder, "vector.shape_cast", tile, type);
 }
 
 void gen_access_store(Gen *gen, const AffineAccess *access, GenValue value) {
+  if (access->rows)
+    value = build_unary(&gen->builder, "vector.shape_cast", value, tile_type(gen, access));
   Draft draft;
   draft_begin(&draft, access->lanes ? "affine.vector_store" : "affine.store");
   draft_operand(&draft, value);
@@ -82,6 +99,8 @@ void gen_access_confine(Gen *gen, AffineAccess *access) {
   const GenShape *shape = &access->slot->layout->shape;
   for (unsigned i = 0; i < shape->rank && i < MAX_RANK; i++) {
     int64_t width = access->lanes && i + 1 == shape->rank ? access->lanes : 1;
+    if (access->rows && i + 2 == shape->rank)
+      width = access->rows;
     gen_index_confine(gen, &access->subscripts.items[i], shape->extents[i] - width);
   }
 }
@@ -98,14 +117,23 @@ AffineAccess gen_access_invent(Gen *gen, const GenSlot *slot) {
 static bool takes_vectors(const GenType *layout) {
   unsigned width = layout->element->width;
   return layout->shape.rank && width >= 8 && (width & (width - 1)) == 0 &&
-         layout->element->kind != KIND_INDEX;
+         layout->element->kind != KIND_INDEX && !layout->is_mapped;
 }
 
-static unsigned pick_lanes(Gen *gen, const GenType *layout) {
+static unsigned pick_length(Gen *gen, int64_t room, unsigned most) {
+  return 1 + gen_below(gen, room < most ? (unsigned)room : most);
+}
+
+static void pick_width(Gen *gen, AffineAccess *access) {
+  const GenType *layout = access->slot->layout;
+  const GenShape *shape = &layout->shape;
+  access->lanes = access->rows = 0;
   if (!takes_vectors(layout) || !gen_uses(gen, &feature_vector_accesses, 50))
-    return 0;
-  int64_t room = layout->shape.extents[layout->shape.rank - 1];
-  return 1 + gen_below(gen, room < MAX_LANES ? (unsigned)room : MAX_LANES);
+    return;
+  access->lanes = pick_length(gen, shape->extents[shape->rank - 1],
+                              gen_chance(gen, 25) ? MAX_LANES : USUAL_LANES);
+  if (shape->rank > 1 && gen_uses(gen, &feature_tile_accesses, 60))
+    access->rows = pick_length(gen, shape->extents[shape->rank - 2], USUAL_LANES);
 }
 
 static void perturb(Gen *gen, AffineAccess *access) {
@@ -121,7 +149,7 @@ static void perturb(Gen *gen, AffineAccess *access) {
   switch (change) {
   case NEXT: form->offset++; break;
   case PREVIOUS: form->offset--; break;
-  case FURTHER: form->offset += gen_between(gen, -MAX_LANES, MAX_LANES); break;
+  case FURTHER: form->offset += gen_between(gen, -USUAL_LANES, USUAL_LANES); break;
   case REPLACED: *form = gen_index_invent(gen); break;
   default: *form = subscripts->items[0], subscripts->items[0] = old;
   }
@@ -149,7 +177,7 @@ static AffineAccess pick_access(Gen *gen) {
   if (!is_repeated)
     access = gen_access_invent(gen, gen_ready_slot(gen, NULL));
   if (!is_repeated || gen_uses(gen, &feature_vector_accesses, 40))
-    access.lanes = pick_lanes(gen, access.slot->layout);
+    pick_width(gen, &access);
   gen_access_confine(gen, &access);
   return access;
 }
@@ -216,6 +244,10 @@ static bool emit_move(Gen *gen, unsigned budget) {
 }
 static const Feature feature_moves = {"moves", "affine loads stored unchanged", 40, 4, emit_move};
 
-const Feature *const affine_access_features[] = {&feature_vector_accesses, &feature_near_misses,
-                                                 &feature_plain_accesses,  &feature_updates,
-                                                 &feature_moves,           NULL};
+const Feature *const affine_access_features[] = {&feature_vector_accesses,
+                                                 &feature_near_misses,
+                                                 &feature_plain_accesses,
+                                                 &feature_updates,
+                                                 &feature_moves,
+                                                 &feature_tile_accesses,
+                                                 NULL};

@@ -4,13 +4,15 @@
 
 #include "generators/affine_index.h"
 
-extern const Feature statement_affine_store, statement_affine_load;
+extern const Feature statement_affine_store, statement_affine_load, feature_plain_accesses,
+    feature_vector_accesses;
 extern const Feature *const affine_access_features[];
 
 typedef struct {
   const GenSlot *slot;
   IndexForms subscripts;
   unsigned lanes; // along the last dimension; 0 for a scalar access
+  unsigned rows;  // along the one before it; 0 for a vector of one dimension
 } AffineAccess;
 
 // A scalar access to somewhere in the slot.

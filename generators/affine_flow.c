@@ -1,7 +1,6 @@
 #include "generators/affine_flow.h"
 
 #include "generators/buffers.h"
-#include "generators/standard.h"
 
 // No buffer that the oracle passes is anywhere near UNKNOWN_SIZE long.
 enum { MAX_TRIPS = 6, USUAL_SIZE = 8, UNKNOWN_SIZE = 1 << 20 };
@@ -10,17 +9,12 @@ static const Feature feature_symbols = {
     .name = "symbols", .summary = "symbols in bounds, conditions and subscripts", .percent = 45};
 static const Feature feature_triangular = {
     .name = "triangular", .summary = "bounds that depend on outer loops", .percent = 35};
-static const Feature feature_empty_loops = {
+const Feature feature_empty_loops = {
     .name = "empty-loops", .summary = "constant bounds with nothing between them", .percent = 25};
-static const Feature feature_strides = {
+const Feature feature_loop_strides = {
     .name = "strides", .summary = "steps above one, and negative lower bounds", .percent = 30};
-static const Feature feature_min_max = {
+const Feature feature_min_max_bounds = {
     .name = "min-max-bounds", .summary = "bounds that are a minimum or maximum", .percent = 25};
-
-typedef struct {
-  IndexForms lower, upper;
-  int64_t step;
-} Bounds;
 
 static int64_t extreme(bool greatest, int64_t first, int64_t second) {
   return (first > second) == greatest ? first : second;
@@ -37,7 +31,7 @@ static IndexRange extreme_range(const IndexForms *forms, bool greatest) {
   return range;
 }
 
-static IndexRange counter_range(const Bounds *bounds) {
+IndexRange gen_bounds_range(const LoopBounds *bounds) {
   IndexRange first = extreme_range(&bounds->lower, true);
   int64_t last = extreme(true, first.low, extreme_range(&bounds->upper, false).high - 1);
   if (first.low == first.high)
@@ -45,13 +39,13 @@ static IndexRange counter_range(const Bounds *bounds) {
   return (IndexRange){first.low, last};
 }
 
-static unsigned most_trips(const Bounds *bounds) {
-  IndexRange range = counter_range(bounds);
+unsigned gen_bounds_trips(const LoopBounds *bounds) {
+  IndexRange range = gen_bounds_range(bounds);
   return (unsigned)((range.high - range.low) / bounds->step + 1);
 }
 
-static Bounds constant_bounds(int64_t begin, int64_t end) {
-  return (Bounds){{1, {{.offset = begin}}}, {1, {{.offset = end}}}, 1};
+LoopBounds gen_bounds_constant(int64_t begin, int64_t end) {
+  return (LoopBounds){{1, {{.offset = begin}}}, {1, {{.offset = end}}}, 1};
 }
 
 static void vary_bound(Gen *gen, IndexForms *bound) {
@@ -64,23 +58,23 @@ static void vary_bound(Gen *gen, IndexForms *bound) {
     bound->items[0] = gen_index_plus(variable, gen_below(gen, 3));
     gen_index_confine(gen, &bound->items[0], USUAL_SIZE);
   }
-  if (gen_uses(gen, &feature_min_max, 40)) {
+  if (gen_uses(gen, &feature_min_max_bounds, 40)) {
     bound->items[1] = gen_index_invent(gen);
     gen_index_confine(gen, &bound->items[bound->count++], USUAL_SIZE);
   }
 }
 
-static Bounds pick_bounds(Gen *gen) {
+LoopBounds gen_bounds_pick(Gen *gen) {
   int64_t begin = gen_chance(gen, 25) ? gen_between(gen, 1, 2) : 0;
   int64_t trips = gen_between(gen, 1, gen_chance(gen, 25) ? MAX_TRIPS : 4);
   int64_t step = 1;
   if (gen_uses(gen, &feature_empty_loops, 30))
     trips = -(int64_t)gen_below(gen, 2);
-  if (gen_uses(gen, &feature_strides, 50)) {
+  if (gen_uses(gen, &feature_loop_strides, 50)) {
     step = gen_between(gen, 1, 3);
     begin -= gen_below(gen, 3);
   }
-  Bounds bounds = constant_bounds(begin, begin + trips + step - 1);
+  LoopBounds bounds = gen_bounds_constant(begin, begin + trips + step - 1);
   bounds.step = step;
   if (gen_chance(gen, 50))
     vary_bound(gen, &bounds.lower);
@@ -88,8 +82,8 @@ static Bounds pick_bounds(Gen *gen) {
   return bounds;
 }
 
-// The counter becomes the newest variable in scope.
-static GenLoop open_for(Gen *gen, const Bounds *bounds, const GenTypes *carried, unsigned trips) {
+GenLoop gen_affine_open_for(Gen *gen, const LoopBounds *bounds, const GenTypes *carried,
+                            unsigned trips) {
   Builder *builder = &gen->builder;
   Draft draft;
   draft_begin(&draft, "affine.for");
@@ -101,44 +95,27 @@ static GenLoop open_for(Gen *gen, const Bounds *bounds, const GenTypes *carried,
                  (int32_t[]){lower_count, (int32_t)draft.operand_count - lower_count,
                              (int32_t)carried->count});
   GenLoop loop = gen_open_loop(gen, &draft, "affine.yield", carried, trips);
-  gen_index_declare(gen, loop.counter, counter_range(bounds), false);
+  gen_index_declare(gen, loop.counter, gen_bounds_range(bounds), false);
   return loop;
 }
 
-static bool emit_loop_over(Gen *gen, const Bounds *bounds, unsigned trips, unsigned budget) {
+static bool emit_loop_over(Gen *gen, const LoopBounds *bounds, unsigned trips, unsigned budget) {
   if (!gen_can_nest(gen, budget, trips))
     return false;
   GenTypes carried = gen_pick_carried(gen);
-  GenLoop loop = open_for(gen, bounds, &carried, trips);
+  GenLoop loop = gen_affine_open_for(gen, bounds, &carried, trips);
   gen_statements(gen, 2 + gen_share(gen, budget));
   gen_close_loop(gen, &loop);
   return true;
 }
 
 static bool emit_for(Gen *gen, unsigned budget) {
-  Bounds bounds = pick_bounds(gen);
-  return emit_loop_over(gen, &bounds, most_trips(&bounds), budget);
+  LoopBounds bounds = gen_bounds_pick(gen);
+  return emit_loop_over(gen, &bounds, gen_bounds_trips(&bounds), budget);
 }
 const Feature statement_affine_for = {.weight = 10, .emit = emit_for};
 
-void gen_affine_sweep(Gen *gen, const GenSlot *slot, SweepBody *body, const void *context) {
-  const GenShape *shape = &slot->layout->shape;
-  AffineAccess element = {.slot = slot, .subscripts.count = shape->rank};
-  GenLoop loops[MAX_RANK];
-  unsigned depth = 0;
-  for (; depth < shape->rank; depth++) {
-    Bounds bounds = constant_bounds(0, shape->extents[depth]);
-    loops[depth] = open_for(gen, &bounds, &(GenTypes){0}, most_trips(&bounds));
-    element.subscripts.items[depth] = gen_index_plus(gen->scope.model, 0);
-  }
-  body(gen, &element, context);
-  while (depth)
-    gen_close_loop(gen, &loops[--depth]);
-}
-
-static bool emit_if(Gen *gen, unsigned budget) {
-  if (!gen_can_nest(gen, budget, 1) || !gen->scope.model)
-    return false;
+void gen_affine_draft_if(Gen *gen, Draft *draft) {
   IndexForms constraints = {.count = gen_chance(gen, 30) ? 2 : 1};
   unsigned equalities = 0;
   for (unsigned i = 0; i < constraints.count; i++) {
@@ -150,10 +127,17 @@ static bool emit_if(Gen *gen, unsigned budget) {
     form->offset -= range.low + span - gen_below(gen, (unsigned)span + 1);
     equalities |= (unsigned)gen_chance(gen, 25) << i;
   }
+  draft_begin(draft, "affine.if");
+  draft_attr(&gen->builder, draft, "condition",
+             gen_index_set(gen, &constraints, equalities, draft));
+  draft->region_count = 2;
+}
+
+static bool emit_if(Gen *gen, unsigned budget) {
+  if (!gen_can_nest(gen, budget, 1) || !gen->scope.model)
+    return false;
   Draft draft;
-  draft_begin(&draft, "affine.if");
-  draft_attr(&gen->builder, &draft, "condition",
-             gen_index_set(gen, &constraints, equalities, &draft));
+  gen_affine_draft_if(gen, &draft);
   gen_fill_conditional(gen, &draft, "affine.yield", budget);
   return true;
 }
@@ -181,133 +165,56 @@ static bool emit_extreme(Gen *gen, unsigned budget) {
   return true;
 }
 
-static bool is_safe_source(const Gen *gen, const GenSlot *slot, const void *target) {
-  return gen_buffers_are_disjoint(slot, target) && gen_is_initialized(gen, slot);
-}
-
-// Reads the element or its neighbours in a buffer of the same shape, and anywhere in another.
-static GenValue read_near(Gen *gen, const GenSlot *source, const AffineAccess *element) {
-  if (source->layout != element->slot->layout || gen_chance(gen, 20)) {
-    AffineAccess anywhere = gen_access_invent(gen, source);
-    return gen_access_load(gen, &anywhere);
+// Below the top of a function, only constants and pure ops on symbols are symbols. Any symbol may
+// also serve as a dimension.
+static bool emit_symbol(Gen *gen, unsigned budget) {
+  (void)budget;
+  const GenType *index = gen->builder.index;
+  const IndexVariable *older = gen_index_variable(gen, WANT_SYMBOL);
+  int number = gen_between(gen, 1, 3);
+  GenValue value;
+  IndexRange range = {number, number};
+  if (gen->frame.depth == 0 && !gen_chance(gen, 30)) {
+    value = gen_bounded(gen, index, (unsigned)number + 1);
+    range.low = 0;
+  } else if (older && gen_chance(gen, 60)) {
+    value = gen_add(gen, older->value, gen_constant(gen, index, number));
+    range = (IndexRange){older->range.low + number, older->range.high + number};
+  } else {
+    value = gen_constant(gen, index, number);
   }
-  AffineAccess near = *element;
-  near.slot = source;
-  if (near.subscripts.count && gen_chance(gen, 30))
-    near.subscripts.items[0].offset += gen_between(gen, -1, 1);
-  gen_access_confine(gen, &near);
-  return gen_access_load(gen, &near);
-}
-
-// Writes the element from itself and from a disjoint source (or null), and touches nothing else.
-static void compute_element(Gen *gen, const AffineAccess *element, const void *source) {
-  const GenType *type = element->slot->layout->element;
-  GenValue value = gen_chance(gen, 35) ? gen_access_load(gen, element) : gen_fresh(gen, type);
-  for (int left = source ? gen_between(gen, 1, 2) : 0; left > 0; left--)
-    value = gen_add(gen, value, gen_convert(gen, read_near(gen, source, element), type));
-  gen_access_store(gen, element, value);
-}
-
-static bool has_dimensions(const Gen *gen, const GenSlot *slot, const void *source) {
-  return slot->layout->shape.rank && gen_is_initialized(gen, slot) &&
-         (!source || gen_buffers_are_disjoint(slot, source));
-}
-
-// Sibling nests, each of which reads what the one before it wrote or read.
-static bool emit_nest_chain(Gen *gen, unsigned budget) {
-  const GenSlot *source = NULL;
-  for (int i = 0, count = gen_between(gen, 2, 3); i < count; i++) {
-    const GenSlot *target = gen_pick_slot(gen, has_dimensions, source);
-    if (!target || !gen_can_nest(gen, budget / 2, target->cell_count))
-      return i > 0;
-    if (!source)
-      source = gen_pick_slot(gen, is_safe_source, target);
-    gen_affine_sweep(gen, target, compute_element, source);
-    if (!gen_chance(gen, 25))
-      source = target;
-  }
+  gen_index_declare(gen, value, range, !gen_chance(gen, 25));
   return true;
 }
 
-static MlirAttribute single_groups(Gen *gen, unsigned count) {
-  MlirType type = mlirRankedTensorTypeGet(1, (int64_t[]){count}, gen->builder.i32->mlir,
-                                          mlirAttributeGetNull());
-  return mlirDenseElementsAttrInt32SplatGet(type, 1);
-}
-
-static void draft_parallel(Gen *gen, Draft *draft, const Bounds *bounds, unsigned count,
-                           bool reduces) {
-  enum { REDUCE_BY_ADDI = 1 };
+// The results count as dimensions, but the analyses cannot see through them as through an apply.
+static bool emit_linearized(Gen *gen, unsigned budget) {
+  (void)budget;
   Builder *builder = &gen->builder;
-  IndexForms lower = {.count = count}, upper = {.count = count};
-  MlirAttribute steps[MAX_RANK];
-  for (unsigned i = 0; i < count; i++) {
-    lower.items[i] = bounds[i].lower.items[0];
-    upper.items[i] = bounds[i].upper.items[0];
-    steps[i] = build_number_attr(builder, builder->i64, bounds[i].step);
-  }
-  MlirAttribute reduction = build_number_attr(builder, builder->i64, REDUCE_BY_ADDI);
-  draft_begin(draft, "affine.parallel");
-  draft_attr(builder, draft, "lowerBoundsMap", gen_index_map(gen, &lower, draft));
-  draft_attr(builder, draft, "upperBoundsMap", gen_index_map(gen, &upper, draft));
-  draft_attr(builder, draft, "lowerBoundsGroups", single_groups(gen, count));
-  draft_attr(builder, draft, "upperBoundsGroups", single_groups(gen, count));
-  draft_attr(builder, draft, "steps", mlirArrayAttrGet(builder->context, count, steps));
-  draft_attr(builder, draft, "reductions", mlirArrayAttrGet(builder->context, reduces, &reduction));
-  draft->results = (GenTypes){reduces, {builder->i64}};
-  draft->region_count = 1;
-}
-
-static Bounds bounds_within(Gen *gen, int64_t extent) {
-  Bounds bounds = constant_bounds(gen_chance(gen, 25), extent);
-  if (gen_uses(gen, &feature_strides, 40))
-    bounds.step = 2;
-  if (gen_chance(gen, 35)) {
-    bounds.upper.items[0] = gen_index_invent(gen);
-    gen_index_confine(gen, &bounds.upper.items[0], extent);
-  }
-  return bounds;
-}
-
-// There is no race: an iteration writes only its own element, and reads only that or the source.
-static void fill_parallel(Gen *gen, const AffineAccess *element, bool reduces) {
-  const GenSlot *source = gen_pick_slot(gen, is_safe_source, element->slot);
-  for (int left = gen_between(gen, 1, 3); left > 0; left--)
-    compute_element(gen, element, source);
-  GenValues yielded = {0};
-  if (reduces)
-    build_push_value(&yielded, gen_to_word(gen, gen_access_load(gen, element)));
-  gen_exit_region(gen, &yielded);
-}
-
-static bool emit_parallel(Gen *gen, unsigned budget) {
-  const GenSlot *target = gen_pick_slot(gen, has_dimensions, NULL);
-  if (!target || !gen_can_nest(gen, budget, target->cell_count))
+  const IndexVariable *major = gen_index_variable(gen, WANT_ANY);
+  if (!major)
     return false;
-  const GenShape *shape = &target->layout->shape;
-  AffineAccess element = gen_access_invent(gen, target);
-  RegionPlan plan = {.terminator = "affine.yield"};
-  Bounds bounds[MAX_RANK];
-  unsigned count = 1 + gen_below(gen, shape->rank);
-  for (unsigned i = 0; i < count; i++) {
-    bounds[i] = bounds_within(gen, shape->extents[i]);
-    build_push_type(&plan.parameters, gen->builder.index);
-  }
-  bool reduces = gen_chance(gen, 35);
+  int64_t basis = gen_between(gen, 2, 3);
+  const IndexVariable *minor = gen_chance(gen, 40) ? gen_index_variable(gen, WANT_ANY) : NULL;
+  IndexForms results = {.count = minor ? 1 : 2};
   Draft draft;
-  draft_parallel(gen, &draft, bounds, count, reduces);
-  MlirOperation op = draft_finish(&gen->builder, &draft);
-  GenNest nest = gen_open_region(gen, op, 0, &plan);
-  for (unsigned i = 0; i < count; i++) {
-    GenValue counter = nest.arguments.items[i];
-    gen_remember(gen, counter);
-    element.subscripts.items[i] =
-        gen_index_plus(gen_index_declare(gen, counter, counter_range(&bounds[i]), false), 0);
+  draft_begin(&draft, minor ? "affine.linearize_index" : "affine.delinearize_index");
+  draft_attr(builder, &draft, "static_basis", mlirDenseI64ArrayGet(builder->context, 1, &basis));
+  draft_operand(&draft, major->value);
+  if (minor) {
+    draft_operand(&draft, minor->value);
+    draft_segments(builder, &draft, 2, (int32_t[]){2, 0});
+    results.items[0] = (IndexForm){.terms = {{major, (int)basis}, {minor, 1}}};
+  } else {
+    results.items[0] =
+        (IndexForm){.terms = {{major, 1}}, .division = DIVISION_FLOOR, .divisor = basis};
+    results.items[1] =
+        (IndexForm){.terms = {{major, 1}}, .division = DIVISION_MOD, .divisor = basis};
   }
-  fill_parallel(gen, &element, reduces);
-  gen_leave_region(gen, &nest);
-  if (reduces)
-    gen_digest(gen, build_results(op, &draft.results).items[0]);
+  draft.results = (GenTypes){results.count, {builder->index, builder->index}};
+  GenValues values = build_results(draft_finish(builder, &draft), &draft.results);
+  for (unsigned i = 0; i < results.count; i++)
+    gen_index_declare(gen, values.items[i], gen_index_range(&results.items[i]), false);
   return true;
 }
 
@@ -336,9 +243,9 @@ static void use_under_condition(Gen *gen, unsigned budget) {
 
 static void use_in_loop(Gen *gen, unsigned budget) {
   GenValue buffer = gen->function.extra;
-  Bounds bounds = constant_bounds(1, 0);
+  LoopBounds bounds = gen_bounds_constant(1, 0);
   bounds.upper.items[0] = gen_index_plus(argument_length(gen), 0);
-  GenLoop loop = open_for(gen, &bounds, &(GenTypes){0}, USUAL_SIZE);
+  GenLoop loop = gen_affine_open_for(gen, &bounds, &(GenTypes){0}, USUAL_SIZE);
   const IndexVariable *counter = gen->scope.model;
   AffineAccess access = {.slot = gen_describe_slot(gen, buffer, buffer.type, ORIGIN_OUTSIDE)};
   for (int left = gen_between(gen, 2, 4); left > 0; left--) {
@@ -354,7 +261,7 @@ static void use_in_loop(Gen *gen, unsigned budget) {
 }
 
 static bool emit_dynamic_argument_use(Gen *gen, unsigned budget) {
-  if (!gen->function.extra.type || !gen_can_nest(gen, budget, USUAL_SIZE))
+  if (!gen->function.extra.type || gen->frame.is_isolated || !gen_can_nest(gen, budget, USUAL_SIZE))
     return false;
   if (gen_chance(gen, 50))
     use_under_condition(gen, budget);
@@ -369,21 +276,22 @@ static const Feature feature_if = {"affine-if", "affine.if, with and without els
 static const Feature feature_apply = {"affine-apply", "affine.apply", 30, 3, emit_apply};
 static const Feature feature_extremes = {"affine-min-max", "affine.min and affine.max", 20, 2,
                                          emit_extreme};
-static const Feature feature_nest_chains = {"nest-chains", "sibling producer and consumer nests",
-                                            30, 4, emit_nest_chain};
-const Feature feature_affine_parallel = {"affine-parallel", "affine.parallel, free of races", 20, 3,
-                                         emit_parallel};
+static const Feature feature_late_symbols = {
+    "late-symbols", "symbols made anywhere, from data, constants or symbols", 25, 3, emit_symbol};
+static const Feature feature_linearized = {
+    "linearized-indices", "affine.linearize_index and delinearize_index", 8, 3, emit_linearized};
 const Feature *const affine_flow_features[] = {&feature_mod_and_div,
                                                &feature_symbols,
                                                &feature_triangular,
                                                &feature_empty_loops,
-                                               &feature_strides,
-                                               &feature_min_max,
+                                               &feature_loop_strides,
+                                               &feature_min_max_bounds,
                                                &feature_if,
                                                &feature_apply,
                                                &feature_extremes,
-                                               &feature_nest_chains,
-                                               &feature_affine_parallel,
+                                               &feature_late_symbols,
+                                               &feature_semi_affine,
+                                               &feature_linearized,
                                                &feature_dynamic_argument,
                                                NULL};
 

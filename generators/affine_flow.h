@@ -3,13 +3,29 @@
 #define GENERATORS_AFFINE_FLOW_H
 
 #include "generators/affine_access.h"
+#include "generators/standard.h"
 
-extern const Feature statement_affine_for, feature_affine_parallel;
+extern const Feature statement_affine_for, feature_loop_strides, feature_empty_loops,
+    feature_min_max_bounds;
 extern const Feature *const affine_flow_features[];
 
-// Runs `body` inside a perfect nest over all of the slot, at the element that the nest is on.
-typedef void SweepBody(Gen *gen, const AffineAccess *element, const void *context);
-void gen_affine_sweep(Gen *gen, const GenSlot *slot, SweepBody *body, const void *context);
+// From the greatest of `lower` to below the least of `upper`.
+typedef struct {
+  IndexForms lower, upper;
+  int64_t step;
+} LoopBounds;
+
+LoopBounds gen_bounds_constant(int64_t begin, int64_t end);
+LoopBounds gen_bounds_pick(Gen *gen);
+IndexRange gen_bounds_range(const LoopBounds *bounds);
+// At most.
+unsigned gen_bounds_trips(const LoopBounds *bounds);
+
+// The counter becomes the newest variable in scope.
+GenLoop gen_affine_open_for(Gen *gen, const LoopBounds *bounds, const GenTypes *carried,
+                            unsigned trips);
+// Begins an affine.if whose condition goes both ways.
+void gen_affine_draft_if(Gen *gen, Draft *draft);
 
 // Callbacks for a Model.
 const GenType *gen_affine_extra_parameter(Gen *gen);

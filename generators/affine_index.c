@@ -9,6 +9,9 @@ enum { CANDIDATES = 6 };
 const Feature feature_mod_and_div = {
     .name = "mod-and-div", .summary = "mod, floordiv and ceildiv in index maps", .percent = 35};
 
+const Feature feature_semi_affine = {
+    .name = "semi-affine", .summary = "products with symbols, and division by them", .percent = 10};
+
 const IndexVariable *gen_index_declare(Gen *gen, GenValue value, IndexRange range, bool is_symbol) {
   IndexVariable *variable = ARENA_NEW(&gen->arena, IndexVariable, 1);
   *variable = (IndexVariable){value, range, is_symbol, gen->scope.model};
@@ -47,18 +50,59 @@ static IndexRange divide_range(IndexRange range, Division division, int64_t divi
   return (IndexRange){range.low - quotient.low * divisor, range.high - quotient.low * divisor};
 }
 
+static IndexRange hull(IndexRange first, IndexRange second) {
+  return (IndexRange){first.low < second.low ? first.low : second.low,
+                      first.high > second.high ? first.high : second.high};
+}
+
+static IndexRange scale_range(IndexRange range, int64_t factor) {
+  return factor > 0 ? (IndexRange){range.low * factor, range.high * factor}
+                    : (IndexRange){range.high * factor, range.low * factor};
+}
+
+static IndexRange divide_form_range(const IndexForm *form, IndexRange range) {
+  if (!form->divisor_symbol)
+    return divide_range(range, form->division, form->divisor);
+  int64_t least = form->divisor + form->divisor_symbol->range.low;
+  int64_t most = form->divisor + form->divisor_symbol->range.high;
+  if (form->division == DIVISION_MOD)
+    return (IndexRange){0, most - 1};
+  return hull(divide_range(range, form->division, least),
+              divide_range(range, form->division, most));
+}
+
 IndexRange gen_index_range(const IndexForm *form) {
   IndexRange sum = {form->shift, form->shift};
   for (unsigned i = 0; i < MAX_TERMS; i++) {
     if (!form->terms[i].variable)
       continue;
-    IndexRange range = form->terms[i].variable->range;
-    int factor = form->terms[i].factor;
-    sum.low += factor * (factor > 0 ? range.low : range.high);
-    sum.high += factor * (factor > 0 ? range.high : range.low);
+    IndexRange range = scale_range(form->terms[i].variable->range, form->terms[i].factor);
+    if (i == 0 && form->scale)
+      range = hull(scale_range(range, form->scale->range.low),
+                   scale_range(range, form->scale->range.high));
+    sum.low += range.low;
+    sum.high += range.high;
   }
-  sum = divide_range(sum, form->division, form->divisor);
+  sum = divide_form_range(form, sum);
   return (IndexRange){sum.low + form->offset, sum.high + form->offset};
+}
+
+// Products of small numbers only, so that a chain of them cannot overflow.
+static bool is_small(const IndexVariable *variable) {
+  return variable && variable->range.low >= -MAX_ELEMENTS && variable->range.high <= MAX_ELEMENTS;
+}
+
+static void make_semi_affine(Gen *gen, IndexForm *form) {
+  const IndexVariable *symbol = gen_index_variable(gen, WANT_SYMBOL);
+  if (!is_small(symbol) || !is_small(form->terms[0].variable))
+    return;
+  if (gen_chance(gen, 50))
+    form->scale = symbol;
+  if (!form->scale || gen_chance(gen, 50)) {
+    form->division = DIVISION_MOD + gen_below(gen, 3);
+    form->divisor_symbol = symbol;
+    form->divisor = symbol->range.low > 0 ? 0 : 1 - symbol->range.low;
+  }
 }
 
 IndexForm gen_index_invent(Gen *gen) {
@@ -73,6 +117,8 @@ IndexForm gen_index_invent(Gen *gen) {
     form.divisor = gen_between(gen, 2, 4);
     form.shift = -gen_between(gen, 0, 3);
   }
+  if (gen_uses(gen, &feature_semi_affine, 40))
+    make_semi_affine(gen, &form);
   form.offset = gen_below(gen, 4);
   return form;
 }
@@ -84,7 +130,16 @@ static bool is_in_scope(const Gen *gen, const IndexVariable *variable) {
   return known != NULL;
 }
 
+static void make_affine(IndexForm *form) {
+  if (form->divisor_symbol)
+    form->division = DIVISION_NONE;
+  form->scale = form->divisor_symbol = NULL;
+}
+
 void gen_index_rebind(Gen *gen, IndexForm *form) {
+  const IndexVariable *symbol = form->scale ? form->scale : form->divisor_symbol;
+  if (symbol && !is_in_scope(gen, symbol))
+    make_affine(form);
   for (unsigned i = 0; i < MAX_TERMS; i++)
     if (form->terms[i].variable && !is_in_scope(gen, form->terms[i].variable))
       form->terms[i].variable = gen_index_variable(gen, WANT_DIMENSION);
@@ -97,6 +152,8 @@ static void narrow(Gen *gen, IndexForm *form, int64_t limit) {
     form->divisor = limit + 1;
   } else if (form->terms[1].variable) {
     form->terms[1].variable = NULL;
+  } else if (form->scale || form->divisor_symbol) {
+    make_affine(form);
   } else if (form->terms[0].factor != 1) {
     form->terms[0].factor = 1;
   } else {
@@ -117,18 +174,21 @@ void gen_index_confine(Gen *gen, IndexForm *form, int64_t limit) {
 // The operands of one map: its dimensions (0) and its symbols (1).
 typedef struct {
   MlirContext context;
-  GenValues operands[2];
+  struct Operands {
+    unsigned count;
+    GenValue items[MAX_FORMS * (MAX_TERMS + 1)];
+  } operands[2];
   MlirAffineExpr results[MAX_FORMS];
 } MapDraft;
 
 static MlirAffineExpr variable_expr(MapDraft *map, const IndexVariable *variable) {
-  GenValues *operands = &map->operands[variable->is_symbol];
+  struct Operands *operands = &map->operands[variable->is_symbol];
   unsigned position = 0;
   while (position < operands->count &&
          operands->items[position].mlir.ptr != variable->value.mlir.ptr)
     position++;
   if (position == operands->count)
-    build_push_value(operands, variable->value);
+    operands->items[operands->count++] = variable->value;
   return variable->is_symbol ? mlirAffineSymbolExprGet(map->context, position)
                              : mlirAffineDimExprGet(map->context, position);
 }
@@ -149,6 +209,8 @@ static MlirAffineExpr form_expr(MapDraft *map, const IndexForm *form) {
     if (!form->terms[i].variable)
       continue;
     MlirAffineExpr term = variable_expr(map, form->terms[i].variable);
+    if (i == 0 && form->scale)
+      term = mlirAffineMulExprGet(term, variable_expr(map, form->scale));
     if (form->terms[i].factor != 1)
       term = with_constant(map, mlirAffineMulExprGet, term, form->terms[i].factor);
     expr = expr.ptr ? mlirAffineAddExprGet(expr, term) : term;
@@ -157,7 +219,11 @@ static MlirAffineExpr form_expr(MapDraft *map, const IndexForm *form) {
     return mlirAffineConstantExprGet(map->context, gen_index_range(form).low);
   if (form->shift)
     expr = with_constant(map, mlirAffineAddExprGet, expr, form->shift);
-  if (form->division != DIVISION_NONE)
+  if (form->divisor_symbol)
+    expr = divisions[form->division](expr, with_constant(map, mlirAffineAddExprGet,
+                                                         variable_expr(map, form->divisor_symbol),
+                                                         form->divisor));
+  else if (form->division != DIVISION_NONE)
     expr = with_constant(map, divisions[form->division], expr, form->divisor);
   return form->offset ? with_constant(map, mlirAffineAddExprGet, expr, form->offset) : expr;
 }
@@ -166,8 +232,9 @@ static MapDraft draft_map(Gen *gen, const IndexForms *forms, Draft *draft) {
   MapDraft map = {.context = gen->builder.context};
   for (unsigned i = 0; i < forms->count; i++)
     map.results[i] = form_expr(&map, &forms->items[i]);
-  draft_operands(draft, &map.operands[0]);
-  draft_operands(draft, &map.operands[1]);
+  for (unsigned kind = 0; kind < COUNT_OF(map.operands); kind++)
+    for (unsigned i = 0; i < map.operands[kind].count; i++)
+      draft_operand(draft, map.operands[kind].items[i]);
   return map;
 }
 

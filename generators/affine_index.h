@@ -4,7 +4,7 @@
 
 #include "generators/core.h"
 
-extern const Feature feature_mod_and_div;
+extern const Feature feature_mod_and_div, feature_semi_affine;
 
 typedef struct {
   int64_t low, high; // inclusive
@@ -21,7 +21,7 @@ struct IndexVariable {
 
 typedef enum { DIVISION_NONE, DIVISION_MOD, DIVISION_FLOOR, DIVISION_CEIL } Division;
 
-enum { MAX_TERMS = 2, MAX_FORMS = 4 };
+enum { MAX_TERMS = 2, MAX_FORMS = 2 * MAX_RANK };
 
 // (the terms + shift) divided, + offset. A zeroed one is the constant 0.
 typedef struct {
@@ -32,6 +32,9 @@ typedef struct {
   int64_t shift;
   Division division;
   int64_t divisor, offset;
+  // Symbols, or null, that make the form semi-affine: a factor of the first term, and a summand of
+  // the divisor, which stays positive.
+  const IndexVariable *scale, *divisor_symbol;
 } IndexForm;
 
 typedef struct {

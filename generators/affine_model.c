@@ -1,6 +1,6 @@
 // The `affine` profile: small buffers, wholly initialized, under affine loops and conditions.
-#include "generators/affine_flow.h"
-#include "generators/buffers.h"
+#include "generators/affine_nests.h"
+#include "generators/buffer_effects.h"
 #include "generators/models.h"
 #include "generators/standard.h"
 
@@ -13,7 +13,7 @@ static const GenType *pick_layout(Gen *gen) {
                                     {2, {2, 6}, false}, {2, {5, 3}, false}, {3, {2, 3, 4}, false}};
   GenShape shape = shapes[gen_below(gen, COUNT_OF(shapes))];
   shape.dynamic = shape.rank && gen_uses(gen, &feature_dynamic_sizes, 40);
-  return build_buffer_type(&gen->builder, gen_pick_type(gen), shape);
+  return gen_buffer_vary_layout(gen, build_buffer_type(&gen->builder, gen_pick_type(gen), shape));
 }
 
 // A local, which alias analysis can tell from every other buffer: a global would stand in the way
@@ -50,7 +50,8 @@ static void drain_element(Gen *gen, const AffineAccess *element, const void *con
 static bool drain(Gen *gen, GenSlot *slot) {
   if (slot->cell_count <= FEW_CELLS)
     return false;
-  if (gen_buffer_is_plain(slot->layout) && gen->frame.trips == 1 && !gen_chance(gen, 35))
+  if (gen_buffer_is_plain(slot->layout) && gen->frame.trips == 1 && !gen->frame.is_isolated &&
+      !gen_chance(gen, 35))
     gen_buffer_copy(gen, slot->address,
                     gen_buffer_global(gen, "output", slot->layout, gen->serial++));
   else
@@ -58,40 +59,61 @@ static bool drain(Gen *gen, GenSlot *slot) {
   return true;
 }
 
+static const Feature *const own_features[] = {&feature_vectors, NULL};
+// The affine passes never look at these, and a profile has room for 64 features.
+static const Feature *const omitted[] = {&feature_wide_integers,    &feature_half_floats,
+                                         &feature_copies,           &feature_external_values,
+                                         &feature_buffer_alignment, NULL};
+
+static const Feature *const for_fusion[] = {&feature_nest_chains, NULL};
+static const Feature *const for_sibling_fusion[] = {&feature_nest_chains, &feature_reduction_loops,
+                                                    NULL};
+static const Feature *const for_normalizing[] = {&feature_layout_maps, NULL};
+static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
+// The loop passes stumble over these at once, which would hide everything else.
+static const Feature *const beyond_loop_passes[] = {&feature_block_graphs,
+                                                    &feature_boxes,
+                                                    &feature_selected_slots,
+                                                    &feature_carried_buffers,
+                                                    &feature_vector_accesses,
+                                                    &feature_semi_affine,
+                                                    NULL};
+
+#define NEIGHBOUR(list, share, wanted)                                                             \
+  {.passes = (list),                                                                               \
+   .weight = (share),                                                                              \
+   .set = PIPELINES_NEIGHBOURS,                                                                    \
+   .likely = (wanted),                                                                             \
+   .unlikely = beyond_loop_passes}
+
+static const PipelineRow pipelines[] = {
+    {.passes = "affine-scalrep", .weight = 12},
+    {.passes = "canonicalize,affine-scalrep", .weight = 1},
+    {.passes = "affine-scalrep,cse,affine-scalrep", .weight = 1},
+    {.passes = "inline,affine-scalrep", .weight = 1},
+    {.passes = "affine-scalrep,lower-affine,sroa,mem2reg", .weight = 1},
+    NEIGHBOUR("affine-loop-fusion", 4, for_fusion),
+    NEIGHBOUR("affine-loop-fusion{mode=producer maximal}", 1, for_fusion),
+    NEIGHBOUR("affine-loop-fusion{mode=sibling maximal}", 2, for_sibling_fusion),
+    NEIGHBOUR("affine-loop-invariant-code-motion", 3, NULL),
+    NEIGHBOUR("affine-data-copy-generate{generate-dma=false fast-mem-space=0}", 3, NULL),
+    NEIGHBOUR("normalize-memrefs", 2, for_normalizing),
+    NEIGHBOUR("promote-buffers-to-stack", 1, for_stack),
+    {0}};
+
 const Model affine_model = {
     .name = "affine",
     .spelling = &standard_spelling,
-    .dialects =
-        (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "affine", NULL},
-    .pipelines =
-        (const PipelineRow[]){
-            {.passes = "affine-scalrep", .weight = 12},
-            {.passes = "canonicalize,affine-scalrep", .weight = 1},
-            {.passes = "affine-scalrep,cse,affine-scalrep", .weight = 1},
-            {.passes = "inline,affine-scalrep", .weight = 1},
-            {.passes = "affine-scalrep,lower-affine,sroa,mem2reg", .weight = 1},
-            {.passes = "affine-loop-fusion", .weight = 4, .set = PIPELINES_NEIGHBOURS},
-            {.passes = "affine-loop-fusion{mode=producer maximal}",
-             .weight = 1,
-             .set = PIPELINES_NEIGHBOURS},
-            {.passes = "affine-loop-fusion{mode=sibling maximal}",
-             .weight = 2,
-             .set = PIPELINES_NEIGHBOURS},
-            {.passes = "affine-loop-invariant-code-motion",
-             .weight = 3,
-             .set = PIPELINES_NEIGHBOURS},
-            {.passes = "affine-data-copy-generate{generate-dma=false fast-mem-space=0}",
-             .weight = 3,
-             .set = PIPELINES_NEIGHBOURS},
-            {.passes = "normalize-memrefs", .weight = 2, .set = PIPELINES_NEIGHBOURS},
-            {.passes = "promote-buffers-to-stack", .weight = 1, .set = PIPELINES_NEIGHBOURS},
-            {.passes = "fold-memref-alias-ops", .weight = 1, .set = PIPELINES_NEIGHBOURS},
-            {0}},
+    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "affine",
+                                      "ub", NULL},
+    .pipelines = pipelines,
     .basics = (const Feature *const[]){&statement_affine_store, &statement_affine_load,
                                        &statement_affine_for, NULL},
-    .features =
-        (const Feature *const *const[]){value_features, cfg_features, scf_features, buffer_features,
-                                        affine_access_features, affine_flow_features, NULL},
+    .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
+                                                buffer_features, affine_access_features,
+                                                affine_flow_features, affine_nest_features,
+                                                buffer_effect_features, own_features, NULL},
+    .omitted = omitted,
     .trip_limit = 128,
     .overhead = 23,
     .pick_layout = pick_layout,

@@ -2,8 +2,39 @@
 
 const Feature feature_dynamic_sizes = {
     .name = "dynamic-sizes", .summary = "buffers whose size is a value", .percent = 15};
-static const Feature feature_alignment = {
+const Feature feature_buffer_alignment = {
     .name = "alignment", .summary = "allocations that declare an alignment", .percent = 15};
+
+const Feature feature_heap_slots = {
+    .name = "heap-slots", .summary = "any slot on the heap, never freed", .percent = 8};
+const Feature feature_reallocs = {
+    .name = "reallocs", .summary = "heap buffers moved by memref.realloc", .percent = 35};
+const Feature feature_layout_maps = {.name = "layout-maps",
+                                     .summary =
+                                         "strided, permuted and tiled layouts; memory spaces",
+                                     .percent = 5};
+
+const GenType *gen_buffer_vary_layout(Gen *gen, const GenType *buffer) {
+  enum { LAYOUTS = 5 };
+  static const char *const layouts[MAX_RANK][LAYOUTS] = {
+      {"affine_map<(i) -> (i floordiv 4, i mod 4)>", "affine_map<(i) -> (i + 3)>",
+       "affine_map<(i) -> (i * 2)>", "affine_map<(i) -> (i mod 2, i floordiv 2)>",
+       "strided<[3], offset: 1>"},
+      {"affine_map<(i, j) -> (j, i)>", "affine_map<(i, j) -> (i * 8 + j)>",
+       "affine_map<(i, j) -> (i floordiv 2, j floordiv 4, i mod 2, j mod 4)>",
+       "affine_map<(i, j) -> (i, i + j)>", "strided<[1, 8]>"},
+      {"affine_map<(i, j, k) -> (k, i, j)>", "affine_map<(i, j, k) -> (i, j * 4 + k)>",
+       "affine_map<(i, j, k) -> (i, j, k floordiv 2, k mod 2)>",
+       "affine_map<(i, j, k) -> (i + 1, j, k * 2)>", "strided<[32, 8, 1], offset: 2>"}};
+  Builder *builder = &gen->builder;
+  MlirAttribute none = mlirAttributeGetNull();
+  if (!gen_uses(gen, &feature_layout_maps, 70))
+    return buffer;
+  if (!buffer->shape.rank || buffer->shape.dynamic || gen_chance(gen, 15))
+    return build_mapped_type(builder, buffer, none, build_number_attr(builder, builder->i64, 1));
+  const char *layout = layouts[buffer->shape.rank - 1][gen_below(gen, LAYOUTS)];
+  return build_mapped_type(builder, buffer, build_parsed_attr(builder, layout), none);
+}
 
 const GenType *gen_buffer_single_layout(Gen *gen, const GenType *cell) {
   return build_buffer_type(&gen->builder, cell, (GenShape){0});
@@ -24,25 +55,35 @@ const GenType *gen_buffer_cell_type(const GenType *layout, unsigned cell) {
 }
 
 bool gen_buffer_is_plain(const GenType *layout) {
-  return !layout->shape.dynamic && !layout->element->element;
+  return !layout->shape.dynamic && !layout->element->element && !layout->is_mapped;
+}
+
+// No larger than the cells, since whatever the buffer escapes to may read all of it.
+static GenValue dynamic_size(Gen *gen, const GenType *layout) {
+  const GenType *index = gen->builder.index;
+  GenValue size = gen_constant(gen, index, layout->shape.extents[0]);
+  if (!gen_chance(gen, 50))
+    return size;
+  GenValue smaller = gen_bounded(gen, index, (unsigned)layout->shape.extents[0]);
+  return build_binary(&gen->builder, "arith.maxui", smaller, size);
 }
 
 static GenValue allocate_with(Gen *gen, const char *name, const GenType *layout) {
   Builder *builder = &gen->builder;
   Draft draft;
   draft_begin(&draft, name);
-  // No larger than its cells, since whatever it escapes to may read all of it.
   if (layout->shape.dynamic)
-    draft_operand(&draft, gen_constant(gen, builder->index, layout->shape.extents[0]));
+    draft_operand(&draft, dynamic_size(gen, layout));
   draft_segments(builder, &draft, 2, (int32_t[]){layout->shape.dynamic, 0});
-  if (gen_uses(gen, &feature_alignment, 50))
+  if (gen_uses(gen, &feature_buffer_alignment, 50))
     draft_attr(builder, &draft, "alignment",
                build_number_attr(builder, builder->i64, 64 << gen_below(gen, 2)));
   return draft_finish_value(builder, &draft, layout);
 }
 
 GenValue gen_buffer_allocate(Gen *gen, const GenType *layout) {
-  return allocate_with(gen, "memref.alloca", layout);
+  bool on_heap = gen_uses(gen, &feature_heap_slots, 60);
+  return allocate_with(gen, on_heap ? "memref.alloc" : "memref.alloca", layout);
 }
 
 int64_t gen_buffer_subscript(const GenType *layout, unsigned cell, unsigned dimension) {
@@ -52,7 +93,7 @@ int64_t gen_buffer_subscript(const GenType *layout, unsigned cell, unsigned dime
   return rest % layout->shape.extents[dimension];
 }
 
-static GenValues cell_operands(Gen *gen, const GenSlot *slot, unsigned cell) {
+GenValues gen_buffer_place(Gen *gen, const GenSlot *slot, unsigned cell) {
   GenValues operands = {1, {slot->address}};
   for (unsigned i = 0; i < slot->layout->shape.rank; i++)
     build_push_value(&operands, gen_constant(gen, gen->builder.index,
@@ -75,14 +116,27 @@ void gen_buffer_store_at(Gen *gen, const GenValues *place, GenValue value) {
   draft_finish(&gen->builder, &draft);
 }
 
+// The first cell of an allocation is as aligned as that declares, and an access may say so.
+static void promise_alignment(Gen *gen, const GenSlot *slot, unsigned cell) {
+  if (cell || slot->layout->is_mapped || !gen_uses(gen, &feature_buffer_alignment, 50) ||
+      !mlirValueIsAOpResult(slot->address.mlir))
+    return;
+  MlirAttribute alignment = ir_attr(mlirOpResultGetOwner(slot->address.mlir), "alignment");
+  if (slot->origin == ORIGIN_LOCAL && !mlirAttributeIsNull(alignment))
+    mlirOperationSetInherentAttributeByName(gen->builder.latest, ir_ref("alignment"), alignment);
+}
+
 GenValue gen_buffer_load(Gen *gen, const GenSlot *slot, unsigned cell) {
-  GenValues place = cell_operands(gen, slot, cell);
-  return gen_buffer_load_at(gen, &place);
+  GenValues place = gen_buffer_place(gen, slot, cell);
+  GenValue loaded = gen_buffer_load_at(gen, &place);
+  promise_alignment(gen, slot, cell);
+  return loaded;
 }
 
 void gen_buffer_store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value) {
-  GenValues place = cell_operands(gen, slot, cell);
+  GenValues place = gen_buffer_place(gen, slot, cell);
   gen_buffer_store_at(gen, &place, value);
+  promise_alignment(gen, slot, cell);
 }
 
 static void define_global(Gen *gen, const char *name, const GenType *layout, unsigned number) {
@@ -121,7 +175,7 @@ static bool emit_indexed_access(Gen *gen, unsigned budget) {
   const GenShape *shape = &slot->layout->shape;
   if (!shape->rank)
     return false;
-  GenValues place = cell_operands(gen, slot, gen_below(gen, slot->cell_count));
+  GenValues place = gen_buffer_place(gen, slot, gen_below(gen, slot->cell_count));
   unsigned dimension = gen_below(gen, shape->rank);
   place.items[1 + dimension] =
       gen_bounded(gen, gen->builder.index, (unsigned)shape->extents[dimension]);
@@ -136,28 +190,49 @@ static bool emit_indexed_access(Gen *gen, unsigned budget) {
 static bool emit_global(Gen *gen, unsigned budget) {
   (void)budget;
   const GenType *layout = gen_pick_layout(gen);
-  if (!gen->function.is_entry || !gen_buffer_is_plain(layout))
+  if (!gen->function.is_entry || gen->frame.is_isolated || !gen_buffer_is_plain(layout))
     return false;
   GenValue address = gen_buffer_global(gen, "global", layout, gen_below(gen, 2));
   gen_adopt_slot(gen, address, layout, ORIGIN_OUTSIDE);
   return true;
 }
 
+// Ends the life of the slot, and of every later one, which may be another name for it.
+static GenSlot *reallocate(Gen *gen, const GenSlot *slot) {
+  gen_drain_slots(gen, slot);
+  Draft draft;
+  draft_begin(&draft, "memref.realloc");
+  draft_operand(&draft, slot->address);
+  if (slot->layout->shape.dynamic)
+    draft_operand(&draft, dynamic_size(gen, slot->layout));
+  GenValue address = draft_finish_value(&gen->builder, &draft, slot->layout);
+  gen->scope.slots = slot->next;
+  GenSlot *moved = gen_adopt_slot(gen, address, slot->layout, ORIGIN_LOCAL);
+  gen_mark_written(gen, moved, gen_all_cells(moved));
+  return moved;
+}
+
 static bool emit_heap_buffer(Gen *gen, unsigned budget) {
   if (!gen_can_nest(gen, budget, 1))
     return false;
-  GenSlot *outer = gen->scope.slots;
   const GenType *layout = gen_pick_layout(gen);
   bool is_freed = gen_chance(gen, 60);
   GenValue address = allocate_with(gen, "memref.alloc", layout);
   gen->frame.lifetime += is_freed;
-  gen_initialize(gen, gen_adopt_slot(gen, address, layout, ORIGIN_LOCAL));
-  if (!is_freed)
+  GenSlot *slot = gen_adopt_slot(gen, address, layout, ORIGIN_LOCAL);
+  gen_initialize(gen, slot);
+  if (!is_freed) {
+    slot->lifetime = 0;
     return true;
+  }
   gen_statements(gen, gen_share(gen, budget));
-  gen_drain_slots(gen, outer);
-  build_plain(&gen->builder, "memref.dealloc", &(GenValues){1, {address}});
-  gen->scope.slots = outer;
+  if (layout->shape.rank == 1 && !layout->is_mapped && gen_uses(gen, &feature_reallocs, 60)) {
+    slot = reallocate(gen, slot);
+    gen_statements(gen, gen_share(gen, budget) / 2);
+  }
+  gen_drain_slots(gen, slot->next);
+  build_plain(&gen->builder, "memref.dealloc", &(GenValues){1, {slot->address}});
+  gen->scope.slots = slot->next;
   gen->frame.lifetime--;
   return true;
 }
@@ -176,7 +251,9 @@ static bool can_receive_copy(const Gen *gen, const GenSlot *slot, const void *co
 static bool emit_buffer_copy(Gen *gen, unsigned budget) {
   (void)budget;
   const GenSlot *from = gen_ready_slot(gen, NULL);
-  GenSlot *to = from->layout->shape.dynamic ? NULL : gen_pick_slot(gen, can_receive_copy, from);
+  GenSlot *to = from->layout->shape.dynamic || from->layout->is_mapped
+                    ? NULL
+                    : gen_pick_slot(gen, can_receive_copy, from);
   if (!to)
     return false;
   gen_buffer_copy(gen, from->address, to->address);
@@ -199,15 +276,14 @@ const Feature feature_alloca_scope = {"alloca-scope", "memref.alloca_scope", 12,
 static const Feature feature_indexed = {"computed-indices", "memref accesses at computed indices",
                                         20, 2, emit_indexed_access};
 static const Feature feature_globals = {"globals", "global buffers", 20, 1, emit_global};
-static const Feature feature_heap = {"heap", "memref.alloc, freed or not", 20, 2, emit_heap_buffer};
+const Feature feature_heap_buffers = {"heap", "memref.alloc, freed or not", 20, 2,
+                                      emit_heap_buffer};
 static const Feature feature_buffer_copies = {"buffer-copies", "memref.copy", 15, 2,
                                               emit_buffer_copy};
-const Feature *const buffer_features[] = {&feature_late_allocation, &feature_dead_stores,
-                                          &feature_stored_back,     &feature_copies,
-                                          &feature_boxes,           &feature_selected_slots,
-                                          &feature_escapes,         &feature_helpers,
-                                          &feature_external_values, &feature_slot_arguments,
-                                          &feature_dynamic_sizes,   &feature_alignment,
-                                          &feature_alloca_scope,    &feature_indexed,
-                                          &feature_globals,         &feature_heap,
-                                          &feature_buffer_copies,   NULL};
+const Feature *const buffer_features[] = {
+    &feature_late_allocation, &feature_dead_stores,   &feature_stored_back,
+    &feature_copies,          &feature_boxes,         &feature_selected_slots,
+    &feature_escapes,         &feature_helpers,       &feature_external_values,
+    &feature_slot_arguments,  &feature_dynamic_sizes, &feature_buffer_alignment,
+    &feature_alloca_scope,    &feature_indexed,       &feature_globals,
+    &feature_heap_buffers,    &feature_buffer_copies, NULL};

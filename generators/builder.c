@@ -82,6 +82,22 @@ const GenType *build_buffer_type(Builder *builder, const GenType *element, GenSh
   return shaped_type(builder, KIND_BUFFER, element, shape);
 }
 
+const GenType *build_mapped_type(Builder *builder, const GenType *buffer, MlirAttribute layout,
+                                 MlirAttribute space) {
+  uint64_t key = hash_combine(hash_combine(pointer_key(buffer), pointer_key(layout.ptr)),
+                              pointer_key(space.ptr));
+  const GenType *known = find_type(builder, key);
+  if (known)
+    return known;
+  GenType type = *buffer;
+  int64_t extents[MAX_RANK];
+  for (unsigned i = 0; i < type.shape.rank; i++)
+    extents[i] = mlirShapedTypeGetDimSize(buffer->mlir, i);
+  type.mlir = mlirMemRefTypeGet(type.element->mlir, type.shape.rank, extents, layout, space);
+  type.is_mapped = true;
+  return intern_type(builder, key, type);
+}
+
 const GenType *build_other_type(Builder *builder, MlirType type) {
   uint64_t key = hash_combine(KIND_OTHER, pointer_key(type.ptr));
   const GenType *known = find_type(builder, key);
@@ -234,6 +250,7 @@ MlirOperation draft_finish(Builder *builder, const Draft *draft) {
   else
     mlirBlockAppendOwnedOperation(builder->block, op);
   builder->op_count++;
+  builder->latest = op;
   return op;
 }
 

@@ -32,6 +32,7 @@ struct GenType {
   const GenType *element; // of a vector or buffer
   GenShape shape;         // likewise
   unsigned count;         // elements in the shape
+  bool is_mapped;         // a buffer with a layout map or a memory space
 };
 
 typedef struct {
@@ -58,6 +59,7 @@ typedef struct {
   MlirBlock block; // where ops go
   bool prepend;    // to its start instead of its end
   size_t op_count;
+  MlirOperation latest;
 } Builder;
 
 void build_init(Builder *builder, MlirContext context);
@@ -68,6 +70,9 @@ const GenType *build_integer_type(Builder *builder, unsigned width);
 const GenType *build_float_type(Builder *builder, FloatFormat format);
 const GenType *build_vector_type(Builder *builder, const GenType *element, unsigned lanes);
 const GenType *build_buffer_type(Builder *builder, const GenType *element, GenShape shape);
+// The same buffer with a layout and a memory space, either of which may be null.
+const GenType *build_mapped_type(Builder *builder, const GenType *buffer, MlirAttribute layout,
+                                 MlirAttribute space);
 const GenType *build_other_type(Builder *builder, MlirType type);
 // A buffer of a type that the caller made, and that has this shape when the program runs.
 const GenType *build_custom_buffer_type(Builder *builder, MlirType type, const GenType *element,

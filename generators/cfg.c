@@ -352,13 +352,13 @@ static bool emit_graph(Gen *gen, unsigned budget) {
   enter_node(gen, graph, last);
   return true;
 }
-static const Feature feature_cfg = {"cfg", "graphs of blocks", 80, 10, emit_graph};
+const Feature feature_block_graphs = {"cfg", "graphs of blocks", 80, 10, emit_graph};
 
-const Feature *const cfg_features[] = {&feature_cfg,         &feature_loops,
-                                       &feature_irreducible, &feature_unreachable,
-                                       &feature_switches,    &feature_repeated_edges,
-                                       &feature_early_exits, &feature_shuffled,
-                                       &feature_fuel_slot,   NULL};
+const Feature *const cfg_features[] = {&feature_block_graphs, &feature_loops,
+                                       &feature_irreducible,  &feature_unreachable,
+                                       &feature_switches,     &feature_repeated_edges,
+                                       &feature_early_exits,  &feature_shuffled,
+                                       &feature_fuel_slot,    NULL};
 
 bool gen_can_guard(const Gen *gen) {
   return gen->frame.multi_block || gen->spelling->if_op;

@@ -75,6 +75,7 @@ typedef struct {
   const PipelineRow *pipelines;          // ends with a zeroed row; the first is in `promotion`
   const Feature *const *basics;          // statements always on; the first always applies
   const Feature *const *const *features; // groups; every list ends with null
+  const Feature *const *omitted;         // members of those groups to leave out; or null
   unsigned trip_limit;                   // how often the innermost statement may run, roughly
   unsigned overhead;                     // ops that close a program of 100, after its statements
 
@@ -121,6 +122,7 @@ typedef struct {
   unsigned nesting;           // compound statements around the insertion point
   size_t first_pending;       // earlier pending values belong to enclosing blocks
   const GenSlot *outer_slots; // those in scope when the region began
+  bool is_isolated; // may run in parallel with itself: no calls, and no write to outer memory
 } GenFrame;
 
 typedef struct {
@@ -212,6 +214,10 @@ void gen_fill_regions(Gen *gen, Draft *draft, RegionPlan plan, unsigned budget);
 // Finishes a two-armed conditional whose condition is drafted, and fills its arms.
 void gen_fill_conditional(Gen *gen, Draft *draft, const char *terminator, unsigned budget);
 
+// Statements that touch only memory of their own. Returns an i64 that digests them, and on which
+// nothing may branch. Requires a region of one block.
+GenValue gen_isolated_statements(Gen *gen, unsigned budget);
+
 // values.c
 
 extern const Feature feature_odd_integers, feature_wide_integers, feature_index_values,
@@ -285,8 +291,14 @@ GenSlot *gen_ready_slot(Gen *gen, const GenType *layout);
 // Observes what was stored to the slots that came into scope after `outer`.
 void gen_drain_slots(Gen *gen, const GenSlot *outer);
 
+// Buffers that regions and blocks carry like numbers, for models whose layouts are buffer types.
+extern const Feature feature_carried_buffers;
+// The address of an initialized buffer that lives as long as the function, or no value.
+GenValue gen_lasting_buffer(Gen *gen, const GenType *layout);
+
 // cfg.c
 
+extern const Feature feature_block_graphs;
 extern const Feature *const cfg_features[];
 
 // Runs `body` only when the condition holds. Requires gen_can_guard().

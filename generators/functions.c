@@ -39,6 +39,8 @@ GenValue gen_call_external(Gen *gen, const char *prefix, GenValue argument, cons
 
 static bool emit_external_value(Gen *gen, unsigned budget) {
   (void)budget;
+  if (gen->frame.is_isolated)
+    return false;
   GenValue argument = gen_fresh(gen, gen_pick_type(gen));
   gen_observe(gen, gen_call_external(gen, "input", argument, gen->builder.i32));
   return true;
@@ -48,7 +50,7 @@ const Feature feature_external_values = {"external-values", "values that externa
 
 static bool emit_helper_call(Gen *gen, unsigned budget) {
   (void)budget;
-  if (!gen->helper_count)
+  if (!gen->helper_count || gen->frame.is_isolated)
     return false;
   const GenHelper *helper = &gen->helpers[gen_below(gen, gen->helper_count)];
   GenValues arguments = {1, {gen_ready_slot(gen, helper->layout)->address}};

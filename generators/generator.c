@@ -87,10 +87,18 @@ bool pipeline_set_find(const char *name, PipelineSet *set) {
   return false;
 }
 
+static bool is_listed(const Feature *const *list, const Feature *feature) {
+  while (list && *list && *list != feature)
+    list++;
+  return list && *list;
+}
+
 static FeatureTable list_features(const Model *model) {
   FeatureTable table = {0};
   for (const Feature *const *const *group = model->features; *group; group++)
     for (const Feature *const *feature = *group; *feature; feature++) {
+      if (is_listed(model->omitted, *feature))
+        continue;
       if (table.count == MAX_FEATURES)
         die_internal("profile %s has more than %d features", model->name, MAX_FEATURES);
       table.items[table.count++] = *feature;
@@ -176,12 +184,6 @@ static unsigned choose_pipeline(Gen *gen, const Recipe *recipe, const FeatureTab
     index = 0;
   choices_put_field(choices, PIPELINE_BYTES, index);
   return index;
-}
-
-static bool is_listed(const Feature *const *list, const Feature *feature) {
-  while (list && *list && *list != feature)
-    list++;
-  return list && *list;
 }
 
 static unsigned percent_under(const PipelineRow *row, const Feature *feature) {

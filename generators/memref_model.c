@@ -1,5 +1,5 @@
 // The `memref` profile: small memref.alloca slots under every kind of control flow.
-#include "generators/buffers.h"
+#include "generators/buffer_effects.h"
 #include "generators/models.h"
 #include "generators/standard.h"
 
@@ -22,7 +22,7 @@ static const GenType *pick_layout(Gen *gen) {
     shape.dynamic = true;
     shape.rank += !shape.rank;
   }
-  return build_buffer_type(&gen->builder, gen_pick_type(gen), shape);
+  return gen_buffer_vary_layout(gen, build_buffer_type(&gen->builder, gen_pick_type(gen), shape));
 }
 
 // A global, so that promoting the digest never counts as the pass's work.
@@ -31,16 +31,19 @@ static GenValue open_digest(Gen *gen) {
 }
 
 static const Feature *const own_features[] = {&feature_vectors, &feature_unit_shapes,
-                                              &feature_arrays, NULL};
+                                              &feature_arrays, &feature_wild_accesses, NULL};
+
+static const Feature *const for_sroa[] = {&feature_arrays, NULL};
+static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
 
 const Model memref_model = {
     .name = "memref",
     .spelling = &standard_spelling,
-    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", NULL},
+    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "ub", NULL},
     .pipelines =
         (const PipelineRow[]){
             {.passes = "mem2reg", .weight = 8},
-            {.passes = "sroa,mem2reg", .weight = 4},
+            {.passes = "sroa,mem2reg", .weight = 4, .likely = for_sroa},
             // An alloca_scope takes one block only, so nothing in it can be lowered to branches.
             {.passes = "convert-scf-to-cf,sroa,mem2reg",
              .weight = 1,
@@ -48,12 +51,15 @@ const Model memref_model = {
             {.passes = "inline,sroa,mem2reg", .weight = 1},
             {.passes = "canonicalize,sroa,mem2reg", .weight = 1},
             {.passes = "cse,mem2reg,canonicalize", .weight = 1},
-            {.passes = "promote-buffers-to-stack", .weight = 2, .set = PIPELINES_NEIGHBOURS},
+            {.passes = "promote-buffers-to-stack",
+             .weight = 2,
+             .set = PIPELINES_NEIGHBOURS,
+             .likely = for_stack},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
                                                 uninitialized_features, buffer_features,
-                                                own_features, NULL},
+                                                buffer_effect_features, own_features, NULL},
     .trip_limit = 64,
     .overhead = 21,
     .pick_layout = pick_layout,

@@ -156,6 +156,20 @@ GenSlot *gen_ready_slot(Gen *gen, const GenType *layout) {
   return slot;
 }
 
+const Feature feature_carried_buffers = {
+    .name = "carried-buffers",
+    .summary = "buffers as block arguments, iter_args and region results",
+    .percent = 15};
+
+static bool is_lasting(const Gen *gen, const GenSlot *slot, const void *layout) {
+  return slot->lifetime == 0 && is_ready(gen, slot, layout);
+}
+
+GenValue gen_lasting_buffer(Gen *gen, const GenType *layout) {
+  const GenSlot *slot = gen_pick_slot(gen, is_lasting, layout);
+  return slot ? slot->address : (GenValue){0};
+}
+
 static Place pick_place(Gen *gen) {
   GenSlot *slot = gen_pick_slot(gen, NULL, NULL);
   if (!slot)
@@ -297,7 +311,7 @@ const Feature feature_copies = {"cell-copies", "loads stored unchanged to anothe
 // Passes may lengthen the life of an inner slot, and an external function would see that.
 static bool can_escape(const Gen *gen, const GenSlot *slot, const void *context) {
   (void)context;
-  return gen->function.is_entry && slot->lifetime == 0 && gen_is_initialized(gen, slot);
+  return gen->function.is_entry && !gen->frame.is_isolated && is_lasting(gen, slot, NULL);
 }
 
 static bool emit_escape(Gen *gen, unsigned budget) {

@@ -125,3 +125,20 @@ void gen_fill_conditional(Gen *gen, Draft *draft, const char *terminator, unsign
   draft->region_count = 2;
   fill_alternatives(gen, draft, &plan, plan.yields.count || gen_chance(gen, 50) ? 2 : 1, budget);
 }
+
+GenValue gen_isolated_statements(Gen *gen, unsigned budget) {
+  GenNest outer = {
+      .outer_block = gen->builder.block, .outer_frame = gen->frame, .outer_scope = gen->scope};
+  GenSlot *outer_digest = gen->function.digest;
+  gen->frame.is_isolated = true;
+  gen->frame.first_pending = gen->pending.count;
+  gen->scope.slots = NULL;
+  gen->function.digest = gen_hidden_slot(gen, gen_constant(gen, gen->builder.i64, 0));
+  gen_statements(gen, budget);
+  gen_drain_slots(gen, NULL);
+  gen_flush(gen);
+  GenValue word = gen->model->load(gen, gen->function.digest, 0);
+  gen->function.digest = outer_digest;
+  gen_leave_region(gen, &outer);
+  return word;
+}

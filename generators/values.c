@@ -66,6 +66,12 @@ GenTypes gen_pick_carried(Gen *gen) {
   GenTypes types = {0};
   while (types.count < 2 && gen_uses(gen, &feature_carried_values, 45))
     build_push_type(&types, gen_pick_type(gen));
+  while (types.count < 3 && gen_uses(gen, &feature_carried_buffers, 45)) {
+    GenValue buffer = gen_lasting_buffer(gen, NULL);
+    if (!buffer.type)
+      break;
+    build_push_type(&types, buffer.type);
+  }
   return types;
 }
 
@@ -149,6 +155,10 @@ void gen_remember(Gen *gen, GenValue value) {
 }
 
 void gen_observe(Gen *gen, GenValue value) {
+  if (value.type->kind == KIND_BUFFER) {
+    gen_adopt_slot(gen, value, value.type, ORIGIN_ALIAS)->lifetime = 0;
+    return;
+  }
   gen_remember(gen, value);
   LIST_PUSH(gen->pending, value);
 }
@@ -202,7 +212,7 @@ void gen_digest(Gen *gen, GenValue word) {
 void gen_flush(Gen *gen) {
   if (gen->pending.count == gen->frame.first_pending)
     return;
-  if (gen_uses(gen, &feature_observer_calls, 85)) {
+  if (!gen->frame.is_isolated && gen_uses(gen, &feature_observer_calls, 85)) {
     while (gen->pending.count > gen->frame.first_pending)
       gen_call_external(gen, "observe", gen->pending.items[--gen->pending.count], NULL);
     return;
@@ -265,6 +275,9 @@ static GenValue distinct_constant(Gen *gen, const GenType *type) {
 }
 
 GenValue gen_fresh(Gen *gen, const GenType *type) {
+  GenValue buffer = type->kind == KIND_BUFFER ? gen_lasting_buffer(gen, type) : (GenValue){0};
+  if (buffer.type)
+    return buffer;
   if (type->kind > KIND_VECTOR)
     die_internal("a generator asked the core for a value that is no number or vector");
   enum { CONSTANT, CONVERTED = 3, UNCHANGED, COMBINED, FORMS = 9 };

@@ -1,0 +1,10 @@
+// Rarer things to do to a buffer: atomics, hints, poison, parallel loops and accesses never run.
+#ifndef GENERATORS_BUFFER_EFFECTS_H
+#define GENERATORS_BUFFER_EFFECTS_H
+
+#include "generators/buffers.h"
+
+extern const Feature feature_wild_accesses;
+extern const Feature *const buffer_effect_features[];
+
+#endif
