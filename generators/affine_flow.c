@@ -213,8 +213,13 @@ static bool emit_linearized(Gen *gen, unsigned budget) {
   }
   draft.results = (GenTypes){results.count, {builder->index, builder->index}};
   GenValues values = build_results(draft_finish(builder, &draft), &draft.results);
-  for (unsigned i = 0; i < results.count; i++)
-    gen_index_declare(gen, values.items[i], gen_index_range(&results.items[i]), false);
+  for (unsigned i = 0; i < results.count; i++) {
+    // MLIR cannot parse a subscript list that names results of one op twice, so each gets a name.
+    IndexVariable result = {.value = values.items[i]};
+    GenValue named =
+        gen_index_evaluate(gen, "affine.apply", &(IndexForms){1, {gen_index_plus(&result, 0)}});
+    gen_index_declare(gen, named, gen_index_range(&results.items[i]), false);
+  }
   return true;
 }
 

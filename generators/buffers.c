@@ -9,10 +9,11 @@ const Feature feature_heap_slots = {
     .name = "heap-slots", .summary = "any slot on the heap, never freed", .percent = 8};
 const Feature feature_reallocs = {
     .name = "reallocs", .summary = "heap buffers moved by memref.realloc", .percent = 35};
+// Off unless a pipeline asks, since the stock lowering cannot allocate such a buffer.
 const Feature feature_layout_maps = {.name = "layout-maps",
                                      .summary =
                                          "strided, permuted and tiled layouts; memory spaces",
-                                     .percent = 5};
+                                     .percent = 0};
 
 const GenType *gen_buffer_vary_layout(Gen *gen, const GenType *buffer) {
   enum { LAYOUTS = 5 };

@@ -34,6 +34,7 @@ static const Feature *const own_features[] = {&feature_vectors, &feature_unit_sh
                                               &feature_arrays, &feature_wild_accesses, NULL};
 
 static const Feature *const for_sroa[] = {&feature_arrays, NULL};
+static const Feature *const for_normalizing[] = {&feature_layout_maps, &feature_arrays, NULL};
 static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
 
 const Model memref_model = {
@@ -55,6 +56,10 @@ const Model memref_model = {
              .weight = 2,
              .set = PIPELINES_NEIGHBOURS,
              .likely = for_stack},
+            {.passes = "normalize-memrefs",
+             .weight = 1,
+             .set = PIPELINES_NEIGHBOURS,
+             .likely = for_normalizing},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
