@@ -11,14 +11,15 @@ typedef struct {
 } History;
 
 const Feature feature_vector_accesses = {
-    .name = "vector-accesses", .summary = "affine.vector_load and vector_store", .percent = 25};
+    .name = "vector-accesses", .summary = "affine.vector_load and vector_store", .percent = 12};
 static const Feature feature_near_misses = {
     .name = "near-misses", .summary = "earlier accesses repeated a little off", .percent = 65};
 const Feature feature_plain_accesses = {
     .name = "non-affine-accesses", .summary = "memref.load and memref.store", .percent = 30};
 
-static const Feature feature_tile_accesses = {
-    .name = "tile-accesses", .summary = "vector accesses of two dimensions", .percent = 25};
+// Off unless a pipeline asks, since the stock lowering takes no such access.
+const Feature feature_tile_accesses = {
+    .name = "tile-accesses", .summary = "vector accesses of two dimensions", .percent = 0};
 
 static void remember_access(Gen *gen, const AffineAccess *access) {
   if (!gen->function.model)
@@ -206,7 +207,7 @@ static bool emit_store(Gen *gen, unsigned budget) {
   store_somehow(gen, &access, gen_fresh(gen, accessed_type(gen, &access)));
   return true;
 }
-const Feature statement_affine_store = {.weight = 16, .emit = emit_store};
+const Feature statement_affine_store = {.weight = 12, .emit = emit_store};
 
 static bool emit_load(Gen *gen, unsigned budget) {
   (void)budget;
@@ -219,7 +220,7 @@ static bool emit_load(Gen *gen, unsigned budget) {
   gen_observe(gen, gen_buffer_load_at(gen, &place));
   return true;
 }
-const Feature statement_affine_load = {.weight = 16, .emit = emit_load};
+const Feature statement_affine_load = {.weight = 12, .emit = emit_load};
 
 static bool emit_update(Gen *gen, unsigned budget) {
   (void)budget;

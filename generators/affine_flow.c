@@ -113,7 +113,7 @@ static bool emit_for(Gen *gen, unsigned budget) {
   LoopBounds bounds = gen_bounds_pick(gen);
   return emit_loop_over(gen, &bounds, gen_bounds_trips(&bounds), budget);
 }
-const Feature statement_affine_for = {.weight = 10, .emit = emit_for};
+const Feature statement_affine_for = {.weight = 7, .emit = emit_for};
 
 void gen_affine_draft_if(Gen *gen, Draft *draft) {
   IndexForms constraints = {.count = gen_chance(gen, 30) ? 2 : 1};

@@ -65,6 +65,11 @@ static const Feature *const omitted[] = {&feature_wide_integers,    &feature_hal
                                          &feature_copies,           &feature_external_values,
                                          &feature_buffer_alignment, NULL};
 
+// Nothing is forwarded across a call.
+static const Feature *const calls[] = {&feature_observer_calls, &feature_helpers, NULL};
+static const Feature *const for_inlining[] = {&feature_helpers, NULL};
+static const Feature *const for_vectors[] = {&feature_vector_accesses, &feature_tile_accesses,
+                                             NULL};
 static const Feature *const for_fusion[] = {&feature_nest_chains, NULL};
 static const Feature *const for_sibling_fusion[] = {&feature_nest_chains, &feature_reduction_loops,
                                                     NULL};
@@ -87,16 +92,20 @@ static const Feature *const beyond_loop_passes[] = {&feature_block_graphs,
    .unlikely = beyond_loop_passes}
 
 static const PipelineRow pipelines[] = {
-    {.passes = "affine-scalrep", .weight = 12},
-    {.passes = "canonicalize,affine-scalrep", .weight = 1},
-    {.passes = "affine-scalrep,cse,affine-scalrep", .weight = 1},
-    {.passes = "inline,affine-scalrep", .weight = 1},
-    {.passes = "affine-scalrep,lower-affine,sroa,mem2reg", .weight = 1},
+    {.passes = "affine-scalrep", .weight = 12, .unlikely = calls},
+    {.passes = "canonicalize,affine-scalrep", .weight = 1, .unlikely = calls},
+    {.passes = "affine-scalrep,cse,affine-scalrep", .weight = 1, .unlikely = calls},
+    {.passes = "inline,affine-scalrep",
+     .weight = 1,
+     .likely = for_inlining,
+     .unsuited = &feature_observer_calls},
+    {.passes = "affine-scalrep,lower-affine,sroa,mem2reg", .weight = 1, .unlikely = calls},
     NEIGHBOUR("affine-loop-fusion", 4, for_fusion),
     NEIGHBOUR("affine-loop-fusion{mode=producer maximal}", 1, for_fusion),
     NEIGHBOUR("affine-loop-fusion{mode=sibling maximal}", 2, for_sibling_fusion),
     NEIGHBOUR("affine-loop-invariant-code-motion", 3, NULL),
     NEIGHBOUR("affine-data-copy-generate{generate-dma=false fast-mem-space=0}", 3, NULL),
+    NEIGHBOUR("affine-data-copy-generate{generate-dma=false}", 1, for_vectors),
     NEIGHBOUR("normalize-memrefs", 2, for_normalizing),
     NEIGHBOUR("promote-buffers-to-stack", 1, for_stack),
     {0}};
@@ -115,6 +124,8 @@ const Model affine_model = {
                                                 buffer_effect_features, own_features, NULL},
     .omitted = omitted,
     .trip_limit = 128,
+    .usual_size = 60,
+    .most_first_slots = 2,
     .overhead = 23,
     .pick_layout = pick_layout,
     .single_layout = gen_buffer_single_layout,

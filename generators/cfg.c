@@ -255,6 +255,14 @@ static void draft_cases(Gen *gen, Draft *draft, const int32_t *sizes, unsigned e
                build_number_attr(builder, build_vector_type(builder, builder->i32, cases), 1));
 }
 
+// MLIR cannot parse a cf.switch whose default takes one of an op's several results.
+static void name_singly(Gen *gen, GenValues *values) {
+  for (GenValue *value = values->items; value < values->items + values->count; value++)
+    if (mlirValueIsAOpResult(value->mlir) &&
+        mlirOperationGetNumResults(mlirOpResultGetOwner(value->mlir)) > 1)
+      *value = gen_select(gen, gen_constant(gen, gen->builder.i1, 1), *value, *value);
+}
+
 static void emit_branch(Gen *gen, Graph *graph, unsigned index) {
   Node *node = &graph->nodes[index];
   const Spelling *spelling = gen->spelling;
@@ -272,6 +280,8 @@ static void emit_branch(Gen *gen, Graph *graph, unsigned index) {
       build_push_value(&arguments, node->fuel);
     for (unsigned k = 0; k < target->carried.count; k++)
       build_push_value(&arguments, gen_fresh(gen, target->carried.items[k]));
+    if (is_switch && i == 0)
+      name_singly(gen, &arguments);
     draft_successor(&draft, target->block, &arguments);
     sizes[i] = (int32_t)arguments.count;
   }

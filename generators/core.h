@@ -78,6 +78,8 @@ typedef struct {
   const Feature *const *omitted;         // members of those groups to leave out; or null
   unsigned trip_limit;                   // how often the innermost statement may run, roughly
   unsigned overhead;                     // ops that close a program of 100, after its statements
+  unsigned usual_size;                   // the mean size that a seed asks for; 0 for 100
+  unsigned most_first_slots;             // that the entry starts with; 0 for 4
 
   const GenType *(*pick_layout)(Gen *gen);
   const GenType *(*single_layout)(Gen *gen, const GenType *cell);

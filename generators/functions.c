@@ -121,7 +121,8 @@ static GenTypes define_function(Gen *gen, const Signature *signature, unsigned b
                         gen->model->single_layout(gen, builder->i64), ORIGIN_LOCAL);
   if (gen->model->begin_function)
     gen->model->begin_function(gen);
-  unsigned slots = signature->is_entry ? 1 + gen_below(gen, 4) : 0;
+  unsigned most_slots = gen->model->most_first_slots ? gen->model->most_first_slots : 4;
+  unsigned slots = signature->is_entry ? 1 + gen_below(gen, most_slots) : 0;
   for (unsigned i = 0; i < slots && builder->op_count + budget / 2 < end; i++)
     gen_new_slot(gen);
   gen_statements(gen, end > builder->op_count ? (unsigned)(end - builder->op_count) : 1);

@@ -222,9 +222,11 @@ static FeatureSet choose_features(Gen *gen, const Recipe *recipe, const FeatureT
   return chosen;
 }
 
-static unsigned choose_size(Choices *choices, unsigned wanted) {
+static unsigned choose_size(Choices *choices, unsigned wanted, unsigned usual) {
   uint64_t size = choices->seeded ? MIN_SIZE + rng_below(&choices->rng, MAX_SIZE - MIN_SIZE + 1)
                                   : choices_peek_field(choices, SIZE_BYTES);
+  if (choices->seeded && usual)
+    size = size * usual / 100;
   if (wanted)
     size = wanted < GENERATED_SIZE_LIMIT ? wanted : GENERATED_SIZE_LIMIT;
   choices_put_field(choices, SIZE_BYTES, size);
@@ -254,7 +256,7 @@ Generated generator_build(Generator *generator, const Recipe *recipe) {
   unsigned pipeline_index = choose_pipeline(gen, recipe, &table);
   const PipelineRow *pipeline = &gen->model->pipelines[pipeline_index];
   FeatureSet features = choose_features(gen, recipe, &table, pipeline);
-  unsigned size = choose_size(&gen->choices, recipe->size);
+  unsigned size = choose_size(&gen->choices, recipe->size, gen->model->usual_size);
   MlirModule module = mlirModuleCreateEmpty(gen->builder.location);
   gen->builder.block = gen->module_body = mlirModuleGetBody(module);
   gen_functions(gen, size);
