@@ -8,6 +8,7 @@ enum { HISTORY = 6, USUAL_LANES = 4, MAX_LANES = 8 };
 typedef struct {
   AffineAccess items[HISTORY];
   unsigned total;
+  const AffineAccess *pinned; // what gen_access_around() is about to repeat, or null
 } History;
 
 const Feature feature_vector_accesses = {
@@ -21,10 +22,14 @@ const Feature feature_plain_accesses = {
 const Feature feature_tile_accesses = {
     .name = "tile-accesses", .summary = "vector accesses of two dimensions", .percent = 0};
 
-static void remember_access(Gen *gen, const AffineAccess *access) {
+static History *history_of(Gen *gen) {
   if (!gen->function.model)
     gen->function.model = ARENA_NEW(&gen->arena, History, 1);
-  History *history = gen->function.model;
+  return gen->function.model;
+}
+
+static void remember_access(Gen *gen, const AffineAccess *access) {
+  History *history = history_of(gen);
   if (gen_slot_in_scope(gen, access->slot) && !access->slot->holds)
     history->items[history->total++ % HISTORY] = *access;
 }
@@ -138,7 +143,17 @@ static void pick_width(Gen *gen, AffineAccess *access) {
 }
 
 static void perturb(Gen *gen, AffineAccess *access) {
-  enum { NEXT, PREVIOUS, FURTHER, REPLACED, TRANSPOSED, OTHER_BUFFER, CHANGES };
+  enum {
+    NEXT,
+    PREVIOUS,
+    FURTHER,
+    REPLACED,
+    INNERMOST,
+    ALSO_INNERMOST,
+    TRANSPOSED,
+    OTHER_BUFFER,
+    CHANGES
+  };
   IndexForms *subscripts = &access->subscripts;
   unsigned change = gen_below(gen, CHANGES);
   if (change == OTHER_BUFFER || !subscripts->count) {
@@ -152,22 +167,26 @@ static void perturb(Gen *gen, AffineAccess *access) {
   case PREVIOUS: form->offset--; break;
   case FURTHER: form->offset += gen_between(gen, -USUAL_LANES, USUAL_LANES); break;
   case REPLACED: *form = gen_index_invent(gen); break;
+  case INNERMOST:
+  case ALSO_INNERMOST: *form = gen_index_plus(gen->scope.model, 0); break;
   default: *form = subscripts->items[0], subscripts->items[0] = old;
   }
 }
 
 static bool repeat_access(Gen *gen, AffineAccess *access) {
-  const History *history = gen->function.model;
-  if (!history || !history->total || !gen_chance(gen, 78))
+  const History *history = history_of(gen);
+  if (!history->total || !gen_chance(gen, 78))
     return false;
   unsigned kept = history->total < HISTORY ? history->total : HISTORY;
   unsigned age = gen_chance(gen, 70) ? gen_below(gen, kept) : 0;
   *access = history->items[(history->total - 1 - age) % HISTORY];
+  if (history->pinned && gen_chance(gen, 70))
+    *access = *history->pinned;
   if (!gen_slot_in_scope(gen, access->slot) || !gen_is_initialized(gen, access->slot))
     return false;
   for (unsigned i = 0; i < access->subscripts.count; i++)
     gen_index_rebind(gen, &access->subscripts.items[i]);
-  if (gen_uses(gen, &feature_near_misses, 35))
+  if (gen_uses(gen, &feature_near_misses, 45))
     perturb(gen, access);
   return true;
 }
@@ -221,6 +240,25 @@ static bool emit_load(Gen *gen, unsigned budget) {
   return true;
 }
 const Feature statement_affine_load = {.weight = 12, .emit = emit_load};
+
+static void load_or_store(Gen *gen, const AffineAccess *access, unsigned store_percent) {
+  if (gen_chance(gen, store_percent))
+    gen_access_store(gen, access, gen_fresh(gen, accessed_type(gen, access)));
+  else
+    gen_observe(gen, gen_access_load(gen, access));
+}
+
+void gen_access_around(Gen *gen, const Feature *statement, unsigned budget) {
+  AffineAccess access = pick_access(gen);
+  load_or_store(gen, &access, 55);
+  History *history = history_of(gen);
+  const AffineAccess *outer = history->pinned;
+  history->pinned = &access;
+  if (!statement->emit(gen, budget))
+    emit_store(gen, budget);
+  history->pinned = outer;
+  load_or_store(gen, &access, 25);
+}
 
 static bool emit_update(Gen *gen, unsigned budget) {
   (void)budget;

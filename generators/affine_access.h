@@ -21,6 +21,8 @@ AffineAccess gen_access_invent(Gen *gen, const GenSlot *slot);
 void gen_access_confine(Gen *gen, AffineAccess *access);
 GenValue gen_access_load(Gen *gen, const AffineAccess *access);
 void gen_access_store(Gen *gen, const AffineAccess *access, GenValue value);
+// An access, then the statement, whose own accesses stay near that one, then the same place again.
+void gen_access_around(Gen *gen, const Feature *statement, unsigned budget);
 
 // Callbacks for a Model.
 GenValue gen_access_load_cell(Gen *gen, const GenSlot *slot, unsigned cell);

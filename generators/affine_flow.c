@@ -285,6 +285,30 @@ static const Feature feature_late_symbols = {
     "late-symbols", "symbols made anywhere, from data, constants or symbols", 25, 3, emit_symbol};
 static const Feature feature_linearized = {
     "linearized-indices", "affine.linearize_index and delinearize_index", 8, 3, emit_linearized};
+
+static unsigned list_enabled(const Gen *gen, const Feature *const *group, const Feature **out) {
+  unsigned count = 0;
+  for (; *group; group++)
+    if (gen_has(gen, *group))
+      out[count++] = *group;
+  return count;
+}
+
+// The passes look for two accesses to one place, and then at the control flow between them.
+static bool emit_access_pair(Gen *gen, unsigned budget) {
+  enum { LEAST_BUDGET = 6, INNER_BUDGET = 16 };
+  static const Feature *const others[] = {&feature_if, &feature_block_graphs, NULL};
+  if (budget < LEAST_BUDGET)
+    return false;
+  const Feature *compounds[MAX_FEATURES] = {&statement_affine_for};
+  unsigned count = 1;
+  count += list_enabled(gen, others, compounds + count);
+  count += list_enabled(gen, scf_features, compounds + count);
+  gen_access_around(gen, compounds[gen_below(gen, count)], INNER_BUDGET);
+  return true;
+}
+const Feature statement_access_pair = {.weight = 12, .emit = emit_access_pair};
+
 const Feature *const affine_flow_features[] = {&feature_mod_and_div,
                                                &feature_symbols,
                                                &feature_triangular,

@@ -5,8 +5,8 @@
 #include "generators/affine_access.h"
 #include "generators/standard.h"
 
-extern const Feature statement_affine_for, feature_loop_strides, feature_empty_loops,
-    feature_min_max_bounds;
+extern const Feature statement_affine_for, statement_access_pair, feature_loop_strides,
+    feature_empty_loops, feature_min_max_bounds;
 extern const Feature *const affine_flow_features[];
 
 // From the greatest of `lower` to below the least of `upper`.

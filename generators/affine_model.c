@@ -33,7 +33,7 @@ static void fill_element(Gen *gen, const AffineAccess *element, const void *cont
 static bool fill(Gen *gen, GenSlot *slot) {
   if (slot->cell_count <= FEW_CELLS)
     return false;
-  if (gen_buffer_is_plain(slot->layout) && !gen_chance(gen, 45))
+  if (gen_buffer_is_plain(slot->layout) && !gen_chance(gen, 20))
     gen_buffer_copy(gen, gen_buffer_global(gen, "table", slot->layout, gen_below(gen, 3)),
                     slot->address);
   else
@@ -51,7 +51,7 @@ static bool drain(Gen *gen, GenSlot *slot) {
   if (slot->cell_count <= FEW_CELLS)
     return false;
   if (gen_buffer_is_plain(slot->layout) && gen->frame.trips == 1 && !gen->frame.is_isolated &&
-      !gen_chance(gen, 35))
+      !gen_chance(gen, 20))
     gen_buffer_copy(gen, slot->address,
                     gen_buffer_global(gen, "output", slot->layout, gen->serial++));
   else
@@ -117,7 +117,7 @@ const Model affine_model = {
                                       "ub", NULL},
     .pipelines = pipelines,
     .basics = (const Feature *const[]){&statement_affine_store, &statement_affine_load,
-                                       &statement_affine_for, NULL},
+                                       &statement_affine_for, &statement_access_pair, NULL},
     .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
                                                 buffer_features, affine_access_features,
                                                 affine_flow_features, affine_nest_features,
