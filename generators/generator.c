@@ -3,7 +3,8 @@
 
 #include "generators/models.h"
 
-static const Model *const models[] = {&memref_model, &affine_model, &llvm_model, &views_model};
+static const Model *const models[] = {&memref_model, &affine_model, &llvm_model, &fir_model,
+                                      &views_model};
 
 enum { PIPELINE_BYTES = 1, FEATURE_BYTES = 8, SIZE_BYTES = 2, MIN_SIZE = 40, MAX_SIZE = 160 };
 _Static_assert(PIPELINE_BYTES + FEATURE_BYTES + SIZE_BYTES == CHOICE_HEADER_SIZE, "header layout");

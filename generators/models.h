@@ -4,6 +4,6 @@
 
 #include "generators/core.h"
 
-extern const Model memref_model, affine_model, llvm_model, views_model;
+extern const Model memref_model, affine_model, llvm_model, fir_model, views_model;
 
 #endif
