@@ -315,7 +315,7 @@ static bool emit_affine_loop(Gen *gen, unsigned budget) {
   return !gen_has(gen, &feature_no_affine) && statement_affine_for.emit(gen, budget);
 }
 
-static const Feature feature_vector_accesses = {
+static const Feature feature_vector_loads = {
     "vector-accesses", "vector loads and stores, affine or not", 35, 10, emit_vector_access};
 static const Feature feature_transfers = {"transfers", "vector.transfer_read and transfer_write",
                                           35, 10, emit_transfer};
@@ -327,8 +327,8 @@ static const Feature feature_affine_accesses = {"affine-accesses",
                                                 "affine accesses, often read again a little later",
                                                 90, 10, emit_affine_access};
 static const Feature feature_affine_loops = {"affine-loops", "affine.for", 35, 4, emit_affine_loop};
-const Feature *const view_vector_features[] = {&feature_vector_accesses, &feature_transfers, NULL};
+const Feature *const view_vector_features[] = {&feature_vector_loads, &feature_transfers, NULL};
 const Feature *const view_access_features[] = {
-    &feature_vector_accesses, &feature_transfers,    &feature_matrices,  &feature_masks,
+    &feature_vector_loads,    &feature_transfers,    &feature_matrices,  &feature_masks,
     &feature_permuted,        &feature_overhang,     &feature_indexed,   &feature_view_copies,
     &feature_affine_accesses, &feature_affine_loops, &feature_no_affine, NULL};

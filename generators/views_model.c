@@ -1,5 +1,5 @@
 // The `views` profile: buffers reached through chains of views, beside plain slots.
-#include "generators/affine_flow.h"
+#include "generators/affine_nests.h"
 #include "generators/buffers.h"
 #include "generators/models.h"
 #include "generators/standard.h"
