@@ -11,7 +11,7 @@ typedef struct {
   const AffineAccess *pinned; // what gen_access_around() is about to repeat, or null
 } History;
 
-const Feature feature_vector_accesses = {
+const Feature feature_affine_vectors = {
     .name = "vector-accesses", .summary = "affine.vector_load and vector_store", .percent = 12};
 static const Feature feature_near_misses = {
     .name = "near-misses", .summary = "earlier accesses repeated a little off", .percent = 65};
@@ -134,7 +134,7 @@ static void pick_width(Gen *gen, AffineAccess *access) {
   const GenType *layout = access->slot->layout;
   const GenShape *shape = &layout->shape;
   access->lanes = access->rows = 0;
-  if (!takes_vectors(layout) || !gen_uses(gen, &feature_vector_accesses, 50))
+  if (!takes_vectors(layout) || !gen_uses(gen, &feature_affine_vectors, 50))
     return;
   access->lanes = pick_length(gen, shape->extents[shape->rank - 1],
                               gen_chance(gen, 25) ? MAX_LANES : USUAL_LANES);
@@ -196,7 +196,7 @@ static AffineAccess pick_access(Gen *gen) {
   bool is_repeated = repeat_access(gen, &access);
   if (!is_repeated)
     access = gen_access_invent(gen, gen_ready_slot(gen, NULL));
-  if (!is_repeated || gen_uses(gen, &feature_vector_accesses, 40))
+  if (!is_repeated || gen_uses(gen, &feature_affine_vectors, 40))
     pick_width(gen, &access);
   gen_access_confine(gen, &access);
   return access;
@@ -283,7 +283,7 @@ static bool emit_move(Gen *gen, unsigned budget) {
 }
 static const Feature feature_moves = {"moves", "affine loads stored unchanged", 40, 4, emit_move};
 
-const Feature *const affine_access_features[] = {&feature_vector_accesses,
+const Feature *const affine_access_features[] = {&feature_affine_vectors,
                                                  &feature_near_misses,
                                                  &feature_plain_accesses,
                                                  &feature_updates,

@@ -5,7 +5,7 @@
 #include "generators/affine_index.h"
 
 extern const Feature statement_affine_store, statement_affine_load, feature_plain_accesses,
-    feature_vector_accesses, feature_tile_accesses;
+    feature_affine_vectors, feature_tile_accesses;
 extern const Feature *const affine_access_features[];
 
 typedef struct {

@@ -68,8 +68,7 @@ static const Feature *const omitted[] = {&feature_wide_integers,    &feature_hal
 // Nothing is forwarded across a call.
 static const Feature *const calls[] = {&feature_observer_calls, &feature_helpers, NULL};
 static const Feature *const for_inlining[] = {&feature_helpers, NULL};
-static const Feature *const for_vectors[] = {&feature_vector_accesses, &feature_tile_accesses,
-                                             NULL};
+static const Feature *const for_vectors[] = {&feature_affine_vectors, &feature_tile_accesses, NULL};
 static const Feature *const for_fusion[] = {&feature_nest_chains, NULL};
 static const Feature *const for_sibling_fusion[] = {&feature_nest_chains, &feature_reduction_loops,
                                                     NULL};
@@ -80,7 +79,7 @@ static const Feature *const beyond_loop_passes[] = {&feature_block_graphs,
                                                     &feature_boxes,
                                                     &feature_selected_slots,
                                                     &feature_carried_buffers,
-                                                    &feature_vector_accesses,
+                                                    &feature_affine_vectors,
                                                     &feature_semi_affine,
                                                     NULL};
 
