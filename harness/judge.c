@@ -49,6 +49,7 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
       .inputs = options->inputs,
       .fuel = options->fuel,
       .explain = options->explain,
+      .audit = options->audit,
       .search = options->search,
       .distinct_arguments = options->aliasing == ALIASING_AUTO ? pipeline->distinct_arguments
                                                                : options->aliasing == ALIASING_NO,
@@ -118,6 +119,7 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
     LIST_PUSH(outcome->never_run, judgement->never_run.items[i]);
   if (judgement->verdict != VERDICT_MISCOMPILE)
     return;
+  outcome->blemishes = judgement->blemishes;
   text_puts(&outcome->pass, stage->pass);
   text_puts(&outcome->witness, text_string(&judgement->witness));
   text_puts(&outcome->symptom, text_string(&judgement->symptom));

@@ -16,6 +16,7 @@ typedef struct {
   Aliasing aliasing; // whether arguments may overlap; by default as the pipeline allows
   bool explain;      // slower: trace a miscompile, and find the guilty pass among several
   bool search;       // slower: look for inputs that reach every block
+  bool audit;        // look for the blemishes of a miscompile's input
 } JudgeOptions;
 enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
 

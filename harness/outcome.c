@@ -9,7 +9,7 @@
 void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->verdict = verdict;
   outcome->changed = outcome->pass_failed = false;
-  outcome->never_run.count = outcome->section = 0;
+  outcome->never_run.count = outcome->section = outcome->blemishes = 0;
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_clear(texts[i]);
@@ -25,6 +25,7 @@ void outcome_free(Outcome *outcome) {
 void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->verdict);
   message_put_number(message, outcome->changed);
+  message_put_number(message, outcome->blemishes);
   message_put_number(message, outcome->pass_failed);
   const Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -37,6 +38,7 @@ void outcome_put(const Outcome *outcome, Message *message) {
 void outcome_get(Outcome *outcome, Message *message) {
   outcome->verdict = (Verdict)message_get_number(message);
   outcome->changed = message_get_number(message);
+  outcome->blemishes = (unsigned)message_get_number(message);
   outcome->pass_failed = message_get_number(message);
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)

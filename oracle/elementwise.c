@@ -223,6 +223,7 @@ void import_float(Importer *importer, MlirOperation op, Instr *instr) {
                                      {"afn", FAST_INEXACT},
                                      {"fast", FAST_NNAN | FAST_NINF | FAST_VALUE_CHANGING},
                                      {0}};
+  importer->program->arithmetic_hash += hash_scramble(pointer_key(op.ptr));
   MlirAttribute flags = ir_attr(op, "fastmath");
   instr->flags = attribute_keywords(
       importer, mlirAttributeIsNull(flags) ? ir_attr(op, "fastmathFlags") : flags, keywords);

@@ -234,6 +234,28 @@ static bool find_miscompile(Session *session) {
          (searches && try_full_size(session));
 }
 
+static unsigned result_blemishes(const Observer *observer) {
+  const Event *end = &observer->events.items[observer->events.count - 1];
+  for (const Value *value = end->values; value < end->values + end->value_count; value++)
+    for (uint32_t i = 0; i < value->type->cells; i++)
+      if (value->cells[i].taint == TAINT_UNDEF || value->cells[i].taint >= TAINT_DOUBTFUL)
+        return BLEMISH_UNDEFINED_RESULT;
+  return 0;
+}
+
+static unsigned find_blemishes(Session *session) {
+  unsigned blemishes = 0;
+  session->trial.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
+  for (unsigned i = 0; i < ORACLE_INPUTS && (i == 0 || depends_on_input(&session->trial)); i++) {
+    session->trial.input = numbered_input(session, i);
+    Verdict verdict = trial_run_source(&session->trial);
+    if (verdict == VERDICT_OK)
+      blemishes |= result_blemishes(&session->trial.oracle->observer);
+    blemishes |= verdict == VERDICT_SOURCE_UB ? BLEMISH_UB : 0;
+  }
+  return blemishes;
+}
+
 static void begin_search(Session *session) {
   const Trial *trial = &session->trial;
   session->search = search_begin(trial->before, trial->source_entry);
@@ -282,6 +304,7 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
     judgement->verdict = VERDICT_MISCOMPILE;
     judgement->input = session.trial.input;
     witness_write(&session.trial, judgement);
+    judgement->blemishes = options->audit ? find_blemishes(&session) : 0;
   } else {
     sum_up(&session, judgement);
   }

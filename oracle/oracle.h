@@ -42,6 +42,7 @@ typedef struct {
   bool explain;            // trace a miscompile to where the runs part; costs two slower runs
   bool trace;              // for oracle_run: list each read and write in the output
   bool search;             // look for inputs that reach what the fixed ones do not; slower
+  bool audit;              // after a miscompile, look for the source's blemishes
   const char *given;       // argument values by hand, a line each as for --arg; may be null
 } OracleOptions;
 enum { ORACLE_INPUTS = 16, ORACLE_FUEL = 200000000 };
@@ -66,6 +67,12 @@ typedef struct {
   Tweak tweaks[MAX_TWEAKS];
 } Input;
 
+// What makes a miscompile's source a worse reproducer, although the witness itself is sound.
+typedef enum {
+  BLEMISH_UB = 1,               // on another input
+  BLEMISH_UNDEFINED_RESULT = 2, // a result holds poison or uninitialized bits
+} Blemish;
+
 // Reusable: a zeroed one is ready, and each use overwrites it.
 typedef struct {
   Verdict verdict; // ok, miscompile, source-ub, unsupported or out-of-fuel
@@ -74,6 +81,7 @@ typedef struct {
   Text witness; // for a miscompile, lines: the inputs, what was observed, expected and actual
   Text symptom; // for a miscompile, its kind without names, values or lines, fit for a signature
   Input input;  // for a miscompile, the one that shows it
+  unsigned blemishes; // with `audit`
   // With `search`: the lines, in order, of accesses that changed and that no judged run reached.
   LIST(unsigned) never_run;
 } Judgement;

@@ -107,6 +107,7 @@ struct Program {
   Function **functions, **defined; // all of them, and those with a body
   Global **globals;
   uint32_t function_count, defined_count, global_count, block_count;
+  uint64_t arithmetic_hash; // equal in two versions when a pass left every float op in place
   const char *broken_rule, *notice;
 };
 

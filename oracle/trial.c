@@ -95,6 +95,8 @@ Verdict trial_compare(Trial *trial) {
   Verdict verdict = compare(trial, 0);
   const Machine *source = &trial->oracle->source, *target = &trial->oracle->target;
   uint32_t allowed = source->used_math & FAST_VALUE_CHANGING;
+  if (trial->before->arithmetic_hash == trial->after->arithmetic_hash)
+    allowed = 0;
   if (source->fused_count == target->fused_count)
     allowed &= ~FAST_CONTRACT;
   return verdict == VERDICT_MISCOMPILE && allowed ? compare(trial, allowed) : verdict;

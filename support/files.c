@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // Returns an errno value.
 static int read_stream(FILE *stream, Text *contents) {
@@ -84,6 +86,28 @@ bool file_decode_text(const char *path, Text *contents, Text *error) {
   }
   text_truncate(contents, kept);
   return true;
+}
+
+static bool write_and_close(FILE *file, const char *data, size_t length) {
+  if (!file)
+    return false;
+  bool is_whole = fwrite(data, 1, length, file) == length;
+  return fclose(file) == 0 && is_whole;
+}
+
+bool file_replace(const char *path, const char *data, size_t length, Text *error) {
+  struct stat old;
+  bool in_place = lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
+  Text beside = {0};
+  text_printf(&beside, "%s.%ld.part", path, (long)getpid());
+  bool done = write_and_close(fopen(in_place ? path : beside.data, "w"), data, length) &&
+              (in_place || rename(beside.data, path) == 0);
+  if (!done) {
+    text_printf(error, "cannot write %s: %s", path, strerror(errno));
+    unlink(beside.data);
+  }
+  text_free(&beside);
+  return done;
 }
 
 void shell_quote(Text *out, const char *word) {

@@ -10,6 +10,8 @@ enum { FILE_LIMIT_MEGABYTES = 1024 };
 bool file_read(const char *path, Text *contents, Text *error);
 // Turns a file's text into UTF-8 with plain newlines and no byte-order mark. Refuses binary data.
 bool file_decode_text(const char *path, Text *contents, Text *error);
+// Writes beside the file and renames, so that it is always whole. A device is written in place.
+bool file_replace(const char *path, const char *data, size_t length, Text *error);
 // Appends the word so that a POSIX shell reads it back unchanged.
 void shell_quote(Text *out, const char *word);
 

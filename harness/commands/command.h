@@ -13,7 +13,7 @@ typedef struct {
   ExitStatus (*run)(const Options *options);
 } Command;
 
-extern const Command command_gen, command_run, command_check, command_opt, command_equiv,
-    command_fuzz, command_bugs, command_show, command_confirm;
+extern const Command command_gen, command_run, command_check, command_reduce, command_opt,
+    command_equiv, command_fuzz, command_bugs, command_show, command_confirm;
 
 #endif

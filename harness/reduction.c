@@ -1,0 +1,412 @@
+#include "harness/reduction.h"
+
+#include "harness/source.h"
+#include "harness/trials.h"
+#include "support/clock.h"
+#include "support/ir.h"
+#include "triage/fingerprint.h"
+
+enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8, QUICK_FUEL = 20000 };
+// Many candidates of a hang hang too, and each takes this long.
+#define LEAST_CANDIDATE_SECONDS 0.2
+
+typedef struct {
+  const ReductionRequest *request;
+  Reduction *result;
+  Trials trials;
+  Arena arena;
+  double start;
+  // The failure that every candidate must repeat, and the job that shows it.
+  Job job;
+  Outcome wanted;
+  Text source; // the input, once its pipeline is cut
+  bool cut_short;
+} Session;
+
+void reduction_free(Reduction *reduction) {
+  Text *texts[] = {&reduction->error, &reduction->ir, &reduction->pipeline, &reduction->signature,
+                   &reduction->title};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    text_free(texts[i]);
+  outcome_free(&reduction->outcome);
+}
+
+static void set_text(Text *text, const Text *contents) {
+  text_clear(text);
+  text_append(text, text_string(contents), contents->length);
+}
+
+static void take_outcome(Outcome *to, Outcome *from) {
+  outcome_free(to);
+  *to = *from;
+  *from = (Outcome){0};
+}
+
+static bool is_failure(Verdict verdict) {
+  return verdict_is_finding(verdict) || verdict == VERDICT_MISSED;
+}
+
+// A miscompile's symptom changes as its case shrinks; what it must not do is gain a blemish.
+static bool fails_alike(const Outcome *wanted, const Outcome *outcome) {
+  if (!verdict_same_class(wanted->verdict, outcome->verdict))
+    return false;
+  if (wanted->verdict == VERDICT_MISCOMPILE)
+    return !(outcome->blemishes & ~wanted->blemishes);
+  return string_equal(text_string(&wanted->symptom), text_string(&outcome->symptom));
+}
+
+// With `wanted` null, any failure.
+static Outcome *find_failure(const Reply *reply, const Outcome *wanted) {
+  for (size_t i = 0; reply->status == REPLY_DONE && i < reply->outcomes.count; i++) {
+    Outcome *outcome = &reply->outcomes.items[i];
+    if (wanted ? fails_alike(wanted, outcome) : is_failure(outcome->verdict))
+      return outcome;
+  }
+  return NULL;
+}
+
+static Reply *try_one(Session *session, const Job *job, const Text *source) {
+  session->result->candidates++;
+  trials_run(&session->trials, *job, source, 1);
+  return &session->trials.replies[0];
+}
+
+static bool repeats(Session *session, const Job *job, const Text *source) {
+  return find_failure(try_one(session, job, source), &session->wanted) != NULL;
+}
+
+static bool should_stop(void *owner) {
+  Session *session = owner;
+  const ReductionRequest *request = session->request;
+  session->cut_short |=
+      (request->abort && *request->abort) ||
+      (request->seconds > 0 && clock_seconds() - session->start > request->seconds);
+  return session->cut_short;
+}
+
+static void put_pipeline_line(const Session *session, Text *out) {
+  if (session->result->pipeline.length)
+    text_printf(out, PIPELINE_LABEL " %s\n", text_string(&session->result->pipeline));
+}
+
+static void keep_best(Session *session, MlirOperation module) {
+  Reduction *result = session->result;
+  text_clear(&result->ir);
+  put_pipeline_line(session, &result->ir);
+  ir_print(module, &result->ir);
+  result->ops = ir_count_ops(module);
+}
+
+static void on_smaller(void *owner, MlirOperation module) {
+  Session *session = owner;
+  const Reduction *result = session->result;
+  if (!session->request->on_progress)
+    return;
+  keep_best(session, module);
+  session->request->on_progress(session->request->listener,
+                                &(ReductionProgress){result->ops_before, result->ops,
+                                                     result->candidates, text_string(&result->ir)});
+}
+
+static size_t first_failing(void *owner, const Text *candidates, size_t count) {
+  Session *session = owner;
+  trials_run(&session->trials, session->job, candidates, count);
+  size_t first = 0;
+  while (first < count && !find_failure(&session->trials.replies[first], &session->wanted))
+    first++;
+  session->result->candidates += first + (first < count);
+  return first;
+}
+
+// A script sees only valid programs, in their usual form, as it will see the result.
+static size_t first_passing_script(void *owner, const Text *candidates, size_t count) {
+  Session *session = owner;
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = "builtin.module()"};
+  trials_run(&session->trials, job, candidates, count);
+  Text files[REDUCER_MAX_WIDTH] = {0};
+  for (size_t i = 0; i < count; i++) {
+    const Reply *reply = &session->trials.replies[i];
+    if (reply->status != REPLY_DONE || reply->outcomes.count)
+      continue;
+    put_pipeline_line(session, &files[i]);
+    text_puts(&files[i], text_string(&reply->text));
+  }
+  size_t first = trials_run_script(session->request->script, files, count);
+  for (size_t i = 0; i < count; i++)
+    text_free(&files[i]);
+  session->result->candidates += first + (first < count);
+  return first;
+}
+
+static const char *print_steps(Session *session, Pipeline pipeline) {
+  Text text = {0};
+  pipeline_print(&pipeline, &text);
+  const char *copy = arena_strdup(&session->arena, text_string(&text));
+  text_free(&text);
+  return copy;
+}
+
+// Takes what the earlier steps leave as the new input, if the rest then still fail on it.
+static bool start_at_step(Session *session, const Pipeline *pipeline, size_t first, size_t count) {
+  Job earlier = {.kind = JOB_TRANSFORM,
+                 .name = session->job.name,
+                 .pipeline = print_steps(session, pipeline_slice(pipeline, 0, first))};
+  Text input = {0};
+  const Reply *reply = try_one(session, &earlier, &session->source);
+  bool is_ready = reply->status == REPLY_DONE && !reply->outcomes.count;
+  set_text(&input, first ? &reply->text : &session->source);
+  Job job = session->job;
+  job.pipeline = print_steps(session, pipeline_slice(pipeline, first, count));
+  bool fails = is_ready && repeats(session, &job, &input);
+  if (fails) {
+    session->job = job;
+    set_text(&session->source, &input);
+  }
+  text_free(&input);
+  return fails;
+}
+
+// Printing forgets the order of uses, so a pass may fail only straight after its neighbours.
+static void cut_pipeline(Session *session, const Pipeline *pipeline) {
+  for (size_t count = 1; count < pipeline->count; count++)
+    for (size_t first = 0; first + count <= pipeline->count; first++)
+      if (string_equal(pipeline->steps[first + count - 1].pass,
+                       text_string(&session->wanted.pass)) &&
+          start_at_step(session, pipeline, first, count))
+        return;
+}
+
+// The same recipe without its last statements, one in 2^`shift` of them.
+static Recipe drop_last_statements(Session *session, const Generated *generated, size_t ops,
+                                   unsigned shift) {
+  size_t kept =
+      generated->spans[generated->span_count - 1 - (generated->span_count >> shift)].begin;
+  size_t size = ops - (ops >> shift);
+  return (Recipe){.profile = session->request->recipe->profile,
+                  .choices = arena_copy(&session->arena, generated->choices, kept),
+                  .choice_count = kept,
+                  .size = (unsigned)(size < GENERATED_SIZE_LIMIT ? size : GENERATED_SIZE_LIMIT)};
+}
+
+// A shorter stream gives a valid program that keeps what it needs to observe its bug. It may also
+// be another program with another bug, so here the symptom must stay as well.
+static void shrink_choices(Session *session) {
+  Generator *generator = generator_create(session->request->context);
+  Recipe best = *session->request->recipe;
+  Job job = session->job;
+  job.options.explain = true;
+  Text text = {0};
+  for (unsigned shift = 1; shift <= MAX_CHOICE_SHIFT && !should_stop(session);) {
+    Generated current = generator_build(generator, &best);
+    size_t ops = ir_count_ops(mlirModuleGetOperation(current.module));
+    mlirModuleDestroy(current.module);
+    if (current.span_count < 2)
+      break;
+    Recipe shorter = drop_last_statements(session, &current, ops, shift);
+    MlirModule candidate = generator_build(generator, &shorter).module;
+    bool is_smaller = ir_count_ops(mlirModuleGetOperation(candidate)) < ops;
+    text_clear(&text);
+    ir_print_generic(mlirModuleGetOperation(candidate), &text);
+    mlirModuleDestroy(candidate);
+    const Outcome *outcome =
+        is_smaller ? find_failure(try_one(session, &job, &text), &session->wanted) : NULL;
+    if (outcome &&
+        string_equal(text_string(&outcome->symptom), text_string(&session->wanted.symptom))) {
+      best = shorter;
+      set_text(&session->source, &text);
+    } else {
+      shift++;
+    }
+  }
+  text_free(&text);
+  generator_destroy(generator);
+}
+
+// Most candidates do not fail, and each of those pays for every input and for loops without end.
+static void choose_cheap_options(Session *session) {
+  const JudgeOptions full = session->job.options;
+  const uint64_t fuels[] = {QUICK_FUEL, CAMPAIGN_FUEL};
+  session->job.options.explain = false;
+  for (size_t i = 0; i < COUNT_OF(fuels) && !session->wanted.pass_failed; i++) {
+    Job job = session->job;
+    job.options.search = false;
+    job.options.inputs = full.inputs > QUICK_INPUTS ? full.inputs : i ? 0 : QUICK_INPUTS;
+    job.options.fuel = full.fuel && full.fuel < fuels[i] ? full.fuel : fuels[i];
+    if (repeats(session, &job, &session->source)) {
+      session->job = job;
+      return;
+    }
+  }
+  // A pass that fails needs no oracle.
+  if (session->wanted.pass_failed)
+    session->job.options = (JudgeOptions){.inputs = 1, .fuel = 1, .aliasing = full.aliasing};
+}
+
+static bool refuse(Session *session, ReductionStatus status, const Text *message) {
+  session->result->status = status;
+  set_text(&session->result->error, message);
+  return false;
+}
+
+static bool find_the_failure(Session *session) {
+  Reply *reply = try_one(session, &session->job, &session->source);
+  Outcome *failure = find_failure(reply, NULL);
+  if (reply->status != REPLY_DONE)
+    return refuse(session, REDUCTION_BAD_INPUT, &reply->text);
+  if (failure) {
+    take_outcome(&session->wanted, failure);
+    return true;
+  }
+  session->result->status = REDUCTION_NOT_FAILING;
+  for (size_t i = 0; i < reply->outcomes.count && i < 3; i++) {
+    const Outcome *outcome = &reply->outcomes.items[i];
+    text_printf(&session->result->error, "%s%s%s%s%s%s%s", i ? "; " : "",
+                outcome->function.length ? "@" : "", text_string(&outcome->function),
+                outcome->function.length ? " is " : "", verdict_name(outcome->verdict),
+                outcome->detail.length ? ": " : "", text_string(&outcome->detail));
+  }
+  return false;
+}
+
+static void reopen_trials(Session *session, Limits limits, SandboxMode mode) {
+  trials_close(&session->trials);
+  trials_open(&session->trials, session->request->context, limits, mode, session->request->jobs);
+}
+
+static bool shrink_program(Session *session, Predicate predicate) {
+  MlirContext context = session->request->context;
+  Text error = {0};
+  MlirModule module = source_parse(context, session->request->name, &session->source, &error);
+  if (mlirModuleIsNull(module)) {
+    refuse(session, REDUCTION_BAD_INPUT, &error);
+  } else {
+    IrDiagnostics silence = ir_diagnostics_attach(context, &error);
+    predicate.on_smaller = on_smaller;
+    predicate.should_stop = should_stop;
+    predicate.owner = session;
+    predicate.width = session->trials.width;
+    module = reducer_run(module, &predicate);
+    keep_best(session, mlirModuleGetOperation(module));
+    ir_diagnostics_detach(silence);
+    mlirModuleDestroy(module);
+  }
+  text_free(&error);
+  return !mlirModuleIsNull(module);
+}
+
+// In a fresh worker, from the result's own text, and under the full limits.
+static bool judge_result(Session *session) {
+  Job job = session->job;
+  job.name = "case.mlir";
+  job.options.explain = true;
+  reopen_trials(session, session->request->limits, SANDBOX_FRESH);
+  Outcome *outcome = find_failure(try_one(session, &job, &session->result->ir), &session->wanted);
+  if (outcome)
+    take_outcome(&session->result->outcome, outcome);
+  return outcome != NULL;
+}
+
+static void name_result(Session *session) {
+  Reduction *result = session->result;
+  const Outcome *outcome = &result->outcome;
+  MlirModule module =
+      source_parse(session->request->context, "case.mlir", &result->ir, &result->error);
+  if (mlirModuleIsNull(module))
+    die_internal("the reduced case does not parse: %s", text_string(&result->error));
+  fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, text_string(&outcome->pass),
+                   text_string(&outcome->symptom), &result->signature, &result->title);
+  mlirModuleDestroy(module);
+}
+
+static void reduce_failure(Session *session, const Pipeline *pipeline) {
+  const ReductionRequest *request = session->request;
+  if (!find_the_failure(session))
+    return;
+  double seconds = clock_seconds() - session->start;
+  Limits limits = request->limits;
+  if (session->wanted.verdict == VERDICT_HANG || limits.cpu_seconds > 4 * seconds + 1)
+    limits.cpu_seconds =
+        session->wanted.verdict == VERDICT_HANG ? LEAST_CANDIDATE_SECONDS : 4 * seconds + 1;
+  reopen_trials(session, limits, SANDBOX_PERSISTENT);
+  choose_cheap_options(session);
+  if (request->recipe && session->wanted.verdict != VERDICT_HANG)
+    shrink_choices(session);
+  cut_pipeline(session, pipeline);
+  text_clear(&session->result->pipeline);
+  text_puts(&session->result->pipeline, session->job.pipeline);
+  // A use after free may rest on what earlier candidates left in the heap; then each needs its own.
+  // If that does not help either, the input stands.
+  enum { SHARED_WORKERS, FRESH_WORKERS, NO_CANDIDATES };
+  for (int attempt = SHARED_WORKERS; attempt <= NO_CANDIDATES; attempt++) {
+    session->cut_short |= attempt == NO_CANDIDATES;
+    if (!shrink_program(session, (Predicate){.first_interesting = first_failing}))
+      return;
+    if (judge_result(session))
+      break;
+  }
+  if (!session->result->outcome.symptom.length)
+    take_outcome(&session->result->outcome, &session->wanted);
+  name_result(session);
+}
+
+static void reduce_by_script(Session *session) {
+  if (first_passing_script(session, &session->source, 1) == 0) {
+    shrink_program(session, (Predicate){.first_interesting = first_passing_script});
+  } else if (session->trials.replies[0].status != REPLY_DONE) {
+    refuse(session, REDUCTION_BAD_INPUT, &session->trials.replies[0].text);
+  } else {
+    session->result->status = REDUCTION_NOT_FAILING;
+    text_printf(&session->result->error, "%s does not exit with 0 on it", session->request->script);
+  }
+}
+
+static bool read_request(Session *session, Pipeline *pipeline) {
+  const ReductionRequest *request = session->request;
+  Reduction *result = session->result;
+  MlirModule module =
+      source_parse(request->context, request->name, &request->source, &result->error);
+  if (mlirModuleIsNull(module))
+    return false;
+  result->ops_before = ir_count_ops(mlirModuleGetOperation(module));
+  mlirModuleDestroy(module);
+  // A script's pipeline may name passes of another compiler, and is only passed on.
+  if (request->script) {
+    text_puts(&result->pipeline, request->pipeline ? request->pipeline : "");
+    return true;
+  }
+  if (!pipeline_parse(request->context, &session->arena, request->pipeline, pipeline,
+                      &result->error))
+    return false;
+  session->job.pipeline = print_steps(session, *pipeline);
+  text_puts(&result->pipeline, session->job.pipeline);
+  return true;
+}
+
+Reduction reduction_run(const ReductionRequest *request) {
+  Reduction result = {0};
+  Session session = {.request = request,
+                     .result = &result,
+                     .start = clock_seconds(),
+                     .job = {.kind = JOB_JUDGE,
+                             .name = request->name,
+                             .function = request->function,
+                             .options = request->options}};
+  session.job.options.explain = session.job.options.audit = true;
+  set_text(&session.source, &request->source);
+  Pipeline pipeline = {0};
+  trials_open(&session.trials, request->context, request->limits, SANDBOX_PERSISTENT,
+              request->jobs);
+  if (!read_request(&session, &pipeline))
+    result.status = REDUCTION_BAD_INPUT;
+  else if (request->script)
+    reduce_by_script(&session);
+  else
+    reduce_failure(&session, &pipeline);
+  if (result.status == REDUCTION_DONE && session.cut_short)
+    result.status = REDUCTION_CUT_SHORT;
+  trials_close(&session.trials);
+  outcome_free(&session.wanted);
+  text_free(&session.source);
+  arena_free(&session.arena);
+  return result;
+}

@@ -1,0 +1,80 @@
+// One change to a copy of a module, and the primitives that every kind of change is made of.
+// An edit need not leave valid IR, since each candidate is verified, but it leaves no dangling use.
+#ifndef TRIAGE_REDUCE_EDIT_H
+#define TRIAGE_REDUCE_EDIT_H
+
+#include "support/ir.h"
+#include "support/list.h"
+#include "support/map.h"
+
+typedef LIST(MlirOperation) Ops;
+typedef LIST(MlirValue) Values;
+
+// Overwrites the list with everything inside `root`, each op before those inside it.
+void ops_list(MlirOperation root, Ops *ops);
+
+typedef struct {
+  MlirOperation module; // owned
+  Ops ops;              // as they were before the edit
+  int64_t number;       // for the next constant that stands in for a value
+  bool numbers_differ;  // count up from it, so that a wrong value still shows
+  Map gone, was_dead;
+  Ops discarded; // freed last, so that no address is used twice and edits do not depend on malloc
+} Edit;
+
+// Works on a copy of the module.
+Edit edit_begin(MlirOperation module);
+// Erases what the edit has left unused.
+void edit_sweep(Edit *edit);
+void edit_end(Edit *edit);
+
+bool op_is_terminator(MlirOperation op);
+bool op_is_function(MlirOperation op);
+// Null outside one.
+MlirOperation op_enclosing_function(MlirOperation op);
+bool op_is_in_llvm_function(MlirOperation op);
+bool value_is_used(MlirValue value);
+// Whether any op in the module names the symbol that `op` defines.
+bool symbol_is_used(MlirOperation module, MlirOperation op);
+// Overwrites the list.
+void op_operands(MlirOperation op, Values *values);
+
+// A constant in the entry block of the function around `user`; null for a type that has none.
+MlirValue edit_constant(MlirOperation user, MlirType type, int64_t number);
+// A constant if the type has any, else poison.
+MlirValue edit_stand_in(Edit *edit, MlirOperation user, MlirType type);
+// Gives the value's users a constant. Without one, erases them too.
+void edit_drop_uses(Edit *edit, MlirValue value);
+// Does nothing to an op that is already gone.
+void edit_erase(Edit *edit, MlirOperation op);
+// Requires a block that nothing branches to.
+void edit_erase_block(Edit *edit, MlirBlock block);
+// Creates an op without attributes or regions, before another.
+MlirOperation edit_insert(MlirOperation before, const char *name, const Values *operands,
+                          const MlirBlock *successor);
+// Moves every op of the block, its terminator too.
+void edit_move_ops(MlirBlock from, MlirOperation before);
+void edit_remove_operand(MlirOperation op, intptr_t index);
+// Adds to one entry of an attribute such as operandSegmentSizes, if the op has it.
+void edit_adjust_segment(MlirOperation op, const char *attribute, intptr_t segment, int32_t change);
+
+// A kind of change. It is tried on each op, in each of its variants.
+typedef struct {
+  unsigned (*variants)(MlirOperation op); // 0 where it does not apply
+  bool (*apply)(Edit *edit, MlirOperation op, unsigned variant);
+} Rule;
+
+extern const Rule rule_erase, rule_bypass, rule_reuse, rule_constant_operand, rule_drop_attribute,
+    rule_splat, rule_simplify_map;
+extern const Rule rule_unwrap, rule_drop_region_result, rule_drop_else, rule_lift_graph;
+extern const Rule rule_take_branch, rule_merge_blocks, rule_skip_block, rule_drop_block_argument,
+    rule_erase_block, rule_return_instead;
+extern const Rule rule_return_here, rule_drop_result, rule_drop_argument, rule_make_argument,
+    rule_inline;
+
+// Shared by the rules on blocks and on functions.
+void edit_erase_unreachable(Edit *edit, MlirRegion region);
+// Replaces a terminator in a function's own region by a return of constants.
+void edit_return_constants(Edit *edit, MlirOperation terminator);
+
+#endif

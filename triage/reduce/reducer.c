@@ -1,0 +1,241 @@
+#include "triage/reduce/reducer.h"
+
+#include "triage/reduce/edit.h"
+#include "triage/reduce/respell.h"
+
+// Compared in order. Each accepted candidate is smaller, so the search ends.
+typedef struct {
+  size_t ops, type_weight, length;
+} Size;
+
+typedef struct {
+  const Predicate *predicate;
+  MlirModule best;
+  Ops ops; // inside it
+  Text text;
+  Size size;
+  Map rejected; // hashes of candidates
+  bool stopped;
+} Reducer;
+
+// One sweep of one kind of change over the module, from its end to its start, so that a change
+// does not move the places that are still to come.
+typedef struct {
+  const Rule *rule; // null for changes to the text, unless `chunk` is set
+  size_t chunk;     // if not 0, erase this many ops at a time
+  bool keep_dead;   // do not erase what the change leaves unused
+} Pass;
+
+typedef struct {
+  size_t place; // counts down; the place in hand is the one before it
+  unsigned variant;
+} Cursor;
+
+static Size size_of(size_t ops, const Text *text) {
+  // Longer by three letters, but the order that most readers expect.
+  bool is_big_endian = strstr(text_string(text), "\"big\"") != NULL;
+  return (Size){ops, respell_type_weight(text_string(text)) + is_big_endian, text->length};
+}
+
+static bool is_smaller(const Reducer *reducer, Size size, const Text *text) {
+  if (size.ops != reducer->size.ops)
+    return size.ops < reducer->size.ops;
+  if (size.type_weight != reducer->size.type_weight)
+    return size.type_weight < reducer->size.type_weight;
+  if (size.length != reducer->size.length)
+    return size.length < reducer->size.length;
+  return strcmp(text_string(text), text_string(&reducer->text)) < 0;
+}
+
+static void adopt(Reducer *reducer, MlirModule module) {
+  reducer->best = module;
+  ops_list(mlirModuleGetOperation(module), &reducer->ops);
+  text_clear(&reducer->text);
+  ir_print_generic(mlirModuleGetOperation(module), &reducer->text);
+  reducer->size = size_of(reducer->ops.count, &reducer->text);
+}
+
+static uint64_t text_hash(const Text *text) {
+  return hash_bytes(text->data, text->length);
+}
+
+// Reads the candidate back, so that the next ones start from just what the predicate saw.
+static bool accept(Reducer *reducer, const Text *candidate) {
+  MlirContext context = mlirModuleGetContext(reducer->best);
+  MlirModule module =
+      mlirModuleCreateParse(context, (MlirStringRef){candidate->data, candidate->length});
+  // Printing may spell it otherwise, and then the same change must not be offered again.
+  map_slot(&reducer->rejected, text_hash(candidate));
+  if (mlirModuleIsNull(module))
+    return false;
+  mlirModuleDestroy(reducer->best);
+  adopt(reducer, module);
+  reducer->predicate->on_smaller(reducer->predicate->owner, mlirModuleGetOperation(module));
+  return true;
+}
+
+static size_t place_count(const Reducer *reducer, const Pass *pass) {
+  if (pass->chunk)
+    return (reducer->ops.count + pass->chunk - 1) / pass->chunk;
+  return pass->rule ? reducer->ops.count : respell_place_count(text_string(&reducer->text));
+}
+
+static unsigned variant_count(const Reducer *reducer, const Pass *pass, size_t place) {
+  return pass->chunk  ? 1
+         : pass->rule ? pass->rule->variants(reducer->ops.items[place])
+                      : RESPELL_VARIANTS;
+}
+
+static bool lies_within(MlirOperation op, MlirOperation outer) {
+  while (!mlirOperationIsNull(op) && !mlirOperationEqual(op, outer))
+    op = mlirOperationGetParentOperation(op);
+  return !mlirOperationIsNull(op);
+}
+
+// Leaves what others depend on, such as slots and constants: those go once they are unused.
+static bool erase_chunk(Edit *edit, size_t begin, size_t end) {
+  Ops chosen = {0};
+  for (size_t i = begin; i < end && i < edit->ops.count; i++) {
+    MlirOperation op = edit->ops.items[i];
+    bool is_source = mlirOperationGetNumResults(op) == 1 &&
+                     value_is_used(mlirOperationGetResult(op, 0)) &&
+                     !mlirOperationGetNumRegions(op) && !strstr(ir_op_name(op), "load") &&
+                     !strstr(ir_op_name(op), "read") && !strstr(ir_op_name(op), "call");
+    if (!op_is_terminator(op) && !is_source &&
+        !(end < edit->ops.count && lies_within(edit->ops.items[end], op)) &&
+        !(ir_symbol_name(op) && symbol_is_used(edit->module, op)))
+      LIST_PUSH(chosen, op);
+  }
+  bool any = chosen.count > 0;
+  while (chosen.count)
+    edit_erase(edit, chosen.items[--chosen.count]);
+  LIST_FREE(chosen);
+  return any;
+}
+
+// False when the change does not apply, gains nothing, or was tried before.
+static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
+                           Text *out) {
+  text_clear(out);
+  size_t ops = reducer->ops.count;
+  bool applies;
+  if (pass->rule || pass->chunk) {
+    Edit edit = edit_begin(mlirModuleGetOperation(reducer->best));
+    applies = pass->chunk ? erase_chunk(&edit, place * pass->chunk, (place + 1) * pass->chunk)
+                          : pass->rule->apply(&edit, edit.ops.items[place], variant);
+    if (applies && !pass->keep_dead)
+      edit_sweep(&edit);
+    ops = ir_count_ops(edit.module) - 1;
+    applies &= ops <= reducer->size.ops;
+    if (applies)
+      ir_print_generic(edit.module, out);
+    edit_end(&edit);
+  } else {
+    applies = respell(text_string(&reducer->text), place, variant, out);
+  }
+  return applies && !map_find(&reducer->rejected, text_hash(out)) &&
+         is_smaller(reducer, size_of(ops, out), out);
+}
+
+// Leaves the cursor on the candidate that it makes.
+static bool next_candidate(Reducer *reducer, const Pass *pass, Cursor *cursor, Text *out) {
+  for (; cursor->place; *cursor = (Cursor){cursor->place - 1, 0})
+    for (unsigned count = variant_count(reducer, pass, cursor->place - 1); cursor->variant < count;
+         cursor->variant++)
+      if (make_candidate(reducer, pass, cursor->place - 1, cursor->variant, out))
+        return true;
+  return false;
+}
+
+static bool run_pass(Reducer *reducer, Pass pass) {
+  const Predicate *predicate = reducer->predicate;
+  Text candidates[REDUCER_MAX_WIDTH] = {0};
+  Cursor cursors[REDUCER_MAX_WIDTH], cursor = {place_count(reducer, &pass), 0};
+  bool progressed = false;
+  while (cursor.place && !(reducer->stopped |= predicate->should_stop(predicate->owner))) {
+    size_t count = 0;
+    for (; count < predicate->width && next_candidate(reducer, &pass, &cursor, &candidates[count]);
+         cursor.variant++)
+      cursors[count++] = cursor;
+    size_t first = count ? predicate->first_interesting(predicate->owner, candidates, count) : 0;
+    for (size_t i = 0; i < first; i++)
+      map_slot(&reducer->rejected, text_hash(&candidates[i]));
+    if (first == count)
+      continue;
+    progressed |= accept(reducer, &candidates[first]);
+    size_t places = place_count(reducer, &pass), place = cursors[first].place - (pass.chunk > 0);
+    cursor = (Cursor){place < places ? place : places, 0};
+  }
+  for (size_t i = 0; i < COUNT_OF(candidates); i++)
+    text_free(&candidates[i]);
+  return progressed;
+}
+
+static bool run_rules(Reducer *reducer, const Rule *const *rules, bool keep_dead) {
+  bool progressed = false;
+  for (; *rules; rules++)
+    progressed |= run_pass(reducer, (Pass){.rule = *rules, .keep_dead = keep_dead});
+  return progressed;
+}
+
+// Those that can take much at once, and cost few candidates.
+static const Rule *const control_rules[] = {&rule_drop_result, &rule_erase_block,
+                                            &rule_take_branch, &rule_merge_blocks,
+                                            &rule_unwrap,      NULL};
+static const Rule *const main_rules[] = {&rule_return_here,
+                                         &rule_erase,
+                                         &rule_bypass,
+                                         &rule_drop_result,
+                                         &rule_take_branch,
+                                         &rule_merge_blocks,
+                                         &rule_erase_block,
+                                         &rule_return_instead,
+                                         &rule_skip_block,
+                                         &rule_unwrap,
+                                         &rule_lift_graph,
+                                         &rule_drop_block_argument,
+                                         &rule_drop_else,
+                                         &rule_inline,
+                                         &rule_drop_region_result,
+                                         NULL};
+static const Rule *const fine_rules[] = {
+    &rule_reuse,         &rule_simplify_map, &rule_constant_operand, &rule_make_argument,
+    &rule_drop_argument, &rule_splat,        &rule_drop_attribute,   NULL};
+static const Rule *const careful_rules[] = {&rule_erase, &rule_drop_result, NULL};
+
+enum { SMALL_MODULE = 40 };
+
+static void shrink_coarsely(Reducer *reducer) {
+  bool control_was_tried = false;
+  for (size_t chunk = reducer->ops.count / 2; chunk > 1; chunk /= 2) {
+    run_pass(reducer, (Pass){.chunk = chunk});
+    chunk = chunk < reducer->ops.count ? chunk : reducer->ops.count;
+    // Chunks leave the skeleton of blocks and loops, which then makes every candidate slow.
+    if (!control_was_tried && chunk * 8 <= reducer->ops.count &&
+        reducer->ops.count > SMALL_MODULE) {
+      control_was_tried = true;
+      run_rules(reducer, control_rules, false);
+    }
+  }
+}
+
+MlirModule reducer_run(MlirModule module, const Predicate *predicate) {
+  Reducer reducer = {.predicate = predicate};
+  adopt(&reducer, module);
+  for (size_t before = SIZE_MAX;
+       reducer.ops.count > SMALL_MODULE && reducer.ops.count < before / 2;) {
+    before = reducer.ops.count;
+    shrink_coarsely(&reducer);
+  }
+  for (bool progressed = true; progressed && !reducer.stopped;) {
+    while (run_rules(&reducer, main_rules, false))
+      continue;
+    progressed = run_rules(&reducer, fine_rules, false);
+    progressed |= run_rules(&reducer, careful_rules, true);
+    progressed |= run_pass(&reducer, (Pass){0});
+  }
+  LIST_FREE(reducer.ops);
+  text_free(&reducer.text);
+  map_free(&reducer.rejected);
+  return reducer.best;
+}

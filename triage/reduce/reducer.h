@@ -1,0 +1,25 @@
+// Shrinks a module for as long as a predicate holds. It runs no verifier and no pass itself.
+#ifndef TRIAGE_REDUCE_REDUCER_H
+#define TRIAGE_REDUCE_REDUCER_H
+
+#include "support/text.h"
+
+#include <mlir-c/IR.h>
+
+enum { REDUCER_MAX_WIDTH = 64 };
+
+typedef struct {
+  // The index of the first candidate that is interesting, or `count`. Candidates are in generic
+  // form, and may be invalid: one that is must not be interesting.
+  size_t (*first_interesting)(void *owner, const Text *candidates, size_t count);
+  // Told of each smaller module.
+  void (*on_smaller)(void *owner, MlirOperation module);
+  bool (*should_stop)(void *owner);
+  void *owner;
+  unsigned width; // candidates to ask about at once; the result does not depend on it
+} Predicate;
+
+// Requires a valid module, which it consumes. Returns the smallest one found.
+MlirModule reducer_run(MlirModule module, const Predicate *predicate);
+
+#endif

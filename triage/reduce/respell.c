@@ -1,0 +1,247 @@
+#include "triage/reduce/respell.h"
+
+#include "support/list.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef enum {
+  PLACE_SCALAR,
+  PLACE_SHAPED,
+  PLACE_EXTENT,
+  PLACE_NUMBER,
+  PLACE_MEMBER,
+  PLACE_ENDIANNESS
+} PlaceKind;
+
+typedef struct {
+  PlaceKind kind;
+  const char *begin, *end;           // the piece that changes
+  const char *type_begin, *type_end; // the type around it, replaced everywhere; null for just here
+} Place;
+
+typedef LIST(Place) Places;
+
+static bool is_name_character(char character) {
+  return isalnum((unsigned char)character) || (character && strchr("_.%^#@$", character));
+}
+
+// The length of the scalar type that starts here, or 0. In a shape it follows an 'x'.
+static size_t scalar_length(const char *text, const char *at) {
+  bool starts_word =
+      at == text || !is_name_character(at[-1]) ||
+      (at[-1] == 'x' && at - text > 1 && (isdigit((unsigned char)at[-2]) || strchr("?]*", at[-2])));
+  if (!starts_word)
+    return 0;
+  size_t letters = string_starts_with(at, "bf") ? 2 : *at == 'i' || *at == 'f';
+  size_t length = letters + strspn(at + letters, "0123456789");
+  if (string_starts_with(at, "index") && !is_name_character(at[5]))
+    return 5;
+  return letters && length > letters && !is_name_character(at[length]) ? length : 0;
+}
+
+static bool is_piece(const char *begin, size_t length, const char *word) {
+  return length == strlen(word) && memcmp(begin, word, length) == 0;
+}
+
+// Past the bracket that closes the one at `at`.
+static const char *skip_brackets(const char *at) {
+  for (int depth = 0; *at; at++) {
+    depth += (*at == '<' || *at == '(' || *at == '[') -
+             ((*at == '>' && at[-1] != '-' && at[1] != '=') || *at == ')' || *at == ']');
+    if (depth == 0)
+      return at + 1;
+  }
+  return at;
+}
+
+// The layout's types and the segment arrays' are not the program's.
+static const char *skip_fixed(const char *at) {
+  if (string_starts_with(at, "#dlti.dl_spec<"))
+    return skip_brackets(strchr(at, '<'));
+  if (string_starts_with(at, "operandSegmentSizes = array<"))
+    return skip_brackets(strchr(at, '<'));
+  return string_starts_with(at, "array<i") && at[strspn(at + 7, "0123456789") + 7] != ' ' ? at + 8
+                                                                                          : at;
+}
+
+size_t respell_type_weight(const char *text) {
+  size_t weight = 0;
+  for (const char *at = text; *at; at++) {
+    at = *at == '#' || *at == 'o' || *at == 'a' ? skip_fixed(at) : at;
+    size_t length = *at == 'i' || *at == 'f' || *at == 'b' ? scalar_length(text, at) : 0;
+    if (length && !is_piece(at, length, "i32") && !is_piece(at, length, "index") &&
+        !is_piece(at, length, "i1"))
+      weight +=
+          is_piece(at, length, "i64") || is_piece(at, length, "i8") || is_piece(at, length, "i16")
+              ? 1
+              : 2;
+    if (!*at)
+      break;
+  }
+  return weight;
+}
+
+static void add_place(Places *places, Place place) {
+  for (size_t i = 0; place.type_begin && i < places->count; i++) {
+    const Place *known = &places->items[i];
+    if (known->kind == place.kind &&
+        known->type_end - known->type_begin == place.type_end - place.type_begin &&
+        known->begin - known->type_begin == place.begin - place.type_begin &&
+        memcmp(known->type_begin, place.type_begin, (size_t)(place.type_end - place.type_begin)) ==
+            0)
+      return;
+  }
+  LIST_PUSH(*places, place);
+}
+
+// A shape such as "2x6xi64>" is replaced without its keyword, so that a global's tensor follows.
+static void add_shape_places(const char *open, Places *places) {
+  const char *end = skip_brackets(open), *at = open + 1;
+  for (size_t digits;
+       (digits = strspn(at, "0123456789?")) && (at[digits] == 'x' || at[digits] == ' ');) {
+    add_place(places, (Place){PLACE_EXTENT, at, at + digits, open, end});
+    at += digits + (at[digits] == 'x' ? 1 : strlen(" x "));
+  }
+}
+
+// Each of an LLVM struct's members.
+static void add_member_places(const char *keyword, Places *places) {
+  const char *open = strchr(keyword, '<'), *end = skip_brackets(open), *at = strchr(open, '(');
+  while (at && at < end && *at != ')') {
+    const char *begin = at + (*at == '(' ? 1 : strlen(", "));
+    for (at = begin; at < end && *at != ',' && *at != ')';)
+      at = *at == '<' ? skip_brackets(at) : at + 1;
+    add_place(places, (Place){PLACE_MEMBER, begin, at, keyword, end});
+  }
+}
+
+static Places find_places(const char *text) {
+  Places places = {0};
+  const char *order = strstr(text, "\"big\"");
+  if (order)
+    add_place(&places, (Place){PLACE_ENDIANNESS, order + 1, order + 4, NULL, NULL});
+  for (const char *at = text; *(at = skip_fixed(at));) {
+    size_t scalar = scalar_length(text, at), digits = strspn(at, "0123456789");
+    bool starts_word = at == text || !is_name_character(at[-1]);
+    if (*at == '"' && strchr(at + 1, '"')) {
+      at = strchr(at + 1, '"');
+    } else if (scalar) {
+      add_place(&places, (Place){PLACE_SCALAR, at, at + scalar, at, at + scalar});
+    } else if (string_starts_with(at, "vector<") || string_starts_with(at, "memref<") ||
+               string_starts_with(at, "array<")) {
+      add_shape_places(strchr(at, '<'), &places);
+      add_place(&places, (Place){PLACE_SHAPED, at, skip_brackets(strchr(at, '<')), at,
+                                 skip_brackets(strchr(at, '<'))});
+    } else if (string_starts_with(at, "struct<")) {
+      add_member_places(at, &places);
+    } else if (digits && starts_word && !is_name_character(at[digits]) &&
+               !string_starts_with(at + digits, " x ") && at[-1] != ':') {
+      add_place(&places, (Place){PLACE_NUMBER, at - (at[-1] == '-'), at + digits, NULL, NULL});
+    }
+    at++;
+  }
+  return places;
+}
+
+size_t respell_place_count(const char *text) {
+  Places places = find_places(text);
+  size_t count = places.count;
+  LIST_FREE(places);
+  return count;
+}
+
+static bool smaller_number(const Place *place, unsigned variant, Text *piece) {
+  long long old = *place->begin == '?'
+                      ? 8
+                      : llabs(strtoll(place->begin, NULL, 10) / 2) * 2 + (place->end[-1] & 1);
+  const long long choices[] = {place->kind == PLACE_EXTENT ? 1 : 0,
+                               place->kind == PLACE_EXTENT ? 2 : 1, 4, old / 2, old - 1};
+  if (variant >= COUNT_OF(choices) || (choices[variant] >= old && *place->begin != '-') ||
+      choices[variant] < 0 || (variant == 4 && old > 16))
+    return false;
+  text_printf(piece, "%lld", choices[variant]);
+  return true;
+}
+
+// Sets the new piece, and may widen the place to take in what goes with it.
+static bool choose_piece(Place *place, unsigned variant, Text *piece) {
+  static const char *const scalars[] = {"i32", "i8", "i64", "i16"};
+  switch (place->kind) {
+  case PLACE_EXTENT:
+    if (variant < RESPELL_VARIANTS - 1)
+      return smaller_number(place, variant, piece);
+    place->end += *place->end == 'x';
+    return *place->end != ' ';
+  case PLACE_NUMBER: return smaller_number(place, variant, piece);
+  case PLACE_ENDIANNESS: text_puts(piece, "little"); return variant == 0;
+  case PLACE_SHAPED:
+    text_puts(piece, scalars[variant % 2]);
+    return variant < 2 && *place->begin != 'm' && place->begin[-1] != '.';
+  case PLACE_MEMBER:
+    if (variant < 2) {
+      text_puts(piece, scalars[variant]);
+      return true;
+    }
+    place->end += *place->end == ',' ? strlen(", ") : 0;
+    place->begin -= *place->end == ')' && place->begin[-1] == ' ' ? strlen(", ") : 0;
+    return variant == 2;
+  default:
+    text_puts(piece, scalars[variant % COUNT_OF(scalars)]);
+    return variant < COUNT_OF(scalars) && !string_starts_with(place->begin, "ind") &&
+           !is_piece(place->begin, (size_t)(place->end - place->begin), "i1");
+  }
+}
+
+// A float literal, such as 1.500000e+01, of a type that has just become an integer type.
+static void truncate_literal(Text *out) {
+  size_t end = out->length;
+  for (const char *between = " : "; end >= 3 && memcmp(out->data + end - 3, between, 3) == 0;) {
+    size_t begin = end -= 3;
+    while (begin && strchr("0123456789.e+-", out->data[begin - 1]))
+      begin--;
+    if (!memchr(out->data + begin, '.', end - begin))
+      return;
+    double value = strtod(out->data + begin, NULL);
+    text_truncate(out, begin);
+    text_printf(out, "%d : ", value > -100 && value < 100 ? (int)value : 1);
+    return;
+  }
+}
+
+static void replace_everywhere(const char *text, const Place *place, const Text *piece, Text *out) {
+  size_t length = (size_t)(place->type_end - place->type_begin);
+  for (const char *at = text; *at;) {
+    const char *fixed_end = skip_fixed(at);
+    text_append(out, at, (size_t)(fixed_end - at));
+    at = fixed_end;
+    if (strncmp(at, place->type_begin, length) != 0 ||
+        (place->kind == PLACE_SCALAR && scalar_length(text, at) != length)) {
+      text_append(out, at, *at != '\0');
+      at += *at != '\0';
+      continue;
+    }
+    if (place->kind == PLACE_SCALAR)
+      truncate_literal(out);
+    text_append(out, place->type_begin, (size_t)(place->begin - place->type_begin));
+    text_puts(out, text_string(piece));
+    text_append(out, place->end, (size_t)(place->type_end - place->end));
+    at += length;
+  }
+}
+
+bool respell(const char *text, size_t index, unsigned variant, Text *out) {
+  Places places = find_places(text);
+  Place place = index < places.count ? places.items[index] : (Place){0};
+  LIST_FREE(places);
+  Text piece = {0};
+  bool applies = place.begin && choose_piece(&place, variant, &piece);
+  if (applies && place.type_begin) {
+    replace_everywhere(text, &place, &piece, out);
+  } else if (applies) {
+    text_append(out, text, (size_t)(place.begin - text));
+    text_printf(out, "%s%s", text_string(&piece), place.end);
+  }
+  text_free(&piece);
+  return applies;
+}

@@ -1,0 +1,199 @@
+// Changes to structured control flow: loops, conditionals and scopes.
+#include "support/shim.h"
+#include "triage/reduce/edit.h"
+
+#include <mlir-c/AffineMap.h>
+
+enum { INDEX_CHOICES = 4 };
+
+static bool has_code_regions(MlirOperation op) {
+  return mlirOperationGetNumRegions(op) && !ir_symbol_name(op) && !op_is_terminator(op) &&
+         !ir_op_is(op, "builtin.module");
+}
+
+// Null unless the region has exactly one block.
+static MlirBlock only_block(MlirOperation op, intptr_t region) {
+  MlirBlock block = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, region));
+  return mlirBlockIsNull(block) || mlirBlockIsNull(mlirBlockGetNextInRegion(block))
+             ? block
+             : (MlirBlock){0};
+}
+
+static unsigned unwrap_variants(MlirOperation op) {
+  return has_code_regions(op) ? (unsigned)mlirOperationGetNumRegions(op) * INDEX_CHOICES : 0;
+}
+
+static int64_t lower_bound(MlirOperation op) {
+  MlirAttribute bound = ir_attr(op, "lowerBoundMap");
+  if (mlirAttributeIsNull(bound) ||
+      !mlirAffineMapIsSingleConstant(mlirAffineMapAttrGetValue(bound)))
+    return 0;
+  return mlirAffineMapGetSingleConstantResult(mlirAffineMapAttrGetValue(bound));
+}
+
+// Loop-carried values, which come last in both lists, start as the op's operands. Indices become
+// constants.
+static void bind_arguments(Edit *edit, MlirOperation op, MlirBlock block, int64_t index) {
+  intptr_t count = mlirBlockGetNumArguments(block), operands = mlirOperationGetNumOperands(op);
+  intptr_t carried = ir_op_is(op, "scf.while") ? operands : mlirOperationGetNumResults(op);
+  for (intptr_t i = 0; i < count; i++) {
+    MlirValue argument = mlirBlockGetArgument(block, i), value = {0};
+    MlirType type = mlirValueGetType(argument);
+    if (count - i <= carried && count - i <= operands)
+      value = mlirOperationGetOperand(op, operands - (count - i));
+    if (!value_is_used(argument))
+      continue;
+    if (mlirValueIsNull(value) || !mlirTypeEqual(mlirValueGetType(value), type))
+      value = edit_constant(op, type, index);
+    mlirValueReplaceAllUsesOfWith(argument,
+                                  mlirValueIsNull(value) ? edit_stand_in(edit, op, type) : value);
+  }
+}
+
+// Runs one region once, in the op's place.
+static bool unwrap(Edit *edit, MlirOperation op, unsigned variant) {
+  MlirBlock block = only_block(op, variant / INDEX_CHOICES);
+  unsigned choice = variant % INDEX_CHOICES;
+  if (mlirBlockIsNull(block) || (choice && !mlirBlockGetNumArguments(block)))
+    return false;
+  bind_arguments(edit, op, block, lower_bound(op) + choice);
+  MlirOperation yield = mlirBlockGetTerminator(block);
+  edit_move_ops(block, op);
+  if (!mlirOperationIsNull(yield)) {
+    intptr_t results = mlirOperationGetNumResults(op),
+             skipped = mlirOperationGetNumOperands(yield) - results;
+    for (intptr_t i = 0; skipped >= 0 && i < results; i++)
+      mlirValueReplaceAllUsesOfWith(mlirOperationGetResult(op, i),
+                                    mlirOperationGetOperand(yield, skipped + i));
+    edit_erase(edit, yield);
+  }
+  edit_erase(edit, op);
+  return true;
+}
+
+const Rule rule_unwrap = {unwrap_variants, unwrap};
+
+// An op's results are fixed, so it is made anew.
+static void rebuild_without_result(Edit *edit, MlirOperation op, intptr_t dropped) {
+  LIST(MlirType) types = {0};
+  LIST(MlirNamedAttribute) attributes = {0};
+  Values operands = {0};
+  op_operands(op, &operands);
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)
+    if (i != dropped)
+      LIST_PUSH(types, mlirValueGetType(mlirOperationGetResult(op, i)));
+  for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++)
+    LIST_PUSH(attributes, mlirOperationGetAttribute(op, i));
+  MlirOperation copy = shim_create_op(
+      &(ShimOpParts){shim_op_name(mlirOperationGetContext(op), ir_ref(ir_op_name(op))),
+                     mlirOperationGetLocation(op), types.items, operands.items, attributes.items,
+                     NULL, (unsigned)types.count, (unsigned)operands.count,
+                     (unsigned)attributes.count, 0, (unsigned)mlirOperationGetNumRegions(op)});
+  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(op), op, copy);
+  for (intptr_t i = 0; i < mlirOperationGetNumRegions(op); i++)
+    mlirRegionTakeBody(mlirOperationGetRegion(copy, i), mlirOperationGetRegion(op, i));
+  for (intptr_t i = 0; i < (intptr_t)types.count; i++)
+    mlirValueReplaceAllUsesOfWith(mlirOperationGetResult(op, i + (i >= dropped)),
+                                  mlirOperationGetResult(copy, i));
+  edit_erase(edit, op);
+  LIST_FREE(types);
+  LIST_FREE(attributes);
+  LIST_FREE(operands);
+}
+
+static unsigned result_variants(MlirOperation op) {
+  return has_code_regions(op) ? (unsigned)mlirOperationGetNumResults(op) : 0;
+}
+
+// What belongs to a result lies equally far from the end of each list.
+static bool drop_region_result(Edit *edit, MlirOperation op, unsigned variant) {
+  intptr_t from_end = mlirOperationGetNumResults(op) - variant,
+           initial = mlirOperationGetNumOperands(op) - from_end;
+  bool is_carried = false;
+  FOR_EACH_REGION (region, op) {
+    MlirBlock entry = mlirRegionGetFirstBlock(region);
+    intptr_t argument = mlirBlockIsNull(entry) ? -1 : mlirBlockGetNumArguments(entry) - from_end;
+    if (argument >= 0 && initial >= 0) {
+      is_carried = true;
+      mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(entry, argument),
+                                    mlirOperationGetOperand(op, initial));
+      mlirBlockEraseArgument(entry, (unsigned)argument);
+    }
+    FOR_EACH_BLOCK (block, region) {
+      MlirOperation yield = mlirBlockGetTerminator(block);
+      if (!mlirOperationIsNull(yield) && !mlirOperationGetNumSuccessors(yield))
+        edit_remove_operand(yield, mlirOperationGetNumOperands(yield) - from_end);
+    }
+  }
+  if (is_carried) {
+    edit_remove_operand(op, initial);
+    MlirAttribute segments = ir_attr(op, "operandSegmentSizes");
+    if (!mlirAttributeIsNull(segments))
+      edit_adjust_segment(op, "operandSegmentSizes", mlirDenseArrayGetNumElements(segments) - 1,
+                          -1);
+  }
+  rebuild_without_result(edit, op, variant);
+  return true;
+}
+
+const Rule rule_drop_region_result = {result_variants, drop_region_result};
+
+static unsigned else_variants(MlirOperation op) {
+  bool is_if =
+      has_code_regions(op) && mlirOperationGetNumRegions(op) == 2 && strstr(ir_op_name(op), ".if");
+  return is_if && !mlirOperationGetNumResults(op) && !mlirBlockIsNull(only_block(op, 1)) ? 2 : 0;
+}
+
+// Keeps one arm, as the only one.
+static bool drop_else(Edit *edit, MlirOperation op, unsigned variant) {
+  MlirBlock dropped = only_block(op, !variant);
+  if (mlirBlockIsNull(dropped))
+    return false;
+  edit_erase_block(edit, dropped);
+  if (variant)
+    mlirRegionTakeBody(mlirOperationGetRegion(op, 0), mlirOperationGetRegion(op, 1));
+  return true;
+}
+
+const Rule rule_drop_else = {else_variants, drop_else};
+
+static unsigned lift_variants(MlirOperation op) {
+  return has_code_regions(op) && ir_op_is(mlirOperationGetParentOperation(op), "func.func") &&
+         !mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 0))) &&
+         mlirBlockIsNull(only_block(op, 0));
+}
+
+// Splices a region of several blocks into the function's own.
+static bool lift_graph(Edit *edit, MlirOperation op, unsigned variant) {
+  (void)variant;
+  MlirBlock head = mlirOperationGetBlock(op), rest = mlirBlockCreate(0, NULL, NULL);
+  MlirRegion outer = mlirBlockGetParentRegion(head), inner = mlirOperationGetRegion(op, 0);
+  mlirRegionInsertOwnedBlockAfter(outer, head, rest);
+  for (MlirOperation next; !mlirOperationIsNull(next = mlirOperationGetNextInBlock(op));) {
+    mlirOperationRemoveFromParent(next);
+    mlirBlockAppendOwnedOperation(rest, next);
+  }
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++) {
+    MlirValue result = mlirOperationGetResult(op, i);
+    mlirValueReplaceAllUsesOfWith(
+        result, mlirBlockAddArgument(rest, mlirValueGetType(result), mlirOperationGetLocation(op)));
+  }
+  MlirBlock entry = mlirRegionGetFirstBlock(inner);
+  Values operands = {0};
+  edit_insert(op, "cf.br", &operands, &entry);
+  for (MlirBlock block; !mlirBlockIsNull(block = mlirRegionGetFirstBlock(inner));) {
+    mlirBlockDetach(block);
+    mlirRegionInsertOwnedBlockBefore(outer, rest, block);
+    MlirOperation yield = mlirBlockGetTerminator(block);
+    if (mlirOperationIsNull(yield) || mlirOperationGetNumSuccessors(yield))
+      continue;
+    op_operands(yield, &operands);
+    edit_insert(yield, "cf.br", &operands, &rest);
+    edit_erase(edit, yield);
+  }
+  LIST_FREE(operands);
+  edit_erase(edit, op);
+  return true;
+}
+
+const Rule rule_lift_graph = {lift_variants, lift_graph};
