@@ -20,6 +20,7 @@ static Plan plan_from(const Options *options) {
                .limits = options->limits};
   if (!(options->given & (OPTION(TIME) | OPTION(CASES))))
     plan.seconds = DEFAULT_SECONDS;
+  plan.options.search = false; // it would cost a hundred times the rest of a case
   if (!plan.options.inputs)
     plan.options.inputs = CAMPAIGN_INPUTS;
   if (!plan.options.fuel)
