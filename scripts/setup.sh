@@ -83,20 +83,48 @@ check_own_llvm() {
 apt_get() { "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q "$@" >&2; }
 apt_install() { apt_get install -y --no-install-recommends "$@"; }
 
-install_missing() {
-  command -v apt-get >/dev/null || give_up "packages are missing, and this system has no apt-get."
+# Sets `as_root`, or else `obstacle`.
+can_install() {
   as_root=()
-  if [[ $(id -u) != 0 ]]; then
-    command -v sudo >/dev/null || give_up "packages are missing, and you have neither root nor sudo."
-    as_root=(sudo)
+  obstacle="this system has no apt-get"
+  command -v apt-get >/dev/null || return
+  [[ $(id -u) == 0 ]] && return
+  obstacle="you have neither root nor sudo"
+  as_root=(sudo)
+  command -v sudo >/dev/null
+}
+
+install_missing() {
+  local all=("${required[@]}" "${optional[@]}")
+  if ! can_install; then
+    ((${#required[@]} == 0)) || give_up "packages are missing, and $obstacle."
+    return
   fi
-  say "setup: installing${as_root[*]:+ with sudo}: ${required[*]}${optional[*]:+ ${optional[*]}}"
+  say "setup: installing${as_root[*]:+ with sudo}: ${all[*]}"
   # One broken source fails the update, though the ones that matter may be fine.
   apt_get update || say "setup: apt-get update failed; trying with the lists at hand."
-  apt_install "${required[@]}" || give_up "apt-get failed. (LLVM 22 comes from bookworm-security.)"
-  if ((${#optional[@]})); then
-    apt_install "${optional[@]}" || say "setup: going on without the optional ${optional[*]}."
+  if ((${#required[@]})); then
+    apt_install "${required[@]}" || give_up "apt-get failed. (LLVM 22 comes from bookworm-security.)"
   fi
+  ((${#optional[@]} == 0)) || apt_install "${optional[@]}" || true
+}
+
+# Without this record, a machine that cannot have an optional package would try on every make.
+skipped_list=${SETUP_SKIPPED:-$here/../build/skipped-packages}
+
+drop_skipped() {
+  local package wanted=() skipped=
+  [[ ! -e $skipped_list ]] || skipped=$(<"$skipped_list")
+  for package in "${optional[@]}"; do
+    [[ $'\n'$skipped$'\n' == *$'\n'$package$'\n'* ]] || wanted+=("$package")
+  done
+  optional=("${wanted[@]}")
+}
+
+skip_optional() {
+  say "setup: going on without the optional ${optional[*]}. To try again, remove $skipped_list."
+  mkdir -p "${skipped_list%/*}"
+  printf '%s\n' "${optional[@]}" >>"$skipped_list"
 }
 
 check_only=false
@@ -110,10 +138,14 @@ done
 
 find_missing
 [[ -z ${LLVM_CONFIG:-} ]] || check_own_llvm
-# Optional packages come along with required ones. Alone they start nothing, or a machine that
-# cannot have them would run apt-get on every make.
-((${#required[@]})) || exit 0
-$check_only && give_up "packages are missing."
+drop_skipped
+if $check_only; then
+  ((${#required[@]} == 0)) || give_up "packages are missing."
+  exit 0
+fi
+((${#required[@]} + ${#optional[@]})) || exit 0
 install_missing
 find_missing
 ((${#required[@]} == 0)) || give_up "apt-get succeeded, but files of these packages are still missing."
+drop_skipped
+((${#optional[@]} == 0)) || skip_optional

@@ -47,6 +47,7 @@ static ExitStatus confirm(const Options *options) {
   Job job = {.name = options->operands[0],
              .pipeline = options->pipeline,
              .function = options->entry,
+             .arguments = options->arguments,
              .options = options_for_judge(options)};
   MlirContext context = ir_context_create();
   Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
@@ -75,7 +76,7 @@ const Command command_confirm = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Run the code natively, before and after the passes.",
-    .options = OPTION(PIPELINE) | OPTION(ENTRY) | ORACLE_OPTIONS | LIMIT_OPTIONS | OPTION(IR) |
-               OPTION(JSON),
+    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS | LIMIT_OPTIONS |
+               OPTION(IR) | OPTION(JSON),
     .run = confirm,
 };

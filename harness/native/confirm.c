@@ -23,8 +23,8 @@ const char *opinion_name(Opinion opinion) {
 }
 
 static void forget_runs(Confirmation *result) {
-  Text *texts[] = {&result->detail, &result->closed_before, &result->closed_after,
-                   &result->before, &result->after,         &result->command};
+  Text *texts[] = {&result->detail, &result->closed_before, &result->closed_after, &result->before,
+                   &result->after,  &result->pattern,       &result->command};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_free(texts[i]);
 }
@@ -34,10 +34,14 @@ static Confirmation *add_confirmation(Confirmations *found, Verdict verdict) {
   return &found->list.items[found->list.count - 1];
 }
 
-static void write_transcript(const Replica *replica, const StockRun *run, Text *out) {
+static void put_prints(const Replica *replica, const StockRun *run, Text *out) {
   if (replica->prints_are_defined && run->output.length)
     text_printf(out, "%s%s", text_string(&run->output),
                 run->output.data[run->output.length - 1] == '\n' ? "" : "\n");
+}
+
+static void write_transcript(const Replica *replica, const StockRun *run, Text *out) {
+  put_prints(replica, run, out);
   transcript_read(replica, text_string(&run->errors), out);
   if (run->end == STOCK_DIED)
     text_printf(out, "dies with signal %d\n", run->code);
@@ -63,6 +67,7 @@ static Opinion compare_natively(const Pair *pair, const Replica *replica, StockR
   if (!driver_close(pair->modules[0], replica, &result->closed_before, &result->detail) ||
       !driver_close(pair->modules[1], replica, &result->closed_after, &result->detail))
     return OPINION_NOT_RUNNABLE;
+  result->route = route;
   if (!route.big_endian)
     execute_put_command(route, &result->command);
   Stage stage = execute_closed(&result->closed_before, route, RUN_SECONDS, run);
@@ -73,6 +78,8 @@ static Opinion compare_natively(const Pair *pair, const Replica *replica, StockR
     return OPINION_NOT_RUNNABLE;
   }
   write_transcript(replica, run, &result->before);
+  put_prints(replica, run, &result->pattern);
+  transcript_pattern(replica, text_string(&run->errors), &result->pattern);
   stage = execute_closed(&result->closed_after, route, RUN_SECONDS, run);
   if (stage != STAGE_RUN)
     return opinion_on_unbuilt_output(stage, run, result);
@@ -106,7 +113,7 @@ static Opinion run_first_inputs(const Pair *pair, Trial *trial, Confirmation *re
   unsigned agreed = 0;
   bool varies = true;
   for (unsigned i = 0; i < INPUTS_RUN && varies; i++) {
-    trial->input = (Input){.number = i};
+    trial->input = (Input){.number = i, .model = trial->source_entry, .given = pair->options.given};
     Opinion opinion = run_input(pair, trial, result);
     if (opinion == OPINION_CONFIRMED)
       return opinion;
@@ -197,7 +204,7 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
   Text flag = {0};
   text_puts(&flag, "--pass-pipeline=");
   pipeline_print(pipeline, &flag);
-  const char *tool = strstr(text_string(&job->source), "fir.") ? "fir-opt" : "mlir-opt";
+  const char *tool = stock_opt_for(&job->source, job->pipeline);
   StockRun run = {0};
   // First without the passes, so that a tool that cannot read the file confirms nothing.
   bool reads = stock_run((const char *[]){tool, "--allow-unregistered-dialect", NULL}, &job->source,
@@ -205,7 +212,7 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
   const char *words[] = {tool, "--allow-unregistered-dialect", text_string(&flag), NULL};
   if (reads && stock_run(words, &job->source, DEFAULT_CPU_SECONDS, &run))
     result->opinion = OPINION_NOT_VISIBLE;
-  else if (reads && !strstr(text_string(&run.errors), "does not refer to a registered pass"))
+  else if (reads && !stock_lacks_pass(&run))
     result->opinion = OPINION_CONFIRMED;
   stock_describe(&run, &result->detail);
   if (result->opinion == OPINION_NOT_VISIBLE)
@@ -213,6 +220,24 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
                 text_string(&failure->detail));
   stock_free(&run);
   text_free(&flag);
+}
+
+static bool fits_job(const Pair *pair, const Job *job, Text *error) {
+  const Program *input = pair->programs[0];
+  if (job->function && !source_has_function(input, job->name, job->function, error))
+    return false;
+  if (!job->arguments)
+    return true;
+  text_printf(error, "%s: ", job->name);
+  if (!job->function && program_function_count(input) != 1) {
+    text_puts(error, "--arg is for one function; pick it with --entry");
+    return false;
+  }
+  const char *function = job->function ? job->function : program_function_name(input, 0);
+  if (!oracle_check_given(pair->oracle, input, function, job->arguments, error))
+    return false;
+  text_clear(error);
+  return true;
 }
 
 static void confirm_output(MlirContext context, const Job *job, const Pipeline *pipeline,
@@ -227,13 +252,14 @@ static void confirm_output(MlirContext context, const Job *job, const Pipeline *
                .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
                .options = {.inputs = job->options.inputs,
                            .fuel = job->options.fuel,
+                           .search = job->options.search,
+                           .given = job->arguments,
                            .distinct_arguments = aliasing == ALIASING_AUTO
                                                      ? pipeline->distinct_arguments
                                                      : aliasing == ALIASING_NO}};
   for (size_t i = 0; i < 2; i++)
     pair.programs[i] = oracle_import(pair.oracle, &arena, pair.modules[i]);
-  if (!job->function ||
-      source_has_function(pair.programs[0], job->name, job->function, &found->error))
+  if (fits_job(&pair, job, &found->error))
     confirm_functions(&pair, job, pipeline, found);
   else
     found->status = REPLY_BAD_INPUT;

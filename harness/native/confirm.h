@@ -2,6 +2,7 @@
 #ifndef HARNESS_NATIVE_CONFIRM_H
 #define HARNESS_NATIVE_CONFIRM_H
 
+#include "harness/native/execute.h"
 #include "harness/sandbox.h"
 
 typedef enum {
@@ -21,7 +22,9 @@ typedef struct {
   Text detail;                      // one line
   Text closed_before, closed_after; // see driver.h
   Text before, after;               // what they print; see transcript.h
-  Text command;                     // a shell pipeline that runs either one from standard input
+  Text pattern;                     // what any right run prints; see transcript_pattern
+  Route route;
+  Text command; // a shell pipeline that runs either one from standard input
 } Confirmation;
 
 // A zeroed one is empty and ready.
@@ -31,8 +34,8 @@ typedef struct {
   Text error; // unless REPLY_DONE
 } Confirmations;
 
-// Takes the job's name, source, pipeline, function and options. Without a function: those that the
-// oracle finds miscompiled, or else every one.
+// Takes the job's name, source, pipeline, function, arguments and options. Without a function:
+// those that the oracle finds miscompiled, or else every one.
 void confirm_job(MlirContext context, Sandbox *sandbox, const Job *job, Confirmations *found);
 void confirm_free(Confirmations *found);
 

@@ -32,6 +32,8 @@ static const char *const lower_fir[] = {"fir-opt", "--cfg-conversion", "--cg-rew
 // Unlike mlir-runner, these two take a module with a data layout.
 static const char *const translate[] = {"mlir-translate", "--mlir-to-llvmir", NULL};
 static const char *const fold[] = {"opt", "-O2", "-S", "-unroll-threshold=100000", NULL};
+static const char *const optimize[] = {"opt", "-O2", "-S", "-mtriple=x86_64-unknown-linux-gnu",
+                                       NULL};
 
 typedef struct {
   const char *words[MOST_RUNNER_WORDS];
@@ -88,9 +90,19 @@ static void put_words(const char *const *words, const char *after, Text *out) {
   }
 }
 
-void execute_put_command(Route route, Text *out) {
+static void put_command(Route route, bool optimized, Text *out) {
   Runner runner = runner_for(route);
   put_words(route.is_fir ? lower_fir : lower_standard, " | ", out);
   put_words(translate, " | ", out);
+  if (optimized)
+    put_words(optimize, " | ", out);
   put_words(runner.words, "", out);
+}
+
+void execute_put_command(Route route, Text *out) {
+  put_command(route, false, out);
+}
+
+void execute_put_optimized_command(Route route, Text *out) {
+  put_command(route, true, out);
 }

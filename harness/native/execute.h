@@ -21,5 +21,7 @@ typedef enum {
 Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, StockRun *run);
 // The same as a shell pipeline that reads standard input. Requires a little-endian route.
 void execute_put_command(Route route, Text *out);
+// The same with LLVM's optimizer before the run, which may bring poison and UB to light.
+void execute_put_optimized_command(Route route, Text *out);
 
 #endif

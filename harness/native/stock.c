@@ -19,6 +19,9 @@ enum {
   QUOTED_BYTES = 300,
 };
 
+// Stops a pass that allocates without end before it takes the machine down.
+#define DATA_LIMIT ((rlim_t)6 << 30)
+
 static int open_stream(const Text *contents) {
   int file = memfd_create("slotsmith-stream", MFD_CLOEXEC);
   for (size_t at = 0; file >= 0 && contents && at < contents->length;) {
@@ -47,6 +50,7 @@ static _Noreturn void become_tool(const char *const *words, const int *streams,
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   setrlimit(RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds + 1});
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){OUTPUT_LIMIT, OUTPUT_LIMIT});
+  setrlimit(RLIMIT_DATA, &(struct rlimit){DATA_LIMIT, DATA_LIMIT});
   alarm(cpu_seconds * WALL_FACTOR);
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true);
   Text path = {0};
@@ -99,6 +103,18 @@ void stock_describe(const StockRun *run, Text *out) {
   size_t length = strcspn(error, "\n");
   if (length)
     text_printf(out, ": %.*s", length < QUOTED_BYTES ? (int)length : QUOTED_BYTES, error);
+}
+
+const char *stock_opt_for(const Text *source, const char *pipeline) {
+  // In bytecode, names end with a NUL.
+  bool is_fir = memmem(text_string(source), source->length, "fir.", strlen("fir.")) ||
+                memmem(text_string(source), source->length, "\0fir", sizeof "\0fir") ||
+                strstr(pipeline, "fir-");
+  return is_fir ? "fir-opt" : "mlir-opt";
+}
+
+bool stock_lacks_pass(const StockRun *run) {
+  return strstr(text_string(&run->errors), "does not refer to a registered pass");
 }
 
 void stock_free(StockRun *run) {

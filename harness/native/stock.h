@@ -25,6 +25,10 @@ typedef struct {
 bool stock_run(const char *const *words, const Text *input, unsigned cpu_seconds, StockRun *run);
 // "mlir-opt dies with signal 11", then the first error that it printed.
 void stock_describe(const StockRun *run, Text *out);
+// "fir-opt" or "mlir-opt".
+const char *stock_opt_for(const Text *source, const char *pipeline);
+// Whether such a tool failed because it has no pass of that name.
+bool stock_lacks_pass(const StockRun *run);
 void stock_free(StockRun *run);
 
 #endif

@@ -9,12 +9,14 @@ enum { QUOTED_BYTES = 100 };
 typedef struct {
   const char *native; // the lines still to read; null takes the words from the replica
   bool parted;        // the native run is not where the replica is
+  bool whole_words;   // a word that is partly unknown counts as unknown
   Text *out;
 } Reader;
 
-static void put_word(const Image *image, uint64_t index, uint64_t word, Text *out) {
+static void put_word(const Reader *reader, const Image *image, uint64_t index, uint64_t word) {
+  Text *out = reader->out;
   uint64_t known = image_word(image, image->known, index);
-  if (!known)
+  if (!known || (reader->whole_words && known != UINT64_MAX >> (64 - 8 * image->unit)))
     text_puts(out, " ?");
   else if (image->is_real)
     text_printf(out, " 0x%" PRIx64, word & known);
@@ -31,7 +33,7 @@ static void read_line(Reader *reader, const char *label, const Image *image) {
   at = at ? at + strlen(label) + 1 : NULL;
   for (uint64_t i = 0; i < image->size / image->unit && (!at || *at == ' '); i++) {
     char *end = NULL;
-    put_word(image, i, at ? strtoull(at, &end, 0) : image_word(image, image->data, i), reader->out);
+    put_word(reader, image, i, at ? strtoull(at, &end, 0) : image_word(image, image->data, i));
     at = end;
   }
   text_putc(reader->out, '\n');
@@ -54,17 +56,27 @@ void transcript_expected(const Replica *replica, Text *out) {
   read_events(&(Reader){.out = out}, replica);
 }
 
-const char *transcript_read(const Replica *replica, const char *lines, Text *out) {
+static const char *read_lines(const Replica *replica, const char *lines, bool whole_words,
+                              Text *out) {
   const char *banner = strstr(lines, DRIVER_BANNER);
   if (!banner)
     return lines;
-  Reader reader = {.native = banner + strcspn(banner, "\n"), .out = out};
+  Reader reader = {
+      .native = banner + strcspn(banner, "\n"), .whole_words = whole_words, .out = out};
   reader.native += *reader.native == '\n';
   read_events(&reader, replica);
   // After anything else, the rest is the tool's report of a crash.
   if (reader.native && string_starts_with(reader.native, DRIVER_STRAY))
     text_printf(out, "%.*s\n", (int)strcspn(reader.native, "\n"), reader.native);
   return reader.native;
+}
+
+const char *transcript_read(const Replica *replica, const char *lines, Text *out) {
+  return read_lines(replica, lines, false, out);
+}
+
+void transcript_pattern(const Replica *replica, const char *lines, Text *out) {
+  read_lines(replica, lines, true, out);
 }
 
 static void put_rest(const char *name, const char *line, size_t skipped, Text *out) {
