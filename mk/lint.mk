@@ -4,10 +4,11 @@ C_FILES := $(call files_in,$(CODE_FOLDERS),*.c)
 FORMATTED := $(C_FILES) $(call files_in,$(CODE_FOLDERS),*.h) $(SHIM_SOURCES)
 SHELL_SCRIPTS := .ci/run $(call files_in,scripts ci tests tools,*.sh)
 PYTHON_FILES := $(call files_in,scripts ci tests tools,*.py)
+JS_FILES := $(call files_in,$(CODE_FOLDERS),*.js)
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-layers format
+.PHONY: lint lint-js lint-format lint-tidy lint-shell lint-python lint-layers format
 
-lint: lint-format lint-layers lint-shell lint-python lint-tidy ## run every linter
+lint: lint-format lint-layers lint-shell lint-python lint-js lint-tidy ## run every linter
 
 format: ## reformat the C and C++ code
 	$(Q)$(CLANG_FORMAT) -i $(FORMATTED)
@@ -29,6 +30,11 @@ lint-python:
 	$(call say,LINT,python)
 	$(Q)PYFLAKES_BUILTINS=config,lit_config pyflakes3 $(PYTHON_FILES)
 	$(Q)scripts/check-annotations.py $(PYTHON_FILES)
+
+# A Node.js that is not Debian's does not look where Debian's eslint keeps its modules.
+lint-js:
+	$(call say,LINT,javascript)
+	$(Q)NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix $(JS_FILES)
 
 lint-tidy: $(patsubst %,$(BUILD)/lint/%.ok,$(SHIM_SOURCES) $(C_FILES))
 

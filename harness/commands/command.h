@@ -16,4 +16,6 @@ typedef struct {
 extern const Command command_gen, command_run, command_check, command_reduce, command_opt,
     command_equiv, command_fuzz, command_bugs, command_show, command_confirm;
 
+extern const Command command_export, command_report;
+
 #endif

@@ -1,0 +1,48 @@
+// What is known about a failure that is being exported, and the steps that find it out.
+#ifndef HARNESS_EXPORT_EXPORT_H
+#define HARNESS_EXPORT_EXPORT_H
+
+#include "harness/native/confirm.h"
+
+#define EXPORT_INPUT "input.mlir"
+#define EXPORT_MAIN "main.mlir"
+#define EXPORT_MAIN_AFTER "main-after.mlir"
+
+// How the stock tools show the failure.
+typedef enum {
+  SHOWN_NOT,
+  SHOWN_BY_FAILING,  // `command` fails
+  SHOWN_BY_RUNNING,  // the runnable form prints something else once the passes have run on it
+  SHOWN_BY_TWO_RUNS, // likewise, but only when the driver is added after the passes
+  SHOWN_BY_OUTPUT,   // `command` prints IR that the oracle finds wrong
+} Shown;
+
+// Strings live in the arena, and are null where they do not apply.
+typedef struct {
+  Arena arena;
+  // From the linked MLIR:
+  Text input;           // under its pipeline line, without other comments
+  const char *pipeline; // as mlir-opt takes it
+  const Outcome *outcome;
+  const char *output;
+  const Confirmation *confirmation;
+  double cpu_seconds; // after which a pass is a hang
+  // From the stock tools:
+  Shown shown;
+  const char *tool;    // with the flags that it needs to read the input
+  const char *command; // for a shell, on EXPORT_INPUT
+  const char *errors;  // what that command says when it fails
+  const char *remark;  // what a reader must know about how it shows, or why it does not
+  const char *run_before, *run_after; // commands for the runnable form
+  const char *right, *wrong;          // what they print
+  const char *test;                   // for lit
+  const char *test_remark;            // null when it fails today and passes without the passes
+} Export;
+
+// Overwrites `input`. Requires source text.
+void export_set_input(Export *export, const char *source);
+// Tries the stock tools, and fills in the second half.
+void export_demonstrate(Export *export);
+void export_put_issue(const Export *export, Text *out);
+
+#endif

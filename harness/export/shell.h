@@ -1,0 +1,14 @@
+// Runs the commands and lit tests that an export holds, in a scratch folder, with the stock tools.
+#ifndef HARNESS_EXPORT_SHELL_H
+#define HARNESS_EXPORT_SHELL_H
+
+#include "harness/native/stock.h"
+
+// A line of shell that puts the tools on PATH.
+void shell_put_path(Text *out);
+// The folder holds one file. A pipeline fails when any of its parts does.
+bool shell_run(const char *command, const char *file, const char *contents, StockRun *run);
+// Runs the test's RUN lines as lit would.
+bool shell_run_test(const char *test);
+
+#endif

@@ -1,0 +1,168 @@
+#include "triage/report/report.h"
+
+#include "support/files.h"
+#include "support/json.h"
+
+#include <inttypes.h>
+
+#pragma clang diagnostic ignored "-Wc23-extensions"
+static const char markup[] = {
+#embed "page.html" suffix(, 0)
+};
+static const char style[] = {
+#embed "page.css" suffix(, 0)
+};
+static const char script[] = {
+#embed "dom.js" suffix(, )
+#embed "listing.js" suffix(, )
+#embed "plots.js" suffix(, )
+#embed "page.js" suffix(, 0)
+};
+
+static void put_command(const ReportSetup *setup, const Bug *bug, const CaseForm *form, Text *out) {
+  Text command = {0}, database = {0};
+  shell_quote(&database, setup->database);
+  text_printf(&command,
+              "slotsmith show %" PRId64 " --ir --db %s > case.mlir\n%s --pass-pipeline=", bug->id,
+              text_string(&database), setup->tool_for(form));
+  shell_quote(&command, form->pipeline);
+  text_printf(&command,
+              " case.mlir\nslotsmith export %" PRId64 " bug-%" PRId64 " --db %s  # ready to file",
+              bug->id, bug->id, text_string(&database));
+  json_string(out, "command", text_string(&command));
+  text_free(&command);
+  text_free(&database);
+}
+
+static void put_case(const ReportSetup *setup, const Bug *bug, const StoredCase *found, Text *out) {
+  const CaseForm *form = store_best_form(found);
+  Text after = {0};
+  bool has_output = setup->transform(setup->runner, form, &after);
+  json_string(out, "compiler", found->compiler);
+  json_string(out, "remark",
+              !string_equal(found->compiler, setup->compiler)
+                  ? "The witness is of that compiler and the output of another: they may not fit."
+                  : NULL);
+  json_string(out, "detail", form->detail);
+  json_string(out, "witness", form->witness);
+  json_string(out, "before", form->ir);
+  json_string(out, "after", has_output ? text_string(&after) : NULL);
+  json_string(out, "absence", has_output ? NULL : text_string(&after));
+  put_command(setup, bug, form, out);
+  text_free(&after);
+}
+
+static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *found, Text *out) {
+  json_open(out, NULL, '{');
+  json_number(out, "id", (uint64_t)bug->id);
+  json_string(out, "verdict", verdict_name(bug->verdict));
+  json_string(out, "pass", bug->pass);
+  json_string(out, "title", bug->title);
+  json_bool(out, "reduced", bug->reduced);
+  json_number(out, "hits", bug->hits);
+  json_number(out, "ops", bug->ops);
+  json_string(out, "status", bug_status_name(bug->status));
+  json_string(out, "link", bug->link);
+  json_number(out, "duplicate_of", (uint64_t)bug->duplicate_of);
+  json_string(out, "first_seen", bug->first_seen);
+  json_string(out, "last_seen", bug->last_seen);
+  put_case(setup, bug, found, out);
+  json_close(out, '}');
+}
+
+static size_t put_bugs(Store *store, Arena *arena, const ReportSetup *setup, Text *out) {
+  size_t count, written = 0;
+  const Bug *bugs = store_list_bugs(store, arena, &count);
+  json_open(out, "bugs", '[');
+  for (size_t i = 0; i < count; i++) {
+    size_t case_count;
+    const StoredCase *cases = store_list_cases(store, arena, bugs[i].id, &case_count);
+    // A running campaign may have folded the row into another meanwhile.
+    if (!case_count)
+      continue;
+    put_bug(setup, &bugs[i], cases, out);
+    written++;
+  }
+  json_close(out, ']');
+  return written;
+}
+
+static void put_totals(double seconds, uint64_t cases, uint64_t bugs, Text *out) {
+  json_real(out, "seconds", seconds);
+  json_number(out, "cases", cases);
+  json_number(out, "bugs", bugs);
+}
+
+static void put_samples(Store *store, Arena *arena, int64_t campaign, Text *out) {
+  size_t count;
+  const Sample *samples = store_list_samples(store, arena, campaign, &count);
+  json_open(out, "samples", '[');
+  for (size_t i = 0; i < count; i++) {
+    json_open(out, NULL, '{');
+    put_totals(samples[i].seconds, samples[i].cases, samples[i].bugs, out);
+    json_close(out, '}');
+  }
+  json_close(out, ']');
+}
+
+static void put_campaign(Store *store, Arena *arena, const StoredCampaign *campaign, Text *out) {
+  const CampaignCounts *counts = &campaign->counts;
+  json_open(out, NULL, '{');
+  json_string(out, "started", campaign->started);
+  json_string(out, "finished", campaign->finished);
+  json_string(out, "compiler", campaign->compiler);
+  json_string(out, "options", campaign->options);
+  put_totals(counts->seconds, counts->cases, counts->bugs, out);
+  json_number(out, "changed", counts->changed);
+  json_open(out, "verdicts", '{');
+  for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    json_number(out, verdict_name((Verdict)verdict), counts->verdicts[verdict]);
+  json_number(out, "unconfirmed", counts->unconfirmed);
+  json_number(out, "faults of slotsmith", counts->faults);
+  json_close(out, '}');
+  put_samples(store, arena, campaign->id, out);
+  json_close(out, '}');
+}
+
+static void put_campaigns(Store *store, Arena *arena, Text *out) {
+  size_t count;
+  const StoredCampaign *campaigns = store_list_campaigns(store, arena, &count);
+  json_open(out, "campaigns", '[');
+  for (size_t i = 0; i < count; i++)
+    put_campaign(store, arena, &campaigns[i], out);
+  json_close(out, ']');
+}
+
+// Without `<`, nothing in the data can end its script element or open a comment.
+static void put_inert_json(const char *json, Text *out) {
+  for (; *json; json++) {
+    if (*json == '<')
+      text_puts(out, "\\u003c");
+    else
+      text_putc(out, *json);
+  }
+}
+
+size_t report_put_page(Store *store, const ReportSetup *setup, Text *out) {
+  Arena arena = {0};
+  Text data = {0};
+  json_open(&data, NULL, '{');
+  json_string(&data, "database", setup->database);
+  json_string(&data, "compiler", setup->compiler);
+  put_campaigns(store, &arena, &data);
+  size_t count = put_bugs(store, &arena, setup, &data);
+  json_close(&data, '}');
+  text_printf(out,
+              "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+              "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+              "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+              "<title>slotsmith report</title>\n<style>\n%s</style>\n%s"
+              "<script id=\"data\" type=\"application/json\">",
+              style, markup);
+  put_inert_json(text_string(&data), out);
+  text_printf(out, "</script>\n<script>\n\"use strict\";\n%s</script>\n</html>\n", script);
+  text_free(&data);
+  arena_free(&arena);
+  return count;
+}
