@@ -185,6 +185,17 @@ static void import_bitcast(Importer *importer, MlirOperation op, Instr *instr) {
           : "a bitcast of an aggregate";
 }
 
+// Nor does it check that a trunc narrows.
+static void import_truncation(Importer *importer, MlirOperation op, Instr *instr) {
+  unsigned from = instr->operands->type->width, to = instr->results->type->width;
+  import_overflow(importer, op, instr);
+  if (!from || from > to)
+    return;
+  instr->run = run_invalid;
+  instr->data = importer->program->broken_rule =
+      arena_printf(importer->arena, "a trunc that does not narrow: %u bits to %u", from, to);
+}
+
 // Every address space reaches the same memory here. What null becomes is the target's business.
 static void run_address_space_cast(Machine *machine, const Instr *instr) {
   const Type *type = instr->results->type;
@@ -306,7 +317,7 @@ const OpDef llvm_ops[] = {
     {"llvm.frem", run_float, import_float, FLOAT_REM, 0},
     {"llvm.fneg", run_float, import_float, FLOAT_NEG, 0},
     {"llvm.fcmp", run_float_compare, import_float_predicate, 0, 0},
-    {"llvm.trunc", run_integer_resize, import_overflow, UNSIGNED, 0},
+    {"llvm.trunc", run_integer_resize, import_truncation, UNSIGNED, 0},
     {"llvm.zext", run_integer_resize, import_non_negative, UNSIGNED, 0},
     {"llvm.sext", run_integer_resize, NULL, SIGNED, 0},
     {"llvm.ptrtoint", run_integer_resize, NULL, UNSIGNED, 0},

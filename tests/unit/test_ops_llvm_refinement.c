@@ -213,10 +213,10 @@ TEST(addresses_are_not_observed) {
   CHECK_JUDGEMENTS(rows);
 }
 
-static bool breaks_a_rule(const char *from, const char *to) {
+static bool breaks_a_rule(const char *op, const char *from, const char *to) {
   Text source = {0};
-  text_printf(&source, "llvm.func @f(%%a: %s) { %%r = llvm.bitcast %%a : %s to %s llvm.return }",
-              from, from, to);
+  text_printf(&source, "llvm.func @f(%%a: %s) { %%r = llvm.%s %%a : %s to %s llvm.return }", from,
+              op, from, to);
   MlirContext context = ir_context_create();
   MlirModule module = mlirModuleCreateParse(context, ir_ref(text_string(&source)));
   assert_false(mlirModuleIsNull(module));
@@ -231,16 +231,24 @@ static bool breaks_a_rule(const char *from, const char *to) {
   return broken;
 }
 
+TEST(a_trunc_narrows) {
+  assert_true(breaks_a_rule("trunc", "i1", "i8"));
+  assert_true(breaks_a_rule("trunc", "i8", "i8"));
+  assert_false(breaks_a_rule("trunc", "i8", "i1"));
+  assert_false(breaks_a_rule("trunc", "i256", "i8"));
+  assert_false(breaks_a_rule("trunc", "vector<2xi8>", "vector<2xi1>"));
+}
+
 TEST(a_bitcast_keeps_the_size) {
-  assert_true(breaks_a_rule("i32", "i64"));
-  assert_true(breaks_a_rule("vector<3xi32>", "i128"));
-  assert_true(breaks_a_rule("vector<4xi1>", "i8"));
-  assert_false(breaks_a_rule("vector<3xi32>", "i96"));
-  assert_false(breaks_a_rule("vector<8xi1>", "i8"));
-  assert_false(breaks_a_rule("vector<2xi128>", "i256"));
-  assert_false(breaks_a_rule("vector<[2]xi32>", "vector<[1]xi64>"));
-  assert_false(breaks_a_rule("f80", "i80"));
-  assert_false(breaks_a_rule(PTR, PTR));
+  assert_true(breaks_a_rule("bitcast", "i32", "i64"));
+  assert_true(breaks_a_rule("bitcast", "vector<3xi32>", "i128"));
+  assert_true(breaks_a_rule("bitcast", "vector<4xi1>", "i8"));
+  assert_false(breaks_a_rule("bitcast", "vector<3xi32>", "i96"));
+  assert_false(breaks_a_rule("bitcast", "vector<8xi1>", "i8"));
+  assert_false(breaks_a_rule("bitcast", "vector<2xi128>", "i256"));
+  assert_false(breaks_a_rule("bitcast", "vector<[2]xi32>", "vector<[1]xi64>"));
+  assert_false(breaks_a_rule("bitcast", "f80", "i80"));
+  assert_false(breaks_a_rule("bitcast", PTR, PTR));
 }
 
 int main(void) {
@@ -250,6 +258,7 @@ int main(void) {
       cmocka_unit_test(visible_memory),
       cmocka_unit_test(effects),
       cmocka_unit_test(addresses_are_not_observed),
+      cmocka_unit_test(a_trunc_narrows),
       cmocka_unit_test(a_bitcast_keeps_the_size),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
