@@ -143,8 +143,7 @@ static GenValue cast(Gen *gen, GenValue pointer) {
 // The holder is cleared, so that no dangling address is left to compare.
 static GenValue through_global(Gen *gen, GenValue pointer) {
   const LlvmType *type = llvm_leaf_type(gen, pointer.type);
-  LlvmPointer holder = {llvm_global(gen, "holder", 0, POINTER_BYTES, POINTER_BYTES, false),
-                        POINTER_BYTES, true};
+  LlvmPointer holder = {llvm_private_word(gen, "holder"), POINTER_BYTES, true};
   llvm_store(gen, holder, type, pointer);
   GenValue loaded = llvm_load(gen, holder, type);
   llvm_store(gen, holder, type, llvm_nullary(gen, "llvm.mlir.zero", pointer.type));

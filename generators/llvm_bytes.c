@@ -281,7 +281,7 @@ static LlvmPointer skewed(Gen *gen, GenValue global, unsigned skew) {
 }
 
 static void copy_in(Gen *gen, Span span) {
-  GenValue table = llvm_global(gen, "table", 0, TABLE_SIZE, LLVM_MAX_BYTES, true);
+  GenValue table = llvm_table(gen, TABLE_SIZE, LLVM_MAX_BYTES);
   LlvmPointer source = skewed(gen, table, pick_skew(gen));
   copy(gen, address_of(gen, span), source, span.size, false);
   mark_written(gen, span);

@@ -9,7 +9,7 @@
   "#llvm.di_local_variable<scope = #llvm.di_subprogram<scope = " DEBUG_FILE                        \
   ", name = \"f\", file = " DEBUG_FILE ">, name = \"x\">"
 
-enum { DIGEST_BYTES = 8, LAST_INTEGER_UPDATE = 10 };
+enum { LAST_INTEGER_UPDATE = 10 };
 
 static const GenType *address_type(Gen *gen, const GenType *layout) {
   return llvm_pointer_type(gen, llvm_layout(layout)->space);
@@ -44,7 +44,7 @@ static void store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value) 
 }
 
 static GenValue open_digest(Gen *gen) {
-  return llvm_global(gen, "digest", 0, DIGEST_BYTES, DIGEST_BYTES, false);
+  return llvm_private_word(gen, "digest");
 }
 
 static void describe_variable(Gen *gen, const char *name, GenValue value) {

@@ -1,8 +1,8 @@
 #include "generators/llvm_spelling.h"
 
-#include <mlir-c/Dialect/LLVM.h>
+#include "support/hash.h"
 
-enum { FIRST_BYTE = 17 };
+#include <mlir-c/Dialect/LLVM.h>
 
 GenValue llvm_nullary(Gen *gen, const char *name, const GenType *type) {
   Draft draft;
@@ -29,33 +29,32 @@ GenValue llvm_to_cell(Gen *gen, const LlvmType *leaf, GenValue value) {
                      leaf->cell);
 }
 
-static void draft_internal(Builder *builder, Draft *draft) {
-  draft_attr(builder, draft, "linkage", build_parsed_attr(builder, "#llvm.linkage<internal>"));
+typedef struct {
+  unsigned size, align;
+  bool is_public, counts_up;
+} GlobalPlan;
+
+// Every run sets up every global, and does so much faster from these than from dense elements.
+static MlirAttribute initial_bytes(Gen *gen, GlobalPlan plan) {
+  if (!plan.counts_up)
+    return build_parsed_attr(&gen->builder, "#llvm.zero");
+  char *bytes = ARENA_NEW(&gen->arena, char, plan.size);
+  for (unsigned i = 0; i < plan.size; i++)
+    bytes[i] = (char)('0' + i);
+  return mlirStringAttrGet(gen->builder.context, mlirStringRefCreate(bytes, plan.size));
 }
 
-static MlirAttribute initial_bytes(Gen *gen, unsigned size, unsigned step) {
-  uint8_t *bytes = ARENA_NEW(&gen->arena, uint8_t, size);
-  for (unsigned i = 0; i < size; i++)
-    bytes[i] = (uint8_t)((FIRST_BYTE + i) * step);
-  MlirType tensor = mlirRankedTensorTypeGet(
-      1, (int64_t[]){size}, build_integer_type(&gen->builder, 8)->mlir, mlirAttributeGetNull());
-  return mlirDenseElementsAttrRawBufferGet(tensor, size, bytes);
-}
-
-static void define_global(Gen *gen, const char *name, unsigned size, unsigned align,
-                          bool is_public) {
+static void define_global(Gen *gen, const char *name, GlobalPlan plan) {
   Builder *builder = &gen->builder;
+  MlirType type = mlirLLVMArrayTypeGet(build_integer_type(builder, 8)->mlir, plan.size);
+  const char *linkage = plan.is_public ? "#llvm.linkage<external>" : "#llvm.linkage<internal>";
   Draft draft;
   draft_begin(&draft, "llvm.mlir.global");
   draft_attr(builder, &draft, "sym_name", build_string_attr(builder, name));
-  draft_attr(builder, &draft, "global_type",
-             mlirTypeAttrGet(mlirLLVMArrayTypeGet(build_integer_type(builder, 8)->mlir, size)));
-  draft_attr(builder, &draft, "value", initial_bytes(gen, size, is_public));
-  llvm_draft_number(gen, &draft, "alignment", align);
-  if (is_public)
-    draft_attr(builder, &draft, "linkage", build_parsed_attr(builder, "#llvm.linkage<external>"));
-  else
-    draft_internal(builder, &draft);
+  draft_attr(builder, &draft, "global_type", mlirTypeAttrGet(type));
+  draft_attr(builder, &draft, "value", initial_bytes(gen, plan));
+  draft_attr(builder, &draft, "linkage", build_parsed_attr(builder, linkage));
+  llvm_draft_number(gen, &draft, "alignment", plan.align);
   draft.region_count = 1;
   MlirBlock block = builder->block;
   builder->block = gen->module_body;
@@ -63,12 +62,12 @@ static void define_global(Gen *gen, const char *name, unsigned size, unsigned al
   builder->block = block;
 }
 
-GenValue llvm_global(Gen *gen, const char *prefix, uint64_t key, unsigned size, unsigned align,
-                     bool is_public) {
+// Defines the global when `key` is new.
+static GenValue global_address(Gen *gen, const char *prefix, uint64_t key, GlobalPlan plan) {
   Builder *builder = &gen->builder;
   char name[NAME_SIZE];
   if (gen_symbol(gen, prefix, key, name))
-    define_global(gen, name, size ? size : 1, align, is_public);
+    define_global(gen, name, plan);
   Draft draft;
   draft_begin(&draft, "llvm.mlir.addressof");
   draft_attr(builder, &draft, "global_name",
@@ -76,8 +75,18 @@ GenValue llvm_global(Gen *gen, const char *prefix, uint64_t key, unsigned size, 
   return draft_finish_value(builder, &draft, llvm_pointer_type(gen, 0));
 }
 
+GenValue llvm_private_word(Gen *gen, const char *name) {
+  return global_address(gen, name, 0, (GlobalPlan){.size = 8, .align = 8});
+}
+
+GenValue llvm_table(Gen *gen, unsigned size, unsigned align) {
+  return global_address(gen, "table", hash_combine(size, align),
+                        (GlobalPlan){.size = size, .align = align, .counts_up = true});
+}
+
 GenValue llvm_sink(Gen *gen, unsigned size, unsigned align) {
-  return llvm_global(gen, "out", gen->symbols.count, size, align, true);
+  return global_address(gen, "out", gen->symbols.count,
+                        (GlobalPlan){.size = size ? size : 1, .align = align, .is_public = true});
 }
 
 static GenValue splat(Gen *gen, GenValue scalar, const GenType *vector) {

@@ -13,10 +13,10 @@ void llvm_draft_number(Gen *gen, Draft *draft, const char *name, int64_t number)
 GenValue llvm_from_cell(Gen *gen, const LlvmType *leaf, GenValue cell);
 GenValue llvm_to_cell(Gen *gen, const LlvmType *leaf, GenValue value);
 
-// The address of a global of `size` bytes, which is defined when `key` is new. The bytes of a
-// public one count up; those of a private one, which external functions leave alone, are zero.
-GenValue llvm_global(Gen *gen, const char *prefix, uint64_t key, unsigned size, unsigned align,
-                     bool is_public);
+// The addresses of globals. External functions leave the first two kinds alone.
+GenValue llvm_private_word(Gen *gen, const char *name);
+// Its bytes all differ.
+GenValue llvm_table(Gen *gen, unsigned size, unsigned align);
 // A new public global that the program only writes, so it may be given any bits.
 GenValue llvm_sink(Gen *gen, unsigned size, unsigned align);
 
