@@ -15,13 +15,13 @@ static const Feature feature_array_coor = {
 static const Feature feature_volatile = {
     .name = "volatile", .summary = "volatile accesses", .percent = 10};
 static const Feature feature_heap = {.name = "heap", .summary = "fir.allocmem", .percent = 10};
-const Feature *const fir_memory_features[] = {&feature_declares,
-                                              &feature_renamed,
-                                              &feature_integer_addresses,
-                                              &feature_array_coor,
-                                              &feature_volatile,
-                                              &feature_heap,
-                                              NULL};
+const Feature feature_allocas_in_place = {
+    .name = "allocas-in-place",
+    .summary = "fir.alloca where it is needed, not at the function's start",
+    .percent = 60};
+const Feature *const fir_memory_features[] = {
+    &feature_allocas_in_place, &feature_declares, &feature_renamed, &feature_integer_addresses,
+    &feature_array_coor,       &feature_volatile, &feature_heap,    NULL};
 
 GenValue gen_fir_convert(Gen *gen, GenValue value, const GenType *type) {
   return value.type == type ? value : build_unary(&gen->builder, "fir.convert", value, type);
@@ -85,6 +85,19 @@ GenValue gen_fir_rename(Gen *gen, GenValue address, const Entity *entity) {
   return gen_fir_convert(gen, detour, address.type);
 }
 
+// Flang puts its allocas at the start of the function.
+static GenValue finish_alloca(Gen *gen, Draft *draft, const GenType *reference) {
+  Builder *builder = &gen->builder;
+  MlirBlock block = builder->block;
+  builder->prepend = !gen_has(gen, &feature_allocas_in_place);
+  if (builder->prepend)
+    builder->block = gen->function.entry_block;
+  GenValue address = draft_finish_value(builder, draft, reference);
+  builder->prepend = false;
+  builder->block = block;
+  return address;
+}
+
 GenValue gen_fir_allocate(Gen *gen, const GenType *layout) {
   Builder *builder = &gen->builder;
   const Entity *entity = entity_of(layout);
@@ -94,9 +107,10 @@ GenValue gen_fir_allocate(Gen *gen, const GenType *layout) {
   draft_begin(&draft, is_heap ? "fir.allocmem" : "fir.alloca");
   draft_attr(builder, &draft, "in_type", mlirTypeAttrGet(layout->mlir));
   draft_segments(builder, &draft, 2, (int32_t[]){0, 0});
-  GenValue address = draft_finish_value(
-      builder, &draft,
-      is_heap ? fir_spell_type(gen, "!fir.heap<", entity->stored, ">") : reference);
+  GenValue address =
+      is_heap ? draft_finish_value(builder, &draft,
+                                   fir_spell_type(gen, "!fir.heap<", entity->stored, ">"))
+              : finish_alloca(gen, &draft, reference);
   address = gen_fir_convert(gen, address, reference);
   for (unsigned i = 0; i < MAX_RENAMES && gen_uses(gen, &feature_renamed, 50); i++)
     address = gen_fir_rename(gen, address, entity);

@@ -4,6 +4,7 @@
 
 #include "generators/fir_layout.h"
 
+extern const Feature feature_allocas_in_place;
 extern const Feature *const fir_memory_features[];
 
 // Callbacks for a Model.

@@ -117,6 +117,10 @@ static const Feature *const own_features[] = {&feature_floats,
                                               &feature_by_value,
                                               NULL};
 
+// fir-memref-dataflow-opt fails on most programs with these, which would hide its other faults.
+static const Feature *const upsets_dataflow[] = {&feature_block_graphs, &feature_allocas_in_place,
+                                                 NULL};
+
 const Model fir_model = {
     .name = "fir",
     .spelling = &standard_spelling,
@@ -127,10 +131,11 @@ const Model fir_model = {
             {.passes = "cfg-conversion,mem2reg", .weight = 3, .likely = fir_flow_features},
             {.passes = "canonicalize,cse,mem2reg", .weight = 1},
             {.passes = "cfg-conversion,canonicalize,mem2reg,cse", .weight = 1},
-            // Nearly any branch around a store trips this pass, and would hide its other faults.
-            {.passes = "fir-memref-dataflow-opt", .weight = 3, .unlikely = cfg_features},
-            {.passes = "cse,fir-memref-dataflow-opt", .weight = 1, .unlikely = cfg_features},
-            {.passes = "cfg-conversion,mem2reg,fir-memref-dataflow-opt", .weight = 1},
+            {.passes = "fir-memref-dataflow-opt", .weight = 3, .unlikely = upsets_dataflow},
+            {.passes = "cse,fir-memref-dataflow-opt", .weight = 1, .unlikely = upsets_dataflow},
+            {.passes = "cfg-conversion,mem2reg,fir-memref-dataflow-opt",
+             .weight = 1,
+             .unlikely = (const Feature *const[]){&feature_allocas_in_place, NULL}},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = (const Feature *const *const[]){own_features, cfg_features, uninitialized_features,

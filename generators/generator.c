@@ -34,11 +34,15 @@ const char *profile_name(unsigned profile) {
   return model_of(profile)->name;
 }
 
-bool profile_is_available(unsigned profile) {
-  for (const char *const *name = model_of(profile)->dialects; *name; name++)
+static bool is_available(const Model *model) {
+  for (const char *const *name = model->dialects; *name; name++)
     if (string_equal(*name, "fir"))
       return ir_has_fir();
   return true;
+}
+
+bool profile_is_available(unsigned profile) {
+  return is_available(model_of(profile));
 }
 
 bool profile_find(const char *name, unsigned *profile) {
@@ -148,6 +152,8 @@ void generator_destroy(Generator *generator) {
 }
 
 static void load_dialects(MlirContext context, const Model *model) {
+  if (!is_available(model))
+    die_bad_input("profile %s is unavailable: %s", model->name, ir_missing_dialect_hint("'fir'"));
   for (const char *const *name = model->dialects; *name; name++)
     if (mlirDialectIsNull(mlirContextGetOrLoadDialect(context, ir_ref(*name))))
       die_bad_input("profile %s needs the %s dialect, which this MLIR lacks", model->name, *name);
