@@ -34,9 +34,9 @@ static const Feature feature_loops = {
     .name = "cfg-loops", .summary = "cycles among blocks", .percent = 65};
 static const Feature feature_irreducible = {
     .name = "irreducible", .summary = "edges between any two blocks", .percent = 35};
-static const Feature feature_unreachable = {.name = "unreachable-blocks",
-                                            .summary = "dead blocks that branch into live ones",
-                                            .percent = 30};
+const Feature feature_unreachable = {.name = "unreachable-blocks",
+                                     .summary = "dead blocks that branch into live ones",
+                                     .percent = 30};
 static const Feature feature_switches = {
     .name = "switches", .summary = "branches with many successors", .percent = 40};
 static const Feature feature_repeated_edges = {

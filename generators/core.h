@@ -300,7 +300,7 @@ GenValue gen_lasting_buffer(Gen *gen, const GenType *layout);
 
 // cfg.c
 
-extern const Feature feature_block_graphs;
+extern const Feature feature_block_graphs, feature_unreachable;
 extern const Feature *const cfg_features[];
 
 // Runs `body` only when the condition holds. Requires gen_can_guard().
