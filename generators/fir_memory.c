@@ -14,7 +14,8 @@ static const Feature feature_array_coor = {
     .name = "array-coor", .summary = "fir.array_coor, with any lower bounds", .percent = 50};
 static const Feature feature_volatile = {
     .name = "volatile", .summary = "volatile accesses", .percent = 10};
-static const Feature feature_heap = {.name = "heap", .summary = "fir.allocmem", .percent = 10};
+// Only on request: mlir-translate cannot read what it is lowered to.
+static const Feature feature_heap = {.name = "heap", .summary = "fir.allocmem", .percent = 0};
 const Feature feature_allocas_in_place = {
     .name = "allocas-in-place",
     .summary = "fir.alloca where it is needed, not at the function's start",

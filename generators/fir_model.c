@@ -94,28 +94,17 @@ static void begin_module(Gen *gen) {
   spelling->if_op = "fir.if";
   spelling->if_yield = "fir.result";
   spelling->call = call;
+  spelling->single_result = true; // the lowering of fir.call takes no more
   gen->spelling = spelling;
 }
 
-static const Feature *const own_features[] = {&feature_floats,
-                                              &feature_half_floats,
-                                              &feature_observer_calls,
-                                              &feature_carried_values,
-                                              &feature_late_allocation,
-                                              &feature_dead_stores,
-                                              &feature_stored_back,
-                                              &feature_copies,
-                                              &feature_boxes,
-                                              &feature_selected_slots,
-                                              &feature_escapes,
-                                              &feature_helpers,
-                                              &feature_external_values,
-                                              &feature_slot_arguments,
-                                              &feature_logicals,
-                                              &feature_arrays,
-                                              &feature_records,
-                                              &feature_by_value,
-                                              NULL};
+static const Feature *const own_features[] = {
+    &feature_floats,          &feature_observer_calls, &feature_carried_values,
+    &feature_late_allocation, &feature_dead_stores,    &feature_stored_back,
+    &feature_copies,          &feature_boxes,          &feature_selected_slots,
+    &feature_escapes,         &feature_helpers,        &feature_external_values,
+    &feature_slot_arguments,  &feature_logicals,       &feature_arrays,
+    &feature_records,         &feature_by_value,       NULL};
 
 // fir-memref-dataflow-opt fails on most programs with these, which would hide its other faults.
 static const Feature *const upsets_dataflow[] = {&feature_block_graphs, &feature_allocas_in_place,
@@ -141,6 +130,8 @@ const Model fir_model = {
     .features = (const Feature *const *const[]){own_features, cfg_features, uninitialized_features,
                                                 fir_memory_features, fir_alias_features,
                                                 fir_flow_features, NULL},
+    // The lowering of FIR leaves a dead block as it is, so no finding in one could be run.
+    .omitted = (const Feature *const[]){&feature_unreachable, NULL},
     .trip_limit = 64,
     .overhead = 27,
     .pick_layout = pick_layout,

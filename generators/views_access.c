@@ -8,7 +8,10 @@ enum { MAX_LANES = 4, MAX_VECTOR_RANK = 2, BROADCAST = MAX_RANK };
 const Feature feature_no_affine = {
     .name = "no-affine", .summary = "no op of the affine dialect", .percent = 20};
 static const Feature feature_matrices = {
-    .name = "2d-vectors", .summary = "vector accesses of two dimensions", .percent = 45};
+    .name = "2d-transfers", .summary = "transfers of two dimensions", .percent = 45};
+// The stock tools cannot lower these, so only the pipeline that folds them asks for them.
+static const Feature feature_matrix_loads = {
+    .name = "2d-loads", .summary = "vector.load and store of two dimensions", .percent = 0};
 static const Feature feature_masks = {
     .name = "masks", .summary = "masked loads, stores and transfers", .percent = 35};
 static const Feature feature_permuted = {
@@ -40,10 +43,11 @@ static int64_t pick_lanes(Gen *gen, int64_t extent) {
   return most - gen_below(gen, most);
 }
 
-static Window pick_window(Gen *gen, const GenSlot *slot, bool may_be_matrix) {
+// Of two dimensions only under `matrices`, which may be null.
+static Window pick_window(Gen *gen, const GenSlot *slot, const Feature *matrices) {
   const GenShape *shape = &slot->layout->shape;
   Window window = {.slot = slot, .is_store = gen_chance(gen, 45), .rank = 1};
-  if (may_be_matrix && shape->rank > 1 && gen_uses(gen, &feature_matrices, 60))
+  if (shape->rank > 1 && gen_uses(gen, matrices, 50))
     window.rank = MAX_VECTOR_RANK;
   for (unsigned i = 0; i < window.rank; i++) {
     window.along[i] = shape->rank - window.rank + i;
@@ -141,7 +145,7 @@ static GenValue make_mask(Gen *gen, const Window *window) {
 static void access_masked(Gen *gen, const GenSlot *slot) {
   static const char *const names[2][2] = {{"vector.maskedload", "vector.maskedstore"},
                                           {"vector.expandload", "vector.compressstore"}};
-  Window window = pick_window(gen, slot, false);
+  Window window = pick_window(gen, slot, NULL);
   Draft draft;
   draft_begin(&draft, names[gen_chance(gen, 20)][window.is_store]);
   draft_place(gen, &draft, &window);
@@ -151,7 +155,7 @@ static void access_masked(Gen *gen, const GenSlot *slot) {
 }
 
 static void access_affine_vector(Gen *gen, const GenSlot *slot) {
-  Window window = pick_window(gen, slot, false);
+  Window window = pick_window(gen, slot, NULL);
   AffineAccess access = gen_access_invent(gen, slot);
   access.lanes = (unsigned)window.lanes[0];
   gen_access_confine(gen, &access);
@@ -162,7 +166,7 @@ static void access_affine_vector(Gen *gen, const GenSlot *slot) {
 }
 
 static void access_vector(Gen *gen, const GenSlot *slot) {
-  Window window = pick_window(gen, slot, true);
+  Window window = pick_window(gen, slot, &feature_matrix_loads);
   Draft draft;
   draft_begin(&draft, window.is_store ? "vector.store" : "vector.load");
   if (window.is_store)
@@ -218,7 +222,7 @@ static bool emit_transfer(Gen *gen, unsigned budget) {
   const GenSlot *slot = gen_view_pick(gen);
   if (!takes_vectors(slot, false))
     return false;
-  Window window = pick_window(gen, slot, true);
+  Window window = pick_window(gen, slot, &feature_matrices);
   if (gen_uses(gen, &feature_permuted, 60))
     permute_window(gen, &window);
   for (unsigned i = 0; i < window.rank; i++)
@@ -327,8 +331,18 @@ static const Feature feature_affine_accesses = {"affine-accesses",
                                                 "affine accesses, often read again a little later",
                                                 90, 10, emit_affine_access};
 static const Feature feature_affine_loops = {"affine-loops", "affine.for", 35, 4, emit_affine_loop};
-const Feature *const view_vector_features[] = {&feature_vector_loads, &feature_transfers, NULL};
-const Feature *const view_access_features[] = {
-    &feature_vector_loads,    &feature_transfers,    &feature_matrices,  &feature_masks,
-    &feature_permuted,        &feature_overhang,     &feature_indexed,   &feature_view_copies,
-    &feature_affine_accesses, &feature_affine_loops, &feature_no_affine, NULL};
+const Feature *const view_vector_features[] = {&feature_matrix_loads, &feature_vector_loads,
+                                               &feature_transfers, NULL};
+const Feature *const view_access_features[] = {&feature_matrix_loads,
+                                               &feature_vector_loads,
+                                               &feature_transfers,
+                                               &feature_matrices,
+                                               &feature_masks,
+                                               &feature_permuted,
+                                               &feature_overhang,
+                                               &feature_indexed,
+                                               &feature_view_copies,
+                                               &feature_affine_accesses,
+                                               &feature_affine_loops,
+                                               &feature_no_affine,
+                                               NULL};

@@ -26,7 +26,7 @@ extern const Feature *const view_route_features[];
 
 extern const Feature feature_no_affine;
 extern const Feature *const view_access_features[];
-// The statements among them that access vectors.
+// Those among them that access vectors.
 extern const Feature *const view_vector_features[];
 
 #endif

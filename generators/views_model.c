@@ -9,8 +9,9 @@ static const Feature feature_heap = {
     .name = "heap", .summary = "buffers from memref.alloc", .percent = 25};
 static const Feature feature_wrapped = {
     .name = "wrapped-slots", .summary = "slots used only through whole views", .percent = 25};
+// The stock tools cannot lower these, so only the pipeline that is about them asks for them.
 static const Feature feature_mapped = {
-    .name = "mapped-layouts", .summary = "tiled and permuted layouts", .percent = 12};
+    .name = "mapped-layouts", .summary = "tiled and permuted layouts", .percent = 0};
 
 static const GenType *with_layout_map(Gen *gen, const GenType *plain) {
   static const char *const maps[MAX_RANK][3] = {

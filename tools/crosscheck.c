@@ -192,7 +192,8 @@ int main(int argc, char **argv) {
   unsigned profiles = argc == 4 ? 1 : profile_count();
   bool agreed = true;
   for (unsigned i = 0; i < profiles; i++)
-    agreed &= check_profile(context, only + i, first, (count + i) / profiles);
+    if (argc == 4 || profile_is_available(i))
+      agreed &= check_profile(context, only + i, first, (count + i) / profiles);
   mlirContextDestroy(context);
   return agreed ? EXIT_CLEAN : EXIT_FINDING;
 }

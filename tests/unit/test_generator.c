@@ -11,7 +11,8 @@
 
 #define FOR_EACH_RECIPE(recipe, seeds)                                                             \
   for (Recipe(recipe) = {0}; (recipe).profile < profile_count(); (recipe).profile++)               \
-    for ((recipe).seed = 0; (recipe).seed < (seeds); (recipe).seed++)
+    for ((recipe).seed = 0; profile_is_available((recipe).profile) && (recipe).seed < (seeds);     \
+         (recipe).seed++)
 
 typedef struct {
   MlirContext context;
@@ -187,7 +188,7 @@ static bool feature_matters(void **state, unsigned profile, unsigned feature) {
 
 static void every_feature_has_its_own_name_and_effect(void **state) {
   for (unsigned profile = 0; profile < profile_count(); profile++)
-    for (unsigned i = 0; i < profile_feature_count(profile); i++) {
+    for (unsigned i = 0; profile_is_available(profile) && i < profile_feature_count(profile); i++) {
       const char *name = profile_feature_name(profile, i);
       assert_true(strlen(profile_feature_summary(profile, i)) > 0);
       for (unsigned k = 0; k < i; k++)
@@ -200,7 +201,7 @@ static void every_feature_has_its_own_name_and_effect(void **state) {
 static void the_size_is_honoured(void **state) {
   static const size_t sizes[] = {100, 1000};
   for (unsigned profile = 0; profile < profile_count(); profile++)
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+    for (size_t i = 0; profile_is_available(profile) && i < COUNT_OF(sizes); i++) {
       size_t ops = 0, count = 10000 / sizes[i];
       for (uint64_t seed = 0; seed < count; seed++)
         ops += build_valid(state, &(Recipe){.profile = profile, .seed = seed, .size = sizes[i]});

@@ -28,7 +28,7 @@ static void check_programs(Adjust *adjust) {
   Oracle *oracle = oracle_create(context);
   Judgement judgement = {0};
   for (unsigned profile = 0; profile < profile_count(); profile++)
-    for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
+    for (uint64_t seed = 0; profile_is_available(profile) && seed < PROGRAMS; seed++) {
       Recipe recipe = {.profile = profile, .seed = seed};
       if (adjust)
         adjust(&recipe);
