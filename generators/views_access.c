@@ -38,6 +38,15 @@ static bool takes_vectors(const GenSlot *slot, bool needs_unit_stride) {
          (!needs_unit_stride || measure_spelled(view.strides[view.rank - 1]) == 1);
 }
 
+// Often a view made for the occasion, since a pass folds only the view next to an access.
+static const GenSlot *pick_vector_slot(Gen *gen, unsigned budget, bool needs_unit_stride) {
+  if (gen_chance(gen, 50) && statement_view_chain.emit(gen, budget) &&
+      takes_vectors(gen->scope.slots, needs_unit_stride))
+    return gen->scope.slots;
+  const GenSlot *slot = gen_view_pick(gen);
+  return takes_vectors(slot, needs_unit_stride) ? slot : NULL;
+}
+
 static int64_t pick_lanes(Gen *gen, int64_t extent) {
   unsigned most = extent < MAX_LANES ? (unsigned)extent : MAX_LANES;
   return most - gen_below(gen, most);
@@ -176,9 +185,8 @@ static void access_vector(Gen *gen, const GenSlot *slot) {
 }
 
 static bool emit_vector_access(Gen *gen, unsigned budget) {
-  (void)budget;
-  const GenSlot *slot = gen_view_pick(gen);
-  if (!takes_vectors(slot, true))
+  const GenSlot *slot = pick_vector_slot(gen, budget, true);
+  if (!slot)
     return false;
   if (gen_uses(gen, &feature_masks, 40))
     access_masked(gen, slot);
@@ -218,9 +226,8 @@ static void draft_transfer_attributes(Gen *gen, Draft *draft, const Window *wind
 }
 
 static bool emit_transfer(Gen *gen, unsigned budget) {
-  (void)budget;
-  const GenSlot *slot = gen_view_pick(gen);
-  if (!takes_vectors(slot, false))
+  const GenSlot *slot = pick_vector_slot(gen, budget, false);
+  if (!slot)
     return false;
   Window window = pick_window(gen, slot, &feature_matrices);
   if (gen_uses(gen, &feature_permuted, 60))
@@ -297,7 +304,6 @@ static bool emit_copy(Gen *gen, unsigned budget) {
 }
 
 static bool emit_affine_access(Gen *gen, unsigned budget) {
-  (void)budget;
   if (gen_has(gen, &feature_no_affine))
     return false;
   AffineAccess access = gen_access_invent(gen, gen_view_pick(gen));
@@ -331,8 +337,8 @@ static const Feature feature_affine_accesses = {"affine-accesses",
                                                 "affine accesses, often read again a little later",
                                                 90, 10, emit_affine_access};
 static const Feature feature_affine_loops = {"affine-loops", "affine.for", 35, 4, emit_affine_loop};
-const Feature *const view_vector_features[] = {&feature_matrix_loads, &feature_vector_loads,
-                                               &feature_transfers, NULL};
+const Feature *const view_vector_features[] = {&feature_matrices, &feature_matrix_loads,
+                                               &feature_vector_loads, &feature_transfers, NULL};
 const Feature *const view_access_features[] = {&feature_matrix_loads,
                                                &feature_vector_loads,
                                                &feature_transfers,

@@ -181,7 +181,9 @@ const Model views_model = {
             {.passes = "canonicalize,fold-memref-alias-ops",
              .weight = 1,
              .set = PIPELINES_NEIGHBOURS},
+            // It rightly changes the type of what an external function is passed.
             {.passes = "normalize-memrefs",
+             .unsuited = &feature_escapes,
              .weight = 2,
              .set = PIPELINES_NEIGHBOURS,
              .likely = (const Feature *const[]){&feature_mapped, NULL}},
