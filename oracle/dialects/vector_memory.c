@@ -2,6 +2,7 @@
 #include "oracle/dialects/vector_memory.h"
 
 #include "oracle/elementwise.h"
+#include "oracle/memory.h"
 #include "oracle/view.h"
 
 static void access_element(Machine *machine, const Register *memref, const int64_t *indices,
@@ -10,6 +11,26 @@ static void access_element(Machine *machine, const Register *memref, const int64
     view_load(machine, memref, indices, align, cells);
   else
     view_store(machine, memref, indices, align, cells);
+}
+
+// Lanes past the end of a row are target-specific, and the lowering takes them from the next row.
+// The source must not rely on that. The target may, as it does once a collapse_shape is folded.
+static void access_lane(Machine *machine, const Register *memref, const int64_t *indices,
+                        Cell *cells, uint64_t align, Access access) {
+  const Type *type = memref->type;
+  if (!machine->is_target || type->rank < 2 || type->mapped || type->strides[type->rank - 1] != 1) {
+    access_element(machine, memref, indices, cells, align, access);
+    return;
+  }
+  int64_t row[MAX_RANK] = {0};
+  memcpy(row, indices, (type->rank - 1) * sizeof *row);
+  Cell pointer =
+      pointer_offset(view_element(machine, memref, row),
+                     (int64_t)((uint64_t)indices[type->rank - 1] * type->element->stride));
+  if (access == ACCESS_READ)
+    memory_load(machine, &pointer, type->element, align, cells);
+  else
+    memory_store(machine, &pointer, type->element, align, cells);
 }
 
 static int64_t wrapping_sum(int64_t a, int64_t b) {
@@ -47,7 +68,7 @@ static void access_slice(Machine *machine, const Register *memref, const int64_t
         machine_stop(machine, STOP_UB, "a vector with more dimensions than its memref");
     }
     if (!mask || machine_defined(machine, mask++, "a mask that is"))
-      access_element(machine, memref, indices, cells, align, access);
+      access_lane(machine, memref, indices, cells, align, access);
     cells += memref->type->element->cells;
     align = 0;
   } while (view_next_index(rank, type->shape, position));
@@ -103,7 +124,7 @@ static void run_lane_by_lane(Machine *machine, const Instr *instr) {
           machine_defined(machine, &machine_cells(machine, offsets)[i], "an index that is"),
           offsets->type->width);
     *last = wrapping_sum(start, offset);
-    access_element(machine, instr->operands, indices, &lanes[i], 0, (Access)instr->variant);
+    access_lane(machine, instr->operands, indices, &lanes[i], 0, (Access)instr->variant);
   }
 }
 

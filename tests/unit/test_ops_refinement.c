@@ -35,6 +35,24 @@ TEST(results) {
   CHECK_JUDGEMENTS(rows);
 }
 
+#define SQUARE "memref<2x2xi32>"
+#define FLAT_LOAD                                                                                  \
+  "%f = memref.collapse_shape %m [[0, 1]] : " SQUARE                                               \
+  " into memref<4xi32> %r = vector.load %f[%c1] : memref<4xi32>, vector<2xi32> return %r : "       \
+  "vector<2xi32>"
+#define SQUARE_LOAD(indices)                                                                       \
+  "%r = vector.load %m[" indices "] : " SQUARE ", vector<2xi32> return %r : vector<2xi32>"
+
+TEST(only_the_output_may_read_on_into_the_next_row) {
+  static const JudgeRow rows[] = {
+      {"ok", "%m: " SQUARE, FLAT_LOAD, SQUARE_LOAD("%c0, %c1")},
+      {"miscompile", "%m: " SQUARE, FLAT_LOAD, SQUARE_LOAD("%c1, %c0")},
+      {"miscompile", "%m: " SQUARE, FLAT_LOAD, SQUARE_LOAD("%c1, %c1")},
+      {"source-ub", "%m: " SQUARE, SQUARE_LOAD("%c0, %c1"), FLAT_LOAD},
+  };
+  CHECK_JUDGEMENTS(rows);
+}
+
 TEST(poison) {
   static const JudgeRow rows[] = {
       {"ok", "", "return %i32_poison : i32", "return %i32_7 : i32"},
@@ -205,6 +223,7 @@ TEST(arguments_can_be_declared_distinct) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(results),
+      cmocka_unit_test(only_the_output_may_read_on_into_the_next_row),
       cmocka_unit_test(poison),
       cmocka_unit_test(floats),
       cmocka_unit_test(undefined_behaviour_and_termination),
