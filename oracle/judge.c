@@ -244,7 +244,8 @@ static unsigned result_blemishes(const Observer *observer) {
 }
 
 static unsigned find_blemishes(Session *session) {
-  unsigned blemishes = 0;
+  unsigned blemishes =
+      session->trial.oracle->observer.refinement.lost_undef ? BLEMISH_UNDEFINED_RESULT : 0;
   session->trial.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
   for (unsigned i = 0; i < ORACLE_INPUTS && (i == 0 || depends_on_input(&session->trial)); i++) {
     session->trial.input = numbered_input(session, i);

@@ -8,7 +8,7 @@
 void refine_begin(Refinement *refinement, const Machine *source, const Machine *target) {
   refinement->source = source;
   refinement->target = target;
-  refinement->unsure = false;
+  refinement->unsure = refinement->lost_undef = false;
   map_clear(&refinement->partners);
   map_clear(&refinement->claimed);
 }
@@ -75,6 +75,7 @@ static bool refine_bits(Refinement *refinement, const Cell *source, const Cell *
   uint32_t id = source->taint == TAINT_ADDRESS ? memory_provenance(refinement->target, target) : 0;
   if (id)
     objects_match(refinement, source->object, id);
+  refinement->lost_undef |= source->taint == TAINT_UNDEF && target->taint == TAINT_POISON;
   // Undefined bits may become anything but poison.
   if (target->taint == TAINT_POISON)
     return !(

@@ -7,9 +7,10 @@
 // Addresses are not observed, so two runs' objects are paired up as pointers to them are met.
 typedef struct {
   const Machine *source, *target;
-  Map partners; // source object to target object
-  Map claimed;  // the reverse
-  bool unsure;  // somewhere the source was defined and the target could not be pinned down
+  Map partners;    // source object to target object
+  Map claimed;     // the reverse
+  bool unsure;     // somewhere the source was defined and the target could not be pinned down
+  bool lost_undef; // somewhere undefined bits became poison
 } Refinement;
 
 void refine_begin(Refinement *refinement, const Machine *source, const Machine *target);

@@ -1,10 +1,83 @@
 #include "triage/fingerprint.h"
 
+#include "triage/ingredients.h"
 #include "triage/signature.h"
+
+#include <string.h>
+
+// A reduced case needs all that it holds, but some of that only feeds or shows the bug. So the
+// ingredients are tried in groups, from those that are seldom there by chance to those that often
+// are, and the first group that a case has anything of names it.
+static const Ingredients groups[] = {
+    HAS(DEBUG_INFO),
+    HAS(STORED_ADDRESS),
+    HAS(VOLATILE) | HAS(ATOMIC) | HAS(LIFETIME),
+    HAS(SELF_COPY),
+    HAS(ELSE_BRANCH),
+    HAS(MIXED_WIDTHS),
+    HAS(TRANSFER) | HAS(MASKED_ACCESS) | HAS(VECTOR_ACCESS) | HAS(SUBVIEW) | HAS(RESHAPE) |
+        HAS(LAYOUT_MAP),
+    HAS(POISON),
+    HAS(INTRINSIC) | HAS(DERIVED_POINTER) | HAS(ODD_TYPE) | HAS(BIG_ENDIAN),
+    HAS(EMPTY_TYPE),
+    HAS(PARALLEL) | HAS(SEMI_AFFINE) | HAS(STEP) | HAS(CARRIED_VALUE) | HAS(HEAP),
+    HAS(CONTROL_FLOW),
+    HAS(OTHER_NAME),
+    HAS(AFFINE_LOOP) | HAS(AFFINE_IF),
+};
+enum { FIRST_COMMON_GROUP = 11 };
+
+static bool says(const char *symptom, const char *piece) {
+  return strstr(symptom, piece) != NULL;
+}
+
+// The symptoms that many causes share.
+static bool is_vague(Verdict verdict, const char *symptom) {
+  return verdict == VERDICT_HANG || says(symptom, "is corrupt") || says(symptom, "no named frame");
+}
+
+static bool lost_a_store(const char *symptom) {
+  return says(symptom, "now sees") || says(symptom, "last written") ||
+         says(symptom, "effects differ");
+}
+
+static void put_ingredients(Ingredients ingredients, Text *title) {
+  const char *joint = ", with ";
+  for (unsigned i = 0; i < INGREDIENT_COUNT; i++) {
+    if (ingredients >> i & 1) {
+      text_printf(title, "%s%s", joint, ingredient_words(i));
+      joint = " and ";
+    }
+  }
+}
+
+static void describe(MlirOperation module, Verdict verdict, const char *symptom, Text *title) {
+  if (verdict != VERDICT_MISCOMPILE && !is_vague(verdict, symptom)) {
+    text_puts(title, symptom);
+    return;
+  }
+  Ingredients all = ingredients_of(module);
+  if (says(symptom, "misaligned")) {
+    text_puts(title, "a misaligned access");
+    put_ingredients(all & HAS(INTRINSIC), title);
+    return;
+  }
+  size_t group = 0;
+  while (group < COUNT_OF(groups) && !(all & groups[group]))
+    group++;
+  // Where the ingredients say little, what went wrong says more.
+  if (verdict != VERDICT_MISCOMPILE)
+    text_puts(title, symptom);
+  else if (group < FIRST_COMMON_GROUP)
+    text_puts(title, "a wrong result");
+  else
+    text_puts(title, lost_a_store(symptom) ? "a lost or moved store" : "a stale value");
+  put_ingredients(group < COUNT_OF(groups) ? all & groups[group] : 0, title);
+}
 
 void fingerprint_case(MlirOperation module, Verdict verdict, const char *pass, const char *symptom,
                       Text *signature, Text *title) {
-  (void)module;
-  text_puts(title, symptom);
-  signature_build(verdict, pass, symptom, signature);
+  size_t start = title->length;
+  describe(module, verdict, symptom, title);
+  signature_build(verdict, pass, text_string(title) + start, signature);
 }

@@ -65,7 +65,7 @@ typedef struct {
 } Rule;
 
 extern const Rule rule_erase, rule_bypass, rule_reuse, rule_constant_operand, rule_drop_attribute,
-    rule_splat, rule_simplify_map;
+    rule_splat, rule_simplify_map, rule_fold_into_maps;
 extern const Rule rule_unwrap, rule_drop_region_result, rule_drop_else, rule_lift_graph;
 extern const Rule rule_take_branch, rule_merge_blocks, rule_skip_block, rule_drop_block_argument,
     rule_erase_block, rule_return_instead;

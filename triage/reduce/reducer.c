@@ -5,7 +5,7 @@
 
 // Compared in order. Each accepted candidate is smaller, so the search ends.
 typedef struct {
-  size_t ops, type_weight, length;
+  size_t ops, type_weight, length; // `ops` as weigh_ops counts
 } Size;
 
 typedef struct {
@@ -31,6 +31,24 @@ typedef struct {
   unsigned variant;
 } Cursor;
 
+// A slot whose size is not a constant saves an op, but makes a worse reproducer.
+static MlirWalkResult weigh_op(MlirOperation op, void *weight) {
+  *(size_t *)weight += 1;
+  if (ir_op_is(op, "llvm.alloca") && mlirOperationGetNumOperands(op)) {
+    MlirValue count = mlirOperationGetOperand(op, 0);
+    bool is_constant =
+        mlirValueIsAOpResult(count) && ir_op_is(mlirOpResultGetOwner(count), "llvm.mlir.constant");
+    *(size_t *)weight += is_constant ? 0 : 2;
+  }
+  return MlirWalkResultAdvance;
+}
+
+static size_t weigh_ops(MlirOperation module) {
+  size_t weight = 0;
+  mlirOperationWalk(module, weigh_op, &weight, MlirWalkPreOrder);
+  return weight;
+}
+
 static Size size_of(size_t ops, const Text *text) {
   // Longer by three letters, but the order that most readers expect.
   bool is_big_endian = strstr(text_string(text), "\"big\"") != NULL;
@@ -52,7 +70,7 @@ static void adopt(Reducer *reducer, MlirModule module) {
   ops_list(mlirModuleGetOperation(module), &reducer->ops);
   text_clear(&reducer->text);
   ir_print_generic(mlirModuleGetOperation(module), &reducer->text);
-  reducer->size = size_of(reducer->ops.count, &reducer->text);
+  reducer->size = size_of(weigh_ops(mlirModuleGetOperation(module)), &reducer->text);
 }
 
 static uint64_t text_hash(const Text *text) {
@@ -117,7 +135,7 @@ static bool erase_chunk(Edit *edit, size_t begin, size_t end) {
 static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
                            Text *out) {
   text_clear(out);
-  size_t ops = reducer->ops.count;
+  size_t ops = reducer->size.ops;
   bool applies;
   if (pass->rule || pass->chunk) {
     Edit edit = edit_begin(mlirModuleGetOperation(reducer->best));
@@ -125,7 +143,7 @@ static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, uns
                           : pass->rule->apply(&edit, edit.ops.items[place], variant);
     if (applies && !pass->keep_dead)
       edit_sweep(&edit);
-    ops = ir_count_ops(edit.module) - 1;
+    ops = weigh_ops(edit.module);
     applies &= ops <= reducer->size.ops;
     if (applies)
       ir_print_generic(edit.module, out);
@@ -198,9 +216,15 @@ static const Rule *const main_rules[] = {&rule_return_here,
                                          &rule_inline,
                                          &rule_drop_region_result,
                                          NULL};
-static const Rule *const fine_rules[] = {
-    &rule_reuse,         &rule_simplify_map, &rule_constant_operand, &rule_make_argument,
-    &rule_drop_argument, &rule_splat,        &rule_drop_attribute,   NULL};
+static const Rule *const fine_rules[] = {&rule_reuse,
+                                         &rule_fold_into_maps,
+                                         &rule_simplify_map,
+                                         &rule_constant_operand,
+                                         &rule_make_argument,
+                                         &rule_drop_argument,
+                                         &rule_splat,
+                                         &rule_drop_attribute,
+                                         NULL};
 static const Rule *const careful_rules[] = {&rule_erase, &rule_drop_result, NULL};
 
 enum { SMALL_MODULE = 40 };

@@ -1,9 +1,6 @@
 // Changes to one op: erasing or bypassing it, and simplifying its operands and attributes.
 #include "triage/reduce/edit.h"
 
-#include <mlir-c/AffineExpr.h>
-#include <mlir-c/AffineMap.h>
-
 enum { MAX_REUSED = 12 };
 
 static bool has_used_result(MlirOperation op) {
@@ -40,12 +37,21 @@ static unsigned bypass_variants(MlirOperation op) {
   return has_one_used_result(op) ? (unsigned)mlirOperationGetNumOperands(op) : 0;
 }
 
+// Not every dialect checks a call's types against its callee.
+static bool is_passed_to_call(MlirValue value) {
+  for (MlirOpOperand use = mlirValueGetFirstUse(value); !mlirOpOperandIsNull(use);
+       use = mlirOpOperandGetNextUse(use))
+    if (strstr(ir_op_name(mlirOpOperandGetOwner(use)), "call"))
+      return true;
+  return false;
+}
+
 // The operand may have another type: that is how a view or a cast goes. Users that cannot take it
 // fail to verify.
 static bool bypass(Edit *edit, MlirOperation op, unsigned variant) {
   MlirValue value = mlirOperationGetOperand(op, variant), result = mlirOperationGetResult(op, 0);
-  if (mlirValueEqual(value, result) ||
-      (variant && !mlirTypeEqual(mlirValueGetType(value), mlirValueGetType(result))))
+  bool changes_type = !mlirTypeEqual(mlirValueGetType(value), mlirValueGetType(result));
+  if (mlirValueEqual(value, result) || (changes_type && (variant || is_passed_to_call(result))))
     return false;
   replace(edit, op, value);
   return true;
@@ -188,107 +194,3 @@ static bool splat(Edit *edit, MlirOperation op, unsigned variant) {
 }
 
 const Rule rule_splat = {splat_variants, splat};
-
-// One of an op's affine maps, and where its operands lie.
-typedef struct {
-  const char *attribute;
-  MlirAffineMap map;
-  intptr_t first_operand, segment;
-} MapSite;
-
-static unsigned find_maps(MlirOperation op, MapSite sites[2]) {
-  static const char *const names[] = {"map", "lowerBoundMap", "upperBoundMap"};
-  unsigned count = 0;
-  for (size_t i = 0;
-       i < COUNT_OF(names) && count < 2 && string_starts_with(ir_op_name(op), "affine."); i++) {
-    MlirAttribute attribute = ir_attr(op, names[i]);
-    if (mlirAttributeIsNull(attribute) || !mlirAttributeIsAAffineMap(attribute))
-      continue;
-    MlirAffineMap map = mlirAffineMapAttrGetValue(attribute);
-    intptr_t first = i == 0  ? mlirOperationGetNumOperands(op) - mlirAffineMapGetNumInputs(map)
-                     : count ? mlirAffineMapGetNumInputs(sites[0].map)
-                             : 0;
-    sites[count] = (MapSite){names[i], map, first, count};
-    count++;
-  }
-  return count;
-}
-
-// For each map: every input as 0 to 3, or every result as 0 to 3; then each result's parts.
-enum {
-  MAP_NUMBERS = 4,
-  MAP_RESULTS = 3,
-  RESULT_CHOICES = 4,
-  MAP_CHOICES = 2 * MAP_NUMBERS + MAP_RESULTS * RESULT_CHOICES
-};
-
-static unsigned map_variants(MlirOperation op) {
-  MapSite sites[2];
-  return find_maps(op, sites) * MAP_CHOICES;
-}
-
-static MlirAffineExpr substitute(MlirAffineExpr expr, int64_t number) {
-  if (mlirAffineExprIsAConstant(expr))
-    return expr;
-  if (!mlirAffineExprIsABinary(expr))
-    return mlirAffineConstantExprGet(mlirAffineExprGetContext(expr), number);
-  MlirAffineExpr (*combine)(MlirAffineExpr, MlirAffineExpr) =
-      mlirAffineExprIsAAdd(expr)        ? mlirAffineAddExprGet
-      : mlirAffineExprIsAMul(expr)      ? mlirAffineMulExprGet
-      : mlirAffineExprIsAMod(expr)      ? mlirAffineModExprGet
-      : mlirAffineExprIsAFloorDiv(expr) ? mlirAffineFloorDivExprGet
-                                        : mlirAffineCeilDivExprGet;
-  return combine(substitute(mlirAffineBinaryOpExprGetLHS(expr), number),
-                 substitute(mlirAffineBinaryOpExprGetRHS(expr), number));
-}
-
-// Changes one result: to its left or right part, to 0, or by dropping it. Returns the new count.
-static intptr_t change_result(MlirAffineExpr *results, intptr_t count, intptr_t index,
-                              unsigned choice) {
-  MlirAffineExpr *result = &results[index];
-  if (choice == 3) {
-    *result = results[count - 1];
-    return count - 1;
-  }
-  if (choice == 2)
-    *result = mlirAffineConstantExprGet(mlirAffineExprGetContext(*result), 0);
-  else if (mlirAffineExprIsABinary(*result))
-    *result =
-        choice ? mlirAffineBinaryOpExprGetRHS(*result) : mlirAffineBinaryOpExprGetLHS(*result);
-  return count;
-}
-
-static bool simplify_map(Edit *edit, MlirOperation op, unsigned variant) {
-  (void)edit;
-  MapSite sites[2] = {0};
-  find_maps(op, sites);
-  const MapSite *site = &sites[variant / MAP_CHOICES];
-  unsigned choice = variant % MAP_CHOICES;
-  MlirAffineExpr results[8];
-  intptr_t count = mlirAffineMapGetNumResults(site->map),
-           inputs = mlirAffineMapGetNumInputs(site->map);
-  bool to_constants = choice < 2 * MAP_NUMBERS;
-  intptr_t index = to_constants ? 0 : (choice - 2 * MAP_NUMBERS) / RESULT_CHOICES;
-  if (count > (intptr_t)COUNT_OF(results) || (to_constants ? !inputs : index >= count))
-    return false;
-  MlirContext context = mlirOperationGetContext(op);
-  for (intptr_t i = 0; i < count; i++) {
-    results[i] = mlirAffineMapGetResult(site->map, i);
-    if (to_constants)
-      results[i] = choice < MAP_NUMBERS ? substitute(results[i], choice)
-                                        : mlirAffineConstantExprGet(context, choice - MAP_NUMBERS);
-  }
-  if (!to_constants)
-    count = change_result(results, count, index, choice % RESULT_CHOICES);
-  for (intptr_t i = 0; to_constants && i < inputs; i++)
-    edit_remove_operand(op, site->first_operand);
-  if (to_constants)
-    edit_adjust_segment(op, "operandSegmentSizes", site->segment, (int32_t)-inputs);
-  MlirAffineMap map =
-      mlirAffineMapGet(context, to_constants ? 0 : mlirAffineMapGetNumDims(site->map),
-                       to_constants ? 0 : mlirAffineMapGetNumSymbols(site->map), count, results);
-  mlirOperationSetAttributeByName(op, ir_ref(site->attribute), mlirAffineMapAttrGet(map));
-  return !mlirAffineMapEqual(map, site->map);
-}
-
-const Rule rule_simplify_map = {map_variants, simplify_map};

@@ -1,0 +1,48 @@
+// The kinds of thing that a program contains, as coarsely as causes of bugs tend to differ.
+#ifndef TRIAGE_INGREDIENTS_H
+#define TRIAGE_INGREDIENTS_H
+
+#include <mlir-c/IR.h>
+
+// clang-format off
+#define INGREDIENTS(X) \
+  X(DEBUG_INFO, "debug info") \
+  X(LIFETIME, "a lifetime or invariant marker") \
+  X(VOLATILE, "a volatile access") \
+  X(ATOMIC, "an atomic access") \
+  X(STORED_ADDRESS, "an address stored as a value") \
+  X(POISON, "poison or undef") \
+  X(MIXED_WIDTHS, "accesses of two widths at one index") \
+  X(VECTOR_ACCESS, "a vector access") \
+  X(TRANSFER, "a vector transfer") \
+  X(MASKED_ACCESS, "a masked access") \
+  X(ELSE_BRANCH, "the else of an affine.if") \
+  X(PARALLEL, "a parallel loop") \
+  X(SEMI_AFFINE, "mod or division in a map") \
+  X(STEP, "a loop step") \
+  X(CARRIED_VALUE, "a loop result") \
+  X(LAYOUT_MAP, "a layout map") \
+  X(SUBVIEW, "a subview") \
+  X(RESHAPE, "an expanded or collapsed shape") \
+  X(HEAP, "a heap buffer") \
+  X(INTRINSIC, "a memory intrinsic") \
+  X(SELF_COPY, "a copy within one slot") \
+  X(DERIVED_POINTER, "a derived pointer") \
+  X(ODD_TYPE, "a type that does not fill its bytes") \
+  X(EMPTY_TYPE, "a type of no size") \
+  X(BIG_ENDIAN, "big-endian layout") \
+  X(OTHER_NAME, "a view or a call") \
+  X(AFFINE_LOOP, "an affine loop") \
+  X(AFFINE_IF, "an affine.if") \
+  X(CONTROL_FLOW, "control flow")
+// clang-format on
+
+#define INGREDIENT_NUMBER(name, words) INGREDIENT_##name,
+enum { INGREDIENTS(INGREDIENT_NUMBER) INGREDIENT_COUNT };
+typedef uint64_t Ingredients;
+#define HAS(name) ((Ingredients)1 << INGREDIENT_##name)
+
+Ingredients ingredients_of(MlirOperation module);
+const char *ingredient_words(unsigned ingredient);
+
+#endif
