@@ -123,7 +123,7 @@ const Model affine_model = {
                                                 buffer_effect_features, own_features, NULL},
     .omitted = omitted,
     .trip_limit = 128,
-    .usual_size = 60,
+    .usual_size = 75,
     .most_first_slots = 2,
     .overhead = 23,
     .pick_layout = pick_layout,
