@@ -69,9 +69,10 @@ static const Feature *const omitted[] = {&feature_wide_integers,    &feature_hal
 static const Feature *const calls[] = {&feature_observer_calls, &feature_helpers, NULL};
 static const Feature *const for_inlining[] = {&feature_helpers, NULL};
 static const Feature *const for_vectors[] = {&feature_affine_vectors, &feature_tile_accesses, NULL};
-static const Feature *const for_fusion[] = {&feature_nest_chains, NULL};
-static const Feature *const for_sibling_fusion[] = {&feature_nest_chains, &feature_reduction_loops,
-                                                    NULL};
+static const Feature *const for_fusion[] = {&feature_nest_chains, &feature_slot_arguments, NULL};
+static const Feature *const for_sibling_fusion[] = {&feature_nest_chains, &feature_slot_arguments,
+                                                    &feature_reduction_loops, NULL};
+static const Feature *const for_hoisting[] = {&feature_empty_loops, NULL};
 static const Feature *const for_normalizing[] = {&feature_layout_maps, NULL};
 static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
 // The loop passes stumble over these at once, which would hide everything else.
@@ -102,7 +103,7 @@ static const PipelineRow pipelines[] = {
     NEIGHBOUR("affine-loop-fusion", 4, for_fusion),
     NEIGHBOUR("affine-loop-fusion{mode=producer maximal}", 1, for_fusion),
     NEIGHBOUR("affine-loop-fusion{mode=sibling maximal}", 2, for_sibling_fusion),
-    NEIGHBOUR("affine-loop-invariant-code-motion", 3, NULL),
+    NEIGHBOUR("affine-loop-invariant-code-motion", 3, for_hoisting),
     NEIGHBOUR("affine-data-copy-generate{generate-dma=false fast-mem-space=0}", 3, NULL),
     NEIGHBOUR("affine-data-copy-generate{generate-dma=false}", 1, for_vectors),
     NEIGHBOUR("normalize-memrefs", 2, for_normalizing),

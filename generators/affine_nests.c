@@ -112,6 +112,10 @@ static bool emit_nest_chain(Gen *gen, unsigned budget) {
   const GenSlot *source = NULL;
   for (int i = 0, count = gen_between(gen, 2, 3); i < count; i++) {
     const GenSlot *target = gen_pick_slot(gen, is_target_of, source);
+    if (!target && gen_can_nest(gen, budget / 2, 1)) {
+      gen_new_slot(gen);
+      target = gen_pick_slot(gen, is_target_of, source);
+    }
     if (!target || !gen_can_nest(gen, budget / 2, target->cell_count))
       return i > 0;
     if (!source)
@@ -230,10 +234,10 @@ static bool emit_parallel(Gen *gen, unsigned budget) {
   return true;
 }
 
-const Feature feature_nest_chains = {"nest-chains", "sibling producer and consumer nests", 15, 8,
+const Feature feature_nest_chains = {"nest-chains", "sibling producer and consumer nests", 8, 16,
                                      emit_nest_chain};
-const Feature feature_reduction_loops = {"reduction-loops", "sibling loops that sum a buffer", 10,
-                                         3, emit_reductions};
+const Feature feature_reduction_loops = {"reduction-loops", "sibling loops that sum a buffer", 8, 6,
+                                         emit_reductions};
 static const Feature feature_affine_parallel = {"affine-parallel", "affine.parallel, free of races",
                                                 15, 3, emit_parallel};
 const Feature *const affine_nest_features[] = {&feature_nest_chains, &feature_reduction_loops,
