@@ -106,7 +106,12 @@ static const PipelineRow pipelines[] = {
     NEIGHBOUR("affine-loop-invariant-code-motion", 3, for_hoisting),
     NEIGHBOUR("affine-data-copy-generate{generate-dma=false fast-mem-space=0}", 3, NULL),
     NEIGHBOUR("affine-data-copy-generate{generate-dma=false}", 1, for_vectors),
-    NEIGHBOUR("normalize-memrefs", 2, for_normalizing),
+    // It changes the types of external functions, as it is meant to.
+    {.passes = "normalize-memrefs",
+     .weight = 2,
+     .set = PIPELINES_NEIGHBOURS,
+     .likely = for_normalizing,
+     .unsuited = &feature_escapes},
     NEIGHBOUR("promote-buffers-to-stack", 1, for_stack),
     {0}};
 
