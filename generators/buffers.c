@@ -7,8 +7,6 @@ const Feature feature_buffer_alignment = {
 
 const Feature feature_heap_slots = {
     .name = "heap-slots", .summary = "any slot on the heap, never freed", .percent = 8};
-const Feature feature_reallocs = {
-    .name = "reallocs", .summary = "heap buffers moved by memref.realloc", .percent = 35};
 // Off unless a pipeline asks, since the stock lowering cannot allocate such a buffer.
 const Feature feature_layout_maps = {.name = "layout-maps",
                                      .summary =
@@ -213,11 +211,11 @@ static GenSlot *reallocate(Gen *gen, const GenSlot *slot) {
   return moved;
 }
 
-static bool emit_heap_buffer(Gen *gen, unsigned budget) {
-  if (!gen_can_nest(gen, budget, 1))
-    return false;
+static bool use_heap_buffer(Gen *gen, unsigned budget, bool is_moved) {
   const GenType *layout = gen_pick_layout(gen);
-  bool is_freed = gen_chance(gen, 60);
+  if (!gen_can_nest(gen, budget, 1) || (is_moved && (layout->shape.rank != 1 || layout->is_mapped)))
+    return false;
+  bool is_freed = is_moved || gen_chance(gen, 60);
   GenValue address = allocate_with(gen, "memref.alloc", layout);
   gen->frame.lifetime += is_freed;
   GenSlot *slot = gen_adopt_slot(gen, address, layout, ORIGIN_LOCAL);
@@ -227,7 +225,7 @@ static bool emit_heap_buffer(Gen *gen, unsigned budget) {
     return true;
   }
   gen_statements(gen, gen_share(gen, budget));
-  if (layout->shape.rank == 1 && !layout->is_mapped && gen_uses(gen, &feature_reallocs, 60)) {
+  if (is_moved) {
     slot = reallocate(gen, slot);
     gen_statements(gen, gen_share(gen, budget) / 2);
   }
@@ -237,6 +235,16 @@ static bool emit_heap_buffer(Gen *gen, unsigned budget) {
   gen->frame.lifetime--;
   return true;
 }
+
+static bool emit_heap_buffer(Gen *gen, unsigned budget) {
+  return use_heap_buffer(gen, budget, false);
+}
+
+static bool emit_moved_buffer(Gen *gen, unsigned budget) {
+  return use_heap_buffer(gen, budget, true);
+}
+const Feature feature_reallocs = {"reallocs", "heap buffers moved by memref.realloc", 6, 2,
+                                  emit_moved_buffer};
 
 bool gen_buffers_are_disjoint(const GenSlot *first, const GenSlot *second) {
   return first != second && first->origin != ORIGIN_ALIAS && second->origin != ORIGIN_ALIAS &&

@@ -8,7 +8,7 @@
 extern const Feature feature_dynamic_sizes, feature_alloca_scope;
 extern const Feature *const buffer_features[];
 extern const Feature feature_buffer_alignment, feature_heap_buffers;
-// Switches that a model lists for itself.
+// Features that a model lists for itself.
 extern const Feature feature_heap_slots, feature_reallocs, feature_layout_maps;
 
 // The buffer, or under `layout-maps` perhaps one like it with a layout or a memory space.
