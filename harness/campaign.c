@@ -1,9 +1,9 @@
 #include "harness/campaign.h"
 
 #include "harness/intake.h"
+#include "harness/steering.h"
 #include "support/clock.h"
 
-#include <poll.h>
 #include <signal.h>
 
 enum {
@@ -11,21 +11,26 @@ enum {
   BACKLOG_LIMIT = 256, // beyond it the workers wait for the replays
   SAMPLE_SPACING = 20, // samples are at least this fraction of the elapsed time apart
 };
-static const double save_period = 1, interrupt_grace = 2;
+// In seconds. The grace is for the cases in hand when the campaign is told to stop.
+static const double save_period = 1, advice_period = 0.2, grace = 2;
+static const double least_triage = 3, most_triage = 30;
 
 typedef struct {
   const Plan *plan;
-  Store *store;
-  int64_t id;
-  Console *console;
+  Workshop workshop;
   Board *board;
   Worker *workers;
-  struct pollfd *polled; // the workers' sockets, then the intake's
+  struct pollfd *polled; // the workers' sockets, then the sifter's, then the intake's
   Autopsy autopsy;
   Ledger ledger;
+  Steering steering;
   Intake *intake;
-  double start, next_save, next_sample;
-  double give_up_at; // 0 until it is interrupted
+  Sifter *sifter;
+  double start, next_save, next_sample, next_advice;
+  // Each of these is 0 until it is known.
+  double stopped_at; // when the workers were told to stop
+  double fuzzed_for; // when the last of them ended
+  double give_up_at; // on replays and reductions
 } Campaign;
 
 static volatile sig_atomic_t interrupted;
@@ -43,9 +48,13 @@ static void catch_interrupts(void) {
     sigaction(SIGHUP, &action, NULL);
 }
 
+static double elapsed(const Campaign *campaign) {
+  return clock_seconds() - campaign->start;
+}
+
 static CampaignCounts count(const Campaign *campaign) {
   CampaignCounts counts = campaign->ledger.counts;
-  counts.seconds = clock_seconds() - campaign->start;
+  counts.seconds = campaign->fuzzed_for > 0 ? campaign->fuzzed_for : elapsed(campaign);
   for (unsigned i = 0; i < campaign->plan->jobs; i++) {
     const Desk *desk = campaign->workers[i].desk;
     counts.changed += desk->changed;
@@ -58,91 +67,141 @@ static CampaignCounts count(const Campaign *campaign) {
   return counts;
 }
 
-static void save(Campaign *campaign, const CampaignCounts *counts, bool finished) {
-  store_begin(campaign->store);
-  ledger_store_hits(&campaign->ledger, campaign->store, campaign->id);
-  store_update_campaign(campaign->store, campaign->id, counts, finished);
-  if (finished || counts->seconds >= campaign->next_sample) {
-    store_add_sample(campaign->store, campaign->id, counts);
-    campaign->next_sample = counts->seconds + counts->seconds / SAMPLE_SPACING;
+static void save(Campaign *campaign, bool finished) {
+  Store *store = campaign->workshop.store;
+  int64_t id = campaign->workshop.campaign;
+  store_begin(store);
+  ledger_store_hits(&campaign->ledger, store, id);
+  CampaignCounts counts = count(campaign);
+  store_update_campaign(store, id, &counts, finished);
+  if (finished || (campaign->fuzzed_for == 0 && counts.seconds >= campaign->next_sample)) {
+    store_add_sample(store, id, &counts);
+    double spacing = counts.seconds / SAMPLE_SPACING;
+    campaign->next_sample = counts.seconds + (spacing > save_period ? spacing : save_period);
   }
-  store_commit(campaign->store);
-  campaign->next_save = counts->seconds + save_period;
+  store_commit(store);
+  campaign->next_save = elapsed(campaign) + save_period;
 }
 
-// Returns false when an interrupted campaign has waited long enough for its workers and replays.
+// How long the provisional rows and the replays that are left at the end may take.
+static double triage_seconds(const Plan *plan) {
+  double seconds = schedule_is_fixed(plan) ? most_triage : plan->seconds / 10;
+  return seconds < least_triage ? least_triage : seconds > most_triage ? most_triage : seconds;
+}
+
+static void give_up_by(Campaign *campaign, double moment) {
+  if (campaign->give_up_at == 0 || moment < campaign->give_up_at)
+    campaign->give_up_at = moment;
+}
+
+// Returns false when the campaign has waited long enough for what is in hand.
 static bool keep_time(Campaign *campaign) {
   const Plan *plan = campaign->plan;
-  CampaignCounts counts = count(campaign);
-  if (interrupted && campaign->give_up_at == 0)
-    campaign->give_up_at = counts.seconds + interrupt_grace;
-  if (interrupted || (plan->seconds > 0 && counts.seconds >= plan->seconds))
+  double now = elapsed(campaign);
+  bool time_is_up = plan->seconds > 0 && now >= plan->seconds;
+  if (!campaign->board->stop && (interrupted || time_is_up)) {
     campaign->board->stop = true;
-  if (counts.seconds >= campaign->next_save)
-    save(campaign, &counts, false);
-  console_progress(campaign->console, &counts);
-  return campaign->give_up_at == 0 || counts.seconds < campaign->give_up_at;
+    campaign->stopped_at = now;
+  }
+  if (interrupted)
+    give_up_by(campaign, now + grace);
+  // A fixed schedule has every failure replayed, however long that takes.
+  if (campaign->fuzzed_for > 0 && !(schedule_is_fixed(plan) && intake_backlog(campaign->intake)))
+    give_up_by(campaign, now + triage_seconds(plan));
+  if (!schedule_is_fixed(plan) && now >= campaign->next_advice) {
+    steering_advise(&campaign->steering, campaign->board->arms,
+                    campaign->workshop.schedule->arms.count);
+    campaign->next_advice = now + advice_period;
+  }
+  if (now >= campaign->next_save)
+    save(campaign, false);
+  CampaignCounts counts = count(campaign);
+  console_progress(campaign->workshop.console, &counts);
+  return campaign->give_up_at == 0 || now < campaign->give_up_at;
 }
 
-// Starts the workers that are missing. Returns whether anything is still to be waited for.
-static bool staff(Campaign *campaign) {
+// Starts the workers that are missing, and ends those that are late. False when all are done.
+static bool staff_workers(Campaign *campaign) {
   const Plan *plan = campaign->plan;
   const Board *board = campaign->board;
   bool cases_left = !board->stop && (!plan->cases || board->next_case < plan->cases);
-  bool congested = intake_backlog(campaign->intake) >= BACKLOG_LIMIT;
-  bool busy = intake_backlog(campaign->intake) > 0;
+  bool late = board->stop && elapsed(campaign) > campaign->stopped_at + grace;
+  bool congested = !board->stop && intake_backlog(campaign->intake) >= BACKLOG_LIMIT;
+  bool busy = cases_left;
   for (unsigned i = 0; i < plan->jobs; i++) {
     Process *process = &campaign->workers[i].process;
+    if (late)
+      process_kill(process);
     if (!process->pid && cases_left && !congested)
       worker_start(&campaign->workers[i]);
     busy |= process->pid != 0;
     campaign->polled[i] =
         (struct pollfd){.fd = process->pid && !congested ? process->socket : -1, .events = POLLIN};
   }
-  campaign->polled[plan->jobs] =
-      (struct pollfd){.fd = intake_descriptor(campaign->intake), .events = POLLIN};
   return busy;
+}
+
+// Returns whether anything is still to be waited for.
+static bool staff(Campaign *campaign) {
+  bool fuzzing = staff_workers(campaign);
+  if (!fuzzing && campaign->fuzzed_for == 0)
+    campaign->fuzzed_for = elapsed(campaign);
+  if (!interrupted && fuzzing)
+    sifter_staff(campaign->sifter, elapsed(campaign) * campaign->plan->jobs);
+  else if (!interrupted)
+    sifter_staff_last(campaign->sifter);
+  return fuzzing || intake_backlog(campaign->intake) ||
+         (!interrupted && sifter_is_busy(campaign->sifter));
 }
 
 static void hear_worker(Campaign *campaign, Worker *worker) {
   Incident incident;
   if (!worker_collect(worker, &campaign->autopsy, &incident))
     return;
-  if (verdict_is_finding(incident.verdict)) {
-    intake_add(campaign->intake, incident);
-    return;
-  }
-  ledger_remark(&campaign->ledger, verdict_name(incident.verdict), text_string(&incident.key),
-                incident.number);
-  text_free(&incident.key);
+  if (verdict_is_finding(incident.verdict))
+    steering_note(&campaign->steering, &incident);
+  intake_add(campaign->intake, incident);
+}
+
+static size_t polled_count(const Plan *plan) {
+  return 2 * (size_t)plan->jobs + INTAKE_LANES;
 }
 
 static void supervise(Campaign *campaign) {
   unsigned jobs = campaign->plan->jobs;
+  struct pollfd *sieves = campaign->polled + jobs, *lanes = sieves + jobs;
   while (staff(campaign) && keep_time(campaign)) {
-    if (poll(campaign->polled, jobs + 1, POLL_MILLISECONDS) <= 0)
+    sifter_list_polled(campaign->sifter, sieves);
+    intake_list_polled(campaign->intake, lanes);
+    if (poll(campaign->polled, polled_count(campaign->plan), POLL_MILLISECONDS) <= 0)
       continue;
-    if (campaign->polled[jobs].revents)
-      intake_advance(campaign->intake);
+    intake_advance(campaign->intake, lanes);
+    sifter_advance(campaign->sifter, sieves);
     for (unsigned i = 0; i < jobs; i++)
       if (campaign->polled[i].revents)
         hear_worker(campaign, &campaign->workers[i]);
   }
 }
 
+static size_t board_size(const Schedule *schedule) {
+  return sizeof(Board) + schedule->arms.count * sizeof(ArmEffort);
+}
+
 static CampaignCounts finish(Campaign *campaign) {
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
     process_kill(&campaign->workers[i].process);
+  sifter_destroy(campaign->sifter);
   intake_destroy(campaign->intake);
+  save(campaign, true);
   CampaignCounts counts = count(campaign);
-  save(campaign, &counts, true);
-  console_summary(campaign->console, &counts, &campaign->ledger, interrupted);
+  console_summary(campaign->workshop.console, &counts, &campaign->ledger, interrupted);
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
     worker_destroy(&campaign->workers[i]);
   free(campaign->workers);
   free(campaign->polled);
-  shared_free(campaign->board, sizeof(Board));
+  shared_free(campaign->board, board_size(campaign->workshop.schedule));
   autopsy_free(&campaign->autopsy);
+  steering_free(&campaign->steering);
   ledger_free(&campaign->ledger);
   return counts;
 }
@@ -151,17 +210,17 @@ CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store
                             Console *console) {
   const Plan *plan = schedule->plan;
   Campaign campaign = {.plan = plan,
-                       .store = store,
-                       .id = id,
-                       .console = console,
-                       .board = shared_alloc(sizeof(Board)),
+                       .workshop = {context, schedule, store, id, &campaign.ledger, console},
+                       .board = shared_alloc(board_size(schedule)),
                        .workers = xcalloc(plan->jobs, sizeof(Worker)),
-                       .polled = xcalloc(plan->jobs + 1, sizeof(struct pollfd)),
+                       .polled = xcalloc(polled_count(plan), sizeof(struct pollfd)),
                        .start = clock_seconds()};
+  for (size_t i = 0; i < schedule->arms.count; i++)
+    campaign.board->arms[i].share = schedule->arms.items[i].share;
   for (unsigned i = 0; i < plan->jobs; i++)
     campaign.workers[i] = worker_create(context, schedule, campaign.board);
-  campaign.intake =
-      intake_create((IntakeSetup){context, schedule, store, id, &campaign.ledger, console});
+  campaign.intake = intake_create(&campaign.workshop);
+  campaign.sifter = sifter_create(&campaign.workshop);
   catch_interrupts();
   supervise(&campaign);
   return finish(&campaign);

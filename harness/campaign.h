@@ -1,4 +1,5 @@
-// The supervisor: keeps the workers running, hands their failures to the intake, and saves counts.
+// The supervisor: keeps the workers running, hands their failures to the intake and the sifter,
+// steers them away from what they keep finding, and saves counts.
 // It runs neither passes nor generators, so it stays small and every fork of it starts clean.
 #ifndef HARNESS_CAMPAIGN_H
 #define HARNESS_CAMPAIGN_H

@@ -2,19 +2,20 @@
 
 #include "harness/bug_table.h"
 #include "harness/compiler.h"
-#include "harness/source.h"
 #include "support/files.h"
 #include "support/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { LISTED_REMARKS = 12 };
 static const double live_period = 0.2, plain_period = 10;
 
-Console console_start(const Schedule *schedule, Store *store, const char *database, bool json) {
+Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
+                      const char *database, bool json) {
   const Plan *plan = schedule->plan;
   fprintf(stderr, "fuzzing %s with seed %" PRIu64 " on %u worker%s:", compiler_version(),
           plan->seed, plan->jobs, plan->jobs == 1 ? "" : "s");
@@ -24,9 +25,14 @@ Console console_start(const Schedule *schedule, Store *store, const char *databa
   const char *terminal = getenv("TERM");
   return (Console){.schedule = schedule,
                    .store = store,
+                   .campaign = campaign,
                    .database = database,
                    .json = json,
                    .live = isatty(STDERR_FILENO) && !(terminal && string_equal(terminal, "dumb"))};
+}
+
+void console_free(Console *console) {
+  map_free(&console->announced);
 }
 
 static void erase_line(Console *console) {
@@ -68,48 +74,69 @@ void console_progress(Console *console, const CampaignCounts *counts) {
   text_free(&line);
 }
 
-static Bug stored_bug(const Console *console, Arena *arena, const SeenBug *seen) {
+static Bug stored_bug(const Console *console, Arena *arena, int64_t id) {
   Bug bug;
-  if (!store_find_bug(console->store, arena, seen->id, &bug))
-    die_bad_input("bug %" PRId64 " has vanished from %s", seen->id, console->database);
+  if (!store_find_bug(console->store, arena, id, &bug))
+    die_bad_input("bug %" PRId64 " has vanished from %s", id, console->database);
   return bug;
 }
 
-void console_announce(Console *console, const SeenBug *seen) {
+bool console_announce(Console *console, int64_t id) {
+  Arena arena = {0};
+  Bug bug = stored_bug(console, &arena, id);
+  if (!map_slot(&console->announced, (uint64_t)bug.id)->number++) {
+    erase_line(console);
+    if (!console->json)
+      fputs(bug.opened_by == console->campaign ? "new " : "known ", stdout);
+    (console->json ? bug_table_print_json : bug_table_print_heading)(&bug);
+    fflush(stdout);
+  }
+  arena_free(&arena);
+  return bug.reduced;
+}
+
+static void print_settled(const Console *console, int64_t provisional, const Bug *bug) {
+  if (console->json) {
+    Text line = {0};
+    json_open(&line, NULL, '{');
+    bug_table_put_json(bug, &line);
+    json_number(&line, "was", (uint64_t)provisional);
+    json_print_line(&line);
+    return;
+  }
+  if (provisional == bug->id)
+    printf("reduced to %" PRIu64 " ops, ", bug->ops);
+  else
+    printf("bug %" PRId64 " is folded into ", provisional);
+  bug_table_print_heading(bug);
+}
+
+void console_reduced(Console *console, int64_t provisional, int64_t id) {
+  if (provisional != id)
+    console_announce(console, id);
+  if (!provisional)
+    return;
   erase_line(console);
   Arena arena = {0};
-  Bug bug = stored_bug(console, &arena, seen);
-  if (console->json)
-    bug_table_print_json(&bug);
-  else
-    printf("%s bug %" PRId64 ": %s in %s: %s\n", seen->is_new ? "new" : "known", bug.id,
-           verdict_name(bug.verdict), bug.pass, bug.title);
+  Bug bug = stored_bug(console, &arena, id);
+  print_settled(console, provisional, &bug);
   fflush(stdout);
   arena_free(&arena);
 }
 
-static void put_case_command(const Console *console, uint64_t number, Text *out) {
-  Recipe recipe = schedule_recipe(console->schedule, number);
-  source_put_gen_command(profile_name(recipe.profile), recipe.seed, recipe.size,
-                         console->schedule->plan->pipeline, out);
-}
-
-void console_fault(Console *console, uint64_t number, const char *error) {
+void console_fault(Console *console, const char *command, const char *error) {
   erase_line(console);
-  Text command = {0};
-  put_case_command(console, number, &command);
-  notice("internal error on the program of '%s': %s", text_string(&command), error);
-  text_free(&command);
+  notice("internal error on the program of '%s': %s", command, error);
 }
 
 static int by_falling_count(const void *left, const void *right) {
   const Remark *first = left, *second = right;
   if (first->count != second->count)
     return first->count > second->count ? -1 : 1;
-  return (first->example > second->example) - (first->example < second->example);
+  return strcmp(first->reason, second->reason);
 }
 
-static void print_remarks(const Console *console, const Ledger *ledger, FILE *stream) {
+static void print_remarks(const Ledger *ledger, FILE *stream) {
   size_t count = ledger->remarks.count;
   if (!count)
     return;
@@ -117,34 +144,26 @@ static void print_remarks(const Console *console, const Ledger *ledger, FILE *st
   Remark *remarks = arena_copy(&arena, ledger->remarks.items, count * sizeof(Remark));
   qsort(remarks, count, sizeof(Remark), by_falling_count);
   fputs("\nnot judged, or not believed:\n", stream);
-  for (size_t i = 0; i < count && i < LISTED_REMARKS; i++) {
-    Text command = {0};
-    put_case_command(console, remarks[i].example, &command);
+  for (size_t i = 0; i < count && i < LISTED_REMARKS; i++)
     fprintf(stream, "%8" PRIu64 "  %s: %s\n%8s  such as: %s\n", remarks[i].count, remarks[i].label,
-            remarks[i].reason, "", text_string(&command));
-    text_free(&command);
-  }
+            remarks[i].reason, "", remarks[i].example);
   if (count > LISTED_REMARKS)
     fprintf(stream, "%8s  and %zu rarer reasons\n", "", count - LISTED_REMARKS);
   arena_free(&arena);
 }
 
-static void print_bugs(const Console *console, const Ledger *ledger) {
-  size_t count = ledger->bugs.count;
-  if (!count)
-    return;
+static void print_bugs(const Console *console) {
   Arena arena = {0};
-  Bug *bugs = ARENA_NEW(&arena, Bug, count);
-  for (size_t i = 0; i < count; i++) {
-    bugs[i] = stored_bug(console, &arena, &ledger->bugs.items[i]);
-    bugs[i].hits = ledger->bugs.items[i].hits;
+  size_t count;
+  const Bug *bugs = store_list_campaign_bugs(console->store, &arena, console->campaign, &count);
+  if (count) {
+    putchar('\n');
+    bug_table_print(bugs, count);
+    Text database = {0};
+    shell_quote(&database, console->database);
+    printf("\nTo see one: slotsmith show %" PRId64 " --db %s\n", bugs->id, text_string(&database));
+    text_free(&database);
   }
-  putchar('\n');
-  bug_table_print(bugs, count);
-  Text database = {0};
-  shell_quote(&database, console->database);
-  printf("\nTo see one: slotsmith show %" PRId64 " --db %s\n", bugs[0].id, text_string(&database));
-  text_free(&database);
   arena_free(&arena);
 }
 
@@ -190,11 +209,11 @@ void console_summary(Console *console, const CampaignCounts *counts, const Ledge
                      bool interrupted) {
   erase_line(console);
   if (console->json) {
-    print_remarks(console, ledger, stderr);
+    print_remarks(ledger, stderr);
     print_json(console, counts, interrupted);
     return;
   }
   print_counts(counts, interrupted);
-  print_remarks(console, ledger, stdout);
-  print_bugs(console, ledger);
+  print_remarks(ledger, stdout);
+  print_bugs(console);
 }

@@ -1,69 +1,66 @@
 #include "harness/intake.h"
 
 #include "harness/sandbox.h"
-#include "harness/source.h"
 #include "triage/signature.h"
 
 #include <string.h>
 
+enum { REPLAYS_TO_TRUST = 3 };
+
 // The failures that workers gave one key.
 typedef struct {
   uint64_t confirmed, refuted, faults; // replays
-  uint64_t lightest;                   // the least weight that was replayed
-  int64_t bug;                         // where its hits go
-  bool bug_has_key; // a use after free may replay with another signature than the worker saw
+  uint64_t skipped;                    // suspected hangs that were not replayed
+  Lead *lead;                          // where its hits go
+  bool lead_has_key; // a use after free may replay with another signature than the worker saw
 } Kind;
 
-struct Intake {
-  IntakeSetup setup;
+typedef struct {
   Sandbox *sandbox;
-  Map kinds; // hash of a key -> Kind in `arena`
-  Arena arena;
   LIST(Incident) queue; // from `head` on; the first is being replayed
   size_t head;
   Text source; // of the first, once it is generated
   Reply reply;
+} Lane;
+
+struct Intake {
+  const Workshop *workshop;
+  const Plan *plan;
+  Ledger *ledger;
+  Map kinds; // hash of a key -> Kind in `arena`
+  Arena arena;
+  Lane lanes[INTAKE_LANES];
 };
 
-Intake *intake_create(IntakeSetup setup) {
+Intake *intake_create(const Workshop *workshop) {
   Intake *intake = xcalloc(1, sizeof *intake);
-  intake->setup = setup;
-  intake->sandbox = sandbox_create(setup.context, setup.schedule->plan->limits, SANDBOX_FRESH);
+  *intake =
+      (Intake){.workshop = workshop, .plan = workshop->schedule->plan, .ledger = workshop->ledger};
+  for (size_t i = 0; i < INTAKE_LANES; i++)
+    intake->lanes[i].sandbox =
+        sandbox_create(workshop->context, intake->plan->limits, SANDBOX_FRESH);
   return intake;
 }
 
-void intake_destroy(Intake *intake) {
-  Ledger *ledger = intake->setup.ledger;
-  for (size_t i = intake->head; i < intake->queue.count; i++) {
-    ledger->counts.unconfirmed++;
-    ledger_remark(ledger, "unconfirmed", "interrupted before its replay",
-                  intake->queue.items[i].number);
-    text_free(&intake->queue.items[i].key);
-  }
-  sandbox_destroy(intake->sandbox);
-  map_free(&intake->kinds);
-  arena_free(&intake->arena);
-  LIST_FREE(intake->queue);
-  text_free(&intake->source);
-  reply_free(&intake->reply);
-  free(intake);
+static void remark(Intake *intake, const Incident *incident, const char *label, const char *reason,
+                   const char *fault) {
+  Text command = {0};
+  replay_put_command(&incident->trial.recipe, intake->plan->wishes.pipeline, &command);
+  if (ledger_remark(intake->ledger, label, reason, text_string(&command)) && fault)
+    console_fault(intake->workshop->console, text_string(&command), fault);
+  text_free(&command);
 }
 
-size_t intake_backlog(const Intake *intake) {
-  return intake->queue.count - intake->head;
-}
-
-int intake_descriptor(const Intake *intake) {
-  return sandbox_descriptor(intake->sandbox);
+static void count_unconfirmed(Intake *intake, const Incident *incident, const char *label) {
+  intake->ledger->counts.unconfirmed++;
+  remark(intake, incident, label, text_string(&incident->key), NULL);
 }
 
 static Kind *kind_of(Intake *intake, const Incident *incident) {
   MapValue *slot =
       map_slot(&intake->kinds, hash_bytes(text_string(&incident->key), incident->key.length));
-  if (!slot->pointer) {
+  if (!slot->pointer)
     slot->pointer = ARENA_NEW(&intake->arena, Kind, 1);
-    ((Kind *)slot->pointer)->lightest = UINT64_MAX;
-  }
   return slot->pointer;
 }
 
@@ -73,155 +70,222 @@ static void count_case(Ledger *ledger, Verdict verdict, bool changed) {
   ledger->counts.changed += changed;
 }
 
-// Counts the failure as a hit, unless its replay could still teach something.
-static bool count_if_known(Intake *intake, const Incident *incident) {
-  const Kind *kind = kind_of(intake, incident);
-  bool trusted = kind->confirmed >= STORE_CASES_A_BUG && kind->confirmed > kind->refuted;
-  // A hang is too costly to replay only because it is smaller.
-  bool smaller = incident->weight < kind->lightest && incident->verdict != VERDICT_HANG;
-  if (!trusted || kind->faults || smaller)
+static bool is_trusted(const Kind *kind, Verdict verdict) {
+  return kind->confirmed >= (verdict == VERDICT_HANG ? 1 : REPLAYS_TO_TRUST) &&
+         kind->confirmed > kind->refuted && !kind->faults;
+}
+
+static void count_hit(Intake *intake, const Incident *incident) {
+  ledger_count_hit(kind_of(intake, incident)->lead);
+  count_case(intake->ledger, incident->verdict, incident->changed);
+}
+
+// A pass that has proved merely slow may yet hang, so it is still replayed, but ever more rarely.
+static bool skips_slow_pass(Intake *intake, const Incident *incident) {
+  Kind *kind = kind_of(intake, incident);
+  if (incident->verdict != VERDICT_HANG || schedule_is_fixed(intake->plan) ||
+      kind->refuted < REPLAYS_TO_TRUST || kind->skipped >> (kind->refuted - REPLAYS_TO_TRUST + 1))
     return false;
-  SeenBug *bug = ledger_find_bug(intake->setup.ledger, kind->bug);
-  bug->hits++;
-  bug->unstored++;
-  count_case(intake->setup.ledger, incident->verdict, incident->changed);
+  kind->skipped++;
+  intake->ledger->counts.cases++;
+  count_unconfirmed(intake, incident, "slow, and not replayed");
   return true;
 }
 
-static void drop_first(Intake *intake) {
-  text_free(&intake->queue.items[intake->head++].key);
-  text_clear(&intake->source);
-  size_t left = intake_backlog(intake);
-  if (left > intake->head)
-    return;
-  memmove(intake->queue.items, intake->queue.items + intake->head, left * sizeof(Incident));
-  intake->queue.count = left;
-  intake->head = 0;
+// Counts the failure, unless its replay could still teach something.
+static bool count_if_known(Intake *intake, const Incident *incident) {
+  const Kind *kind = kind_of(intake, incident);
+  if (!is_trusted(kind, incident->verdict))
+    return skips_slow_pass(intake, incident);
+  // A hang is too costly to replay only as a sample.
+  if (incident->verdict != VERDICT_HANG && !kind->lead->next.found.original.ir)
+    return false;
+  count_hit(intake, incident);
+  return true;
 }
 
-static void start_next(Intake *intake) {
-  while (intake_backlog(intake) && count_if_known(intake, &intake->queue.items[intake->head]))
-    drop_first(intake);
-  if (!intake_backlog(intake))
+static size_t backlog_of(const Lane *lane) {
+  return lane->queue.count - lane->head;
+}
+
+static void drop_first(Lane *lane) {
+  text_free(&lane->queue.items[lane->head++].key);
+  text_clear(&lane->source);
+  size_t left = backlog_of(lane);
+  if (left > lane->head)
     return;
-  const Schedule *schedule = intake->setup.schedule;
+  memmove(lane->queue.items, lane->queue.items + lane->head, left * sizeof(Incident));
+  lane->queue.count = left;
+  lane->head = 0;
+}
+
+static void close_lane(Intake *intake, Lane *lane) {
+  for (; backlog_of(lane); drop_first(lane)) {
+    const Incident *incident = &lane->queue.items[lane->head];
+    if (is_trusted(kind_of(intake, incident), incident->verdict)) {
+      count_hit(intake, incident);
+    } else {
+      intake->ledger->counts.cases++;
+      count_unconfirmed(intake, incident, "no time left for its replay");
+    }
+  }
+  sandbox_destroy(lane->sandbox);
+  LIST_FREE(lane->queue);
+  text_free(&lane->source);
+  reply_free(&lane->reply);
+}
+
+void intake_destroy(Intake *intake) {
+  for (size_t i = 0; i < INTAKE_LANES; i++)
+    close_lane(intake, &intake->lanes[i]);
+  map_free(&intake->kinds);
+  arena_free(&intake->arena);
+  free(intake);
+}
+
+size_t intake_backlog(const Intake *intake) {
+  return backlog_of(&intake->lanes[LANE_QUICK]) + backlog_of(&intake->lanes[LANE_SLOW]);
+}
+
+void intake_list_polled(const Intake *intake, struct pollfd *polled) {
+  for (size_t i = 0; i < INTAKE_LANES; i++)
+    polled[i] =
+        (struct pollfd){.fd = sandbox_descriptor(intake->lanes[i].sandbox), .events = POLLIN};
+}
+
+static void start_next(Intake *intake, Lane *lane) {
+  while (backlog_of(lane) && count_if_known(intake, &lane->queue.items[lane->head]))
+    drop_first(lane);
+  if (!backlog_of(lane))
+    return;
   Job job = {.kind = JOB_GENERATE,
-             .pipeline = schedule->plan->pipeline,
-             .recipe = schedule_recipe(schedule, intake->queue.items[intake->head].number)};
-  sandbox_submit(intake->sandbox, &job);
+             .pipeline = intake->plan->wishes.pipeline,
+             .recipe = lane->queue.items[lane->head].trial.recipe};
+  sandbox_submit(lane->sandbox, &job);
 }
 
 void intake_add(Intake *intake, Incident incident) {
-  if (count_if_known(intake, &incident)) {
+  bool is_finding = verdict_is_finding(incident.verdict);
+  if (!is_finding)
+    remark(intake, &incident, verdict_name(incident.verdict), text_string(&incident.key), NULL);
+  if (!is_finding || count_if_known(intake, &incident)) {
     text_free(&incident.key);
     return;
   }
-  LIST_PUSH(intake->queue, incident);
-  if (intake_backlog(intake) == 1)
-    start_next(intake);
+  Lane *lane = &intake->lanes[incident.verdict == VERDICT_HANG ? LANE_SLOW : LANE_QUICK];
+  LIST_PUSH(lane->queue, incident);
+  if (backlog_of(lane) == 1)
+    start_next(intake, lane);
 }
 
-static void start_replay(Intake *intake) {
-  text_puts(&intake->source, text_string(&intake->reply.text));
+static void start_replay(Intake *intake, Lane *lane) {
+  text_puts(&lane->source, text_string(&lane->reply.text));
   Arena arena = {0};
   Job job = {.kind = JOB_JUDGE,
              .name = "case.mlir",
-             .source = intake->source,
-             .pipeline = pipeline_in_source(&arena, text_string(&intake->source)),
+             .source = lane->source,
+             .pipeline = pipeline_in_source(&arena, text_string(&lane->source)),
              .function = GENERATED_ENTRY,
-             .options = intake->setup.schedule->plan->options};
+             .options = intake->plan->options};
   job.options.explain = true;
-  sandbox_submit(intake->sandbox, &job);
+  sandbox_submit(lane->sandbox, &job);
   arena_free(&arena);
 }
 
-static int64_t store_finding(Intake *intake, const Incident *incident, const Outcome *outcome,
-                             const char *signature, bool *is_new) {
+static Specimen specimen_of(const Intake *intake, const Lane *lane, const Lead *lead) {
+  const Plan *plan = intake->plan;
+  const Outcome *outcome = &lane->reply.outcomes.items[0];
   Arena arena = {0};
-  Recipe recipe = schedule_recipe(intake->setup.schedule, incident->number);
-  const char *ir = text_string(&intake->source), *pipeline = pipeline_in_source(&arena, ir);
-  Text command = {0};
-  source_put_gen_command(profile_name(recipe.profile), recipe.seed, recipe.size, pipeline,
-                         &command);
-  StoredCase found = {.campaign = intake->setup.campaign,
-                      .cheap_signature = signature,
-                      .recipe = {profile_name(recipe.profile), recipe.seed, recipe.forced_on,
-                                 recipe.forced_off, recipe.size, text_string(&command), 0},
-                      .original = {outcome->verdict, ir, pipeline, text_string(&outcome->detail),
-                                   text_string(&outcome->witness), intake->reply.ops}};
-  int64_t id = store_add_failure(intake->setup.store, &found, text_string(&outcome->pass),
-                                 text_string(&outcome->symptom));
-  Bug bug;
-  *is_new =
-      store_find_bug(intake->setup.store, &arena, id, &bug) && bug.opened_by == found.campaign;
-  text_free(&command);
-  arena_free(&arena);
-  return id;
+  const char *ir = arena_strdup(&arena, text_string(&lane->source));
+  StoredCase found = {.campaign = intake->workshop->campaign,
+                      .cheap_signature = lead->signature,
+                      .settings = replay_store_settings(&plan->options, plan->limits),
+                      .original = {.verdict = outcome->verdict, .ir = ir, .ops = lane->reply.ops}};
+  found.recipe = replay_store_recipe(&arena, &lane->queue.items[lane->head].trial.recipe,
+                                     plan->wishes.pipeline);
+  found.original.pipeline = pipeline_in_source(&arena, ir);
+  found.original.detail = arena_strdup(&arena, text_string(&outcome->detail));
+  found.original.witness = arena_strdup(&arena, text_string(&outcome->witness));
+  return (Specimen){found, arena};
 }
 
-static void accept_finding(Intake *intake, const Incident *incident, const Outcome *outcome) {
+// Of two that wait to be reduced, this campaign's is kept, and then the smaller.
+static void offer(Lead *lead, Specimen specimen) {
+  const StoredCase *waiting = &lead->next.found;
+  if (waiting->campaign == specimen.found.campaign &&
+      waiting->original.ops <= specimen.found.original.ops) {
+    arena_free(&specimen.arena);
+    return;
+  }
+  arena_free(&lead->next.arena);
+  lead->next = specimen;
+}
+
+static void accept_finding(Intake *intake, const Lane *lane, Kind *kind, const char *key) {
+  const Outcome *outcome = &lane->reply.outcomes.items[0];
   Text signature = {0};
   outcome_signature(outcome, &signature);
-  bool is_new;
-  int64_t id = store_finding(intake, incident, outcome, text_string(&signature), &is_new);
-  SeenBug *seen = ledger_find_bug(intake->setup.ledger, id);
-  if (!seen) { // the case is committed by now, so no kill can lose what is announced
-    seen = ledger_add_bug(intake->setup.ledger, id, is_new);
-    seen->signature = arena_strdup(&intake->setup.ledger->arena, text_string(&signature));
-    console_announce(intake->setup.console, seen);
-  }
-  seen->hits++;
-  seen->unstored++;
-
-  Kind *kind = kind_of(intake, incident);
-  bool has_key = string_equal(text_string(&signature), text_string(&incident->key));
-  if (has_key || !kind->bug_has_key)
-    kind->bug = id;
-  kind->bug_has_key |= has_key;
-  kind->confirmed++;
-  if (incident->weight < kind->lightest)
-    kind->lightest = incident->weight;
+  Lead *lead = ledger_lead(intake->ledger, text_string(&signature));
   text_free(&signature);
+  Specimen specimen = specimen_of(intake, lane, lead);
+  int64_t id = store_add_failure(intake->workshop->store, &specimen.found,
+                                 text_string(&outcome->pass), text_string(&outcome->symptom));
+  // The case is committed by now, so no kill can lose what is announced.
+  lead->yield.provisional = !console_announce(intake->workshop->console, id);
+  lead->provisional = lead->yield.provisional ? id : 0;
+  ledger_count_hit(lead);
+  offer(lead, specimen);
+
+  bool has_key = string_equal(lead->signature, key);
+  if (has_key || !kind->lead_has_key)
+    kind->lead = lead;
+  kind->lead_has_key |= has_key;
+  kind->confirmed++;
 }
 
-static void accept_fault(Intake *intake, const Incident *incident) {
-  Ledger *ledger = intake->setup.ledger;
-  const char *error = text_string(&intake->reply.text);
+static void accept_fault(Intake *intake, const Lane *lane, const Incident *incident) {
+  const char *error = text_string(&lane->reply.text);
   kind_of(intake, incident)->faults++;
-  ledger->counts.cases++;
-  ledger->counts.faults++;
+  intake->ledger->counts.cases++;
+  intake->ledger->counts.faults++;
   Text reason = {0};
   signature_generalize(error, &reason);
-  if (ledger_remark(ledger, "slotsmith's fault", text_string(&reason), incident->number))
-    console_fault(intake->setup.console, incident->number, error);
+  remark(intake, incident, "slotsmith's fault", text_string(&reason), error);
   text_free(&reason);
 }
 
-static void accept_replay(Intake *intake, const Incident *incident) {
-  Ledger *ledger = intake->setup.ledger;
-  const Outcome *outcome = &intake->reply.outcomes.items[0];
-  count_case(ledger, outcome->verdict, outcome->changed);
-  if (verdict_is_finding(outcome->verdict)) {
-    accept_finding(intake, incident, outcome);
-    return;
-  }
-  kind_of(intake, incident)->refuted++;
-  ledger->counts.unconfirmed++;
-  ledger_remark(ledger, "unconfirmed", text_string(&incident->key), incident->number);
+static void accept_replay(Intake *intake, const Lane *lane, const Incident *incident) {
+  const Outcome *outcome = &lane->reply.outcomes.items[0];
+  count_case(intake->ledger, outcome->verdict, outcome->changed);
+  Kind *kind = kind_of(intake, incident), unrelated = {0};
+  // A slow pass whose output is wrong says nothing of the next slow pass.
+  bool was_slow = incident->verdict == VERDICT_HANG && outcome->verdict != VERDICT_HANG;
+  bool is_finding = verdict_is_finding(outcome->verdict);
+  kind->refuted += was_slow || !is_finding;
+  if (is_finding)
+    accept_finding(intake, lane, was_slow ? &unrelated : kind, text_string(&incident->key));
+  else if (!was_slow)
+    count_unconfirmed(intake, incident, "unconfirmed");
 }
 
-void intake_advance(Intake *intake) {
-  if (!sandbox_collect(intake->sandbox, &intake->reply))
+static void advance(Intake *intake, Lane *lane) {
+  if (!sandbox_collect(lane->sandbox, &lane->reply))
     return;
-  if (intake->reply.status == REPLY_DONE && !intake->source.length) {
-    start_replay(intake);
+  if (lane->reply.status == REPLY_DONE && !lane->source.length) {
+    start_replay(intake, lane);
     return;
   }
-  const Incident *incident = &intake->queue.items[intake->head];
-  if (intake->reply.status == REPLY_DONE)
-    accept_replay(intake, incident);
+  const Incident *incident = &lane->queue.items[lane->head];
+  if (lane->reply.status == REPLY_DONE)
+    accept_replay(intake, lane, incident);
   else
-    accept_fault(intake, incident);
-  drop_first(intake);
-  start_next(intake);
+    accept_fault(intake, lane, incident);
+  drop_first(lane);
+  start_next(intake, lane);
+}
+
+void intake_advance(Intake *intake, const struct pollfd *polled) {
+  for (size_t i = 0; i < INTAKE_LANES; i++)
+    if (polled[i].revents)
+      advance(intake, &intake->lanes[i]);
 }

@@ -1,33 +1,29 @@
 // Decides what a worker's failure is worth. One of a kind that has replayed a few times is just
-// counted; any other is first printed, and replayed from that text in a fresh worker.
+// counted, unless a sample is wanted for reduction; any other is first printed, and replayed from
+// that text in a fresh worker.
 #ifndef HARNESS_INTAKE_H
 #define HARNESS_INTAKE_H
 
-#include "harness/console.h"
+#include "harness/sifter.h"
 #include "harness/worker.h"
+
+// Suspected hangs have a lane of their own, since each may take the full limit.
+enum { LANE_QUICK, LANE_SLOW, INTAKE_LANES };
 
 typedef struct Intake Intake;
 
-// Everything is borrowed.
-typedef struct {
-  MlirContext context;
-  const Schedule *schedule;
-  Store *store;
-  int64_t campaign;
-  Ledger *ledger;
-  Console *console;
-} IntakeSetup;
-
-Intake *intake_create(IntakeSetup setup);
+// The workshop must outlive it.
+Intake *intake_create(const Workshop *workshop);
 // Failures that still wait are counted as unconfirmed.
 void intake_destroy(Intake *intake);
 
-// Takes over the incident's key. Never waits for a replay.
+// For a failure, or a case that was not judged. Takes over the incident's key.
+// Never waits for a replay.
 void intake_add(Intake *intake, Incident incident);
 // The failures that wait or are being replayed.
 size_t intake_backlog(const Intake *intake);
-// Call intake_advance when this is readable; -1 when there is no backlog.
-int intake_descriptor(const Intake *intake);
-void intake_advance(Intake *intake);
+// Fills one entry a lane. Call intake_advance with them after a poll.
+void intake_list_polled(const Intake *intake, struct pollfd *polled);
+void intake_advance(Intake *intake, const struct pollfd *polled);
 
 #endif

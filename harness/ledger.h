@@ -2,39 +2,49 @@
 #ifndef HARNESS_LEDGER_H
 #define HARNESS_LEDGER_H
 
+#include "harness/effort.h"
 #include "support/list.h"
 #include "support/map.h"
 #include "triage/store.h"
 
+// A replayed failure, with the memory that it lives in. A zeroed one holds none.
 typedef struct {
-  int64_t id;
+  StoredCase found;
+  Arena arena;
+} Specimen;
+
+// The failures with one cheap signature.
+typedef struct {
   const char *signature;
-  bool is_new;       // to the database
-  uint64_t hits;     // in this campaign
-  uint64_t unstored; // of those
-} SeenBug;
+  Yield yield;
+  bool unstored;       // its hits, or their sharing, changed since they were stored
+  int64_t provisional; // its row, until a reduction settles that; else 0
+  Specimen next;       // to be reduced
+  bool in_reduction;
+} Lead;
 
 // Cases that were not judged, failures that did not replay, or slotsmith's faults, of one kind.
 typedef struct {
   const char *label, *reason;
   uint64_t count;
-  uint64_t example; // the lowest case number
+  const char *example; // the command for the first
 } Remark;
 
 // A zeroed one is empty and ready.
 typedef struct {
   CampaignCounts counts; // of the cases that failed in a worker
-  LIST(SeenBug) bugs;
+  LIST(Lead *) leads;    // in the arena
   LIST(Remark) remarks;
-  Map remark_indices;
+  Map leads_by_signature, remark_indices;
   Arena arena;
 } Ledger;
 
-// Null when the campaign has not seen it. Valid until the next is added.
-SeenBug *ledger_find_bug(Ledger *ledger, int64_t id);
-SeenBug *ledger_add_bug(Ledger *ledger, int64_t id, bool is_new);
+// Adds it if need be. Lasts as long as the ledger.
+Lead *ledger_lead(Ledger *ledger, const char *signature);
+void ledger_count_hit(Lead *lead);
 // The label must outlive the ledger. Returns whether the remark is the first of its kind.
-bool ledger_remark(Ledger *ledger, const char *label, const char *reason, uint64_t number);
+bool ledger_remark(Ledger *ledger, const char *label, const char *reason, const char *example);
+// Stores the hits, and counts the bugs that they went to.
 void ledger_store_hits(Ledger *ledger, Store *store, int64_t campaign);
 uint64_t ledger_judged(const CampaignCounts *counts);
 void ledger_free(Ledger *ledger);

@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_fuzz,   &command_bugs,  &command_show,   &command_export,
-    &command_report, &command_check, &command_reduce, &command_confirm,
-    &command_equiv,  &command_run,   &command_opt,    &command_gen,
+    &command_fuzz,   &command_bugs,   &command_show,  &command_mark,   &command_retest,
+    &command_export, &command_report, &command_check, &command_reduce, &command_confirm,
+    &command_equiv,  &command_run,    &command_opt,   &command_gen,    &command_features,
 };
 
 static void print_overview(FILE *stream) {
@@ -16,7 +16,7 @@ static void print_overview(FILE *stream) {
         "usage: slotsmith COMMAND [options]\n\n",
         stream);
   for (size_t i = 0; i < COUNT_OF(commands); i++)
-    fprintf(stream, "  %-7s %-13s %s\n", commands[i]->name, commands[i]->operands,
+    fprintf(stream, "  %-8s %-19s %s\n", commands[i]->name, commands[i]->operands,
             commands[i]->summary);
   fputs("\n'slotsmith COMMAND --help' lists a command's options; --version names the linked MLIR.\n"
         "Exit status: 0 nothing found, 1 a finding, 2 wrong usage or unreadable input,\n"

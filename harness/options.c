@@ -191,6 +191,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
 
 // Above every character, which getopt_long returns for other things.
 enum { FIRST_OPTION_CODE = 256 };
+enum { HELP_COLUMN = 26 };
 
 // Short enough to type, and exact in any JSON reader.
 static uint64_t fresh_seed(void) {
@@ -245,8 +246,12 @@ void options_print_help(OptionSet allowed, FILE *stream) {
     const OptionSpec *spec = &specs[id];
     if (!((allowed | OPTION(HELP)) >> id & 1))
       continue;
-    text_printf(&help, "  --%s %-*s %s", spec->name, 20 - (int)strlen(spec->name),
-                spec->value ? spec->value : "", spec->help);
+    size_t start = help.length;
+    text_printf(&help, "  --%s %s", spec->name, spec->value ? spec->value : "");
+    int used = (int)(help.length - start);
+    bool fits = used < HELP_COLUMN;
+    text_printf(&help, "%s%*s%s", fits ? "" : "\n", HELP_COLUMN - (fits ? used : 0), "",
+                spec->help);
     if (id == OPTION_PROFILE)
       put_profile_names(&help);
     text_putc(&help, '\n');
@@ -261,4 +266,8 @@ JudgeOptions options_for_judge(const Options *options) {
                         .aliasing = (Aliasing)options->aliasing,
                         .explain = true,
                         .search = true};
+}
+
+Wishes options_wishes(const Options *options) {
+  return (Wishes){options->pipeline, options->enable, options->disable, (unsigned)options->size};
 }

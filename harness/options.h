@@ -2,7 +2,7 @@
 #ifndef HARNESS_OPTIONS_H
 #define HARNESS_OPTIONS_H
 
-#include "harness/judge.h"
+#include "harness/replay.h"
 
 #include <stdio.h>
 
@@ -41,6 +41,7 @@ typedef enum {
 typedef uint64_t OptionSet;
 #define OPTION(name) ((OptionSet)1 << OPTION_##name)
 #define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
+#define WISH_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
 #define LIMIT_OPTIONS (OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
 
 typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
@@ -71,6 +72,7 @@ typedef struct {
 Options options_parse(OptionSet allowed, int argc, char **argv);
 void options_print_help(OptionSet allowed, FILE *stream);
 JudgeOptions options_for_judge(const Options *options);
+Wishes options_wishes(const Options *options);
 // A whole decimal number, without sign or spaces.
 bool options_parse_number(const char *text, uint64_t *number);
 

@@ -1,24 +1,27 @@
-// Which program and pipeline a campaign's n-th case gets. That depends on nothing but the plan and
-// n, so the cases are the same however many workers share them.
+// Which programs and pipelines a campaign's cases get. An arm is one profile under one pipeline.
 #ifndef HARNESS_SCHEDULE_H
 #define HARNESS_SCHEDULE_H
 
-#include "generators/generator.h"
-#include "harness/judge.h"
+#include "harness/replay.h"
 #include "support/list.h"
 
 // What a campaign is asked to do.
 typedef struct {
   uint64_t seed;
-  uint64_t profiles;    // bit i stands for profile i; 0 for all
-  const char *pipeline; // null lets each program pick one that suits it
-  unsigned size;        // as in a Recipe
-  uint64_t cases;       // 0 for no limit
-  double seconds;       // 0 for no limit
+  uint64_t profiles; // bit i stands for profile i; 0 for all that this build has
+  unsigned sets;     // bit i stands for PipelineSet i; unused when a pipeline is wished for
+  Wishes wishes;
+  uint64_t cases; // 0 for no limit
+  double seconds; // 0 for no limit
   unsigned jobs;
   JudgeOptions options;
   Limits limits;
 } Plan;
+
+typedef struct {
+  Recipe recipe; // but for its seed
+  double share;  // those of one profile and set add up to 1
+} Arm;
 
 typedef struct {
   const char *source; // borrowed from the plan or the profile
@@ -27,15 +30,23 @@ typedef struct {
 
 typedef struct {
   const Plan *plan;
-  LIST(unsigned) profiles;
+  LIST(unsigned) profiles; // those with an arm
+  LIST(Arm) arms;
   LIST(ScheduledPipeline) pipelines; // every one that a case can get, parsed once
   Arena arena;
 } Schedule;
 
-// A pipeline that does not parse ends the process. The plan must outlive the schedule.
+// A mistake in the plan ends the process. The plan must outlive the schedule.
 Schedule schedule_create(MlirContext context, const Plan *plan);
 void schedule_free(Schedule *schedule);
-Recipe schedule_recipe(const Schedule *schedule, uint64_t number);
+
+// Without a time limit the n-th case depends on nothing but the plan and n, so the cases are the
+// same however many workers share them. With one, they follow what the campaign meets.
+bool schedule_is_fixed(const Plan *plan);
+size_t schedule_fixed_arm(const Schedule *schedule, uint64_t number);
+Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number);
 const Pipeline *schedule_pipeline(const Schedule *schedule, const Generated *generated);
+// The limits of a first look at a case. Only the plan's own make a hang.
+Limits schedule_first_limits(const Plan *plan);
 
 #endif

@@ -2,11 +2,10 @@
 
 #include "harness/document.h"
 #include "harness/judge.h"
-#include "support/files.h"
 #include "support/ir.h"
 #include "support/shim.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 enum { LISTED_FUNCTIONS = 12, BYTECODE_ALIGN = 4096 };
 
@@ -91,15 +90,4 @@ bool source_generate(MlirContext context, const Recipe *recipe, const char *pipe
   mlirModuleDestroy(generated.module);
   generator_destroy(generator);
   return valid;
-}
-
-void source_put_gen_command(const char *profile, uint64_t seed, unsigned size, const char *pipeline,
-                            Text *out) {
-  text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile, seed);
-  if (size)
-    text_printf(out, " --size %u", size);
-  if (pipeline) {
-    text_puts(out, " --pipeline ");
-    shell_quote(out, pipeline);
-  }
 }

@@ -20,8 +20,5 @@ bool source_has_function(const Program *program, const char *name, const char *f
 // that is null. When it does not verify, returns false with the reason in `error`.
 bool source_generate(MlirContext context, const Recipe *recipe, const char *pipeline, Text *source,
                      Text *error);
-// Appends the command that makes the same program. The pipeline may be null.
-void source_put_gen_command(const char *profile, uint64_t seed, unsigned size, const char *pipeline,
-                            Text *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "harness/worker.h"
 
+#include "support/clock.h"
 #include "triage/signature.h"
 
 #include <sys/wait.h>
@@ -7,6 +8,8 @@
 
 // Bounds how long a heap that a pass has silently damaged stays in use.
 enum { RECYCLE_CASES = 20000 };
+// An arm keeps a worker this long, which keeps its passes in the processor's caches.
+static const double turn_seconds = 0.01;
 
 typedef struct {
   const Worker *worker;
@@ -29,10 +32,7 @@ void worker_destroy(Worker *worker) {
 
 static Generated generate(Bench *bench) {
   watch_enter(&bench->desk->watch, PHASE_GENERATE);
-  Recipe recipe = schedule_recipe(bench->worker->schedule, bench->desk->number);
-  Generated generated = generator_build(bench->generator, &recipe);
-  bench->desk->weight = generated.choice_count;
-  return generated;
+  return generator_build(bench->generator, &bench->desk->trial.recipe);
 }
 
 // Consumes the module.
@@ -65,11 +65,7 @@ static void examine_failure(Bench *bench, Text *key) {
 }
 
 static void report(Bench *bench) {
-  Incident incident = {bench->desk->number,
-                       bench->desk->weight,
-                       bench->outcome.verdict,
-                       bench->outcome.changed,
-                       {0}};
+  Incident incident = {bench->desk->trial, bench->outcome.verdict, bench->outcome.changed, {0}};
   if (verdict_is_finding(incident.verdict))
     examine_failure(bench, &incident.key);
   else
@@ -84,12 +80,45 @@ static void report(Bench *bench) {
   text_free(&incident.key);
 }
 
+// Reading the monotonic clock takes no system call.
+static size_t take_turn(const Worker *worker) {
+  Desk *desk = worker->desk;
+  double now = clock_seconds();
+  if (desk->started && now - desk->since < turn_seconds)
+    return desk->trial.arm;
+  if (desk->since > 0)
+    worker->board->arms[desk->trial.arm].nanoseconds += (uint64_t)((now - desk->since) * 1e9);
+  desk->since = now;
+  return effort_pick_arm(worker->board->arms, worker->schedule->arms.count);
+}
+
+static Generated begin_case(Bench *bench, uint64_t number) {
+  const Schedule *schedule = bench->worker->schedule;
+  Desk *desk = bench->desk;
+  Trial *trial = &desk->trial;
+  size_t arm = schedule_is_fixed(schedule->plan) ? schedule_fixed_arm(schedule, number)
+                                                 : take_turn(bench->worker);
+  ArmEffort *effort = &bench->worker->board->arms[arm];
+  *trial = (Trial){.arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
+  bool is_control;
+  Rng rng = {~trial->recipe.seed};
+  trial->recipe.forced_off |=
+      effort_steer(&effort->advice, &rng, &is_control) & ~trial->recipe.forced_on;
+  desk->started = desk->in_case = true;
+  Generated generated = generate(bench);
+  if (!schedule->plan->wishes.pipeline)
+    trial->recipe.pipeline = generated.pipeline_index;
+  trial->features = generated.features;
+  trial->is_control = is_control;
+  if (is_control)
+    effort_count(&effort->controls, generated.features);
+  return generated;
+}
+
 // False when the heap can no longer be trusted.
 static bool run_case(Bench *bench, uint64_t number) {
   Desk *desk = bench->desk;
-  desk->number = number;
-  desk->in_case = true;
-  Generated generated = generate(bench);
+  Generated generated = begin_case(bench, number);
   judge_generated(bench, &generated, false);
   Verdict verdict = bench->outcome.verdict;
   if (!verdict_is_finding(verdict)) {
@@ -122,9 +151,8 @@ static void work(int socket, void *argument) {
 }
 
 void worker_start(Worker *worker) {
-  watch_reset(&worker->desk->watch, worker->schedule->plan->limits);
-  worker->desk->in_case = false;
-  worker->desk->number = UINT64_MAX;
+  watch_reset(&worker->desk->watch, schedule_first_limits(worker->schedule->plan));
+  worker->desk->started = worker->desk->in_case = false;
   process_start(&worker->process, work, worker);
 }
 
@@ -133,13 +161,12 @@ static bool collect_end(Worker *worker, Autopsy *autopsy, Incident *incident) {
   Text log = {0};
   int status = process_reap(&worker->process, &log);
   // Starting it again would fail again, for ever.
-  if (desk->number == UINT64_MAX && (desk->watch.signal || WEXITSTATUS(status)))
+  if (!desk->started && (desk->watch.signal || WEXITSTATUS(status)))
     die_internal("a worker died before its first case\n%s", text_string(&log));
   if (desk->in_case) {
     Outcome death = {0};
     autopsy_examine(autopsy, &desk->watch, status, text_string(&log), &death);
-    *incident =
-        (Incident){.number = desk->number, .weight = desk->weight, .verdict = death.verdict};
+    *incident = (Incident){.trial = desk->trial, .verdict = death.verdict};
     if (desk->watch.phase != PHASE_PASS && desk->watch.phase != PHASE_VERIFY)
       text_printf(&incident->key, "%s|", text_string(&death.detail));
     outcome_signature(&death, &incident->key);

@@ -4,6 +4,7 @@
 #define HARNESS_WORKER_H
 
 #include "harness/autopsy.h"
+#include "harness/effort.h"
 #include "harness/schedule.h"
 #include "support/process.h"
 
@@ -13,21 +14,33 @@
 typedef struct {
   _Atomic uint64_t next_case;
   atomic_bool stop;
+  ArmEffort arms[]; // one for each of the schedule's
 } Board;
+
+// One case, and all that it takes to make it again.
+typedef struct {
+  size_t arm;
+  Recipe recipe;
+  FeatureSet features; // those that it got
+  bool is_control;     // no advice touched it, and its arm counted its features
+} Trial;
 
 // Shared by the supervisor and one worker after another.
 typedef struct {
   Watch watch;
+  volatile bool started; // the present worker has come to its first case
   volatile bool in_case; // the case in hand is not yet counted or reported
-  volatile uint64_t number, weight;
+  Trial trial;
+  // Since when the trial's arm has had this desk; 0 at first. It outlasts a worker, so an arm pays
+  // for its crashes and hangs, and for the next worker's start.
+  double since;
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
 } Desk;
 
 // A case that failed, or was not judged.
 typedef struct {
-  uint64_t number;
-  uint64_t weight; // the choices that it took, which grow with its size
+  Trial trial;
   Verdict verdict;
   bool changed;
   Text key; // owned; a failure's signature as the worker saw it, or why it was not judged

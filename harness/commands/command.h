@@ -17,5 +17,6 @@ extern const Command command_gen, command_run, command_check, command_reduce, co
     command_equiv, command_fuzz, command_bugs, command_show, command_confirm;
 
 extern const Command command_export, command_report;
+extern const Command command_mark, command_retest, command_features;
 
 #endif

@@ -8,11 +8,18 @@
 
 enum { DEFAULT_SECONDS = 60 };
 
+static unsigned sets_of(Passes passes) {
+  return (passes != PASSES_NEIGHBOURS) << PIPELINES_PROMOTION | (passes != PASSES_PROMOTION)
+                                                                    << PIPELINES_NEIGHBOURS;
+}
+
 static Plan plan_from(const Options *options) {
+  if (options->pipeline && options->given & OPTION(PASSES))
+    die_bad_input("--pipeline and --passes exclude each other");
   Plan plan = {.seed = options->seed,
                .profiles = options->profiles,
-               .pipeline = options->pipeline,
-               .size = (unsigned)options->size,
+               .sets = sets_of((Passes)options->passes),
+               .wishes = options_wishes(options),
                .cases = options->cases,
                .seconds = options->seconds,
                .jobs = options->jobs ? (unsigned)options->jobs : process_core_count(),
@@ -38,9 +45,7 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
   StoredCampaign campaign = {.compiler = compiler_version(),
                              .options = text_string(&command),
                              .seed = plan->seed,
-                             .settings = {plan->options.aliasing, plan->options.inputs,
-                                          plan->options.fuel, plan->limits.megabytes,
-                                          plan->limits.cpu_seconds}};
+                             .settings = replay_store_settings(&plan->options, plan->limits)};
   int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);
   return id;
@@ -61,8 +66,9 @@ static ExitStatus fuzz(const Options *options) {
   Schedule schedule = schedule_create(context, &plan);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
   int64_t id = record_start(store, options, &plan);
-  Console console = console_start(&schedule, store, options->database, options->json);
+  Console console = console_start(&schedule, store, id, options->database, options->json);
   CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
+  console_free(&console);
   store_close(store);
   schedule_free(&schedule);
   mlirContextDestroy(context);
@@ -74,7 +80,7 @@ const Command command_fuzz = {
     .operands = "",
     .summary = "Run a campaign on generated programs, and store the bugs that it finds.",
     .options = OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(PROFILE) |
-               OPTION(PIPELINE) | OPTION(SIZE) | OPTION(DB) | OPTION(FAIL_ON) | ORACLE_OPTIONS |
+               OPTION(PASSES) | WISH_OPTIONS | OPTION(DB) | OPTION(FAIL_ON) | ORACLE_OPTIONS |
                LIMIT_OPTIONS | OPTION(JSON),
     .run = fuzz,
 };

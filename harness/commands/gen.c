@@ -5,15 +5,16 @@
 static ExitStatus gen(const Options *options) {
   if (options->profiles & (options->profiles - 1))
     die_bad_input("gen takes one profile");
-  Recipe recipe = {.profile = options->profiles ? (unsigned)__builtin_ctzll(options->profiles) : 0,
-                   .seed = options->seed,
-                   .size = (unsigned)options->size};
+  unsigned profile = options->profiles ? (unsigned)__builtin_ctzll(options->profiles) : 0;
+  Wishes wishes = options_wishes(options);
+  replay_check_wishes(&wishes, (uint64_t)1 << profile);
+  MlirContext context = ir_context_create();
+  Recipe recipe = replay_recipe(context, &wishes, profile);
+  recipe.seed = options->seed;
   Text source = {0}, error = {0}, command = {0};
-  source_put_gen_command(profile_name(recipe.profile), recipe.seed, recipe.size, options->pipeline,
-                         &command);
+  replay_put_command(&recipe, options->pipeline, &command);
   if (!(options->given & OPTION(SEED)))
     notice("to get this program again: %s", text_string(&command));
-  MlirContext context = ir_context_create();
   bool valid = source_generate(context, &recipe, options->pipeline, &source, &error);
   fputs(text_string(&source), stdout);
   if (!valid)
@@ -29,6 +30,6 @@ const Command command_gen = {
     .name = "gen",
     .operands = "",
     .summary = "Print one generated program, under its pipeline line.",
-    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(SIZE) | OPTION(PIPELINE),
+    .options = OPTION(PROFILE) | OPTION(SEED) | WISH_OPTIONS,
     .run = gen,
 };
