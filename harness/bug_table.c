@@ -7,10 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, const char *word) {
+uint64_t bug_table_id_or_die(const char *word) {
   uint64_t id;
   if (!options_parse_number(word, &id))
     die_bad_input("bad bug id '%s': expected a number from 'slotsmith bugs'", word);
+  return id;
+}
+
+Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, uint64_t id) {
   Bug bug;
   if (!store_find_bug(store, arena, (int64_t)id, &bug))
     die_bad_input("%s has no bug %" PRIu64, database, id);

@@ -4,9 +4,9 @@
 
 #include "triage/store.h"
 
-// The bug that a word of the command line names. Says so when its row was folded into another.
-// A word that names none ends the process.
-Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, const char *word);
+uint64_t bug_table_id_or_die(const char *word);
+// Says so when the row was folded into another.
+Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, uint64_t id);
 // Prints "bug 3: crash in sroa: title" and a newline.
 void bug_table_print_heading(const Bug *bug);
 // Prints the status with its link or original, and a newline.

@@ -177,8 +177,7 @@ JudgeOptions replay_judge_options(const CampaignSettings *settings) {
   return (JudgeOptions){.inputs = (unsigned)settings->inputs,
                         .fuel = settings->fuel,
                         .aliasing = (Aliasing)settings->aliasing,
-                        .explain = true,
-                        .search = true};
+                        .explain = true};
 }
 
 Limits replay_limits(const CampaignSettings *settings) {

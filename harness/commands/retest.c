@@ -3,6 +3,7 @@
 #include "harness/findings.h"
 #include "harness/replay.h"
 #include "harness/sandbox.h"
+#include "support/hash.h"
 #include "support/ir.h"
 #include "support/json.h"
 
@@ -76,6 +77,7 @@ static void judge_form(Retest *retest, const StoredCase *found, const CaseForm *
              .pipeline = form->pipeline,
              .function = form == &found->original ? GENERATED_ENTRY : NULL,
              .options = replay_judge_options(&settings)};
+  job.options.search = true;
   text_puts(&job.source, form->ir);
   Sandbox *sandbox = sandbox_create(retest->context, replay_limits(&settings), SANDBOX_FRESH);
   run_on_heap(sandbox, &job, try, reply);

@@ -59,6 +59,7 @@ static void print_json(const Bug *bug, const StoredCase *found, const CaseForm *
 }
 
 static ExitStatus show(const Options *options) {
+  uint64_t id = bug_table_id_or_die(options->operands[0]);
   if (options->ir && options->json)
     die_bad_input("--ir and --json exclude each other");
   Store *store = store_open_or_die(options->database, STORE_READ);
@@ -66,7 +67,7 @@ static ExitStatus show(const Options *options) {
   Bug bug;
   const StoredCase *found = NULL;
   for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
-    bug = bug_table_find_or_die(store, &arena, options->database, options->operands[0]);
+    bug = bug_table_find_or_die(store, &arena, options->database, id);
     found = store_list_cases(store, &arena, bug.id, &count);
   }
   store_close(store);
