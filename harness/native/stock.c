@@ -50,11 +50,12 @@ static _Noreturn void become_tool(const char *const *words, const int *streams,
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   setrlimit(RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds + 1});
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){OUTPUT_LIMIT, OUTPUT_LIMIT});
-  setrlimit(RLIMIT_DATA, &(struct rlimit){DATA_LIMIT, DATA_LIMIT});
   alarm(cpu_seconds * WALL_FACTOR);
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true);
   Text path = {0};
   text_printf(&path, "%s/%s", LLVM_BINDIR, words[0]);
+  // Last, since a sanitized process is already past it.
+  setrlimit(RLIMIT_DATA, &(struct rlimit){DATA_LIMIT, DATA_LIMIT});
   execv(text_string(&path), (char *const *)words);
   execvp(words[0], (char *const *)words);
   _exit(NOT_FOUND);
