@@ -8,7 +8,7 @@ enum { MAX_LANES = 4, MAX_VECTOR_RANK = 2, BROADCAST = MAX_RANK };
 const Feature feature_no_affine = {
     .name = "no-affine", .summary = "no op of the affine dialect", .percent = 20};
 static const Feature feature_matrices = {
-    .name = "2d-transfers", .summary = "transfers of two dimensions", .percent = 45};
+    .name = "2d-transfers", .summary = "transfers of two dimensions", .percent = 60};
 // The stock tools cannot lower these, so only the pipeline that folds them asks for them.
 static const Feature feature_matrix_loads = {
     .name = "2d-loads", .summary = "vector.load and store of two dimensions", .percent = 0};
@@ -40,7 +40,7 @@ static bool takes_vectors(const GenSlot *slot, bool needs_unit_stride) {
 
 // Often a view made for the occasion, since a pass folds only the view next to an access.
 static const GenSlot *pick_vector_slot(Gen *gen, unsigned budget, bool needs_unit_stride) {
-  if (gen_chance(gen, 50) && statement_view_chain.emit(gen, budget) &&
+  if (gen_chance(gen, 65) && statement_view_chain.emit(gen, budget) &&
       takes_vectors(gen->scope.slots, needs_unit_stride))
     return gen->scope.slots;
   const GenSlot *slot = gen_view_pick(gen);
@@ -49,13 +49,13 @@ static const GenSlot *pick_vector_slot(Gen *gen, unsigned budget, bool needs_uni
 
 static int64_t pick_lanes(Gen *gen, int64_t extent) {
   unsigned most = extent < MAX_LANES ? (unsigned)extent : MAX_LANES;
-  return most - gen_below(gen, most);
+  return gen_chance(gen, 50) ? most - gen_below(gen, most) : most;
 }
 
 // Of two dimensions only under `matrices`, which may be null.
 static Window pick_window(Gen *gen, const GenSlot *slot, const Feature *matrices) {
   const GenShape *shape = &slot->layout->shape;
-  Window window = {.slot = slot, .is_store = gen_chance(gen, 45), .rank = 1};
+  Window window = {.slot = slot, .is_store = gen_chance(gen, 35), .rank = 1};
   if (shape->rank > 1 && gen_uses(gen, matrices, 50))
     window.rank = MAX_VECTOR_RANK;
   for (unsigned i = 0; i < window.rank; i++) {
@@ -232,8 +232,11 @@ static bool emit_transfer(Gen *gen, unsigned budget) {
   Window window = pick_window(gen, slot, &feature_matrices);
   if (gen_uses(gen, &feature_permuted, 60))
     permute_window(gen, &window);
-  for (unsigned i = 0; i < window.rank; i++)
-    window.overhangs[i] = window.along[i] != BROADCAST && gen_uses(gen, &feature_overhang, 50);
+  for (unsigned i = 0; i < window.rank; i++) {
+    window.overhangs[i] = window.along[i] != BROADCAST && gen_uses(gen, &feature_overhang, 40);
+    if (window.overhangs[i])
+      window.lanes[i] = pick_lanes(gen, MAX_LANES);
+  }
   Draft draft;
   draft_begin(&draft, window.is_store ? "vector.transfer_write" : "vector.transfer_read");
   if (window.is_store)
@@ -328,7 +331,7 @@ static bool emit_affine_loop(Gen *gen, unsigned budget) {
 static const Feature feature_vector_loads = {
     "vector-accesses", "vector loads and stores, affine or not", 35, 10, emit_vector_access};
 static const Feature feature_transfers = {"transfers", "vector.transfer_read and transfer_write",
-                                          35, 10, emit_transfer};
+                                          40, 16, emit_transfer};
 static const Feature feature_indexed = {"computed-indices", "memref accesses at computed indices",
                                         35, 5, emit_indexed_access};
 static const Feature feature_view_copies = {"view-copies", "memref.copy to and from views", 25, 3,
@@ -337,8 +340,9 @@ static const Feature feature_affine_accesses = {"affine-accesses",
                                                 "affine accesses, often read again a little later",
                                                 90, 10, emit_affine_access};
 static const Feature feature_affine_loops = {"affine-loops", "affine.for", 35, 4, emit_affine_loop};
-const Feature *const view_vector_features[] = {&feature_matrices, &feature_matrix_loads,
-                                               &feature_vector_loads, &feature_transfers, NULL};
+const Feature *const view_vector_features[] = {&feature_overhang,     &feature_matrices,
+                                               &feature_matrix_loads, &feature_vector_loads,
+                                               &feature_transfers,    NULL};
 const Feature *const view_access_features[] = {&feature_matrix_loads,
                                                &feature_vector_loads,
                                                &feature_transfers,

@@ -33,7 +33,7 @@ static int32_t draft_measures(Gen *gen, Draft *draft, const char *name, const Me
   const GenType *index = gen->builder.index;
   int64_t spelled[MAX_RANK];
   unsigned before = draft->operand_count;
-  for (unsigned i = 0; i < count; i++) {
+  for (unsigned i = 0; i < count && i < MAX_RANK; i++) {
     spelled[i] = measure_spelled(measures[i]);
     if (bounds && measures[i].actual == VIEW_UNKNOWN)
       draft_operand(draft, gen_bounded(gen, index, bounds[i]));
@@ -173,6 +173,8 @@ static bool link_expand(Gen *gen, Draft *draft, GenValue source, Geometry *view)
     return false;
   view->is_identity = counts_as_identity(view);
   unsigned pair = view->rank ? gen_below(gen, view->rank) : 0;
+  if (pair + 1 < view->rank && view->sizes[pair].actual < view->sizes[pair + 1].actual)
+    pair++; // a longer dimension splits in more ways
   if (view->rank)
     split_dimension(gen, view, pair);
   else
@@ -196,7 +198,7 @@ static bool join_dimensions(Geometry *view, unsigned outer) {
     return false;
   view->sizes[outer] = measure_product(view->sizes[outer], inner_size);
   view->strides[outer] = stride;
-  for (unsigned i = outer + 2; i < view->rank; i++) {
+  for (unsigned i = outer + 2; i < view->rank && i < MAX_RANK; i++) {
     view->sizes[i - 1] = view->sizes[i];
     view->strides[i - 1] = view->strides[i];
   }
@@ -297,7 +299,7 @@ static const LinkRow links[] = {
     {{"assumed-alignment", "memref.assume_alignment", 45, 2, NULL}, link_alignment},
     {{"casts", "memref.cast, to and from dynamic types", 45, 3, NULL}, link_cast},
     {{"reinterpret-casts", "memref.reinterpret_cast", 30, 3, NULL}, link_reinterpret},
-    {{"expansions", "memref.expand_shape", 45, 4, NULL}, link_expand},
+    {{"expansions", "memref.expand_shape", 60, 6, NULL}, link_expand},
     {{"collapses", "memref.collapse_shape", 45, 4, NULL}, link_collapse},
     {{"transposes", "memref.transpose", 30, 3, NULL}, link_transpose},
     {{"memory-spaces", "memref.memory_space_cast", 12, 2, NULL}, link_space_cast},

@@ -67,9 +67,10 @@ static void access_slice(Machine *machine, const Register *memref, const int64_t
       else if (position[rank - i])
         machine_stop(machine, STOP_UB, "a vector with more dimensions than its memref");
     }
-    if (!mask || machine_defined(machine, mask++, "a mask that is"))
+    if (!mask || machine_defined(machine, mask, "a mask that is"))
       access_lane(machine, memref, indices, cells, align, access);
     cells += memref->type->element->cells;
+    mask = mask ? mask + 1 : NULL;
     align = 0;
   } while (view_next_index(rank, type->shape, position));
 }
