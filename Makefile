@@ -14,6 +14,8 @@ FUZZ_TIME ?= 60s
 FUZZ_DB ?= slotsmith.db
 BENCH_PROGRAMS ?= 2000
 BENCH_SAMPLE ?= 20
+BENCH_RIVAL_CASES ?= 3
+BENCH_RIVAL_SECONDS ?= 120
 BENCH_CASES ?= 1000000
 
 .PHONY: all fuzz bench setup clean help
@@ -27,6 +29,7 @@ fuzz: $(BUILD)/slotsmith ## fuzz for a minute, then list the bugs found
 bench: $(BUILD)/bench $(BUILD)/slotsmith ## measure speed and memory
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< speed $(BENCH_PROGRAMS) $(BENCH_SAMPLE) $(RUNNER_LIBRARY)
 	$(Q)$< campaign $(BENCH_CASES) $(BUILD)/slotsmith
+	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/bench_reduce.sh $(BUILD)/slotsmith 30 $(BENCH_RIVAL_CASES) $(BENCH_RIVAL_SECONDS)
 
 setup: ## install what any target needs
 	@echo 'Everything is installed.'

@@ -97,6 +97,18 @@ static void keep_best(Session *session, MlirOperation module) {
   result->ops = ir_count_ops(module);
 }
 
+// MLIR cannot read back all that it prints in the usual form.
+static void keep_readable(Session *session, MlirOperation module) {
+  Reduction *result = session->result;
+  keep_best(session, module);
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = "builtin.module()"};
+  if (try_one(session, &job, &result->ir)->status == REPLY_DONE)
+    return;
+  text_clear(&result->ir);
+  put_pipeline_line(session, &result->ir);
+  ir_print_generic(module, &result->ir);
+}
+
 static void on_smaller(void *owner, MlirOperation module) {
   Session *session = owner;
   const Reduction *result = session->result;
@@ -286,7 +298,7 @@ static bool shrink_program(Session *session, Predicate predicate) {
     predicate.owner = session;
     predicate.width = session->trials.width;
     module = reducer_run(module, &predicate);
-    keep_best(session, mlirModuleGetOperation(module));
+    keep_readable(session, mlirModuleGetOperation(module));
     ir_diagnostics_detach(silence);
     mlirModuleDestroy(module);
   }

@@ -18,14 +18,17 @@ static const Ingredients groups[] = {
     HAS(TRANSFER) | HAS(MASKED_ACCESS) | HAS(VECTOR_ACCESS) | HAS(SUBVIEW) | HAS(RESHAPE) |
         HAS(LAYOUT_MAP),
     HAS(POISON),
-    HAS(INTRINSIC) | HAS(DERIVED_POINTER) | HAS(ODD_TYPE) | HAS(BIG_ENDIAN),
-    HAS(EMPTY_TYPE),
+    HAS(ODD_TYPE),
+    HAS(PACKED),
+    HAS(INTRINSIC) | HAS(DERIVED_POINTER),
+    HAS(EMPTY_TYPE) | HAS(BIG_ENDIAN),
     HAS(PARALLEL) | HAS(SEMI_AFFINE) | HAS(STEP) | HAS(CARRIED_VALUE) | HAS(HEAP),
     HAS(CONTROL_FLOW),
     HAS(OTHER_NAME),
     HAS(AFFINE_LOOP) | HAS(AFFINE_IF),
 };
-enum { FIRST_COMMON_GROUP = 11 };
+static const Ingredients common =
+    HAS(CONTROL_FLOW) | HAS(OTHER_NAME) | HAS(AFFINE_LOOP) | HAS(AFFINE_IF);
 
 static bool says(const char *symptom, const char *piece) {
   return strstr(symptom, piece) != NULL;
@@ -51,28 +54,31 @@ static void put_ingredients(Ingredients ingredients, Text *title) {
   }
 }
 
+static Ingredients telling_ingredients(Ingredients all) {
+  for (size_t i = 0; i < COUNT_OF(groups); i++) {
+    Ingredients found = all & groups[i];
+    // Copies take a slot apart by other rules than loads and stores do.
+    if (found)
+      return found == HAS(ODD_TYPE) ? all & (found | HAS(INTRINSIC)) : found;
+  }
+  return 0;
+}
+
 static void describe(MlirOperation module, Verdict verdict, const char *symptom, Text *title) {
-  if (verdict != VERDICT_MISCOMPILE && !is_vague(verdict, symptom)) {
+  Ingredients all = ingredients_of(module), telling = telling_ingredients(all);
+  if (verdict != VERDICT_MISCOMPILE) {
     text_puts(title, symptom);
-    return;
-  }
-  Ingredients all = ingredients_of(module);
-  if (says(symptom, "misaligned")) {
+    telling = is_vague(verdict, symptom) ? telling : all & HAS(DEBUG_INFO);
+  } else if (says(symptom, "misaligned")) {
     text_puts(title, "a misaligned access");
-    put_ingredients(all & HAS(INTRINSIC), title);
-    return;
-  }
-  size_t group = 0;
-  while (group < COUNT_OF(groups) && !(all & groups[group]))
-    group++;
-  // Where the ingredients say little, what went wrong says more.
-  if (verdict != VERDICT_MISCOMPILE)
-    text_puts(title, symptom);
-  else if (group < FIRST_COMMON_GROUP)
+    telling = all & HAS(INTRINSIC);
+  } else if (telling & ~common) {
     text_puts(title, "a wrong result");
-  else
+  } else {
+    // Where the ingredients say little, what went wrong says more.
     text_puts(title, lost_a_store(symptom) ? "a lost or moved store" : "a stale value");
-  put_ingredients(group < COUNT_OF(groups) ? all & groups[group] : 0, title);
+  }
+  put_ingredients(telling, title);
 }
 
 void fingerprint_case(MlirOperation module, Verdict verdict, const char *pass, const char *symptom,

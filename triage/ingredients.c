@@ -76,6 +76,7 @@ static Ingredients of_memory_type(MlirType type) {
            (shim_llvm_array_length(type) ? 0 : HAS(EMPTY_TYPE));
   if (mlirTypeIsALLVMStructType(type) && !mlirLLVMStructTypeIsOpaque(type)) {
     Ingredients found = mlirLLVMStructTypeGetNumElementTypes(type) ? 0 : HAS(EMPTY_TYPE);
+    found |= mlirLLVMStructTypeIsPacked(type) ? HAS(PACKED) : 0;
     for (intptr_t i = 0; i < mlirLLVMStructTypeGetNumElementTypes(type); i++)
       found |= of_memory_type(mlirLLVMStructTypeGetElementType(type, i));
     return found;
@@ -170,7 +171,9 @@ static Ingredients of_structure(MlirOperation op) {
                        is_address(mlirValueGetType(mlirOperationGetResult(op, 0)));
   if (gives_address && (ir_op_is(op, "llvm.bitcast") || ir_op_is(op, "llvm.inttoptr")))
     return HAS(DERIVED_POINTER);
-  if (gives_address && (strstr(name, "select") || strstr(name, "_cast")))
+  if (ir_op_is(op, "arith.select")
+          ? !mlirTypeIsAInteger(mlirValueGetType(mlirOperationGetResult(op, 0)))
+          : gives_address && (strstr(name, "select") || strstr(name, "_cast")))
     return HAS(OTHER_NAME);
   if (ir_op_is(op, "affine.if")) {
     MlirBlock otherwise = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 1));

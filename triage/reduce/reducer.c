@@ -1,5 +1,6 @@
 #include "triage/reduce/reducer.h"
 
+#include "support/shim.h"
 #include "triage/reduce/edit.h"
 #include "triage/reduce/respell.h"
 
@@ -31,14 +32,16 @@ typedef struct {
   unsigned variant;
 } Cursor;
 
-// A slot whose size is not a constant saves an op, but makes a worse reproducer.
+// A slot whose count is some other value than 1 may save an op, but makes a worse reproducer.
 static MlirWalkResult weigh_op(MlirOperation op, void *weight) {
   *(size_t *)weight += 1;
   if (ir_op_is(op, "llvm.alloca") && mlirOperationGetNumOperands(op)) {
     MlirValue count = mlirOperationGetOperand(op, 0);
-    bool is_constant =
-        mlirValueIsAOpResult(count) && ir_op_is(mlirOpResultGetOwner(count), "llvm.mlir.constant");
-    *(size_t *)weight += is_constant ? 0 : 2;
+    MlirAttribute value = mlirValueIsAOpResult(count)
+                              ? ir_attr(mlirOpResultGetOwner(count), "value")
+                              : mlirAttributeGetNull();
+    bool is_number = !mlirAttributeIsNull(value) && mlirAttributeIsAInteger(value);
+    *(size_t *)weight += is_number && shim_scalar_bits(value).low == 1 ? 0 : 2;
   }
   return MlirWalkResultAdvance;
 }

@@ -1,5 +1,6 @@
 #include "triage/reduce/respell.h"
 
+#include "support/hash.h"
 #include "support/list.h"
 
 #include <ctype.h>
@@ -230,18 +231,43 @@ static void replace_everywhere(const char *text, const Place *place, const Text 
   }
 }
 
+// The length of the keyword of a named type that starts here, or 0.
+static size_t named_type_keyword(const char *at) {
+  return string_starts_with(at, "!fir.type<")  ? strlen("!fir.type<")
+         : string_starts_with(at, "struct<\"") ? strlen("struct<\"")
+                                               : 0;
+}
+
+// A context holds one body for each name, for good. So a type whose body changed gets a name of
+// its own, made from that body.
+static void rename_changed_types(const char *old, const char *changed, Text *out) {
+  for (const char *at = changed; *at;) {
+    size_t keyword = named_type_keyword(at);
+    const char *body = keyword ? at + keyword + strcspn(at + keyword, "\"{(>") : at;
+    const char *end = keyword ? skip_brackets(strchr(at, '<')) : at;
+    if (!keyword || body >= end || memmem(old, strlen(old), at, (size_t)(end - at))) {
+      text_putc(out, *at++);
+      continue;
+    }
+    text_printf(out, "%.*st%x", (int)keyword, at, (unsigned)hash_bytes(body, (size_t)(end - body)));
+    at = body;
+  }
+}
+
 bool respell(const char *text, size_t index, unsigned variant, Text *out) {
   Places places = find_places(text);
   Place place = index < places.count ? places.items[index] : (Place){0};
   LIST_FREE(places);
-  Text piece = {0};
+  Text piece = {0}, changed = {0};
   bool applies = place.begin && choose_piece(&place, variant, &piece);
   if (applies && place.type_begin) {
-    replace_everywhere(text, &place, &piece, out);
+    replace_everywhere(text, &place, &piece, &changed);
   } else if (applies) {
-    text_append(out, text, (size_t)(place.begin - text));
-    text_printf(out, "%s%s", text_string(&piece), place.end);
+    text_append(&changed, text, (size_t)(place.begin - text));
+    text_printf(&changed, "%s%s", text_string(&piece), place.end);
   }
+  rename_changed_types(text, text_string(&changed), out);
+  text_free(&changed);
   text_free(&piece);
   return applies;
 }
