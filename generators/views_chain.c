@@ -139,7 +139,7 @@ static void draft_reassociation(Gen *gen, Draft *draft, unsigned rank, unsigned 
   static const char *const groups[] = {"[]", "[[0, 1]]", "[[0, 1], [2]]", "[[0], [1, 2]]"};
   _Static_assert(MAX_RANK == 3, "the groups of each rank are listed");
   draft_attr(&gen->builder, draft, "reassociation",
-             build_parsed_attr(&gen->builder, groups[rank - 1 + pair]));
+             build_parsed_attr(&gen->builder, groups[(rank - 1 + pair) % COUNT_OF(groups)]));
 }
 
 static int64_t pick_divisor(Gen *gen, int64_t number) {
@@ -169,7 +169,7 @@ static bool counts_as_identity(const Geometry *view) {
 }
 
 static bool link_expand(Gen *gen, Draft *draft, GenValue source, Geometry *view) {
-  if (view->rank == MAX_RANK)
+  if (view->rank >= MAX_RANK)
     return false;
   view->is_identity = counts_as_identity(view);
   unsigned pair = view->rank ? gen_below(gen, view->rank) : 0;
@@ -206,7 +206,7 @@ static bool join_dimensions(Geometry *view, unsigned outer) {
 }
 
 static bool link_collapse(Gen *gen, Draft *draft, GenValue source, Geometry *view) {
-  if (!view->rank)
+  if (!view->rank || view->rank > MAX_RANK)
     return false;
   view->is_identity = counts_as_identity(view);
   unsigned pair = view->rank > 1 ? gen_below(gen, view->rank - 1) : 0;
