@@ -1,18 +1,21 @@
 #include "harness/bug_table.h"
 #include "harness/commands/command.h"
 #include "harness/findings.h"
+#include "harness/native/stock.h"
 #include "support/files.h"
 #include "support/json.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static void put_commands(const Bug *bug, const CaseForm *form, const Options *options, Text *out) {
   text_printf(out, "slotsmith show %" PRId64 " --ir%s --db ", bug->id,
               options->original ? " --original" : "");
   shell_quote(out, options->database);
   text_puts(out, " > case.mlir\nslotsmith check case.mlir\n");
-  text_puts(out, strstr(form->ir, " fir.") ? "fir-opt" : "mlir-opt");
+  Text source = {0};
+  text_puts(&source, form->ir);
+  text_puts(out, stock_opt_for(&source, form->pipeline));
+  text_free(&source);
   text_puts(out, " --pass-pipeline=");
   shell_quote(out, form->pipeline);
   text_puts(out, " case.mlir\n");
