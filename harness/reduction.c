@@ -46,12 +46,18 @@ static bool is_failure(Verdict verdict) {
   return verdict_is_finding(verdict) || verdict == VERDICT_MISSED;
 }
 
-// A miscompile's symptom changes as its case shrinks; what it must not do is gain a blemish.
+static bool is_misaligned(const Outcome *outcome) {
+  return strstr(text_string(&outcome->detail), "misaligned") != NULL;
+}
+
+// A miscompile's symptom changes as its case shrinks; what it must not do is gain a blemish. Nor
+// may it turn into a misaligned access, which is one edit away from most cases and would hide them.
 static bool fails_alike(const Outcome *wanted, const Outcome *outcome) {
   if (!verdict_same_class(wanted->verdict, outcome->verdict))
     return false;
   if (wanted->verdict == VERDICT_MISCOMPILE)
-    return !(outcome->blemishes & ~wanted->blemishes);
+    return !(outcome->blemishes & ~wanted->blemishes) &&
+           is_misaligned(outcome) == is_misaligned(wanted);
   return string_equal(text_string(&wanted->symptom), text_string(&outcome->symptom));
 }
 

@@ -18,10 +18,11 @@ static const Ingredients groups[] = {
     HAS(TRANSFER) | HAS(MASKED_ACCESS) | HAS(VECTOR_ACCESS) | HAS(SUBVIEW) | HAS(RESHAPE) |
         HAS(LAYOUT_MAP),
     HAS(POISON),
+    HAS(BIT_LANES),
     HAS(ODD_TYPE),
     HAS(PACKED),
     HAS(INTRINSIC) | HAS(DERIVED_POINTER),
-    HAS(EMPTY_TYPE) | HAS(BIG_ENDIAN),
+    HAS(EMPTY_TYPE),
     HAS(PARALLEL) | HAS(SEMI_AFFINE) | HAS(STEP) | HAS(CARRIED_VALUE) | HAS(HEAP),
     HAS(CONTROL_FLOW),
     HAS(OTHER_NAME),
@@ -59,7 +60,7 @@ static Ingredients telling_ingredients(Ingredients all) {
     Ingredients found = all & groups[i];
     // Copies take a slot apart by other rules than loads and stores do.
     if (found)
-      return found == HAS(ODD_TYPE) ? all & (found | HAS(INTRINSIC)) : found;
+      return found & (HAS(POISON) | HAS(ODD_TYPE)) ? all & (found | HAS(INTRINSIC)) : found;
   }
   return 0;
 }
@@ -68,7 +69,7 @@ static void describe(MlirOperation module, Verdict verdict, const char *symptom,
   Ingredients all = ingredients_of(module), telling = telling_ingredients(all);
   if (verdict != VERDICT_MISCOMPILE) {
     text_puts(title, symptom);
-    telling = is_vague(verdict, symptom) ? telling : all & HAS(DEBUG_INFO);
+    telling = is_vague(verdict, symptom) ? telling : all & (HAS(DEBUG_INFO) | HAS(BIT_LANES));
   } else if (says(symptom, "misaligned")) {
     text_puts(title, "a misaligned access");
     telling = all & HAS(INTRINSIC);
@@ -78,7 +79,8 @@ static void describe(MlirOperation module, Verdict verdict, const char *symptom,
     // Where the ingredients say little, what went wrong says more.
     text_puts(title, lost_a_store(symptom) ? "a lost or moved store" : "a stale value");
   }
-  put_ingredients(telling, title);
+  // The reducer tries the other byte order, so this one is never there by chance.
+  put_ingredients(telling | (all & HAS(BIG_ENDIAN)), title);
 }
 
 void fingerprint_case(MlirOperation module, Verdict verdict, const char *pass, const char *symptom,

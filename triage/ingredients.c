@@ -85,9 +85,8 @@ static Ingredients of_memory_type(MlirType type) {
     return is_odd(scalar_width(type)) ? HAS(ODD_TYPE) : 0;
   intptr_t rank = mlirShapedTypeGetRank(type);
   uint64_t lanes = rank ? (uint64_t)mlirShapedTypeGetDimSize(type, rank - 1) : 1;
-  return is_odd(lanes * 8) || is_odd(scalar_width(mlirShapedTypeGetElementType(type)))
-             ? HAS(ODD_TYPE)
-             : 0;
+  unsigned width = scalar_width(mlirShapedTypeGetElementType(type));
+  return width % 8 ? HAS(BIT_LANES) : is_odd(lanes * width) ? HAS(ODD_TYPE) : 0;
 }
 
 static bool is_set(MlirOperation op, const char *name) {

@@ -29,6 +29,7 @@
   X(SELF_COPY, "a copy within one slot") \
   X(DERIVED_POINTER, "a derived pointer") \
   X(ODD_TYPE, "a type that does not fill its bytes") \
+  X(BIT_LANES, "lanes that are not whole bytes") \
   X(PACKED, "a packed struct") \
   X(EMPTY_TYPE, "a type of no size") \
   X(BIG_ENDIAN, "big-endian layout") \

@@ -19,6 +19,7 @@ typedef struct {
   PlaceKind kind;
   const char *begin, *end;           // the piece that changes
   const char *type_begin, *type_end; // the type around it, replaced everywhere; null for just here
+  bool is_step;
 } Place;
 
 typedef LIST(Place) Places;
@@ -101,7 +102,7 @@ static void add_shape_places(const char *open, Places *places) {
   const char *end = skip_brackets(open), *at = open + 1;
   for (size_t digits;
        (digits = strspn(at, "0123456789?")) && (at[digits] == 'x' || at[digits] == ' ');) {
-    add_place(places, (Place){PLACE_EXTENT, at, at + digits, open, end});
+    add_place(places, (Place){PLACE_EXTENT, at, at + digits, open, end, false});
     at += digits + (at[digits] == 'x' ? 1 : strlen(" x "));
   }
 }
@@ -113,7 +114,7 @@ static void add_member_places(const char *keyword, Places *places) {
     const char *begin = at + (*at == '(' ? 1 : strlen(", "));
     for (at = begin; at < end && *at != ',' && *at != ')';)
       at = *at == '<' ? skip_brackets(at) : at + 1;
-    add_place(places, (Place){PLACE_MEMBER, begin, at, keyword, end});
+    add_place(places, (Place){PLACE_MEMBER, begin, at, keyword, end, false});
   }
 }
 
@@ -121,24 +122,25 @@ static Places find_places(const char *text) {
   Places places = {0};
   const char *order = strstr(text, "\"big\"");
   if (order)
-    add_place(&places, (Place){PLACE_ENDIANNESS, order + 1, order + 4, NULL, NULL});
+    add_place(&places, (Place){PLACE_ENDIANNESS, order + 1, order + 4, NULL, NULL, false});
   for (const char *at = text; *(at = skip_fixed(at));) {
     size_t scalar = scalar_length(text, at), digits = strspn(at, "0123456789");
     bool starts_word = at == text || !is_name_character(at[-1]);
     if (*at == '"' && strchr(at + 1, '"')) {
       at = strchr(at + 1, '"');
     } else if (scalar) {
-      add_place(&places, (Place){PLACE_SCALAR, at, at + scalar, at, at + scalar});
+      add_place(&places, (Place){PLACE_SCALAR, at, at + scalar, at, at + scalar, false});
     } else if (string_starts_with(at, "vector<") || string_starts_with(at, "memref<") ||
                string_starts_with(at, "array<")) {
       add_shape_places(strchr(at, '<'), &places);
       add_place(&places, (Place){PLACE_SHAPED, at, skip_brackets(strchr(at, '<')), at,
-                                 skip_brackets(strchr(at, '<'))});
+                                 skip_brackets(strchr(at, '<')), false});
     } else if (string_starts_with(at, "struct<")) {
       add_member_places(at, &places);
     } else if (digits && starts_word && !is_name_character(at[digits]) &&
                !string_starts_with(at + digits, " x ") && at[-1] != ':') {
-      add_place(&places, (Place){PLACE_NUMBER, at - (at[-1] == '-'), at + digits, NULL, NULL});
+      add_place(&places, (Place){PLACE_NUMBER, at - (at[-1] == '-'), at + digits, NULL, NULL,
+                                 at - text > 7 && string_starts_with(at - 7, "step = ")});
     }
     at++;
   }
@@ -156,10 +158,11 @@ static bool smaller_number(const Place *place, unsigned variant, Text *piece) {
   long long old = *place->begin == '?'
                       ? 8
                       : llabs(strtoll(place->begin, NULL, 10) / 2) * 2 + (place->end[-1] & 1);
-  const long long choices[] = {place->kind == PLACE_EXTENT ? 1 : 0,
-                               place->kind == PLACE_EXTENT ? 2 : 1, 4, old / 2, old - 1};
+  // An extent or a step of 0 may verify, but no maintainer would look further.
+  long long least = place->kind == PLACE_EXTENT || place->is_step;
+  const long long choices[] = {least, least + 1, 4, old / 2, old - 1};
   if (variant >= COUNT_OF(choices) || (choices[variant] >= old && *place->begin != '-') ||
-      choices[variant] < 0 || (variant == 4 && old > 16))
+      choices[variant] < least || (variant == 4 && old > 16))
     return false;
   text_printf(piece, "%lld", choices[variant]);
   return true;
@@ -172,8 +175,10 @@ static bool choose_piece(Place *place, unsigned variant, Text *piece) {
   case PLACE_EXTENT:
     if (variant < RESPELL_VARIANTS - 1)
       return smaller_number(place, variant, piece);
+    // Drops the dimension, unless it is an LLVM array's or a vector's only one.
     place->end += *place->end == 'x';
-    return *place->end != ' ';
+    return *place->end != ' ' && (place->type_begin[-1] != 'r' ||
+                                  isdigit((unsigned char)*place->end) || place->begin[-1] == 'x');
   case PLACE_NUMBER: return smaller_number(place, variant, piece);
   case PLACE_ENDIANNESS: text_puts(piece, "little"); return variant == 0;
   case PLACE_SHAPED:
