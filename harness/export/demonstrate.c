@@ -8,7 +8,8 @@
 #include <string.h>
 
 #define NO_PASSES "builtin.module()"
-enum { REPEATS = 3 }; // a use after free may strike only now and then
+enum { ORDER_REPEATS = 16 }; // sroa orders new slots by address
+enum { REPEATS = 3 };       // a use after free may strike only now and then
 
 // What goes around the tool's command.
 typedef struct {
@@ -193,7 +194,7 @@ static const char *write_output_test(Export *export, const Wrapping *wrapping,
   lit_put_comment("A weak test: it runs no code. It rejects the wrong output below, and accepts\n"
                   "any other, right or not. Once the bug is fixed, check for the right output.",
                   &test);
-  lit_put_wrong(export->output, &test);
+  (export->output_varies ? lit_put_wrong_unordered : lit_put_wrong)(export->output, &test);
   text_printf(&test, "\n%s", input_body(export));
   return keep(export, &test);
 }
@@ -201,7 +202,8 @@ static const char *write_output_test(Export *export, const Wrapping *wrapping,
 static bool show_miscompile(Export *export) {
   if (show_by_running(export))
     return true;
-  if (!export->output || !tells_apart(export, write_output_test, &plain, 1))
+  export->output_varies = !tells_apart(export, write_output_test, &plain, ORDER_REPEATS);
+  if (export->output_varies && !tells_apart(export, write_output_test, &plain, REPEATS))
     return false;
   export->test_remark = "it only rejects today's wrong IR";
   export->shown = SHOWN_BY_OUTPUT;

@@ -29,6 +29,7 @@ typedef struct {
   double cpu_seconds; // after which a pass is a hang
   // From the stock tools:
   Shown shown;
+  bool output_varies;  // from run to run, in the order of its ops
   const char *tool;    // with the flags that it needs to read the input
   const char *command; // for a shell, on EXPORT_INPUT
   const char *errors;  // what that command says when it fails

@@ -1,5 +1,6 @@
 #include "harness/export/lit.h"
 
+#include <ctype.h>
 #include <string.h>
 
 void lit_put_run(const char *command, Text *out) {
@@ -24,6 +25,10 @@ void lit_put_comment(const char *comment, Text *out) {
   text_putc(out, '\n');
 }
 
+static void put_literal(char character, Text *out) {
+  text_printf(out, character == '[' || character == '{' ? "{{[%c]}}" : "%c", character);
+}
+
 void lit_put_pattern(const char *pattern, Text *out) {
   for (const char *line = pattern; *line; line = next_line(line)) {
     if (line[strspn(line, " \t")] == '\n')
@@ -32,10 +37,8 @@ void lit_put_pattern(const char *pattern, Text *out) {
     for (const char *at = line; *at && *at != '\n'; at++) {
       if (*at == '?')
         text_puts(out, "{{[^ ]+}}");
-      else if (*at == '[' || *at == '{')
-        text_printf(out, "{{[%c]}}", *at);
       else
-        text_putc(out, *at);
+        put_literal(*at, out);
     }
     text_putc(out, '\n');
   }
@@ -48,5 +51,22 @@ void lit_put_wrong(const char *text, Text *out) {
     else
       text_printf(out, "// WRONG%s{LITERAL}: %.*s\n", line == text ? "" : "-NEXT",
                   (int)strcspn(line, "\n"), line);
+  }
+}
+
+void lit_put_wrong_unordered(const char *text, Text *out) {
+  for (const char *line = text; *line; line = next_line(line)) {
+    if (!line[strspn(line, " }\n")] || strspn(line, " }") == strcspn(line, "\n"))
+      continue;
+    text_puts(out, "// WRONG-DAG: ");
+    for (const char *at = line; *at && *at != '\n'; at++) {
+      put_literal(*at, out);
+      if (*at != '%')
+        continue;
+      text_puts(out, "{{[[:alnum:]_]*}}");
+      while (isalnum((unsigned char)at[1]) || at[1] == '_')
+        at++;
+    }
+    text_putc(out, '\n');
   }
 }

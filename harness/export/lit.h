@@ -15,5 +15,7 @@ void lit_put_comment(const char *comment, Text *out);
 void lit_put_pattern(const char *pattern, Text *out);
 // WRONG lines that match this text and no other.
 void lit_put_wrong(const char *text, Text *out);
+// WRONG lines that match its lines in any order, whatever the values are called.
+void lit_put_wrong_unordered(const char *text, Text *out);
 
 #endif

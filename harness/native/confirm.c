@@ -173,6 +173,9 @@ static void confirm_function(const Pair *pair, const char *function, const Judge
   text_clear(&result->detail);
   text_printf(&result->detail, "the native runs agree; the oracle says: %s",
               broken_rule ? broken_rule : text_string(&judgement->detail));
+  // Here the output was parsed from its text, so its ops have lines of their own.
+  if (!broken_rule && string_starts_with(text_string(&judgement->detail), "new undefined"))
+    text_puts(&result->detail, " (that line is the output's)");
 }
 
 static void confirm_functions(const Pair *pair, const Job *job, const Pipeline *pipeline,
