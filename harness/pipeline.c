@@ -1,5 +1,6 @@
 #include "harness/pipeline.h"
 
+#include "passes/registry.h"
 #include "support/hash.h"
 #include "support/ir.h"
 #include "support/list.h"
@@ -196,6 +197,7 @@ bool pipeline_parse(MlirContext context, Arena *arena, const char *source, Pipel
                     Text *error) {
   Parser parser = {
       .context = context, .arena = arena, .source = source, .at = source, .error = error};
+  passes_install();
   bool parsed = parse_list(&parser, "") && (!peek(&parser) || fail_expecting(&parser, "','"));
   size_t count = parsed ? parser.steps.count : 0;
   *pipeline = pipeline_of(
