@@ -5,6 +5,7 @@
 #include "support/clock.h"
 #include "support/ir.h"
 #include "triage/fingerprint.h"
+#include "triage/signature.h"
 
 enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8, QUICK_FUEL = 20000 };
 // Many candidates of a hang hang too, and each takes this long.
@@ -50,14 +51,19 @@ static bool is_misaligned(const Outcome *outcome) {
   return strstr(text_string(&outcome->detail), "misaligned") != NULL;
 }
 
-// A miscompile's symptom changes as its case shrinks; what it must not do is gain a blemish. Nor
-// may it turn into a misaligned access, which is one edit away from most cases and would hide them.
+// A shallow bug is one edit away from many cases, and would hide theirs.
+static bool is_other_miscompile(const Outcome *wanted, const Outcome *outcome) {
+  Harm before = signature_harm(text_string(&wanted->symptom)),
+       after = signature_harm(text_string(&outcome->symptom));
+  return is_misaligned(wanted) != is_misaligned(outcome) || (before && after && before != after);
+}
+
+// A miscompile's symptom changes as its case shrinks, so only its kind must stay.
 static bool fails_alike(const Outcome *wanted, const Outcome *outcome) {
   if (!verdict_same_class(wanted->verdict, outcome->verdict))
     return false;
   if (wanted->verdict == VERDICT_MISCOMPILE)
-    return !(outcome->blemishes & ~wanted->blemishes) &&
-           is_misaligned(outcome) == is_misaligned(wanted);
+    return !(outcome->blemishes & ~wanted->blemishes) && !is_other_miscompile(wanted, outcome);
   return string_equal(text_string(&wanted->symptom), text_string(&outcome->symptom));
 }
 
@@ -212,7 +218,6 @@ static void shrink_choices(Session *session) {
   Generator *generator = generator_create(session->request->context);
   Recipe best = *session->request->recipe;
   Job job = session->job;
-  job.options.explain = true;
   Text text = {0};
   for (unsigned shift = 1; shift <= MAX_CHOICE_SHIFT && !should_stop(session);) {
     Generated current = generator_build(generator, &best);
@@ -244,7 +249,6 @@ static void shrink_choices(Session *session) {
 static void choose_cheap_options(Session *session) {
   const JudgeOptions full = session->job.options;
   const uint64_t fuels[] = {QUICK_FUEL, CAMPAIGN_FUEL};
-  session->job.options.explain = false;
   for (size_t i = 0; i < COUNT_OF(fuels) && !session->wanted.pass_failed; i++) {
     Job job = session->job;
     job.options.search = false;

@@ -66,6 +66,12 @@ Cell maker_number(Maker *maker, const Type *scalar) {
   bool is_real = scalar->kind == TYPE_REAL;
   Bits bits = is_real ? make_real(&maker->rng, maker->style, scalar)
                       : make_integer(&maker->rng, maker->style, scalar->width);
+  // Left to chance, an argument might meet none of the four values that matter most.
+  unsigned round = maker->input->number / STYLE_COUNT;
+  if (!is_real && maker->style == STYLE_BOUNDARY && !maker->numbers && round < 4) {
+    const Bits extremes[] = {0, bits_sign(scalar->width), ~(Bits)0, bits_sign(scalar->width) - 1};
+    bits = extremes[(round + maker->argument) % COUNT_OF(extremes)];
+  }
   const Tweak *tweak = find_tweak(maker, maker->numbers++, TWEAK_ALL);
   if (tweak && !is_real)
     bits = (Bits)tweak->integer;

@@ -167,12 +167,25 @@ static bool same_event(const Event *expected, const Event *seen) {
   return true;
 }
 
+// normalize-memrefs retypes an external function, trusting that its definition gets the same.
+static bool passes_other_memrefs(const Event *expected, const Event *seen) {
+  if (!expected->name || !seen->name || !string_equal(expected->name, seen->name))
+    return false;
+  for (uint32_t i = 0; i < seen->value_count && i < expected->value_count; i++)
+    if (expected->values[i].type->kind == TYPE_MEMREF &&
+        expected->values[i].type->source.ptr != seen->values[i].type->source.ptr)
+      return true;
+  return false;
+}
+
 static const char RETURN[] = "the return";
 
 static const Event *check_event(Machine *target, const Event *seen) {
   Observer *observer = target->observer;
   // The source's last event is its return, which only a return matches.
   const Event *expected = &observer->events.items[observer->position++];
+  if (passes_other_memrefs(expected, seen))
+    machine_stop(target, STOP_UNSUPPORTED, "an external function whose type changed");
   if (!same_event(expected, seen)) {
     Mismatch *mismatch = begin_mismatch(observer, "effects differ");
     text_printf(&mismatch->subject, "visible effect number %zu", observer->position);

@@ -40,11 +40,6 @@ static bool is_vague(Verdict verdict, const char *symptom) {
   return verdict == VERDICT_HANG || says(symptom, "is corrupt") || says(symptom, "no named frame");
 }
 
-static bool lost_a_store(const char *symptom) {
-  return says(symptom, "now sees") || says(symptom, "last written") ||
-         says(symptom, "effects differ");
-}
-
 static void put_ingredients(Ingredients ingredients, Text *title) {
   const char *joint = ", with ";
   for (unsigned i = 0; i < INGREDIENT_COUNT; i++) {
@@ -77,7 +72,8 @@ static void describe(MlirOperation module, Verdict verdict, const char *symptom,
     text_puts(title, "a wrong result");
   } else {
     // Where the ingredients say little, what went wrong says more.
-    text_puts(title, lost_a_store(symptom) ? "a lost or moved store" : "a stale value");
+    text_puts(title, signature_harm(symptom) == HARM_LOST_STORE ? "a lost or moved store"
+                                                                : "a stale value");
   }
   // The reducer tries the other byte order, so this one is never there by chance.
   put_ingredients(telling | (all & HAS(BIG_ENDIAN)), title);

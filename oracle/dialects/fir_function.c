@@ -42,7 +42,7 @@ void fir_describe_function(Importer *importer, MlirOperation op, Function *funct
   else if (name)
     function->leaves_memory_alone = mlirFunctionTypeGetNumResults(function->signature) != 0;
   intptr_t count = mlirFunctionTypeGetNumInputs(function->signature);
-  Parameter *parameters = NULL;
+  Parameter *parameters = (Parameter *)function->parameters;
   for (intptr_t i = 0; i < count; i++) {
     if (!is_distinct_dummy(op, i, mlirFunctionTypeGetInput(function->signature, i)))
       continue;

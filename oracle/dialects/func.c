@@ -4,7 +4,9 @@
 
 static void import_function(Importer *importer, MlirOperation op, Instr *instr) {
   (void)instr;
-  fir_describe_function(importer, op, import_declare_function(importer, op));
+  Function *function = import_declare_function(importer, op);
+  attribute_parameters(importer, op, function);
+  fir_describe_function(importer, op, function);
 }
 
 static void import_function_constant(Importer *importer, MlirOperation op, Instr *instr) {

@@ -13,40 +13,15 @@ static bool has_local_linkage(Importer *importer, MlirOperation op) {
   return attribute_keywords(importer, ir_attr(op, "linkage"), local);
 }
 
-static Parameter import_parameter(Importer *importer, MlirAttribute dictionary) {
-  Parameter parameter = {0};
-  for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(dictionary); i++) {
-    MlirNamedAttribute entry = mlirDictionaryAttrGetElement(dictionary, i);
-    MlirStringRef name = mlirIdentifierStr(entry.name);
-    if (mlirAttributeIsAType(entry.attribute))
-      parameter.pointee = type_import(importer->types, mlirTypeAttrGetValue(entry.attribute));
-    if (mlirAttributeIsAInteger(entry.attribute) && ir_ref_is(name, "llvm.align"))
-      parameter.align = (uint64_t)mlirIntegerAttrGetValueInt(entry.attribute);
-    if (mlirAttributeIsAInteger(entry.attribute) && ir_ref_is(name, "llvm.dereferenceable"))
-      parameter.size = (uint64_t)mlirIntegerAttrGetValueInt(entry.attribute);
-    parameter.by_value |= ir_ref_is(name, "llvm.byval");
-    parameter.distinct |= ir_ref_is(name, "llvm.noalias") || ir_ref_is(name, "llvm.sret");
-    parameter.never_undefined |= ir_ref_is(name, "llvm.noundef");
-  }
-  parameter.by_value &= parameter.pointee != NULL;
-  return parameter;
-}
-
 static void import_function(Importer *importer, MlirOperation op, Instr *instr) {
   (void)instr;
   static const Keyword writing[] = {{"write", 1}, {"readwrite", 1}, {0}};
   Function *function = import_declare_function(importer, op);
   function->is_public &= !has_local_linkage(importer, op);
-  MlirAttribute effects = ir_attr(op, "memory_effects"), promises = ir_attr(op, "arg_attrs");
+  MlirAttribute effects = ir_attr(op, "memory_effects");
   function->leaves_memory_alone =
       !mlirAttributeIsNull(effects) && !attribute_keywords(importer, effects, writing);
-  if (mlirAttributeIsNull(promises))
-    return;
-  function->parameter_count = (uint32_t)mlirArrayAttrGetNumElements(promises);
-  Parameter *parameters = ARENA_NEW(importer->arena, Parameter, function->parameter_count);
-  for (uint32_t i = 0; i < function->parameter_count; i++)
-    parameters[i] = import_parameter(importer, mlirArrayAttrGetElement(promises, i));
-  function->parameters = parameters;
+  attribute_parameters(importer, op, function);
 }
 
 // Whether the initializer returns one op of this name, which can then be of any size.
@@ -108,7 +83,7 @@ static uint32_t noundef_mask(Importer *importer, MlirOperation op, const char *n
   intptr_t count = mlirAttributeIsNull(list) ? 0 : mlirArrayAttrGetNumElements(list);
   uint32_t mask = 0;
   for (intptr_t i = 0; i < count && i < 32; i++)
-    if (import_parameter(importer, mlirArrayAttrGetElement(list, i)).never_undefined)
+    if (attribute_parameter(importer, mlirArrayAttrGetElement(list, i)).never_undefined)
       mask |= 1U << i;
   return mask;
 }
