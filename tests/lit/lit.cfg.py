@@ -34,6 +34,8 @@ if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").ex
 
 paths = {
     "%slotsmith": build / "slotsmith",
+    "%mutants": build / "slotsmith-mutants",
+    "%build": build,
     "%bench": build / "bench",
     "%crosscheck": build / "crosscheck",
     "%corpus": root / "corpus",
