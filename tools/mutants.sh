@@ -71,7 +71,8 @@ reduced_size() {
     2>"$work/$1.log") || return
   verdicts=$("$slotsmith" check --json "$small") && return 1
   [[ $verdicts =~ \"pass\":\ ?\"$1\" ]] || return
-  "$slotsmith" check --pipeline "$3" "$small" >/dev/null || return
+  # Status 3 is "not judged": a case for invalid IR may gain undefined behaviour as it shrinks.
+  "$slotsmith" check --pipeline "$3" "$small" >/dev/null || (($? == 3)) || return
   field ops "$summary"
 }
 
