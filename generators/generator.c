@@ -55,7 +55,7 @@ bool profile_find(const char *name, unsigned *profile) {
 }
 
 unsigned profile_pipeline_count(unsigned profile) {
-  unsigned count = 0;
+  unsigned count = 1; // a model has at least one
   while (model_of(profile)->pipelines[count].passes)
     count++;
   return count;

@@ -150,6 +150,8 @@ static int64_t pick_divisor(Gen *gen, int64_t number) {
 }
 
 static void split_dimension(Gen *gen, Geometry *view, unsigned outer) {
+  if (outer >= view->rank || view->rank >= MAX_RANK)
+    die_internal("a generator split a dimension that a view cannot have");
   for (unsigned i = view->rank; i > outer; i--) {
     view->sizes[i] = view->sizes[i - 1];
     view->strides[i] = view->strides[i - 1];
@@ -173,7 +175,8 @@ static bool link_expand(Gen *gen, Draft *draft, GenValue source, Geometry *view)
     return false;
   view->is_identity = counts_as_identity(view);
   unsigned pair = view->rank ? gen_below(gen, view->rank) : 0;
-  if (pair + 1 < view->rank && view->sizes[pair].actual < view->sizes[pair + 1].actual)
+  if (pair < MAX_RANK - 1 && pair + 1 < view->rank &&
+      view->sizes[pair].actual < view->sizes[pair + 1].actual)
     pair++; // a longer dimension splits in more ways
   if (view->rank)
     split_dimension(gen, view, pair);

@@ -120,7 +120,7 @@ static bool has_symbol(MlirModule module, const char *name) {
 }
 
 static bool may_define(const Text *source, const char *function) {
-  return strstr(text_string(source), function);
+  return function && strstr(text_string(source), function);
 }
 
 MlirModule document_pick_or_die(const Document *document, MlirContext context, const char *function,

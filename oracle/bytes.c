@@ -65,7 +65,7 @@ void bytes_move(Bytes *to, uint64_t to_offset, const Bytes *from, uint64_t from_
 
 Cell bytes_at(const Bytes *bytes, uint64_t offset) {
   Cell byte = cell_tainted(bytes->data[offset], bytes->unknown[offset], bytes->taint[offset]);
-  if (byte.taint == TAINT_ADDRESS)
+  if (byte.taint == TAINT_ADDRESS && bytes->pointees)
     byte.object = bytes->pointees[offset];
   return byte;
 }
@@ -120,7 +120,7 @@ static Taint share_byte(Taint a, Taint b) {
 
 static void write_bits(Bytes *bytes, Word word, uint64_t first_bit, unsigned width,
                        const Cell *cell) {
-  for (unsigned done = 0, piece; done < width; done += piece) {
+  for (unsigned done = 0, piece; done < width && done < MAX_WIDTH; done += piece) {
     uint64_t bit = first_bit + done, at = byte_of_bit(bytes, word, bit);
     piece = piece_width(bit, width - done);
     uint8_t mask = (uint8_t)(bits_mask(piece) << bit % 8);
@@ -182,15 +182,11 @@ static void write_scalar(Bytes *bytes, uint64_t offset, unsigned width, const Ce
   }
 }
 
-static uint64_t row_lanes(const Type *vector) {
-  return vector->rank ? (uint64_t)vector->shape[vector->rank - 1] : 1;
-}
-
 void bytes_read(const Bytes *bytes, uint64_t offset, const Type *type, Cell *cells) {
   switch (type->kind) {
   case TYPE_VECTOR:
-    for (uint64_t lane = 0; lane < type->count; lane += row_lanes(type)) {
-      read_lanes(bytes, offset, row_lanes(type), type->width, cells + lane);
+    for (uint64_t lane = 0; lane < type->count; lane += type_row_lanes(type)) {
+      read_lanes(bytes, offset, type_row_lanes(type), type->width, cells + lane);
       offset += type_row_stride(type);
     }
     break;
@@ -221,8 +217,8 @@ void bytes_write(Bytes *bytes, uint64_t offset, const Type *type, const Cell *ce
   case TYPE_VECTOR:
     if (type->rank > 1)
       write_padding(bytes, offset, type->size);
-    for (uint64_t lane = 0; lane < type->count; lane += row_lanes(type)) {
-      write_lanes(bytes, offset, row_lanes(type), type->width, cells + lane);
+    for (uint64_t lane = 0; lane < type->count; lane += type_row_lanes(type)) {
+      write_lanes(bytes, offset, type_row_lanes(type), type->width, cells + lane);
       offset += type_row_stride(type);
     }
     break;

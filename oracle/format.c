@@ -41,6 +41,12 @@ static void format_real(const Cell *cell, RealFormat format, Text *out) {
   text_printf(out, "%s%s", digits, strpbrk(digits, ".en") ? "" : ".0");
 }
 
+// An argument's own buffer is made before those that it points to.
+static bool is_nested_input(const Machine *machine, uint32_t id) {
+  const Object *previous = memory_object(machine, id - 1);
+  return previous->kind == OBJECT_INPUT && previous->index == memory_object(machine, id)->index;
+}
+
 void format_object(const Machine *machine, uint32_t id, Text *out) {
   const Object *object = memory_object(machine, id);
   unsigned line = object->site ? ir_location_line(object->site->location) : 0;
@@ -48,6 +54,8 @@ void format_object(const Machine *machine, uint32_t id, Text *out) {
     text_printf(out, "@%s", machine->program->globals[object->index]->name);
   else if (object->kind == OBJECT_FUNCTION)
     text_printf(out, "@%s", machine->program->functions[object->index]->name);
+  else if (id && !object->site && is_nested_input(machine, id))
+    text_printf(out, "another buffer behind %%arg%u", object->index);
   else if (!object->site)
     text_printf(out, "%%arg%u", object->index);
   else if (line)

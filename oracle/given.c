@@ -72,6 +72,8 @@ static void measure_list(Machine *machine, Given *given) {
       lengths[depth++]++;
       lengths[depth] = 0;
     } else if (*at == ']' || *at == '}') {
+      if (depth == 0)
+        given_reject(machine, given, "a bracket closes that was not opened");
       is_regular &= !shape[depth] || shape[depth] == lengths[depth];
       shape[depth] = lengths[depth];
       depth--;

@@ -30,7 +30,7 @@ static int exponent_bias(RealFormat format) {
 static double decode_narrow(Bits bits, RealFormat format) {
   unsigned fraction_width = formats[format].fraction;
   Bits magnitude = bits & bits_mask(formats[format].width - 1);
-  int exponent = (int)(magnitude >> fraction_width);
+  int exponent = (int)(magnitude >> fraction_width % MAX_WIDTH);
   unsigned significand = (unsigned)(magnitude & bits_mask(fraction_width));
   double value;
   if (magnitude >= infinity_bits(format))

@@ -80,9 +80,12 @@ static bool import_shape(TypeTable *table, MlirType source, Type *type) {
   return true;
 }
 
+uint64_t type_row_lanes(const Type *vector) {
+  return vector->rank - 1 < MAX_RANK ? (uint64_t)vector->shape[vector->rank - 1] : 1;
+}
+
 uint64_t type_row_size(const Type *vector) {
-  uint64_t lanes = vector->rank ? (uint64_t)vector->shape[vector->rank - 1] : 1;
-  return (lanes * vector->width + 7) / 8;
+  return (type_row_lanes(vector) * vector->width + 7) / 8;
 }
 
 uint64_t type_row_stride(const Type *vector) {

@@ -90,7 +90,8 @@ Type type_scalar(TypeKind kind, unsigned width, uint64_t align);
 Type type_array(const Type *element, uint64_t count);
 Type type_struct(Arena *arena, const Type *const *members, size_t count, bool packed);
 
-// The bytes of one innermost row of a vector, and from that row to the next.
+// Of one innermost row of a vector: its lanes, its bytes, and the bytes from it to the next.
+uint64_t type_row_lanes(const Type *vector);
 uint64_t type_row_size(const Type *vector);
 uint64_t type_row_stride(const Type *vector);
 // The scalar type of the value's cell number `cell`.

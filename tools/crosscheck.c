@@ -15,7 +15,7 @@ typedef struct {
   MlirModule module;
   Route route;
   Replica replica;
-} Sample;
+} Specimen;
 
 typedef struct {
   char *reason;
@@ -29,7 +29,7 @@ typedef struct {
   LIST(Exclusion) exclusions;
 } Tally;
 
-static void exclude(Tally *tally, const Sample *sample, const char *reason) {
+static void exclude(Tally *tally, const Specimen *sample, const char *reason) {
   for (size_t i = 0; i < tally->exclusions.count; i++) {
     if (string_equal(tally->exclusions.items[i].reason, reason)) {
       tally->exclusions.items[i].count++;
@@ -39,7 +39,7 @@ static void exclude(Tally *tally, const Sample *sample, const char *reason) {
   LIST_PUSH(tally->exclusions, (Exclusion){xstrdup(reason), 1, sample->seed});
 }
 
-static void disagree(Tally *tally, const Sample *sample, const Text *why) {
+static void disagree(Tally *tally, const Specimen *sample, const Text *why) {
   tally->disagreed++;
   printf("DISAGREEMENT: profile %s, seed %" PRIu64 ": %s\n", profile_name(tally->profile),
          sample->seed, text_string(why));
@@ -47,7 +47,7 @@ static void disagree(Tally *tally, const Sample *sample, const Text *why) {
 }
 
 // Returns where the next sample's lines start.
-static const char *compare(Tally *tally, const Sample *sample, const char *lines) {
+static const char *compare(Tally *tally, const Specimen *sample, const char *lines) {
   Text expected = {0}, native = {0}, why = {0};
   transcript_expected(&sample->replica, &expected);
   lines = transcript_read(&sample->replica, lines, &native);
@@ -65,12 +65,12 @@ static const char *compare(Tally *tally, const Sample *sample, const char *lines
 
 // Requires samples that can share a module. Drops those that cannot be closed, and halves a batch
 // that does not run to its end.
-static void run_batch(Tally *tally, Sample **samples, size_t count) {
+static void run_batch(Tally *tally, Specimen **samples, size_t count) {
   DriverBatch batch = {0};
   Text text = {0};
   size_t kept = 0;
   for (size_t i = 0; i < count; i++, text_clear(&text)) {
-    Sample *sample = samples[i];
+    Specimen *sample = samples[i];
     if (driver_batch_add(&batch, mlirModuleGetOperation(sample->module), &sample->replica, &text))
       samples[kept++] = sample;
     else
@@ -97,17 +97,17 @@ static void run_batch(Tally *tally, Sample **samples, size_t count) {
   text_free(&text);
 }
 
-static bool can_share_module(const Sample *a, const Sample *b) {
+static bool can_share_module(const Specimen *a, const Specimen *b) {
   return a->route.is_fir == b->route.is_fir &&
          ir_attr(mlirModuleGetOperation(a->module), "dlti.dl_spec").ptr ==
              ir_attr(mlirModuleGetOperation(b->module), "dlti.dl_spec").ptr;
 }
 
-static void run_samples(Tally *tally, Sample **samples, size_t count) {
+static void run_samples(Tally *tally, Specimen **samples, size_t count) {
   for (size_t start = 0, end; start < count; start = end) {
     end = start + 1;
     for (size_t i = end; i < count; i++) {
-      Sample *sample = samples[i];
+      Specimen *sample = samples[i];
       if (can_share_module(samples[start], sample)) {
         samples[i] = samples[end];
         samples[end++] = sample;
@@ -118,7 +118,7 @@ static void run_samples(Tally *tally, Sample **samples, size_t count) {
 }
 
 // Takes the first input, from one that the seed picks, on which the program is defined.
-static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, Sample *sample) {
+static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, Specimen *sample) {
   MlirOperation module = mlirModuleGetOperation(sample->module);
   const Program *program = oracle_import(oracle, arena, module);
   sample->route = driver_route(module, program);
@@ -145,12 +145,12 @@ static void check_seeds(Tally *tally, MlirContext context, uint64_t first, size_
   Generator *generator = generator_create(context);
   Oracle *oracle = oracle_create(context);
   Arena arena = {0};
-  Sample samples[BATCH_SIZE] = {0}, *runnable[BATCH_SIZE];
+  Specimen samples[BATCH_SIZE] = {0}, *runnable[BATCH_SIZE];
   size_t runnable_count = 0;
   for (size_t i = 0; i < count; i++) {
     Recipe recipe = {.profile = tally->profile, .seed = first + i};
     samples[i] =
-        (Sample){.seed = recipe.seed, .module = generator_build(generator, &recipe).module};
+        (Specimen){.seed = recipe.seed, .module = generator_build(generator, &recipe).module};
     if (interpret(tally, oracle, &arena, &samples[i]))
       runnable[runnable_count++] = &samples[i];
   }

@@ -8,80 +8,101 @@
 // A reduced case needs all that it holds, but some of that only feeds or shows the bug. So the
 // ingredients are tried in groups, from those that are seldom there by chance to those that often
 // are, and the first group that a case has anything of names it.
-static const Ingredients groups[] = {
-    HAS(DEBUG_INFO),
-    HAS(STORED_ADDRESS),
-    HAS(VOLATILE) | HAS(ATOMIC) | HAS(LIFETIME),
-    HAS(SELF_COPY),
-    HAS(ELSE_BRANCH),
-    HAS(MIXED_WIDTHS),
-    HAS(TRANSFER) | HAS(MASKED_ACCESS) | HAS(VECTOR_ACCESS) | HAS(SUBVIEW) | HAS(RESHAPE) |
-        HAS(LAYOUT_MAP),
-    HAS(POISON),
-    HAS(BIT_LANES),
-    HAS(ODD_TYPE),
-    HAS(PACKED),
-    HAS(INTRINSIC) | HAS(DERIVED_POINTER),
-    HAS(EMPTY_TYPE),
-    HAS(PARALLEL) | HAS(SEMI_AFFINE) | HAS(STEP) | HAS(CARRIED_VALUE) | HAS(HEAP),
-    HAS(CONTROL_FLOW),
-    HAS(OTHER_NAME),
-    HAS(AFFINE_LOOP) | HAS(AFFINE_IF),
+static const struct {
+  Ingredients any;
+  Ingredients also; // named too, when the group is
+} groups[] = {
+    {HAS(DEBUG_INFO), 0},
+    {HAS(STORED_ADDRESS), 0},
+    {HAS(SELF_COPY), 0},
+    {HAS(ELSE_BRANCH), 0},
+    {HAS(MIXED_WIDTHS), 0},
+    {HAS(TRANSFER) | HAS(MASKED_ACCESS) | HAS(VECTOR_ACCESS) | HAS(SUBVIEW) | HAS(RESHAPE) |
+         HAS(LAYOUT_MAP),
+     0},
+    {HAS(POISON), HAS(INTRINSIC)},
+    {HAS(BIT_LANES), 0},
+    {HAS(ODD_TYPE), HAS(INTRINSIC)},
+    {HAS(INTRINSIC), HAS(DERIVED_POINTER)},
+    {HAS(PACKED), 0},
+    {HAS(VOLATILE) | HAS(ATOMIC) | HAS(LIFETIME), 0},
+    {HAS(EMPTY_TYPE), 0},
+    {HAS(DERIVED_POINTER), 0},
+    {HAS(NESTED_GRAPH), 0},
+    {HAS(SCF_LOOP), 0},
+    {HAS(PARALLEL) | HAS(SEMI_AFFINE) | HAS(STEP) | HAS(CARRIED_VALUE) | HAS(HEAP), 0},
+    {HAS(CONTROL_FLOW), 0},
+    {HAS(OTHER_NAME), 0},
+    {HAS(AFFINE_LOOP) | HAS(AFFINE_IF), 0},
 };
 static const Ingredients common =
     HAS(CONTROL_FLOW) | HAS(OTHER_NAME) | HAS(AFFINE_LOOP) | HAS(AFFINE_IF);
+
+static Ingredients telling_ingredients(Ingredients all) {
+  for (size_t i = 0; i < COUNT_OF(groups); i++)
+    if (all & groups[i].any)
+      return all & (groups[i].any | groups[i].also);
+  return 0;
+}
 
 static bool says(const char *symptom, const char *piece) {
   return strstr(symptom, piece) != NULL;
 }
 
-// The symptoms that many causes share.
-static bool is_vague(Verdict verdict, const char *symptom) {
-  return verdict == VERDICT_HANG || says(symptom, "is corrupt") || says(symptom, "no named frame");
+// What went wrong, as coarsely as one cause's cases agree on it.
+typedef struct {
+  const char *kind;
+  Ingredients ingredients;
+} Print;
+
+static Print print_of_miscompile(const char *symptom, Ingredients all) {
+  Ingredients telling = telling_ingredients(all);
+  if (says(symptom, "misaligned"))
+    return (Print){"a misaligned access", all & HAS(INTRINSIC)};
+  if (telling & ~common)
+    return (Print){"a wrong result", telling};
+  // Where the ingredients say little, the harm says more.
+  return (Print){signature_harm(symptom) == HARM_LOST_STORE ? "a lost or moved store"
+                                                            : "a stale value",
+                 telling};
 }
 
-static void put_ingredients(Ingredients ingredients, Text *title) {
+static Print print_of_failure(Verdict verdict, const char *symptom, Ingredients all) {
+  // These meet freed memory or a wrong type, which shows in any way at all.
+  if (all & HAS(SELF_COPY))
+    return (Print){"any failure", HAS(SELF_COPY)};
+  if (all & HAS(BIG_ENDIAN))
+    return (Print){"any failure", all & (HAS(ODD_TYPE) | HAS(BIT_LANES))};
+  if (verdict == VERDICT_HANG || says(symptom, "is corrupt") || says(symptom, "no named frame"))
+    return (Print){symptom, telling_ingredients(all)};
+  // Each op that meets a memref of the wrong rank, or each bound, complains in its own words.
+  if (says(symptom, " rank") || says(symptom, "indices"))
+    return (Print){"a wrong rank", all & (HAS(SUBVIEW) | HAS(RESHAPE))};
+  if (says(symptom, "er bound map"))
+    return (Print){"a wrong bound", 0};
+  return (Print){symptom, all & (HAS(DEBUG_INFO) | HAS(BIT_LANES))};
+}
+
+static void put_ingredients(Ingredients ingredients, Text *out) {
   const char *joint = ", with ";
   for (unsigned i = 0; i < INGREDIENT_COUNT; i++) {
     if (ingredients >> i & 1) {
-      text_printf(title, "%s%s", joint, ingredient_words(i));
+      text_printf(out, "%s%s", joint, ingredient_words(i));
       joint = " and ";
     }
   }
 }
 
-static Ingredients telling_ingredients(Ingredients all) {
-  for (size_t i = 0; i < COUNT_OF(groups); i++) {
-    Ingredients found = all & groups[i];
-    // Copies take a slot apart by other rules than loads and stores do.
-    if (found)
-      return found & (HAS(POISON) | HAS(ODD_TYPE)) ? all & (found | HAS(INTRINSIC)) : found;
-  }
-  return 0;
-}
-
-static void describe(MlirOperation module, Verdict verdict, const char *symptom, Text *title) {
-  Ingredients all = ingredients_of(module), telling = telling_ingredients(all);
-  if (verdict != VERDICT_MISCOMPILE) {
-    text_puts(title, symptom);
-    telling = is_vague(verdict, symptom) ? telling : all & (HAS(DEBUG_INFO) | HAS(BIT_LANES));
-  } else if (says(symptom, "misaligned")) {
-    text_puts(title, "a misaligned access");
-    telling = all & HAS(INTRINSIC);
-  } else if (telling & ~common) {
-    text_puts(title, "a wrong result");
-  } else {
-    // Where the ingredients say little, what went wrong says more.
-    text_puts(title, signature_harm(symptom) == HARM_LOST_STORE ? "a lost or moved store"
-                                                                : "a stale value");
-  }
-  // The reducer tries the other byte order, so this one is never there by chance.
-  put_ingredients(telling | (all & HAS(BIG_ENDIAN)), title);
-}
-
 void fingerprint_case(MlirOperation module, Verdict verdict, const char *pass, const char *symptom,
                       Text *signature, Text *title) {
-  size_t start = title->length;
-  describe(module, verdict, symptom, title);
-  signature_build(verdict, pass, text_string(title) + start, signature);
+  Ingredients all = ingredients_of(module);
+  Print print = verdict == VERDICT_MISCOMPILE ? print_of_miscompile(symptom, all)
+                : verdict == VERDICT_MISSED   ? (Print){symptom, 0}
+                                              : print_of_failure(verdict, symptom, all);
+  // The reducer tries the other byte order, so this one is never there by chance.
+  print.ingredients |= all & HAS(BIG_ENDIAN);
+  signature_build(verdict, pass, print.kind, signature);
+  put_ingredients(print.ingredients, signature);
+  text_puts(title, verdict == VERDICT_MISCOMPILE ? print.kind : symptom);
+  put_ingredients(print.ingredients, title);
 }

@@ -32,6 +32,11 @@ static const struct {
     {"vector_store", HAS(VECTOR_ACCESS)},
     {"vector.load", HAS(VECTOR_ACCESS)},
     {"vector.store", HAS(VECTOR_ACCESS)},
+    {"scf.for", HAS(SCF_LOOP)},
+    {"scf.while", HAS(SCF_LOOP)},
+    {"scf.parallel", HAS(SCF_LOOP)},
+    {"scf.execute_region", HAS(NESTED_GRAPH)},
+    {".realloc", HAS(HEAP)},
     {"affine.parallel", HAS(PARALLEL)},
     {"affine.for", HAS(AFFINE_LOOP)},
     {"affine.if", HAS(AFFINE_IF)},
@@ -149,7 +154,10 @@ typedef struct {
 static Ingredients of_access(Survey *survey, MlirOperation op, bool is_store) {
   MlirType type =
       mlirValueGetType(is_store ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0));
-  Ingredients found = is_store && is_address(type) ? HAS(STORED_ADDRESS) : 0;
+  Ingredients found =
+      is_store && is_address(type) && mlirValueIsAOpResult(root_of(mlirOperationGetOperand(op, 0)))
+          ? HAS(STORED_ADDRESS)
+          : 0;
   if (string_starts_with(ir_op_name(op), "llvm."))
     return found | of_memory_type(type);
   uint64_t place = pointer_key(ir_attr(op, "map").ptr);

@@ -10,7 +10,7 @@
   X(LIFETIME, "a lifetime or invariant marker") \
   X(VOLATILE, "a volatile access") \
   X(ATOMIC, "an atomic access") \
-  X(STORED_ADDRESS, "an address stored as a value") \
+  X(STORED_ADDRESS, "a slot's address stored as a value") \
   X(POISON, "poison or undef") \
   X(MIXED_WIDTHS, "accesses of two widths at one index") \
   X(VECTOR_ACCESS, "a vector access") \
@@ -33,6 +33,8 @@
   X(PACKED, "a packed struct") \
   X(EMPTY_TYPE, "a type of no size") \
   X(BIG_ENDIAN, "big-endian layout") \
+  X(NESTED_GRAPH, "blocks inside a region") \
+  X(SCF_LOOP, "an scf loop") \
   X(OTHER_NAME, "a view or a call") \
   X(AFFINE_LOOP, "an affine loop") \
   X(AFFINE_IF, "an affine.if") \

@@ -9,7 +9,7 @@
 
 #define NO_PASSES "builtin.module()"
 enum { ORDER_REPEATS = 16 }; // sroa orders new slots by address
-enum { REPEATS = 3 };       // a use after free may strike only now and then
+enum { REPEATS = 3 };        // a use after free may strike only now and then
 
 // What goes around the tool's command.
 typedef struct {
