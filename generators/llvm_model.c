@@ -304,14 +304,17 @@ const Model llvm_model = {
     .name = "llvm",
     .spelling = &llvm_spelling,
     .dialects = (const char *const[]){"llvm", "dlti", NULL},
-    .pipelines = (const PipelineRow[]){{.passes = "sroa,mem2reg", .weight = 12},
-                                       {.passes = "mem2reg", .weight = 9},
-                                       {.passes = "sroa", .weight = 5},
-                                       {.passes = "inline,sroa,mem2reg", .weight = 2},
-                                       {.passes = "canonicalize,sroa,mem2reg", .weight = 2},
-                                       {.passes = "cse,mem2reg,sroa,mem2reg", .weight = 1},
-                                       {.passes = "sroa,mem2reg,canonicalize", .weight = 1},
-                                       {0}},
+    .pipelines =
+        (const PipelineRow[]){
+            {.passes = "sroa,mem2reg", .weight = 12},
+            {.passes = "mem2reg", .weight = 9},
+            {.passes = "sroa", .weight = 5},
+            {.passes = "inline,sroa,mem2reg", .weight = 2},
+            {.passes = "canonicalize,sroa,mem2reg", .weight = 2},
+            {.passes = "cse,mem2reg,sroa,mem2reg", .weight = 1},
+            {.passes = "sroa,mem2reg,canonicalize", .weight = 1},
+            {.passes = "promote-views,mem2reg", .weight = 2, .unlikely = llvm_byte_features},
+            {0}},
     .basics =
         (const Feature *const[]){&statement_store, &statement_load, &statement_new_life, NULL},
     .features =

@@ -191,6 +191,8 @@ const Model views_model = {
              .weight = 2,
              .set = PIPELINES_NEIGHBOURS,
              .likely = (const Feature *const[]){&feature_heap, NULL}},
+            {.passes = "promote-views,mem2reg", .weight = 1},
+            {.passes = "fold-memref-alias-ops,promote-views,sroa,mem2reg", .weight = 1},
             {0}},
     .basics =
         (const Feature *const[]){&statement_store, &statement_load, &statement_view_chain, NULL},

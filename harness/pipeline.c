@@ -233,6 +233,18 @@ void pipeline_print(const Pipeline *pipeline, Text *out) {
   text_putc(out, ')');
 }
 
+bool pipeline_names_own_pass(const char *source, Text *out) {
+  char *words = xstrdup(source), *rest = words;
+  const char *word = "";
+  while (word && !passes_is_own(word))
+    word = strsep(&rest, SPACES ",(){}");
+  bool found = word != NULL;
+  if (found)
+    text_printf(out, "%s is slotsmith's own pass, which no stock tool has", word);
+  free(words);
+  return found;
+}
+
 const char *pipeline_in_source(Arena *arena, const char *source) {
   for (const char *line = source; *line; line = strchrnul(line, '\n')) {
     line += strspn(line, SPACES);

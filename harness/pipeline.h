@@ -34,6 +34,9 @@ Pipeline pipeline_slice(const Pipeline *pipeline, size_t first, size_t count);
 // Appends "builtin.module(...)", as mlir-opt takes it.
 void pipeline_print(const Pipeline *pipeline, Text *out);
 
+// If the pipeline's text names one of slotsmith's own passes, appends that no stock tool has it.
+bool pipeline_names_own_pass(const char *source, Text *out);
+
 #define PIPELINE_LABEL "// pipeline:"
 // What follows the label on the first line of the source that starts with it; null when none does.
 const char *pipeline_in_source(Arena *arena, const char *source);

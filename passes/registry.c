@@ -1,5 +1,6 @@
 #include "passes/registry.h"
 
+#include "passes/promote_views.h"
 #include "support/ir.h"
 #include "support/shim_pass.h"
 
@@ -13,8 +14,11 @@ struct OwnPass {
   OwnPass *next;
 };
 
+static OwnPass promote_views_pass = {.name = "promote-views",
+                                     .summary = "Move accesses through views onto their slot",
+                                     .run = promote_views};
 // Global, as MLIR's registry is.
-static OwnPass *own_passes;
+static OwnPass *own_passes = &promote_views_pass;
 
 void passes_register(const char *name, const char *summary, PassFunction *run, void *data) {
   if (passes_is_own(name))
