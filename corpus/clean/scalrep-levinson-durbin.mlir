@@ -2,6 +2,7 @@
 // @main solves the system for r[i] = 1 / (i + 2) on 2,000 elements, and sums the solution.
 // pipeline: affine-scalrep
 // verdict: ok
+// leaves: 12 affine.load, 12 affine.store
 // returns: -0.7834678032865553
 func.func @durbin(%n: i32, %r: memref<2000xf64>, %y: memref<2000xf64>) {
   %zero = arith.constant 0.0 : f64

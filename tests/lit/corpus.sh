@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds every .mlir file under a folder to its own `// verdict:` and `// returns:` lines.
+# Holds every .mlir file under a folder to its own `// verdict:`, `// returns:` and `// leaves:` lines.
 # Usage: corpus.sh SLOTSMITH FOLDER
 set -uo pipefail
 shopt -s globstar nullglob
@@ -44,9 +44,25 @@ check_result() {
   [[ $actual == "$expected" ]] || fail "expected the result $expected, got: $actual"
 }
 
+# "2 affine.load, 0 memref.alloca": how many of each op the passes' output has.
+check_leftovers() {
+  local expected output pins pin count op actual
+  expected=$(stated leaves)
+  [[ -n $expected ]] || return
+  output=$("$slotsmith" opt "$file") || fail "opt failed"
+  IFS=, read -ra pins <<<"$expected"
+  for pin in "${pins[@]}"; do
+    read -r count op <<<"$pin"
+    grep -v '^ *//' "$file" | grep -wF -- "$op" >/dev/null || fail "the input has no $op"
+    actual=$(grep -cwF -- "$op" <<<"$output")
+    [[ $actual == "$count" ]] || fail "expected $count $op to be left, got $actual"
+  done
+}
+
 for file in "${files[@]}"; do
   check_verdict
   check_result
+  check_leftovers
 done
 echo "${#files[@]} files, $failures failures"
 ((${#files[@]} > 0 && failures == 0))
