@@ -1,5 +1,6 @@
 #include "harness/findings.h"
 
+#include "passes/registry.h"
 #include "support/ir.h"
 #include "support/json.h"
 
@@ -61,6 +62,8 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
     fputs(outcome->changed ? " (changed)" : " (unchanged)", stream);
   fprintf(stream, "%s%s\n", outcome->detail.length ? ": " : "", text_string(&outcome->detail));
   findings_print_indented(text_string(&outcome->witness), stream);
+  if (passes_is_own(text_string(&outcome->pass)))
+    fprintf(stream, "  %s is slotsmith's own pass, not MLIR's\n", text_string(&outcome->pass));
   print_never_run(outcome, stream);
   fflush(stream);
 }

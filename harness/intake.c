@@ -165,10 +165,10 @@ static void start_next(Intake *intake, Lane *lane) {
 }
 
 void intake_add(Intake *intake, Incident incident) {
-  bool is_finding = verdict_is_finding(incident.verdict);
-  if (!is_finding)
+  bool is_failure = verdict_is_failure(incident.verdict);
+  if (!is_failure)
     remark(intake, &incident, verdict_name(incident.verdict), text_string(&incident.key), NULL);
-  if (!is_finding || count_if_known(intake, &incident)) {
+  if (!is_failure || count_if_known(intake, &incident)) {
     text_free(&incident.key);
     return;
   }
@@ -260,9 +260,9 @@ static void accept_replay(Intake *intake, const Lane *lane, const Incident *inci
   Kind *kind = kind_of(intake, incident), unrelated = {0};
   // A slow pass whose output is wrong says nothing of the next slow pass.
   bool was_slow = incident->verdict == VERDICT_HANG && outcome->verdict != VERDICT_HANG;
-  bool is_finding = verdict_is_finding(outcome->verdict);
-  kind->refuted += was_slow || !is_finding;
-  if (is_finding)
+  bool is_failure = verdict_is_failure(outcome->verdict);
+  kind->refuted += was_slow || !is_failure;
+  if (is_failure)
     accept_finding(intake, lane, was_slow ? &unrelated : kind, text_string(&incident->key));
   else if (!was_slow)
     count_unconfirmed(intake, incident, "unconfirmed");

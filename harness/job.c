@@ -11,6 +11,7 @@ void job_put(const Job *job, Message *message) {
   message_put_string(message, job->pipeline);
   message_put_string(message, job->function);
   message_put_string(message, job->arguments);
+  message_put_string(message, job->options.baseline);
   message_put_blob(message, job->recipe.choices, job->recipe.choice_count);
 }
 
@@ -26,6 +27,7 @@ void job_get(Job *job, Message *message) {
   job->pipeline = get_optional(message, job->pipeline);
   job->function = get_optional(message, job->function);
   job->arguments = get_optional(message, job->arguments);
+  job->options.baseline = get_optional(message, job->options.baseline);
   job->recipe.choices = (const uint8_t *)get_optional(message, job->recipe.choices);
 }
 
@@ -110,11 +112,8 @@ void reply_add_judged(Reply *reply, Judge *judge, const Program *input, const ch
   }
   if (program_notice(input))
     text_puts(&reply->notice, program_notice(input));
-}
-
-static bool is_defined_function(MlirOperation op) {
-  return (ir_op_is(op, "func.func") || ir_op_is(op, "llvm.func")) &&
-         !mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 0)));
+  if (*judge_notice(judge))
+    text_printf(&reply->notice, "%s%s", reply->notice.length ? "; " : "", judge_notice(judge));
 }
 
 static void make_declaration(MlirOperation function) {
@@ -137,7 +136,7 @@ static void isolate_in(MlirOperation module, Isolation *isolation) {
   FOR_EACH_OP (op, mlirRegionGetFirstBlock(mlirOperationGetRegion(module, 0))) {
     if (ir_op_is(op, "builtin.module"))
       isolate_in(op, isolation);
-    if (!is_defined_function(op))
+    if (!source_is_defined_function(op))
       continue;
     if (++isolation->seen == isolation->isolate || !isolation->isolate) {
       isolation->name = ir_symbol_name(op);

@@ -1,6 +1,7 @@
 #include "harness/judge.h"
 
 #include "harness/compiler.h"
+#include "harness/missed.h"
 #include "support/list.h"
 #include "triage/signature.h"
 
@@ -14,10 +15,12 @@ struct Judge {
   Compiler *compiler;
   Watch *watch, unwatched;
   Judgement judgement;
+  Missed missed;
   // The case in hand:
   Arena arena;
   const Pipeline *pipeline;
   OracleOptions options;
+  bool seeks_missed;
   const Program *input;
   LIST(Stage) stages; // the last is the output; the others are kept only to explain
 };
@@ -27,6 +30,7 @@ Judge *judge_create(MlirContext context, Watch *watch) {
   judge->watch = watch ? watch : &judge->unwatched;
   judge->oracle = oracle_create(context);
   judge->compiler = compiler_create(context, judge->watch);
+  judge->missed = (Missed){.oracle = judge->oracle, .arena = &judge->arena, .watch = judge->watch};
   return judge;
 }
 
@@ -34,6 +38,7 @@ void judge_destroy(Judge *judge) {
   compiler_destroy(judge->compiler);
   oracle_destroy(judge->oracle);
   judgement_free(&judge->judgement);
+  missed_free(&judge->missed);
   arena_free(&judge->arena);
   LIST_FREE(judge->stages);
   free(judge);
@@ -55,6 +60,10 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
                                                                : options->aliasing == ALIASING_NO,
   };
   judge->input = oracle_import(judge->oracle, &judge->arena, module);
+  judge->seeks_missed = options->missed;
+  text_clear(&judge->missed.notice);
+  if (options->missed)
+    missed_begin(&judge->missed, module, pipeline, options->baseline);
   return judge->input;
 }
 
@@ -93,14 +102,24 @@ bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeli
 
 bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
   const Pipeline *pipeline = judge->pipeline;
-  if (pipeline->count == 0 || (pipeline->count > 1 && !judge->options.explain))
-    return judge_run_passes(judge, module, pipeline, failure) &&
-           judge_accept_output(judge, module, failure);
-  for (size_t i = 0; i < pipeline->count; i++)
-    if (!compiler_run_step(judge->compiler, &pipeline->steps[i], module, failure) ||
-        !add_stage(judge, module, pipeline->steps[i].pass, failure))
+  bool keeps_stages = pipeline->count == 1 || (pipeline->count && judge->options.explain);
+  for (size_t i = 0; i < pipeline->count; i++) {
+    const PipelineStep *step = &pipeline->steps[i];
+    if (!compiler_run_step(judge->compiler, step, module, failure) ||
+        (keeps_stages && !add_stage(judge, module, step->pass, failure)))
       return false;
+    if (judge->seeks_missed)
+      missed_after_step(&judge->missed, module, step);
+  }
+  if (!keeps_stages && !judge_accept_output(judge, module, failure))
+    return false;
+  if (judge->seeks_missed)
+    missed_finish(&judge->missed, module);
   return true;
+}
+
+const char *judge_notice(const Judge *judge) {
+  return text_string(&judge->missed.notice);
 }
 
 long judge_find_function(const Program *program, const char *function) {
@@ -156,6 +175,8 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
     compare(judge, output, function, outcome);
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->stages.count > 1)
     blame(judge, function, outcome);
+  if (outcome->verdict == VERDICT_OK && judge->seeks_missed)
+    missed_judge(&judge->missed, judge->input, function, &judge->options, outcome);
   outcome->changed = program_changed(judge->input, output->program, function);
   text_puts(&outcome->function, function);
 }

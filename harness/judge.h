@@ -11,12 +11,14 @@
 typedef enum { ALIASING_AUTO, ALIASING_YES, ALIASING_NO } Aliasing;
 
 typedef struct {
-  unsigned inputs;   // 0 for the oracle's default
-  uint64_t fuel;     // likewise
-  Aliasing aliasing; // whether arguments may overlap; by default as the pipeline allows
-  bool explain;      // slower: trace a miscompile, and find the guilty pass among several
-  bool search;       // slower: look for inputs that reach every block
-  bool audit;        // look for the blemishes of a miscompile's input
+  unsigned inputs;      // 0 for the oracle's default
+  uint64_t fuel;        // likewise
+  Aliasing aliasing;    // whether arguments may overlap; by default as the pipeline allows
+  bool explain;         // slower: trace a miscompile, and find the guilty pass among several
+  bool search;          // slower: look for inputs that reach every block
+  bool audit;           // look for the blemishes of a miscompile's input
+  bool missed;          // look for missed promotions; prints and forks
+  const char *baseline; // with `missed`, a tool to compare with; borrowed, and may be null
 } JudgeOptions;
 enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
 
@@ -43,6 +45,9 @@ bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure);
 // Instead of judge_transform, takes an output that was made elsewhere.
 bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure);
 void judge_function(Judge *judge, const char *function, Outcome *outcome);
+
+// Why the case in hand was not compared with the baseline tool; else empty.
+const char *judge_notice(const Judge *judge);
 
 // Only runs the passes, without the oracle.
 bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,

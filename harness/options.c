@@ -1,6 +1,7 @@
 #include "harness/options.h"
 
 #include "generators/generator.h"
+#include "harness/external_tool.h"
 #include "support/hash.h"
 #include "triage/store.h"
 
@@ -44,6 +45,11 @@ static void parse_string(const OptionSpec *spec, const char *text, void *field) 
 
 static void parse_symbol(const OptionSpec *spec, const char *text, void *field) {
   parse_string(spec, text + (*text == '@'), field);
+}
+
+static void parse_tool(const OptionSpec *spec, const char *text, void *field) {
+  parse_string(spec, text, field);
+  *(const char **)field = external_tool_find_or_die(text);
 }
 
 static void parse_argument(const OptionSpec *spec, const char *text, void *field) {
@@ -168,6 +174,10 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "inputs to try on a function with arguments", 1, 1000000},
   [OPTION_FUEL] = {"fuel", "N", parse_number, FIELD(fuel),
     "steps that one run may take", 1, 1000000000000000},
+  [OPTION_MISSED] = {"missed", NULL, parse_switch, FIELD(missed),
+    "also report missed promotions, which never change the exit status", 0, 0},
+  [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_tool, FIELD(baseline),
+    "a promotion is also missed when this mlir-opt leaves fewer accesses", 0, 0},
   [OPTION_CPU_LIMIT] = {"cpu-limit", "T", parse_duration, FIELD(limits.cpu_seconds),
     "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
   [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(limits.megabytes),
@@ -264,10 +274,26 @@ JudgeOptions options_for_judge(const Options *options) {
   return (JudgeOptions){.inputs = (unsigned)options->inputs,
                         .fuel = options->fuel,
                         .aliasing = (Aliasing)options->aliasing,
+                        .missed = options->missed || options->baseline,
+                        .baseline = options->baseline,
                         .explain = true,
                         .search = true};
 }
 
 Wishes options_wishes(const Options *options) {
   return (Wishes){options->pipeline, options->enable, options->disable, (unsigned)options->size};
+}
+
+CampaignSettings options_override(const Options *options, CampaignSettings settings) {
+  if (options->given & OPTION(ALIASING))
+    settings.aliasing = options->aliasing;
+  if (options->given & OPTION(INPUTS))
+    settings.inputs = options->inputs;
+  if (options->given & OPTION(FUEL))
+    settings.fuel = options->fuel;
+  if (options->given & OPTION(CPU_LIMIT))
+    settings.cpu_seconds = options->limits.cpu_seconds;
+  if (options->given & OPTION(MEMORY_LIMIT))
+    settings.megabytes = options->limits.megabytes;
+  return settings;
 }

@@ -24,6 +24,8 @@ typedef enum {
   OPTION_ALIASING,
   OPTION_INPUTS,
   OPTION_FUEL,
+  OPTION_MISSED,
+  OPTION_BASELINE_OPT,
   OPTION_CPU_LIMIT,
   OPTION_MEMORY_LIMIT,
   OPTION_STATUS,
@@ -41,6 +43,7 @@ typedef enum {
 typedef uint64_t OptionSet;
 #define OPTION(name) ((OptionSet)1 << OPTION_##name)
 #define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
+#define MISSED_OPTIONS (OPTION(MISSED) | OPTION(BASELINE_OPT))
 #define WISH_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
 #define LIMIT_OPTIONS (OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
 
@@ -50,7 +53,7 @@ typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {
   OptionSet given;
-  const char *pipeline, *entry, *database, *output, *script;
+  const char *pipeline, *entry, *database, *output, *script, *baseline;
   const char *arguments; // a line for each --arg; lasts as long as the process
   uint64_t profiles;     // bit i stands for profile i
   uint64_t seed;         // a fresh one unless given
@@ -62,7 +65,7 @@ typedef struct {
   uint64_t aliasing;            // an Aliasing
   double seconds;
   Limits limits;
-  bool trace, force, original, ir, json, help;
+  bool missed, trace, force, original, ir, json, help;
   char *const *operands;
   size_t operand_count;
   char *const *words; // the command and its arguments as typed, up to a null
@@ -72,6 +75,8 @@ typedef struct {
 Options options_parse(OptionSet allowed, int argc, char **argv);
 void options_print_help(OptionSet allowed, FILE *stream);
 JudgeOptions options_for_judge(const Options *options);
+// A campaign's settings, but for those that the user gave.
+CampaignSettings options_override(const Options *options, CampaignSettings settings);
 Wishes options_wishes(const Options *options);
 // A whole decimal number, without sign or spaces.
 bool options_parse_number(const char *text, uint64_t *number);

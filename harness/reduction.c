@@ -43,10 +43,6 @@ static void take_outcome(Outcome *to, Outcome *from) {
   *from = (Outcome){0};
 }
 
-static bool is_failure(Verdict verdict) {
-  return verdict_is_finding(verdict) || verdict == VERDICT_MISSED;
-}
-
 static bool is_misaligned(const Outcome *outcome) {
   return strstr(text_string(&outcome->detail), "misaligned") != NULL;
 }
@@ -71,7 +67,7 @@ static bool fails_alike(const Outcome *wanted, const Outcome *outcome) {
 static Outcome *find_failure(const Reply *reply, const Outcome *wanted) {
   for (size_t i = 0; reply->status == REPLY_DONE && i < reply->outcomes.count; i++) {
     Outcome *outcome = &reply->outcomes.items[i];
-    if (wanted ? fails_alike(wanted, outcome) : is_failure(outcome->verdict))
+    if (wanted ? fails_alike(wanted, outcome) : verdict_is_failure(outcome->verdict))
       return outcome;
   }
   return NULL;

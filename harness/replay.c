@@ -1,5 +1,6 @@
 #include "harness/replay.h"
 
+#include "harness/missed.h"
 #include "support/files.h"
 
 #include <inttypes.h>
@@ -178,6 +179,14 @@ JudgeOptions replay_judge_options(const CampaignSettings *settings) {
                         .fuel = settings->fuel,
                         .aliasing = (Aliasing)settings->aliasing,
                         .explain = true};
+}
+
+bool replay_seek_missed(const StoredCase *found, const char *baseline, JudgeOptions *options) {
+  options->missed = found->original.verdict == VERDICT_MISSED;
+  bool needs_tool =
+      options->missed && string_starts_with(found->original.detail, MISSED_BY_BASELINE);
+  options->baseline = needs_tool ? baseline : NULL;
+  return !needs_tool || baseline;
 }
 
 Limits replay_limits(const CampaignSettings *settings) {

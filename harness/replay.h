@@ -30,6 +30,9 @@ bool replay_load_recipe(const StoredRecipe *stored, Recipe *recipe);
 
 CampaignSettings replay_store_settings(const JudgeOptions *options, Limits limits);
 JudgeOptions replay_judge_options(const CampaignSettings *settings);
+// Has a stored missed promotion looked for again. False when it needs a baseline tool, and that is
+// null: the store does not name one, since reading a database must never run a program.
+bool replay_seek_missed(const StoredCase *found, const char *baseline, JudgeOptions *options);
 Limits replay_limits(const CampaignSettings *settings);
 
 #endif

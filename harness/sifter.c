@@ -114,6 +114,7 @@ static void reduce(int socket, void *argument) {
                               .limits = replay_limits(&found->settings),
                               .jobs = 1,
                               .seconds = REDUCTION_SECONDS};
+  replay_seek_missed(found, sieve->workshop->schedule->plan->options.baseline, &request.options);
   Limits first = schedule_first_limits(sieve->workshop->schedule->plan);
   if (first.cpu_seconds < request.limits.cpu_seconds)
     request.limits.cpu_seconds = first.cpu_seconds;

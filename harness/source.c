@@ -91,3 +91,8 @@ bool source_generate(MlirContext context, const Recipe *recipe, const char *pipe
   generator_destroy(generator);
   return valid;
 }
+
+bool source_is_defined_function(MlirOperation op) {
+  return (ir_op_is(op, "func.func") || ir_op_is(op, "llvm.func")) &&
+         !mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 0)));
+}

@@ -12,6 +12,7 @@ bool source_is_bytecode(const Text *source);
 MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error);
 // Reads the file into `source` and parses it; a failure is the user's mistake.
 MlirModule source_load_or_die(MlirContext context, const char *path, Text *source);
+bool source_is_defined_function(MlirOperation op);
 // Whether the program has the function. If not, `error` says what it has.
 bool source_has_function(const Program *program, const char *name, const char *function,
                          Text *error);

@@ -66,8 +66,10 @@ static void examine_failure(Bench *bench, Text *key) {
 
 static void report(Bench *bench) {
   Incident incident = {bench->desk->trial, bench->outcome.verdict, bench->outcome.changed, {0}};
-  if (verdict_is_finding(incident.verdict))
+  if (verdict_is_failure(incident.verdict))
     examine_failure(bench, &incident.key);
+  else if (incident.verdict == VERDICT_OK)
+    signature_generalize(judge_notice(bench->judge), &incident.key);
   else
     signature_generalize(text_string(&bench->outcome.detail), &incident.key);
   watch_enter(&bench->desk->watch, PHASE_IDLE);
@@ -121,12 +123,12 @@ static bool run_case(Bench *bench, uint64_t number) {
   Generated generated = begin_case(bench, number);
   judge_generated(bench, &generated, false);
   Verdict verdict = bench->outcome.verdict;
-  if (!verdict_is_finding(verdict)) {
+  if (!verdict_is_failure(verdict)) {
     desk->verdicts[verdict]++;
     desk->changed += bench->outcome.changed;
     desk->in_case = false;
   }
-  if (verdict != VERDICT_OK)
+  if (verdict != VERDICT_OK || *judge_notice(bench->judge))
     report(bench);
   return verdict != VERDICT_INVALID_IR && bench->outcome.verdict != VERDICT_INVALID_IR;
 }

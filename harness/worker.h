@@ -38,7 +38,7 @@ typedef struct {
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
 } Desk;
 
-// A case that failed, or was not judged.
+// A case that failed, was not judged, or is `ok` but was not compared with the baseline tool.
 typedef struct {
   Trial trial;
   Verdict verdict;

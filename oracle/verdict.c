@@ -25,6 +25,10 @@ bool verdict_is_finding(Verdict verdict) {
   return verdict >= VERDICT_MISCOMPILE && verdict <= VERDICT_HANG;
 }
 
+bool verdict_is_failure(Verdict verdict) {
+  return verdict_is_finding(verdict) || verdict == VERDICT_MISSED;
+}
+
 bool verdict_is_judged(Verdict verdict) {
   return verdict <= VERDICT_MISSED;
 }

@@ -1,3 +1,4 @@
+#include "harness/bug_table.h"
 #include "harness/commands/command.h"
 #include "harness/export/folder.h"
 #include "harness/findings.h"
@@ -157,14 +158,16 @@ static ExitStatus export_failure(Exporter *exporter, const CaseForm *stored) {
 // outlasts a campaign's short limit is no hang to report.
 static const CaseForm *load_bug(Options *options, Arena *arena, uint64_t id) {
   Store *store = store_open_or_die(options->database, STORE_READ);
-  Bug bug;
-  size_t count = 0;
-  const StoredCase *found = store_find_bug(store, arena, (int64_t)id, &bug)
-                                ? store_list_cases(store, arena, bug.id, &count)
-                                : NULL;
+  const StoredCase *found = NULL;
+  for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
+    Bug bug = bug_table_find_or_die(store, arena, options->database, id);
+    found = store_list_cases(store, arena, bug.id, &count);
+  }
   store_close(store);
-  if (!count)
-    die_bad_input("%s has no bug %" PRIu64, options->database, id);
+  if (found->original.verdict == VERDICT_MISSED)
+    die_bad_input("bug %" PRIu64 " is a missed promotion, which no script can show to fail; "
+                  "'slotsmith show' prints its case",
+                  id);
   if (!(options->given & OPTION(ALIASING)))
     options->aliasing = found->settings.aliasing;
   if (!options->inputs && found->settings.inputs > ORACLE_INPUTS)

@@ -51,13 +51,17 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
   return id;
 }
 
-static ExitStatus status_of(const CampaignCounts *counts, FailOn fail_on) {
-  return findings_status(&(Findings){
-      .own_fault = counts->faults,
-      .finding =
-          (fail_on == FAIL_ON_ANY && counts->bugs) || (fail_on == FAIL_ON_NEW && counts->new_bugs),
-      .judged = ledger_judged(counts),
-  });
+// A missed promotion is a bug in the store, but no finding.
+static bool has_finding(Store *store, int64_t campaign, FailOn fail_on) {
+  Arena arena = {0};
+  size_t count;
+  const Bug *bugs = store_list_campaign_bugs(store, &arena, campaign, &count);
+  bool found = false;
+  for (size_t i = 0; i < count; i++)
+    found |= verdict_is_finding(bugs[i].verdict) &&
+             (fail_on == FAIL_ON_ANY || (fail_on == FAIL_ON_NEW && bugs[i].opened_by == campaign));
+  arena_free(&arena);
+  return found;
 }
 
 static ExitStatus fuzz(const Options *options) {
@@ -68,11 +72,14 @@ static ExitStatus fuzz(const Options *options) {
   int64_t id = record_start(store, options, &plan);
   Console console = console_start(&schedule, store, id, options->database, options->json);
   CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
+  Findings findings = {.own_fault = counts.faults,
+                       .finding = has_finding(store, id, (FailOn)options->fail_on),
+                       .judged = ledger_judged(&counts)};
   console_free(&console);
   store_close(store);
   schedule_free(&schedule);
   mlirContextDestroy(context);
-  return status_of(&counts, (FailOn)options->fail_on);
+  return findings_status(&findings);
 }
 
 const Command command_fuzz = {
@@ -81,6 +88,6 @@ const Command command_fuzz = {
     .summary = "Run a campaign on generated programs, and store the bugs that it finds.",
     .options = OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(PROFILE) |
                OPTION(PASSES) | WISH_OPTIONS | OPTION(DB) | OPTION(FAIL_ON) | ORACLE_OPTIONS |
-               LIMIT_OPTIONS | OPTION(JSON),
+               MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
     .run = fuzz,
 };

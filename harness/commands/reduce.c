@@ -68,16 +68,17 @@ static void load_file(const Options *options, Arena *arena, ReductionRequest *re
 
 static StoredCase load_bug(const Options *options, Store *store, Arena *arena, uint64_t id,
                            ReductionRequest *request) {
-  Bug bug;
-  if (!store_find_bug(store, arena, (int64_t)id, &bug))
-    die_bad_input("%s has no bug %" PRIu64, options->database, id);
+  Bug bug = bug_table_find_or_die(store, arena, options->database, id);
   size_t count;
   StoredCase found = store_list_cases(store, arena, bug.id, &count)[0];
   text_puts(&request->source, store_best_form(&found)->ir);
   request->name = arena_printf(arena, "bug %" PRId64, bug.id);
   request->pipeline = options->pipeline ? options->pipeline : store_best_form(&found)->pipeline;
-  if (!(options->given & OPTION(ALIASING)))
-    request->options.aliasing = (Aliasing)found.settings.aliasing;
+  CampaignSettings settings = options_override(options, found.settings);
+  request->options = replay_judge_options(&settings);
+  request->options.search = true;
+  if (!replay_seek_missed(&found, options->baseline, &request->options))
+    die_bad_input("%s was found against a baseline tool; give --baseline-opt", request->name);
   return found;
 }
 
@@ -183,7 +184,7 @@ const Command command_reduce = {
     .most_operands = 1,
     .summary = "Shrink a failing file or a stored bug.",
     .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(OUTPUT) | OPTION(FORCE) | OPTION(TEST) |
-               OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS | LIMIT_OPTIONS |
-               OPTION(JSON),
+               OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS | MISSED_OPTIONS |
+               LIMIT_OPTIONS | OPTION(JSON),
     .run = reduce,
 };

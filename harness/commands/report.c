@@ -13,8 +13,10 @@ static Text source_of(const CaseForm *form) {
 }
 
 static const char *tool_for(const CaseForm *form) {
-  Text source = source_of(form);
-  return stock_opt_for(&source, form->pipeline);
+  Text source = source_of(form), remark = {0};
+  bool is_own = pipeline_names_own_pass(form->pipeline, &remark);
+  text_free(&remark);
+  return is_own ? NULL : stock_opt_for(&source, form->pipeline);
 }
 
 static bool transform(void *sandbox, const CaseForm *form, Text *out) {

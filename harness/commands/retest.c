@@ -1,6 +1,7 @@
 #include "harness/bug_table.h"
 #include "harness/commands/command.h"
 #include "harness/findings.h"
+#include "harness/missed.h"
 #include "harness/replay.h"
 #include "harness/sandbox.h"
 #include "support/hash.h"
@@ -40,21 +41,6 @@ static void note(Retest *retest, Today today, const char *label, const Text *det
   text_printf(&retest->detail, "%s: %s", label, text_string(detail));
 }
 
-// The campaign's, but for those given now.
-static CampaignSettings settings_for(const Options *options, CampaignSettings settings) {
-  if (options->given & OPTION(ALIASING))
-    settings.aliasing = options->aliasing;
-  if (options->given & OPTION(INPUTS))
-    settings.inputs = options->inputs;
-  if (options->given & OPTION(FUEL))
-    settings.fuel = options->fuel;
-  if (options->given & OPTION(CPU_LIMIT))
-    settings.cpu_seconds = options->limits.cpu_seconds;
-  if (options->given & OPTION(MEMORY_LIMIT))
-    settings.megabytes = options->limits.megabytes;
-  return settings;
-}
-
 // Forks of one process start from one heap, so each try after the first shuffles it, and has
 // freed memory overwritten.
 static void run_on_heap(Sandbox *sandbox, const Job *job, unsigned try, Reply *reply) {
@@ -71,13 +57,18 @@ static void run_on_heap(Sandbox *sandbox, const Job *job, unsigned try, Reply *r
 
 static void judge_form(Retest *retest, const StoredCase *found, const CaseForm *form, unsigned try,
                        Reply *reply) {
-  CampaignSettings settings = settings_for(retest->options, found->settings);
+  CampaignSettings settings = options_override(retest->options, found->settings);
   Job job = {.kind = JOB_JUDGE,
              .name = "case.mlir",
              .pipeline = form->pipeline,
              .function = form == &found->original ? GENERATED_ENTRY : NULL,
              .options = replay_judge_options(&settings)};
   job.options.search = true;
+  if (!replay_seek_missed(found, retest->options->baseline, &job.options)) {
+    reply_refuse(reply, MISTAKE_OTHER);
+    text_puts(&reply->text, "it was found against a baseline tool; give --baseline-opt");
+    return;
+  }
   text_puts(&job.source, form->ir);
   Sandbox *sandbox = sandbox_create(retest->context, replay_limits(&settings), SANDBOX_FRESH);
   run_on_heap(sandbox, &job, try, reply);
@@ -93,12 +84,15 @@ static void try_case(Retest *retest, const StoredCase *found, unsigned try) {
   judge_form(retest, found, form, try, &reply);
   if (reply.status != REPLY_DONE)
     note(retest, TODAY_NOT_JUDGED, "it cannot be run", &reply.text);
+  else if (form->verdict == VERDICT_MISSED &&
+           strstr(text_string(&reply.notice), MISSED_NO_BASELINE))
+    note(retest, TODAY_NOT_JUDGED, "it cannot be run", &reply.notice);
   bool judged = false;
   for (size_t i = 0; i < reply.outcomes.count; i++)
     judged |= verdict_is_judged(reply.outcomes.items[i].verdict);
   for (size_t i = 0; i < reply.outcomes.count; i++) {
     const Outcome *outcome = &reply.outcomes.items[i];
-    if (verdict_is_finding(outcome->verdict) || !judged)
+    if (verdict_is_failure(outcome->verdict) || !judged)
       note(retest, judged ? TODAY_FAILS : TODAY_NOT_JUDGED, verdict_name(outcome->verdict),
            &outcome->detail);
   }
@@ -179,7 +173,8 @@ static ExitStatus retest_all(const Options *options) {
   for (size_t i = 0; i < count; i++) {
     Bug bug = bugs[i];
     totals[retest_bug(&retest, store, &arena, &bug)]++;
-    findings.finding |= retest.today == TODAY_FAILS && bug.status != STATUS_INVALID;
+    findings.finding |= retest.today == TODAY_FAILS && bug.status != STATUS_INVALID &&
+                        verdict_is_finding(bug.verdict);
     findings.judged |= retest.today != TODAY_NOT_JUDGED;
   }
   print_totals(totals, count, options->json ? stderr : stdout);
@@ -194,6 +189,6 @@ const Command command_retest = {
     .name = "retest",
     .operands = "",
     .summary = "Run every stored bug on today's compiler, and update what is fixed or back.",
-    .options = OPTION(DB) | ORACLE_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
+    .options = OPTION(DB) | ORACLE_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(JSON),
     .run = retest_all,
 };

@@ -7,12 +7,23 @@
 
 #include <inttypes.h>
 
-static void put_commands(const Bug *bug, const CaseForm *form, const Options *options, Text *out) {
+static void put_commands(const Bug *bug, const StoredCase *found, const CaseForm *form,
+                         const Options *options, Text *out) {
   text_printf(out, "slotsmith show %" PRId64 " --ir%s --db ", bug->id,
               options->original ? " --original" : "");
   shell_quote(out, options->database);
-  text_puts(out, " > case.mlir\nslotsmith check case.mlir\n");
-  Text source = {0};
+  JudgeOptions judging = {0};
+  bool needs_tool = !replay_seek_missed(found, NULL, &judging);
+  text_printf(out, " > case.mlir\nslotsmith check case.mlir%s\n",
+              needs_tool       ? " --baseline-opt TOOL"
+              : judging.missed ? " --missed"
+                               : "");
+  Text source = {0}, remark = {0};
+  if (pipeline_names_own_pass(form->pipeline, &remark)) {
+    text_printf(out, "slotsmith opt case.mlir  # %s\n", text_string(&remark));
+    text_free(&remark);
+    return;
+  }
   text_puts(&source, form->ir);
   text_puts(out, stock_opt_for(&source, form->pipeline));
   text_free(&source);
@@ -24,7 +35,7 @@ static void put_commands(const Bug *bug, const CaseForm *form, const Options *op
 static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm *form,
                         const Options *options) {
   Text commands = {0};
-  put_commands(bug, form, options, &commands);
+  put_commands(bug, found, form, options, &commands);
   bug_table_print_heading(bug);
   fputs("status:    ", stdout);
   bug_table_print_status(bug);

@@ -219,6 +219,8 @@ static const char *choose_tool(Export *export) {
   StockRun run = {0};
   Text obstacle = {0}, flag = {0};
   export->tool = tool;
+  if (pipeline_names_own_pass(export->pipeline, &obstacle))
+    return keep(export, &obstacle);
   text_printf(&flag, "--pass-pipeline=%s", export->pipeline);
   if (!stock_run((const char *[]){tool, NULL}, &export->input, DEFAULT_CPU_SECONDS, &run) &&
       stock_run((const char *[]){tool, "--allow-unregistered-dialect", NULL}, &export->input,

@@ -1,5 +1,6 @@
 #include "harness/native/confirm.h"
 
+#include "harness/external_tool.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
 #include "harness/source.h"
@@ -204,16 +205,14 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
     text_printf(&result->detail, "the passes leave no output: %s", text_string(&failure->detail));
     return;
   }
-  Text flag = {0};
-  text_puts(&flag, "--pass-pipeline=");
-  pipeline_print(pipeline, &flag);
+  if (pipeline_names_own_pass(job->pipeline, &result->detail))
+    return;
   const char *tool = stock_opt_for(&job->source, job->pipeline);
   StockRun run = {0};
   // First without the passes, so that a tool that cannot read the file confirms nothing.
   bool reads = stock_run((const char *[]){tool, "--allow-unregistered-dialect", NULL}, &job->source,
                          DEFAULT_CPU_SECONDS, &run);
-  const char *words[] = {tool, "--allow-unregistered-dialect", text_string(&flag), NULL};
-  if (reads && stock_run(words, &job->source, DEFAULT_CPU_SECONDS, &run))
+  if (reads && external_tool_run(tool, pipeline, &job->source, DEFAULT_CPU_SECONDS, &run))
     result->opinion = OPINION_NOT_VISIBLE;
   else if (reads && !stock_lacks_pass(&run))
     result->opinion = OPINION_CONFIRMED;
@@ -222,7 +221,6 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
     text_printf(&result->detail, "; the linked MLIR gives %s: %s", verdict_name(failure->verdict),
                 text_string(&failure->detail));
   stock_free(&run);
-  text_free(&flag);
 }
 
 static bool fits_job(const Pair *pair, const Job *job, Text *error) {

@@ -22,9 +22,10 @@ static const char script[] = {
 static void put_command(const ReportSetup *setup, const Bug *bug, const CaseForm *form, Text *out) {
   Text command = {0}, database = {0};
   shell_quote(&database, setup->database);
+  const char *tool = setup->tool_for(form);
   text_printf(&command,
-              "slotsmith show %" PRId64 " --ir --db %s > case.mlir\n%s --pass-pipeline=", bug->id,
-              text_string(&database), setup->tool_for(form));
+              "slotsmith show %" PRId64 " --ir --db %s > case.mlir\n%s --%spipeline=", bug->id,
+              text_string(&database), tool ? tool : "slotsmith opt", tool ? "pass-" : "");
   shell_quote(&command, form->pipeline);
   text_printf(&command,
               " case.mlir\nslotsmith export %" PRId64 " bug-%" PRId64 " --db %s  # ready to file",

@@ -9,7 +9,7 @@ typedef struct {
   const char *compiler; // the one that `transform` runs
   // Appends what the passes make of the form. On false it has appended why there is no output.
   bool (*transform)(void *runner, const CaseForm *form, Text *out);
-  // The stock tool that reads the form.
+  // The stock tool that reads the form; null when only slotsmith has its passes.
   const char *(*tool_for)(const CaseForm *form);
   void *runner;
 } ReportSetup;
