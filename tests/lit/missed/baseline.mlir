@@ -12,7 +12,7 @@
 // RUN: %slotsmith check %s --pipeline mem2reg --baseline-opt true 2>&1 | FileCheck %s --check-prefixes=NOTICE,OK
 // RUN: %slotsmith check %s --pipeline mem2reg --baseline-opt echo 2>&1 | FileCheck %s --check-prefixes=NOTICE,OK
 // RUN: %exits 2 %slotsmith check %s --pipeline mem2reg --baseline-opt %t.absent 2>&1 | FileCheck %s --check-prefix=ABSENT
-// ABSENT: cannot run {{.*}}.absent: there is no such program
+// ABSENT: cannot run {{.*}}.absent: No such file or directory
 func.func @parts(%x: i32) -> i32 {
   %c1 = arith.constant 1 : index
   %slot = memref.alloca() : memref<2xi32>
