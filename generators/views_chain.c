@@ -150,9 +150,9 @@ static int64_t pick_divisor(Gen *gen, int64_t number) {
 }
 
 static void split_dimension(Gen *gen, Geometry *view, unsigned outer) {
-  if (outer >= view->rank || view->rank >= MAX_RANK)
+  if (outer >= MAX_RANK - 1)
     die_internal("a generator split a dimension that a view cannot have");
-  for (unsigned i = view->rank; i > outer; i--) {
+  for (unsigned i = MAX_RANK - 1; i > outer; i--) {
     view->sizes[i] = view->sizes[i - 1];
     view->strides[i] = view->strides[i - 1];
   }

@@ -10,6 +10,7 @@
 enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8, QUICK_FUEL = 20000 };
 // Many candidates of a hang hang too, and each takes this long.
 #define LEAST_CANDIDATE_SECONDS 0.2
+#define NO_PASSES "builtin.module()"
 
 typedef struct {
   const ReductionRequest *request;
@@ -20,7 +21,9 @@ typedef struct {
   // The failure that every candidate must repeat, and the job that shows it.
   Job job;
   Outcome wanted;
-  Text source; // the input, once its pipeline is cut
+  Text source;      // the input, once its pipeline is cut
+  Sandbox *referee; // owned; null unless candidates must be checked for UB
+  Reply ruling;
   bool cut_short;
 } Session;
 
@@ -109,7 +112,7 @@ static void keep_best(Session *session, MlirOperation module) {
 static void keep_readable(Session *session, MlirOperation module) {
   Reduction *result = session->result;
   keep_best(session, module);
-  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = "builtin.module()"};
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = NO_PASSES};
   if (try_one(session, &job, &result->ir)->status == REPLY_DONE)
     return;
   text_clear(&result->ir);
@@ -128,20 +131,45 @@ static void on_smaller(void *owner, MlirOperation module) {
                                                      result->candidates, text_string(&result->ir)});
 }
 
+// A failing pass never gets as far as the oracle, so this asks it apart.
+static bool always_has_ub(Session *session, const Text *source) {
+  Job job = {.kind = JOB_JUDGE,
+             .name = session->job.name,
+             .pipeline = NO_PASSES,
+             .options = {.inputs = CAMPAIGN_INPUTS, .fuel = QUICK_FUEL}};
+  job.source = *source;
+  sandbox_run(session->referee, &job, &session->ruling);
+  for (size_t i = 0; i < session->ruling.outcomes.count; i++)
+    if (session->ruling.outcomes.items[i].verdict == VERDICT_SOURCE_UB)
+      return true;
+  return false;
+}
+
 static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
   trials_run(&session->trials, session->job, candidates, count);
   size_t first = 0;
-  while (first < count && !find_failure(&session->trials.replies[first], &session->wanted))
+  while (first < count && (!find_failure(&session->trials.replies[first], &session->wanted) ||
+                           (session->referee && always_has_ub(session, &candidates[first]))))
     first++;
   session->result->candidates += first + (first < count);
   return first;
 }
 
+// A maintainer will not look at a crash on an index that is plainly out of bounds.
+static void appoint_referee(Session *session) {
+  session->referee =
+      sandbox_create(session->request->context, session->request->limits, SANDBOX_PERSISTENT);
+  if (!always_has_ub(session, &session->source))
+    return;
+  sandbox_destroy(session->referee);
+  session->referee = NULL;
+}
+
 // A script sees only valid programs, in their usual form, as it will see the result.
 static size_t first_passing_script(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
-  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = "builtin.module()"};
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = NO_PASSES};
   trials_run(&session->trials, job, candidates, count);
   Text files[REDUCER_MAX_WIDTH] = {0};
   for (size_t i = 0; i < count; i++) {
@@ -350,6 +378,8 @@ static void reduce_failure(Session *session, const Pipeline *pipeline) {
   if (request->recipe && session->wanted.verdict != VERDICT_HANG)
     shrink_choices(session);
   cut_pipeline(session, pipeline);
+  if (session->wanted.pass_failed)
+    appoint_referee(session);
   text_clear(&session->result->pipeline);
   text_puts(&session->result->pipeline, session->job.pipeline);
   // A use after free may rest on what earlier candidates left in the heap; then each needs its own.
@@ -423,6 +453,9 @@ Reduction reduction_run(const ReductionRequest *request) {
   if (result.status == REDUCTION_DONE && session.cut_short)
     result.status = REDUCTION_CUT_SHORT;
   trials_close(&session.trials);
+  if (session.referee)
+    sandbox_destroy(session.referee);
+  reply_free(&session.ruling);
   outcome_free(&session.wanted);
   text_free(&session.source);
   arena_free(&session.arena);

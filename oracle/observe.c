@@ -241,7 +241,9 @@ static void describe_wrong_memory(Machine *target, const Snapshot *snapshot, con
   Type byte = type_scalar(TYPE_INTEGER, 8, 1);
   uint64_t start = offset;
   const Type *leaf = leaf_at(element, &start);
-  if (!leaf || start + leaf->size > snapshot->bytes.size || start + leaf->size > actual->size) {
+  // A value with one poison byte reads as poison whole, which would hide the difference.
+  if (!leaf || start + leaf->size > snapshot->bytes.size || start + leaf->size > actual->size ||
+      memchr(snapshot->bytes.taint + start, TAINT_POISON, leaf->size)) {
     leaf = &byte;
     start = offset;
   }

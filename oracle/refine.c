@@ -91,13 +91,19 @@ static bool refine_bits(Refinement *refinement, const Cell *source, const Cell *
   return target->taint != TAINT_UNDEF;
 }
 
+// No one outside saw the object alive, so a pointer to it leads to nothing.
+static bool dangles(const Refinement *refinement, const Cell *pointer) {
+  const Object *object = memory_object(refinement->source, pointer->object);
+  return pointer->taint == TAINT_ADDRESS && object->state == OBJECT_DEAD && !object->escaped &&
+         object->kind != OBJECT_INPUT;
+}
+
 static bool refine_pointer(Refinement *refinement, const Cell *source, const Cell *target) {
   if (source->taint != TAINT_ADDRESS)
     return refine_bits(refinement, source, target);
-  // No one outside saw this object alive, so a pointer to it dangles and leads to nothing.
-  const Object *object = memory_object(refinement->source, source->object);
-  if (object->state == OBJECT_DEAD && !object->escaped && object->kind != OBJECT_INPUT)
+  if (dangles(refinement, source))
     return true;
+  const Object *object = memory_object(refinement->source, source->object);
   uint32_t id = memory_provenance(refinement->target, target);
   if (!id) {
     refinement->unsure = true;
@@ -112,7 +118,7 @@ static bool refine_pointer(Refinement *refinement, const Cell *source, const Cel
 static bool refine_memref(Refinement *refinement, const Type *type, const Cell *source,
                           const Cell *target) {
   View before, after;
-  if (view_decode(type, source, &before) != TAINT_NONE)
+  if (view_decode(type, source, &before) != TAINT_NONE || dangles(refinement, &before.base))
     return true;
   Taint taint = view_decode(type, target, &after);
   if (taint != TAINT_NONE) {

@@ -61,7 +61,9 @@ static const char *skip_brackets(const char *at) {
 static const char *skip_fixed(const char *at) {
   if (string_starts_with(at, "#dlti.dl_spec<"))
     return skip_brackets(strchr(at, '<'));
-  if (string_starts_with(at, "operandSegmentSizes = array<"))
+  // MLIR takes a switch with the same case twice, but LLVM does not.
+  if (string_starts_with(at, "operandSegmentSizes = array<") ||
+      string_starts_with(at, "case_values = dense<"))
     return skip_brackets(strchr(at, '<'));
   return string_starts_with(at, "array<i") && at[strspn(at + 7, "0123456789") + 7] != ' ' ? at + 8
                                                                                           : at;
