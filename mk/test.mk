@@ -2,7 +2,9 @@
 LIT_FLAGS ?= --succinct --verbose --no-progress-bar
 
 # A sanitizer's report must not look like a finding (1) or any other status of slotsmith's.
-export ASAN_OPTIONS ?= exitcode=86:detect_leaks=1:allocator_may_return_null=1
+# LeakSanitizer would start a symbolizer at every exit, only to match suppressions that go by library.
+SYMBOLIZE ?= 0
+export ASAN_OPTIONS ?= exitcode=86:detect_leaks=1:allocator_may_return_null=1:symbolize=$(SYMBOLIZE)
 export UBSAN_OPTIONS ?= exitcode=86:print_stacktrace=1
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
