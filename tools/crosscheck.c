@@ -77,9 +77,10 @@ static void run_batch(Tally *tally, Specimen **samples, size_t count) {
       exclude(tally, sample, text_string(&text));
   }
   StockRun run = {0};
+  Stage stage = STAGE_RUN;
   if (kept) {
     driver_batch_close(&batch, &text);
-    execute_closed(&text, samples[0]->route, BATCH_SECONDS, &run);
+    stage = execute_closed(&text, samples[0]->route, BATCH_SECONDS, &run);
     text_clear(&text);
   }
   if (run.end == STOCK_DONE) {
@@ -88,7 +89,11 @@ static void run_batch(Tally *tally, Specimen **samples, size_t count) {
       lines = compare(tally, samples[i], lines);
   } else if (kept == 1 || run.end == STOCK_MISSING) {
     stock_describe(&run, &text);
-    disagree(tally, samples[0], &text);
+    // A crash of the stock lowering is MLIR's bug, and leaves no native answer to differ from.
+    if (stage == STAGE_LOWER && run.end == STOCK_DIED)
+      exclude(tally, samples[0], text_string(&text));
+    else
+      disagree(tally, samples[0], &text);
   } else {
     run_batch(tally, samples, kept / 2);
     run_batch(tally, samples + kept / 2, kept - kept / 2);

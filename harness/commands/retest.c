@@ -63,7 +63,8 @@ static void judge_form(Retest *retest, const StoredCase *found, const CaseForm *
              .pipeline = form->pipeline,
              .function = form == &found->original ? GENERATED_ENTRY : NULL,
              .options = replay_judge_options(&settings)};
-  job.options.search = true;
+  // A crash's case need not end, and searching it for inputs would take longer than all else.
+  job.options.search = !verdict_same_class(form->verdict, VERDICT_CRASH);
   if (!replay_seek_missed(found, retest->options->baseline, &job.options)) {
     reply_refuse(reply, MISTAKE_OTHER);
     text_puts(&reply->text, "it was found against a baseline tool; give --baseline-opt");
