@@ -89,8 +89,8 @@ static void run_batch(Tally *tally, Specimen **samples, size_t count) {
       lines = compare(tally, samples[i], lines);
   } else if (kept == 1 || run.end == STOCK_MISSING) {
     stock_describe(&run, &text);
-    // A crash of the stock lowering is MLIR's bug, and leaves no native answer to differ from.
-    if (stage == STAGE_LOWER && run.end == STOCK_DIED)
+    // A crash of a stock tool is that tool's bug, and leaves no native answer to differ from.
+    if (stage != STAGE_RUN && run.end == STOCK_DIED)
       exclude(tally, samples[0], text_string(&text));
     else
       disagree(tally, samples[0], &text);

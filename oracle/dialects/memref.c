@@ -208,11 +208,16 @@ static void run_copy(Machine *machine, const Instr *instr) {
       ranked_copy(machine, &instr->operands[1], &target, &types[1], cells + VIEW_UNRANKED_RANK);
   if (source.base.object == target.base.object && copy_overlaps(machine, &from, &to, &source))
     machine_stop(machine, STOP_UB, "a copy between overlapping views");
+  const Type *element = from.type->element;
   int64_t indices[MAX_RANK] = {0};
   do {
     Cell read = view_element(machine, &from, indices),
          written = view_element(machine, &to, indices);
-    memory_move(machine, &written, &read, from.type->element->size);
+    memory_move(machine, &written, &read, element->size);
+    // One lowering copies the bytes between elements too, and the other does not.
+    Cell gap = pointer_offset(written, (int64_t)element->size),
+         anything = cell_unknown(TAINT_UNSPECIFIED, 8);
+    memory_fill(machine, &gap, 0, &anything, element->stride - element->size);
   } while (view_next_index(source.rank, source.sizes, indices));
 }
 

@@ -157,9 +157,11 @@ size_t respell_place_count(const char *text) {
 }
 
 static bool smaller_number(const Place *place, unsigned variant, Text *piece) {
-  long long old = *place->begin == '?'
-                      ? 8
-                      : llabs(strtoll(place->begin, NULL, 10) / 2) * 2 + (place->end[-1] & 1);
+  long long old = *place->begin == '?' ? 8 : strtoll(place->begin, NULL, 10);
+  // The lowest values are MLIR's marks for a dynamic size or index.
+  if (old == INT64_MIN || old == INT32_MIN)
+    return false;
+  old = llabs(old);
   // An extent or a step of 0 may verify, but no maintainer would look further.
   long long least = place->kind == PLACE_EXTENT || place->is_step;
   const long long choices[] = {least, least + 1, 4, old / 2, old - 1};
