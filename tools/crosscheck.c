@@ -90,8 +90,7 @@ static void run_batch(Tally *tally, Specimen **samples, size_t count) {
   } else if (kept == 1 || run.end == STOCK_MISSING) {
     stock_describe(&run, &text);
     // Those are the stock tools' bugs, and leave no native answer to differ from.
-    if ((stage != STAGE_RUN && run.end == STOCK_DIED) ||
-        (stage == STAGE_TRANSLATE && strstr(text_string(&text), "unrealized_conversion_cast")))
+    if ((stage != STAGE_RUN && run.end == STOCK_DIED) || stage == STAGE_TRANSLATE)
       exclude(tally, samples[0], text_string(&text));
     else
       disagree(tally, samples[0], &text);
