@@ -493,6 +493,16 @@ static Pointer parameter_pointer(Walk *walk, const Function *function, uint32_t 
   return pointer;
 }
 
+// What the parameter declares holds even where the guess was shared with a smaller buffer.
+static const Type *cover(Walk *walk, const Type *pointer, uint64_t size) {
+  if (!pointer->element || !pointer->element->stride || size > MAX_OFFSET ||
+      pointer->count * pointer->element->stride >= size)
+    return pointer;
+  Type *wider = keep(walk, *pointer);
+  wider->count = (size + pointer->element->stride - 1) / pointer->element->stride;
+  return wider;
+}
+
 const Type *const *pointees_guess(Arena *arena, const Program *program, const Function *function) {
   const Block *entry = function->body.blocks;
   const Instr arguments = {.operands = entry->arguments, .operand_count = entry->argument_count};
@@ -512,6 +522,8 @@ const Type *const *pointees_guess(Arena *arena, const Program *program, const Fu
     types[i] = is_opaque(argument->type)
                    ? guess_pointer(&walk, argument->type, *pointer_in(&frame, argument), 0)
                    : argument->type;
+    if (is_opaque(argument->type) && function->parameters)
+      types[i] = cover(&walk, types[i], function->parameters[i].size);
   }
   close_frame(&frame);
   arena_free(&walk.scratch);

@@ -6,13 +6,20 @@ set -eu
 slotsmith=$(realpath "$1") count=$2 first=$3
 headers=${CSMITH_INCLUDE:-/usr/include/csmith}
 least_percent=95
+fuel=4000000000 # about what native code does in the second that it gets
 
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 trap 'exit 2' INT TERM
 cd "$folder" # csmith leaves a file in the working directory
 
-agreed=0 disagreed=0 unjudged=0 endless=0
+# Csmith takes the addresses of packed members, and an access through one is misaligned.
+is_misaligned_natively() {
+  clang -O0 -w -I"$headers" -fsanitize=alignment -fsanitize-trap=alignment program.c -o checked &&
+    ! (prlimit --cpu=10 --core=0 ./checked; exit $?) > /dev/null 2>&1
+}
+
+agreed=0 disagreed=0 unjudged=0 endless=0 undefined=0
 for seed in $(seq "$first" $((first + count - 1))); do
   csmith --seed "$seed" --no-argc > program.c
   clang -O0 -w -I"$headers" -S -emit-llvm program.c -o program.ll
@@ -23,8 +30,11 @@ for seed in $(seq "$first" $((first + count - 1))); do
   fi
   mlir-translate --import-llvm program.ll -o program.mlir 2> import.log || { cat import.log; exit 2; }
   status=0
-  "$slotsmith" run program.mlir > output 2> errors || status=$?
-  if [ "$status" -eq 3 ]; then
+  "$slotsmith" run --fuel "$fuel" program.mlir > output 2> errors || status=$?
+  if [ "$status" -eq 3 ] && grep -q 'source-ub.*misaligned' errors && is_misaligned_natively; then
+    undefined=$((undefined + 1))
+    echo "  csmith seed $seed has UB, and UBSan agrees: $(tail -n 1 errors)"
+  elif [ "$status" -eq 3 ]; then
     unjudged=$((unjudged + 1))
     echo "  csmith seed $seed not judged: $(tail -n 1 errors)"
   elif [ "$status" -eq 0 ] && grep -qxF "$native" output; then
@@ -37,7 +47,7 @@ done
 
 ending=$((agreed + disagreed + unjudged))
 echo "csmith: $count programs, $agreed agree, $disagreed disagree, $unjudged not judged," \
-  "$endless set aside that do not end natively in 1 s"
+  "$undefined with UB, $endless set aside that do not end natively in 1 s"
 [ "$ending" -eq 0 ] ||
-  echo "  $((100 * (ending - unjudged) / ending))% of those that end are judged; $least_percent% must be"
+  echo "  $((100 * (ending - unjudged) / ending))% of those that end without UB are judged; $least_percent% must be"
 [ "$disagreed" -eq 0 ] && [ $((100 * (ending - unjudged))) -ge $((least_percent * ending)) ]
