@@ -58,6 +58,9 @@ void edit_remove_operand(MlirOperation op, intptr_t index);
 // Adds to one entry of an attribute such as operandSegmentSizes, if the op has it.
 void edit_adjust_segment(MlirOperation op, const char *attribute, intptr_t segment, int32_t change);
 
+// Erases the ops in [begin, end) of `edit->ops`, but for those that most others depend on.
+bool edit_erase_chunk(Edit *edit, size_t begin, size_t end);
+
 // A kind of change. It is tried on each op, in each of its variants.
 typedef struct {
   unsigned (*variants)(MlirOperation op); // 0 where it does not apply

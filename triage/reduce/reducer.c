@@ -107,33 +107,6 @@ static unsigned variant_count(const Reducer *reducer, const Pass *pass, size_t p
                       : RESPELL_VARIANTS;
 }
 
-static bool lies_within(MlirOperation op, MlirOperation outer) {
-  while (!mlirOperationIsNull(op) && !mlirOperationEqual(op, outer))
-    op = mlirOperationGetParentOperation(op);
-  return !mlirOperationIsNull(op);
-}
-
-// Leaves what others depend on, such as slots and constants: those go once they are unused.
-static bool erase_chunk(Edit *edit, size_t begin, size_t end) {
-  Ops chosen = {0};
-  for (size_t i = begin; i < end && i < edit->ops.count; i++) {
-    MlirOperation op = edit->ops.items[i];
-    bool is_source = mlirOperationGetNumResults(op) == 1 &&
-                     value_is_used(mlirOperationGetResult(op, 0)) &&
-                     !mlirOperationGetNumRegions(op) && !strstr(ir_op_name(op), "load") &&
-                     !strstr(ir_op_name(op), "read") && !strstr(ir_op_name(op), "call");
-    if (!op_is_terminator(op) && !is_source &&
-        !(end < edit->ops.count && lies_within(edit->ops.items[end], op)) &&
-        !(ir_symbol_name(op) && symbol_is_used(edit->module, op)))
-      LIST_PUSH(chosen, op);
-  }
-  bool any = chosen.count > 0;
-  while (chosen.count)
-    edit_erase(edit, chosen.items[--chosen.count]);
-  LIST_FREE(chosen);
-  return any;
-}
-
 // False when the change does not apply, gains nothing, or was tried before.
 static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
                            Text *out) {
@@ -142,7 +115,7 @@ static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, uns
   bool applies;
   if (pass->rule || pass->chunk) {
     Edit edit = edit_begin(mlirModuleGetOperation(reducer->best));
-    applies = pass->chunk ? erase_chunk(&edit, place * pass->chunk, (place + 1) * pass->chunk)
+    applies = pass->chunk ? edit_erase_chunk(&edit, place * pass->chunk, (place + 1) * pass->chunk)
                           : pass->rule->apply(&edit, edit.ops.items[place], variant);
     if (applies && !pass->keep_dead)
       edit_sweep(&edit);
