@@ -27,8 +27,10 @@ int64_t attribute_integer(MlirOperation op, const char *name, int64_t fallback) 
 }
 
 void import_alignment(Importer *importer, MlirOperation op, Instr *instr) {
-  (void)importer;
   instr->immediate = attribute_integer(op, "alignment", 0);
+  // MLIR's verifier lets this through, and LLVM's does not.
+  if (__builtin_popcountll((uint64_t)instr->immediate) > 1)
+    importer->program->broken_rule = "an alignment that is not a power of two";
 }
 
 static int64_t list_item(MlirAttribute list, intptr_t index) {

@@ -14,10 +14,26 @@ count_ops() { mlir-opt --allow-unregistered-dialect --mlir-print-op-generic "$1"
 # Takes turns between profiles and verdicts, one case a bug.
 collect() {
   "$slotsmith" fuzz --seed 1 --cases 3000 --size 220 --cpu-limit 1s --fail-on none --db bugs.db > /dev/null 2>&1
+  # Hangs are rare in MLIR 22, except among big-endian programs with odd types.
+  "$slotsmith" fuzz --seed 1 --cases 1000 --size 220 --profile llvm --enable big-endian,odd-integers \
+    --cpu-limit 1s --fail-on none --db bugs.db > /dev/null 2>&1
   sqlite3 bugs.db "SELECT id FROM (
       SELECT id, row_number() OVER (PARTITION BY profile, verdict ORDER BY id) AS turn
       FROM cases WHERE id IN (SELECT min(id) FROM cases WHERE ops BETWEEN 100 AND 500 GROUP BY bug, profile))
     ORDER BY turn, id LIMIT $failures" > ids
+}
+
+# Asked of the oracle afresh, without passes, and on four times the inputs that the reducer tries.
+has_ub() {
+  { "$slotsmith" check "$1" --pipeline 'builtin.module()' --inputs 64 --json 2> /dev/null || true; } > ub.json
+  grep -q "$2" ub.json
+}
+
+# A pass that crashes does so whatever its arguments, so there only UB on all inputs counts.
+gained_ub() {
+  local sign='"verdict":"source-ub"'
+  [ "$2" != miscompile ] || sign=source-ub
+  has_ub "$1.small" "$sign" && ! has_ub "$1.mlir" "$sign"
 }
 
 reduce_all() {
@@ -33,6 +49,14 @@ reduce_all() {
   done
   echo "  median: $(cut -d' ' -f4 results | median) ops to $(cut -d' ' -f5 results | median)," \
     "in $(cut -d' ' -f6 results | median) s"
+  local gained=0
+  while read -r id _ verdict _; do
+    if gained_ub "$id" "$verdict"; then
+      gained=$((gained + 1))
+      cat "$id.small"
+    fi
+  done < results
+  echo "  gained undefined behaviour: $gained"
 }
 
 # All three tools get the same question: does the oracle still call it a miscompile?

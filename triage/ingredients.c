@@ -27,7 +27,7 @@ static const struct {
     {".poison", HAS(POISON)},
     {".mlir.undef", HAS(POISON)},
     {".transfer_", HAS(TRANSFER)},
-    {"vector.masked", HAS(MASKED_ACCESS)},
+    {"vector.masked", HAS(VECTOR_ACCESS)},
     {"vector_load", HAS(VECTOR_ACCESS)},
     {"vector_store", HAS(VECTOR_ACCESS)},
     {"vector.load", HAS(VECTOR_ACCESS)},
@@ -36,14 +36,16 @@ static const struct {
     {"scf.while", HAS(SCF_LOOP)},
     {"scf.parallel", HAS(SCF_LOOP)},
     {"scf.execute_region", HAS(NESTED_GRAPH)},
-    {".realloc", HAS(HEAP)},
+    {".realloc", HAS(REALLOC)},
     {"affine.parallel", HAS(PARALLEL)},
     {"affine.for", HAS(AFFINE_LOOP)},
     {"affine.if", HAS(AFFINE_IF)},
     {".subview", HAS(SUBVIEW)},
-    {"_shape", HAS(RESHAPE)},
+    {"expand_shape", HAS(EXPANSION)},
+    {"collapse_shape", HAS(COLLAPSE)},
     {"memref.dealloc", HAS(HEAP)},
-    {"llvm.intr.mem", HAS(INTRINSIC)},
+    {"llvm.intr.memset", HAS(MEMSET)},
+    {"llvm.intr.mem", HAS(COPY)},
     {"getelementptr", HAS(DERIVED_POINTER)},
     {"addrspacecast", HAS(DERIVED_POINTER)},
     {"call", HAS(OTHER_NAME)},
@@ -75,9 +77,18 @@ static unsigned scalar_width(MlirType type) {
                                   : 64;
 }
 
+static Ingredients of_memory_type(MlirType type);
+
+// A struct is padded to its alignment, so only a bare odd type has a stride other than its size.
+static Ingredients of_element_type(MlirType type) {
+  Ingredients found = of_memory_type(type);
+  return found |
+         (found & HAS(ODD_TYPE) && !mlirTypeIsALLVMStructType(type) ? HAS(ODD_ELEMENTS) : 0);
+}
+
 static Ingredients of_memory_type(MlirType type) {
   if (shim_llvm_is_array(type))
-    return of_memory_type(mlirLLVMArrayTypeGetElementType(type)) |
+    return of_element_type(mlirLLVMArrayTypeGetElementType(type)) |
            (shim_llvm_array_length(type) ? 0 : HAS(EMPTY_TYPE));
   if (mlirTypeIsALLVMStructType(type) && !mlirLLVMStructTypeIsOpaque(type)) {
     Ingredients found = mlirLLVMStructTypeGetNumElementTypes(type) ? 0 : HAS(EMPTY_TYPE);
@@ -124,7 +135,10 @@ static Ingredients of_attributes(MlirOperation op) {
   if (prints_with(ir_attr(op, "dlti.dl_spec"), "\"big\""))
     found |= HAS(BIG_ENDIAN);
   MlirAttribute element = ir_attr(op, "elem_type");
-  return found | (mlirAttributeIsNull(element) ? 0 : of_memory_type(mlirTypeAttrGetValue(element)));
+  if (mlirAttributeIsNull(element))
+    return found;
+  bool indexes = ir_op_is(op, "llvm.getelementptr");
+  return found | (indexes ? of_element_type : of_memory_type)(mlirTypeAttrGetValue(element));
 }
 
 static Ingredients of_operand_types(MlirOperation op) {
@@ -138,7 +152,8 @@ static Ingredients of_operand_types(MlirOperation op) {
 }
 
 static MlirValue root_of(MlirValue pointer) {
-  while (mlirValueIsAOpResult(pointer) &&
+  while (is_address(mlirValueGetType(pointer)) && mlirValueIsAOpResult(pointer) &&
+         !strstr(ir_op_name(mlirOpResultGetOwner(pointer)), "load") &&
          mlirOperationGetNumOperands(mlirOpResultGetOwner(pointer)) &&
          is_address(mlirValueGetType(mlirOperationGetOperand(mlirOpResultGetOwner(pointer), 0))) &&
          !mlirValueEqual(pointer, mlirOperationGetOperand(mlirOpResultGetOwner(pointer), 0)))
@@ -151,6 +166,14 @@ typedef struct {
   Map types_at; // a hash of an affine access's memref, map and indices, to its type
 } Survey;
 
+static bool is_punned(MlirValue address, MlirType stored) {
+  if (!mlirValueIsAOpResult(address) || !ir_op_is(mlirOpResultGetOwner(address), "llvm.alloca"))
+    return false;
+  MlirType slot = mlirTypeAttrGetValue(ir_attr(mlirOpResultGetOwner(address), "elem_type"));
+  return !mlirTypeEqual(slot, stored) && !shim_llvm_is_array(slot) &&
+         !mlirTypeIsALLVMStructType(slot);
+}
+
 static Ingredients of_access(Survey *survey, MlirOperation op, bool is_store) {
   MlirType type =
       mlirValueGetType(is_store ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0));
@@ -159,7 +182,8 @@ static Ingredients of_access(Survey *survey, MlirOperation op, bool is_store) {
           ? HAS(STORED_ADDRESS)
           : 0;
   if (string_starts_with(ir_op_name(op), "llvm."))
-    return found | of_memory_type(type);
+    return found | of_memory_type(type) |
+           (is_store && is_punned(mlirOperationGetOperand(op, 1), type) ? HAS(PUNNED_STORE) : 0);
   uint64_t place = pointer_key(ir_attr(op, "map").ptr);
   for (intptr_t i = is_store; i < mlirOperationGetNumOperands(op); i++)
     place = hash_combine(place, pointer_key(mlirOperationGetOperand(op, i).ptr));
@@ -170,6 +194,35 @@ static Ingredients of_access(Survey *survey, MlirOperation op, bool is_store) {
   found |= known->pointer && known->pointer != type.ptr ? HAS(MIXED_WIDTHS) : 0;
   known->pointer = (void *)type.ptr;
   return found;
+}
+
+static Ingredients of_intrinsic(MlirOperation op) {
+  MlirValue target = mlirOperationGetOperand(op, 0), source = mlirOperationGetOperand(op, 1);
+  bool is_copy = is_address(mlirValueGetType(source));
+  if (is_copy && mlirValueEqual(root_of(target), root_of(source)))
+    return HAS(SELF_COPY);
+  bool is_direct =
+      mlirValueEqual(root_of(target), target) && mlirValueEqual(root_of(source), source);
+  return is_direct ? 0 : HAS(INDIRECT_INTRINSIC);
+}
+
+static bool reaches(MlirBlock from, MlirBlock goal, Map *seen) {
+  MlirOperation last = mlirBlockGetTerminator(from);
+  if (mlirOperationIsNull(last) || map_slot(seen, pointer_key(from.ptr))->number++)
+    return false;
+  for (intptr_t i = 0; i < mlirOperationGetNumSuccessors(last); i++) {
+    MlirBlock next = mlirOperationGetSuccessor(last, i);
+    if (mlirBlockEqual(next, goal) || reaches(next, goal, seen))
+      return true;
+  }
+  return false;
+}
+
+static Ingredients of_branch(MlirOperation op) {
+  Map seen = {0};
+  bool loops = reaches(mlirOperationGetBlock(op), mlirOperationGetBlock(op), &seen);
+  map_free(&seen);
+  return HAS(CONTROL_FLOW) | (loops ? HAS(BACK_EDGE) : 0);
 }
 
 static Ingredients of_structure(MlirOperation op) {
@@ -191,14 +244,13 @@ static Ingredients of_structure(MlirOperation op) {
   }
   if (ir_op_is(op, "affine.for"))
     return mlirOperationGetNumResults(op) ? HAS(CARRIED_VALUE) : 0;
-  if (string_starts_with(name, "llvm.intr.mem") && !strstr(name, "memset"))
-    return mlirValueEqual(root_of(mlirOperationGetOperand(op, 0)),
-                          root_of(mlirOperationGetOperand(op, 1)))
-               ? HAS(SELF_COPY)
-               : 0;
+  if (string_starts_with(name, "llvm.intr.mem"))
+    return of_intrinsic(op);
+  if (mlirOperationGetNumSuccessors(op))
+    return of_branch(op);
   bool holds_code = mlirOperationGetNumRegions(op) && !ir_symbol_name(op) &&
                     !ir_op_is(op, "builtin.module") && !string_starts_with(name, "affine.");
-  return holds_code || mlirOperationGetNumSuccessors(op) ? HAS(CONTROL_FLOW) : 0;
+  return holds_code ? HAS(CONTROL_FLOW) : 0;
 }
 
 static MlirWalkResult survey_op(MlirOperation op, void *argument) {

@@ -15,7 +15,6 @@
   X(MIXED_WIDTHS, "accesses of two widths at one index") \
   X(VECTOR_ACCESS, "a vector access") \
   X(TRANSFER, "a vector transfer") \
-  X(MASKED_ACCESS, "a masked access") \
   X(ELSE_BRANCH, "the else of an affine.if") \
   X(PARALLEL, "a parallel loop") \
   X(SEMI_AFFINE, "mod or division in a map") \
@@ -23,17 +22,24 @@
   X(CARRIED_VALUE, "a loop result") \
   X(LAYOUT_MAP, "a layout map") \
   X(SUBVIEW, "a subview") \
-  X(RESHAPE, "an expanded or collapsed shape") \
+  X(EXPANSION, "an expanded shape") \
+  X(COLLAPSE, "a collapsed shape") \
   X(HEAP, "a heap buffer") \
-  X(INTRINSIC, "a memory intrinsic") \
+  X(REALLOC, "a realloc") \
+  X(COPY, "a memcpy or memmove") \
+  X(MEMSET, "a memset") \
+  X(INDIRECT_INTRINSIC, "a derived pointer as its operand") \
+  X(PUNNED_STORE, "a store of another type than its slot's") \
   X(SELF_COPY, "a copy within one slot") \
   X(DERIVED_POINTER, "a derived pointer") \
   X(ODD_TYPE, "a type that does not fill its bytes") \
+  X(ODD_ELEMENTS, "an array of such") \
   X(BIT_LANES, "lanes that are not whole bytes") \
   X(PACKED, "a packed struct") \
   X(EMPTY_TYPE, "a type of no size") \
   X(BIG_ENDIAN, "big-endian layout") \
   X(NESTED_GRAPH, "blocks inside a region") \
+  X(BACK_EDGE, "a loop of blocks") \
   X(SCF_LOOP, "an scf loop") \
   X(OTHER_NAME, "a view or a call") \
   X(AFFINE_LOOP, "an affine loop") \

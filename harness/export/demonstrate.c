@@ -213,6 +213,17 @@ static bool show_miscompile(Export *export) {
   return true;
 }
 
+// LLVM folds a cast of a constant, however invalid, before its verifier sees it.
+static bool show_invalid_output(Export *export) {
+  if (!export->output || !tells_apart(export, write_output_test, &plain, REPEATS))
+    return false;
+  export->test_remark = "it only rejects today's wrong IR";
+  export->shown = SHOWN_BY_OUTPUT;
+  export->remark = "MLIR's verifier accepts the output, and LLVM folds the invalid op away, so the "
+                   "evidence is the output IR.";
+  return true;
+}
+
 // Sets the tool, and returns why it cannot do the job, or null.
 static const char *choose_tool(Export *export) {
   const char *tool = stock_opt_for(&export->input, export->pipeline);
@@ -239,7 +250,8 @@ void export_demonstrate(Export *export) {
   const char *obstacle = choose_tool(export);
   bool is_miscompile = export->outcome->verdict == VERDICT_MISCOMPILE && export->output;
   export->command = command_on(export, &plain, export->pipeline, EXPORT_INPUT);
-  if (!obstacle && (is_miscompile ? show_miscompile(export) : show_pass_failure(export)))
+  if (!obstacle && (is_miscompile ? show_miscompile(export)
+                                  : show_pass_failure(export) || show_invalid_output(export)))
     return;
   export->test =
       (is_miscompile ? write_output_test : write_success_test)(export, &plain, export->pipeline);

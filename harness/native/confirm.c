@@ -169,8 +169,9 @@ static void confirm_function(const Pair *pair, const char *function, const Judge
   result->opinion = (has_witness ? run_input : run_first_inputs)(pair, &trial, result);
   if (result->opinion != OPINION_AGREES || !verdict_is_finding(result->verdict))
     return;
+  // LLVM folds an invalid cast of a constant before its verifier sees it.
   result->opinion =
-      broken_rule || must_show_natively(&trial) ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
+      !broken_rule && must_show_natively(&trial) ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
   text_clear(&result->detail);
   text_printf(&result->detail, "the native runs agree; the oracle says: %s",
               broken_rule ? broken_rule : text_string(&judgement->detail));
