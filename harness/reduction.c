@@ -7,9 +7,14 @@
 #include "triage/fingerprint.h"
 #include "triage/signature.h"
 
+#include <limits.h>
+
 enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8, QUICK_FUEL = 20000 };
-// Many candidates of a hang hang too, and each takes this long.
-#define LEAST_CANDIDATE_SECONDS 0.2
+// Many candidates of a hang hang too, and each takes this long: at first far more than a pass needs
+// for an op, and then, if that has let through a candidate that was only slow, a flat time.
+#define HASTY_SECONDS_AN_OP 0.0001
+#define PATIENT_SECONDS 0.2
+#define PROGRESS_SECONDS 0.05
 #define NO_PASSES "builtin.module()"
 
 typedef struct {
@@ -17,11 +22,12 @@ typedef struct {
   Reduction *result;
   Trials trials;
   Arena arena;
-  double start;
+  double start, told; // when the listener last heard of progress
   // The failure that every candidate must repeat, and the job that shows it.
   Job job;
   Outcome wanted;
   Text source;      // the input, once its pipeline is cut
+  Lines suspects;   // that the failure names, in the last program that showed it
   Sandbox *referee; // owned; null unless candidates must be checked for UB
   Reply ruling;
   bool cut_short;
@@ -82,8 +88,28 @@ static Reply *try_one(Session *session, const Job *job, const Text *source) {
   return &session->trials.replies[0];
 }
 
+static void push_lines_after(const Text *text, const char *label, Lines *lines) {
+  for (const char *at = text_string(text); (at = strstr(at, label)); at += strlen(label)) {
+    long line = strtol(at + strlen(label), NULL, 10);
+    if (line > 0 && line <= INT_MAX)
+      LIST_PUSH(*lines, (int)line);
+  }
+}
+
+// A witness speaks of an op "at line 7", and a diagnostic of "file.mlir:7:3".
+static void note_suspects(Session *session, const Outcome *outcome) {
+  const char *place = arena_printf(&session->arena, "%s:", session->job.name);
+  session->suspects.count = 0;
+  const Text *texts[] = {&outcome->witness, &outcome->detail};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    push_lines_after(texts[i], outcome->pass_failed ? place : " at line ", &session->suspects);
+}
+
 static bool repeats(Session *session, const Job *job, const Text *source) {
-  return find_failure(try_one(session, job, source), &session->wanted) != NULL;
+  const Outcome *outcome = find_failure(try_one(session, job, source), &session->wanted);
+  if (outcome)
+    note_suspects(session, outcome);
+  return outcome != NULL;
 }
 
 static bool should_stop(void *owner) {
@@ -123,8 +149,9 @@ static void keep_readable(Session *session, MlirOperation module) {
 static void on_smaller(void *owner, MlirOperation module) {
   Session *session = owner;
   const Reduction *result = session->result;
-  if (!session->request->on_progress)
+  if (!session->request->on_progress || clock_seconds() - session->told < PROGRESS_SECONDS)
     return;
+  session->told = clock_seconds();
   keep_best(session, module);
   session->request->on_progress(session->request->listener,
                                 &(ReductionProgress){result->ops_before, result->ops,
@@ -152,6 +179,8 @@ static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   while (first < count && (!find_failure(&session->trials.replies[first], &session->wanted) ||
                            (session->referee && always_has_ub(session, &candidates[first]))))
     first++;
+  if (first < count)
+    note_suspects(session, find_failure(&session->trials.replies[first], &session->wanted));
   session->result->candidates += first + (first < count);
   return first;
 }
@@ -260,6 +289,7 @@ static void shrink_choices(Session *session) {
     if (outcome &&
         string_equal(text_string(&outcome->symptom), text_string(&session->wanted.symptom))) {
       best = shorter;
+      note_suspects(session, outcome);
       set_text(&session->source, &text);
     } else {
       shift++;
@@ -300,6 +330,7 @@ static bool find_the_failure(Session *session) {
   if (reply->status != REPLY_DONE)
     return refuse(session, REDUCTION_BAD_INPUT, &reply->text);
   if (failure) {
+    note_suspects(session, failure);
     take_outcome(&session->wanted, failure);
     return true;
   }
@@ -314,7 +345,12 @@ static bool find_the_failure(Session *session) {
   return false;
 }
 
-static void reopen_trials(Session *session, Limits limits, SandboxMode mode) {
+// Workers stay, unless the limit or the mode is new.
+static void limit_candidates(Session *session, double cpu_seconds, SandboxMode mode) {
+  Limits limits = session->request->limits;
+  limits.cpu_seconds = cpu_seconds < limits.cpu_seconds ? cpu_seconds : limits.cpu_seconds;
+  if (limits.cpu_seconds == session->trials.cpu_seconds && mode == session->trials.mode)
+    return;
   trials_close(&session->trials);
   trials_open(&session->trials, session->request->context, limits, mode, session->request->jobs);
 }
@@ -345,7 +381,7 @@ static bool judge_result(Session *session) {
   Job job = session->job;
   job.name = "case.mlir";
   job.options.explain = true;
-  reopen_trials(session, session->request->limits, SANDBOX_FRESH);
+  limit_candidates(session, session->request->limits.cpu_seconds, SANDBOX_FRESH);
   Outcome *outcome = find_failure(try_one(session, &job, &session->result->ir), &session->wanted);
   if (outcome)
     take_outcome(&session->result->outcome, outcome);
@@ -368,14 +404,15 @@ static void reduce_failure(Session *session, const Pipeline *pipeline) {
   const ReductionRequest *request = session->request;
   if (!find_the_failure(session))
     return;
-  double seconds = clock_seconds() - session->start;
-  Limits limits = request->limits;
-  if (session->wanted.verdict == VERDICT_HANG || limits.cpu_seconds > 4 * seconds + 1)
-    limits.cpu_seconds =
-        session->wanted.verdict == VERDICT_HANG ? LEAST_CANDIDATE_SECONDS : 4 * seconds + 1;
-  reopen_trials(session, limits, SANDBOX_PERSISTENT);
+  bool hangs = session->wanted.verdict == VERDICT_HANG;
+  // A worker that has done other jobs would get a second try at each hang.
+  SandboxMode mode = hangs ? SANDBOX_FRESH : SANDBOX_PERSISTENT;
+  limit_candidates(session,
+                   hangs ? HASTY_SECONDS_AN_OP * (double)session->result->ops_before
+                         : 4 * (clock_seconds() - session->start) + 1,
+                   mode);
   choose_cheap_options(session);
-  if (request->recipe && session->wanted.verdict != VERDICT_HANG)
+  if (request->recipe && !hangs)
     shrink_choices(session);
   cut_pipeline(session, pipeline);
   if (session->wanted.pass_failed)
@@ -387,7 +424,14 @@ static void reduce_failure(Session *session, const Pipeline *pipeline) {
   enum { SHARED_WORKERS, FRESH_WORKERS, NO_CANDIDATES };
   for (int attempt = SHARED_WORKERS; attempt <= NO_CANDIDATES; attempt++) {
     session->cut_short |= attempt == NO_CANDIDATES;
-    if (!shrink_program(session, (Predicate){.first_interesting = first_failing}))
+    if (hangs && attempt == FRESH_WORKERS)
+      limit_candidates(
+          session, PATIENT_SECONDS + 10 * HASTY_SECONDS_AN_OP * (double)session->result->ops_before,
+          SANDBOX_FRESH);
+    if (!shrink_program(
+            session,
+            (Predicate){.first_interesting = first_failing,
+                        .suspects = attempt == SHARED_WORKERS ? &session->suspects : NULL}))
       return;
     if (judge_result(session))
       break;
@@ -458,6 +502,7 @@ Reduction reduction_run(const ReductionRequest *request) {
   reply_free(&session.ruling);
   outcome_free(&session.wanted);
   text_free(&session.source);
+  LIST_FREE(session.suspects);
   arena_free(&session.arena);
   return result;
 }

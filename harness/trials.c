@@ -13,7 +13,11 @@
 
 void trials_open(Trials *trials, MlirContext context, Limits limits, SandboxMode mode,
                  unsigned jobs) {
-  *trials = (Trials){.width = jobs < 1 ? 1 : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH : jobs};
+  *trials = (Trials){.width = jobs < 1                   ? 1
+                              : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH
+                                                         : jobs,
+                     .cpu_seconds = limits.cpu_seconds,
+                     .mode = mode};
   for (unsigned i = 0; i < trials->width; i++)
     trials->sandboxes[i] = sandbox_create(context, limits, mode);
 }

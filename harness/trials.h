@@ -9,6 +9,8 @@ typedef struct {
   Sandbox *sandboxes[REDUCER_MAX_WIDTH]; // owned
   Reply replies[REDUCER_MAX_WIDTH];
   unsigned width;
+  double cpu_seconds;
+  SandboxMode mode;
 } Trials;
 
 // Takes at most REDUCER_MAX_WIDTH of the jobs.

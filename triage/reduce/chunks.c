@@ -1,24 +1,6 @@
 // Erasing many ops at once. A miscompile shows only through memory that is initialized and a result
 // that is returned, so a chunk that took those along would always be in vain.
-#include "triage/reduce/edit.h"
-
-static bool is_named(MlirOperation op, const char *piece) {
-  return strstr(ir_op_name(op), piece) != NULL;
-}
-
-static bool reads(MlirOperation op) {
-  return is_named(op, "load") || is_named(op, "read");
-}
-
-// Null unless the op writes memory.
-static MlirValue written_address(MlirOperation op) {
-  if (mlirOperationGetNumOperands(op) < 2)
-    return (MlirValue){0};
-  if (is_named(op, "intr.mem"))
-    return mlirOperationGetOperand(op, 0);
-  return is_named(op, "store") || is_named(op, ".copy") ? mlirOperationGetOperand(op, 1)
-                                                        : (MlirValue){0};
-}
+#include "triage/reduce/flow.h"
 
 static void keep(Map *kept, MlirOperation op) {
   while (!mlirOperationIsNull(op) && !map_slot(kept, pointer_key(op.ptr))->number++)
@@ -28,7 +10,7 @@ static void keep(Map *kept, MlirOperation op) {
 static bool is_only_written(MlirValue address) {
   for (MlirOpOperand use = mlirValueGetFirstUse(address); !mlirOpOperandIsNull(use);
        use = mlirOpOperandGetNextUse(use))
-    if (written_address(mlirOpOperandGetOwner(use)).ptr != address.ptr)
+    if (op_written_address(mlirOpOperandGetOwner(use)).ptr != address.ptr)
       return false;
   return true;
 }
@@ -38,17 +20,14 @@ static Map find_kept(const Edit *edit) {
   Map kept = {0}, was_read = {0};
   for (size_t i = 0; i < edit->ops.count; i++) {
     MlirOperation op = edit->ops.items[i];
-    MlirValue address = written_address(op);
+    MlirValue address = op_written_address(op);
     if (!mlirValueIsNull(address) && mlirValueIsAOpResult(address) &&
         !map_find(&was_read, pointer_key(address.ptr)) && !is_only_written(address))
       keep(&kept, op);
-    if (reads(op) && mlirOperationGetNumOperands(op))
+    if (op_reads(op) && mlirOperationGetNumOperands(op))
       map_slot(&was_read, pointer_key(mlirOperationGetOperand(op, 0).ptr));
-    for (intptr_t j = 0; is_named(op, ".return") && j < mlirOperationGetNumOperands(op); j++) {
-      MlirValue value = mlirOperationGetOperand(op, j);
-      if (mlirValueIsAOpResult(value) && reads(mlirOpResultGetOwner(value)))
-        keep(&kept, mlirOpResultGetOwner(value));
-    }
+    if (op_reads(op) && op_is_returned(op))
+      keep(&kept, op);
   }
   map_free(&was_read);
   return kept;
@@ -57,10 +36,21 @@ static Map find_kept(const Edit *edit) {
 // Slots, constants and arithmetic go by themselves, once they are unused.
 static bool is_source(MlirOperation op) {
   return mlirOperationGetNumResults(op) == 1 && value_is_used(mlirOperationGetResult(op, 0)) &&
-         !mlirOperationGetNumRegions(op) && !reads(op) && !is_named(op, "call");
+         !mlirOperationGetNumRegions(op) && !op_reads(op) && !op_is_named(op, "call");
 }
 
-bool edit_erase_chunk(Edit *edit, size_t begin, size_t end) {
+static bool decide_branches(Edit *edit, size_t begin, size_t end) {
+  Ops branches = {0};
+  for (size_t i = begin; i < end && i < edit->ops.count; i++)
+    if (!edit_is_gone(edit, edit->ops.items[i]) &&
+        mlirOperationGetNumSuccessors(edit->ops.items[i]) > 1)
+      LIST_PUSH(branches, edit->ops.items[i]);
+  bool any = edit_route_out(edit, &branches);
+  LIST_FREE(branches);
+  return any;
+}
+
+bool edit_erase_chunk(Edit *edit, size_t begin, size_t end, bool with_branches) {
   Map kept = find_kept(edit);
   // What holds the next op reaches past the chunk.
   if (end < edit->ops.count)
@@ -79,5 +69,5 @@ bool edit_erase_chunk(Edit *edit, size_t begin, size_t end) {
     edit_erase(edit, chosen.items[--chosen.count]);
   LIST_FREE(chosen);
   map_free(&kept);
-  return any;
+  return with_branches ? decide_branches(edit, begin, end) : any;
 }

@@ -27,6 +27,10 @@ bool op_is_function(MlirOperation op) {
   return ir_op_is(op, "func.func") || ir_op_is(op, "llvm.func");
 }
 
+bool op_is_return(MlirOperation op) {
+  return !mlirOperationIsNull(op) && (ir_op_is(op, "func.return") || ir_op_is(op, "llvm.return"));
+}
+
 MlirOperation op_enclosing_function(MlirOperation op) {
   do
     op = mlirOperationGetParentOperation(op);
@@ -49,13 +53,20 @@ void op_operands(MlirOperation op, Values *values) {
     LIST_PUSH(*values, mlirOperationGetOperand(op, i));
 }
 
-static MlirWalkResult note_symbol_use(MlirOperation op, void *names) {
+const char *op_used_symbol(MlirOperation op) {
   static const char *const attributes[] = {"callee", "name", "global_name", "symbol", "value"};
   for (size_t i = 0; i < COUNT_OF(attributes); i++) {
     MlirAttribute reference = ir_attr(op, attributes[i]);
     if (!mlirAttributeIsNull(reference) && mlirAttributeIsASymbolRef(reference))
-      map_slot(names, pointer_key(mlirSymbolRefAttrGetRootReference(reference).data));
+      return mlirSymbolRefAttrGetRootReference(reference).data;
   }
+  return NULL;
+}
+
+static MlirWalkResult note_symbol_use(MlirOperation op, void *names) {
+  const char *name = op_used_symbol(op);
+  if (name)
+    map_slot(names, pointer_key(name));
   return MlirWalkResultAdvance;
 }
 
@@ -194,7 +205,7 @@ MlirValue edit_stand_in(Edit *edit, MlirOperation user, MlirType type) {
                    mlirAttributeGetNull());
 }
 
-static bool is_gone(const Edit *edit, MlirOperation op) {
+bool edit_is_gone(const Edit *edit, MlirOperation op) {
   return map_find(&edit->gone, pointer_key(op.ptr)) != NULL;
 }
 
@@ -212,7 +223,7 @@ void edit_drop_uses(Edit *edit, MlirValue value) {
   while (value_is_used(value)) {
     MlirOpOperand use = mlirValueGetFirstUse(value);
     MlirOperation user = mlirOpOperandGetOwner(use);
-    if (op_is_terminator(user) || is_gone(edit, user))
+    if (op_is_terminator(user) || edit_is_gone(edit, user))
       mlirOperationSetOperand(user, mlirOpOperandGetOperandNumber(use),
                               edit_stand_in(edit, user, type));
     else
@@ -228,7 +239,7 @@ static MlirWalkResult cut_loose(MlirOperation op, void *edit) {
 }
 
 void edit_erase(Edit *edit, MlirOperation op) {
-  if (is_gone(edit, op))
+  if (edit_is_gone(edit, op))
     return;
   bool is_branch = mlirOperationGetNumSuccessors(op) > 0;
   if (!is_branch)

@@ -6,6 +6,7 @@
 #include "support/ir.h"
 #include "support/list.h"
 #include "support/map.h"
+#include "triage/reduce/reducer.h"
 
 typedef LIST(MlirOperation) Ops;
 typedef LIST(MlirValue) Values;
@@ -30,6 +31,10 @@ void edit_end(Edit *edit);
 
 bool op_is_terminator(MlirOperation op);
 bool op_is_function(MlirOperation op);
+// False for a null op.
+bool op_is_return(MlirOperation op);
+// The symbol that the op refers to, interned; null for none.
+const char *op_used_symbol(MlirOperation op);
 // Null outside one.
 MlirOperation op_enclosing_function(MlirOperation op);
 bool op_is_in_llvm_function(MlirOperation op);
@@ -45,6 +50,7 @@ MlirValue edit_constant(MlirOperation user, MlirType type, int64_t number);
 MlirValue edit_stand_in(Edit *edit, MlirOperation user, MlirType type);
 // Gives the value's users a constant. Without one, erases them too.
 void edit_drop_uses(Edit *edit, MlirValue value);
+bool edit_is_gone(const Edit *edit, MlirOperation op);
 // Does nothing to an op that is already gone.
 void edit_erase(Edit *edit, MlirOperation op);
 // Requires a block that nothing branches to.
@@ -59,7 +65,16 @@ void edit_remove_operand(MlirOperation op, intptr_t index);
 void edit_adjust_segment(MlirOperation op, const char *attribute, intptr_t segment, int32_t change);
 
 // Erases the ops in [begin, end) of `edit->ops`, but for those that most others depend on.
-bool edit_erase_chunk(Edit *edit, size_t begin, size_t end);
+// `with_branches` also sends each branch among them towards the exit, and needs there to be one.
+bool edit_erase_chunk(Edit *edit, size_t begin, size_t end, bool with_branches);
+
+enum { FOCUS_VARIANTS = 6 };
+// Cuts away much of what the ops on these lines do not need; the lower the variant, the more.
+bool edit_focus(Edit *edit, const Lines *lines, unsigned variant);
+// Leaves one short path through the region, by way of the blocks that hold the stops.
+bool edit_route_through(Edit *edit, MlirRegion region, const Ops *stops);
+// Makes each branch take its shortest way to the exit. False if none could be changed.
+bool edit_route_out(Edit *edit, const Ops *branches);
 
 // A kind of change. It is tried on each op, in each of its variants.
 typedef struct {
@@ -75,7 +90,10 @@ extern const Rule rule_take_branch, rule_merge_blocks, rule_skip_block, rule_dro
 extern const Rule rule_return_here, rule_drop_result, rule_drop_argument, rule_make_argument,
     rule_inline;
 
-// Shared by the rules on blocks and on functions.
+// Runs one region once, in the op's place, `round` steps after a loop's start.
+bool edit_unwrap(Edit *edit, MlirOperation op, intptr_t region, unsigned round);
+// Replaces a branch by a jump to one successor. False for a branch of an unknown kind.
+bool edit_take_branch(Edit *edit, MlirOperation branch, intptr_t successor);
 void edit_erase_unreachable(Edit *edit, MlirRegion region);
 // Replaces a terminator in a function's own region by a return of constants.
 void edit_return_constants(Edit *edit, MlirOperation terminator);

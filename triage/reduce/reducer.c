@@ -14,16 +14,21 @@ typedef struct {
   MlirModule best;
   Ops ops; // inside it
   Text text;
+  Respeller *respeller; // of the text; null until it is needed
   Size size;
-  Map rejected; // hashes of candidates
+  Map rejected;     // hashes of candidates
+  bool has_aliases; // or resources, outside the module
   bool stopped;
 } Reducer;
+
+typedef enum { BY_RULE, BY_CHUNK, BY_FOCUS, BY_RESPELLING, BY_LAYOUT } Method;
 
 // One sweep of one kind of change over the module, from its end to its start, so that a change
 // does not move the places that are still to come.
 typedef struct {
-  const Rule *rule; // null for changes to the text, unless `chunk` is set
-  size_t chunk;     // if not 0, erase this many ops at a time
+  Method method;
+  const Rule *rule; // BY_RULE
+  size_t chunk;     // BY_CHUNK: erase this many ops at a time
   bool keep_dead;   // do not erase what the change leaves unused
 } Pass;
 
@@ -71,8 +76,11 @@ static bool is_smaller(const Reducer *reducer, Size size, const Text *text) {
 static void adopt(Reducer *reducer, MlirModule module) {
   reducer->best = module;
   ops_list(mlirModuleGetOperation(module), &reducer->ops);
+  respeller_destroy(reducer->respeller);
+  reducer->respeller = NULL;
   text_clear(&reducer->text);
   ir_print_generic(mlirModuleGetOperation(module), &reducer->text);
+  reducer->has_aliases = *reducer->text.data != '"' || strstr(reducer->text.data, "\n{-#");
   reducer->size = size_of(weigh_ops(mlirModuleGetOperation(module)), &reducer->text);
 }
 
@@ -95,16 +103,61 @@ static bool accept(Reducer *reducer, const Text *candidate) {
   return true;
 }
 
-static size_t place_count(const Reducer *reducer, const Pass *pass) {
-  if (pass->chunk)
-    return (reducer->ops.count + pass->chunk - 1) / pass->chunk;
-  return pass->rule ? reducer->ops.count : respell_place_count(text_string(&reducer->text));
+static const Respeller *respeller_of(Reducer *reducer) {
+  if (!reducer->respeller)
+    reducer->respeller = respeller_create(text_string(&reducer->text));
+  return reducer->respeller;
+}
+
+static size_t place_count(Reducer *reducer, const Pass *pass) {
+  switch (pass->method) {
+  case BY_RULE: return reducer->ops.count;
+  case BY_CHUNK: return (reducer->ops.count + pass->chunk - 1) / pass->chunk;
+  case BY_FOCUS: return reducer->predicate->suspects && reducer->predicate->suspects->count;
+  case BY_RESPELLING: return respell_place_count(respeller_of(reducer));
+  default: return 1;
+  }
+}
+
+static bool has_branch(const Reducer *reducer, size_t begin, size_t end) {
+  while (begin < end && begin < reducer->ops.count)
+    if (mlirOperationGetNumSuccessors(reducer->ops.items[begin++]) > 1)
+      return true;
+  return false;
 }
 
 static unsigned variant_count(const Reducer *reducer, const Pass *pass, size_t place) {
-  return pass->chunk  ? 1
-         : pass->rule ? pass->rule->variants(reducer->ops.items[place])
-                      : RESPELL_VARIANTS;
+  switch (pass->method) {
+  case BY_RULE: return pass->rule->variants(reducer->ops.items[place]);
+  case BY_CHUNK: return 1 + has_branch(reducer, place * pass->chunk, (place + 1) * pass->chunk);
+  case BY_FOCUS: return FOCUS_VARIANTS;
+  case BY_RESPELLING: return RESPELL_VARIANTS;
+  default: return 1;
+  }
+}
+
+static bool apply_edit(const Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
+                       Edit *edit) {
+  if (pass->method == BY_FOCUS)
+    return edit_focus(edit, reducer->predicate->suspects, variant);
+  if (pass->method == BY_CHUNK)
+    return edit_erase_chunk(edit, place * pass->chunk, (place + 1) * pass->chunk,
+                            variant + 1 < variant_count(reducer, pass, place));
+  return pass->rule->apply(edit, edit->ops.items[place], variant);
+}
+
+// MLIR prints everything twice, first to look for aliases. An edit adds none.
+static void print_candidate(const Reducer *reducer, MlirOperation module, Text *out) {
+  if (reducer->has_aliases) {
+    ir_print_generic(module, out);
+    return;
+  }
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsPrintGenericOpForm(flags);
+  mlirOpPrintingFlagsUseLocalScope(flags);
+  mlirOperationPrintWithFlags(module, flags, ir_append_to_text, out);
+  mlirOpPrintingFlagsDestroy(flags);
+  text_putc(out, '\n');
 }
 
 // False when the change does not apply, gains nothing, or was tried before.
@@ -112,23 +165,25 @@ static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, uns
                            Text *out) {
   text_clear(out);
   size_t ops = reducer->size.ops;
-  bool applies;
-  if (pass->rule || pass->chunk) {
+  bool applies = true;
+  if (pass->method == BY_LAYOUT) {
+    respell_trim_layout(text_string(&reducer->text), out);
+  } else if (pass->method == BY_RESPELLING) {
+    applies = respell(respeller_of(reducer), place, variant, out);
+  } else {
     Edit edit = edit_begin(mlirModuleGetOperation(reducer->best));
-    applies = pass->chunk ? edit_erase_chunk(&edit, place * pass->chunk, (place + 1) * pass->chunk)
-                          : pass->rule->apply(&edit, edit.ops.items[place], variant);
+    applies = apply_edit(reducer, pass, place, variant, &edit);
     if (applies && !pass->keep_dead)
       edit_sweep(&edit);
     ops = weigh_ops(edit.module);
-    applies &= ops <= reducer->size.ops;
+    // A cut that gains little is not worth its many tries.
+    applies &= ops <= reducer->size.ops - (pass->method == BY_FOCUS ? reducer->size.ops / 8 : 0);
     if (applies)
-      ir_print_generic(edit.module, out);
+      print_candidate(reducer, edit.module, out);
     edit_end(&edit);
-  } else {
-    applies = respell(text_string(&reducer->text), place, variant, out);
   }
   return applies && !map_find(&reducer->rejected, text_hash(out)) &&
-         is_smaller(reducer, size_of(ops, out), out);
+         (ops < reducer->size.ops || is_smaller(reducer, size_of(ops, out), out));
 }
 
 // Leaves the cursor on the candidate that it makes.
@@ -141,6 +196,13 @@ static bool next_candidate(Reducer *reducer, const Pass *pass, Cursor *cursor, T
   return false;
 }
 
+static bool repeats_earlier(const Text *candidates, size_t index) {
+  for (size_t i = 0; i < index; i++)
+    if (string_equal(text_string(&candidates[i]), text_string(&candidates[index])))
+      return true;
+  return false;
+}
+
 static bool run_pass(Reducer *reducer, Pass pass) {
   const Predicate *predicate = reducer->predicate;
   Text candidates[REDUCER_MAX_WIDTH] = {0};
@@ -150,7 +212,8 @@ static bool run_pass(Reducer *reducer, Pass pass) {
     size_t count = 0;
     for (; count < predicate->width && next_candidate(reducer, &pass, &cursor, &candidates[count]);
          cursor.variant++)
-      cursors[count++] = cursor;
+      if (!repeats_earlier(candidates, count))
+        cursors[count++] = cursor;
     size_t first = count ? predicate->first_interesting(predicate->owner, candidates, count) : 0;
     for (size_t i = 0; i < first; i++)
       map_slot(&reducer->rejected, text_hash(&candidates[i]));
@@ -168,7 +231,8 @@ static bool run_pass(Reducer *reducer, Pass pass) {
 static bool run_rules(Reducer *reducer, const Rule *const *rules, bool keep_dead) {
   bool progressed = false;
   for (; *rules; rules++)
-    progressed |= run_pass(reducer, (Pass){.rule = *rules, .keep_dead = keep_dead});
+    progressed |=
+        run_pass(reducer, (Pass){.method = BY_RULE, .rule = *rules, .keep_dead = keep_dead});
   return progressed;
 }
 
@@ -207,8 +271,15 @@ enum { SMALL_MODULE = 40 };
 
 static void shrink_coarsely(Reducer *reducer) {
   bool control_was_tried = false;
+  size_t focused = SIZE_MAX;
   for (size_t chunk = reducer->ops.count / 2; chunk > 1; chunk /= 2) {
-    run_pass(reducer, (Pass){.chunk = chunk});
+    if (reducer->ops.count < focused / 2) {
+      run_pass(reducer, (Pass){.method = BY_FOCUS});
+      focused = reducer->ops.count;
+      chunk = chunk < focused / 2 ? chunk : focused / 2;
+    }
+    if (chunk > 1)
+      run_pass(reducer, (Pass){.method = BY_CHUNK, .chunk = chunk});
     chunk = chunk < reducer->ops.count ? chunk : reducer->ops.count;
     // Chunks leave the skeleton of blocks and loops, which then makes every candidate slow.
     if (!control_was_tried && chunk * 8 <= reducer->ops.count &&
@@ -227,14 +298,16 @@ MlirModule reducer_run(MlirModule module, const Predicate *predicate) {
     before = reducer.ops.count;
     shrink_coarsely(&reducer);
   }
+  run_pass(&reducer, (Pass){.method = BY_LAYOUT});
   for (bool progressed = true; progressed && !reducer.stopped;) {
     while (run_rules(&reducer, main_rules, false))
       continue;
     progressed = run_rules(&reducer, fine_rules, false);
     progressed |= run_rules(&reducer, careful_rules, true);
-    progressed |= run_pass(&reducer, (Pass){0});
+    progressed |= run_pass(&reducer, (Pass){.method = BY_RESPELLING});
   }
   LIST_FREE(reducer.ops);
+  respeller_destroy(reducer.respeller);
   text_free(&reducer.text);
   map_free(&reducer.rejected);
   return reducer.best;

@@ -2,11 +2,14 @@
 #ifndef TRIAGE_REDUCE_REDUCER_H
 #define TRIAGE_REDUCE_REDUCER_H
 
+#include "support/list.h"
 #include "support/text.h"
 
 #include <mlir-c/IR.h>
 
 enum { REDUCER_MAX_WIDTH = 64 };
+
+typedef LIST(int) Lines;
 
 typedef struct {
   // The index of the first candidate that is interesting, or `count`. Candidates are in generic
@@ -15,6 +18,9 @@ typedef struct {
   // Told of each smaller module.
   void (*on_smaller)(void *owner, MlirOperation module);
   bool (*should_stop)(void *owner);
+  // May be null. The lines that the failure names, the most telling first: in the last candidate
+  // that was interesting, and before any in the module's own locations.
+  const Lines *suspects;
   void *owner;
   unsigned width; // candidates to ask about at once; the result does not depend on it
 } Predicate;

@@ -30,6 +30,8 @@ static bool is_name_character(char character) {
 
 // The length of the scalar type that starts here, or 0. In a shape it follows an 'x'.
 static size_t scalar_length(const char *text, const char *at) {
+  if (*at != 'i' && *at != 'f' && *at != 'b')
+    return 0;
   bool starts_word =
       at == text || !is_name_character(at[-1]) ||
       (at[-1] == 'x' && at - text > 1 && (isdigit((unsigned char)at[-2]) || strchr("?]*", at[-2])));
@@ -59,6 +61,8 @@ static const char *skip_brackets(const char *at) {
 
 // The layout's types and the segment arrays' are not the program's.
 static const char *skip_fixed(const char *at) {
+  if (at[0] != '#' && at[0] != 'o' && at[0] != 'c' && at[0] != 'a')
+    return at;
   if (string_starts_with(at, "#dlti.dl_spec<"))
     return skip_brackets(strchr(at, '<'));
   // MLIR takes a switch with the same case twice, but LLVM does not.
@@ -73,7 +77,7 @@ size_t respell_type_weight(const char *text) {
   size_t weight = 0;
   for (const char *at = text; *at; at++) {
     at = *at == '#' || *at == 'o' || *at == 'a' ? skip_fixed(at) : at;
-    size_t length = *at == 'i' || *at == 'f' || *at == 'b' ? scalar_length(text, at) : 0;
+    size_t length = scalar_length(text, at);
     if (length && !is_piece(at, length, "i32") && !is_piece(at, length, "index") &&
         !is_piece(at, length, "i1"))
       weight +=
@@ -149,11 +153,25 @@ static Places find_places(const char *text) {
   return places;
 }
 
-size_t respell_place_count(const char *text) {
-  Places places = find_places(text);
-  size_t count = places.count;
-  LIST_FREE(places);
-  return count;
+struct Respeller {
+  const char *text;
+  Places places;
+};
+
+Respeller *respeller_create(const char *text) {
+  Respeller *respeller = xmalloc(sizeof *respeller);
+  *respeller = (Respeller){text, find_places(text)};
+  return respeller;
+}
+
+void respeller_destroy(Respeller *respeller) {
+  if (respeller)
+    LIST_FREE(respeller->places);
+  free(respeller);
+}
+
+size_t respell_place_count(const Respeller *respeller) {
+  return respeller->places.count;
 }
 
 static bool smaller_number(const Place *place, unsigned variant, Text *piece) {
@@ -225,7 +243,7 @@ static void replace_everywhere(const char *text, const Place *place, const Text 
     const char *fixed_end = skip_fixed(at);
     text_append(out, at, (size_t)(fixed_end - at));
     at = fixed_end;
-    if (strncmp(at, place->type_begin, length) != 0 ||
+    if (*at != *place->type_begin || strncmp(at, place->type_begin, length) != 0 ||
         (place->kind == PLACE_SCALAR && scalar_length(text, at) != length)) {
       text_append(out, at, *at != '\0');
       at += *at != '\0';
@@ -263,20 +281,57 @@ static void rename_changed_types(const char *old, const char *changed, Text *out
   }
 }
 
-bool respell(const char *text, size_t index, unsigned variant, Text *out) {
-  Places places = find_places(text);
-  Place place = index < places.count ? places.items[index] : (Place){0};
-  LIST_FREE(places);
+bool respell(const Respeller *respeller, size_t index, unsigned variant, Text *out) {
+  const char *text = respeller->text;
+  Place place = respeller->places.items[index];
   Text piece = {0}, changed = {0};
-  bool applies = place.begin && choose_piece(&place, variant, &piece);
+  bool applies = choose_piece(&place, variant, &piece);
   if (applies && place.type_begin) {
     replace_everywhere(text, &place, &piece, &changed);
   } else if (applies) {
     text_append(&changed, text, (size_t)(place.begin - text));
     text_printf(&changed, "%s%s", text_string(&piece), place.end);
   }
-  rename_changed_types(text, text_string(&changed), out);
+  if (strstr(text, "!fir.type<") || strstr(text, "struct<\""))
+    rename_changed_types(text, text_string(&changed), out);
+  else
+    text_append(out, text_string(&changed), changed.length);
   text_free(&changed);
   text_free(&piece);
   return applies;
+}
+
+// An integer's entry also serves the widths below it, so those all stay.
+static bool is_idle_entry(const char *entry, const char *rest) {
+  static const char *const idle[] = {"\"dlti.mangling_mode\"", "\"dlti.legal_int_widths\""};
+  size_t length = strcspn(entry, " ");
+  for (size_t i = 0; i < COUNT_OF(idle); i++)
+    if (is_piece(entry, length, idle[i]))
+      return true;
+  // Inside another LLVM type, a pointer has no prefix.
+  size_t prefix = string_starts_with(entry, "!llvm.ptr<") ? strlen("!llvm.") : 0;
+  return (prefix || *entry == 'f') && !memmem(rest, strlen(rest), entry + prefix, length - prefix);
+}
+
+void respell_trim_layout(const char *text, Text *out) {
+  const char *layout = strstr(text, "#dlti.dl_spec<");
+  if (!layout) {
+    text_puts(out, text);
+    return;
+  }
+  const char *at = strchr(layout, '<') + 1, *end = skip_brackets(at - 1) - 1;
+  Text rest = {0};
+  text_printf(&rest, "%.*s%s", (int)(layout - text), text, end);
+  text_append(out, text, (size_t)(at - text));
+  for (const char *separator = ""; at < end; at += strlen(", ")) {
+    const char *entry = at;
+    while (at < end && *at != ',')
+      at = *at == '<' ? skip_brackets(at) : at + 1;
+    if (is_idle_entry(entry, text_string(&rest)))
+      continue;
+    text_printf(out, "%s%.*s", separator, (int)(at - entry), entry);
+    separator = ", ";
+  }
+  text_puts(out, end);
+  text_free(&rest);
 }

@@ -8,10 +8,18 @@
 
 enum { RESPELL_VARIANTS = 6 };
 
+// The places of one text, which it borrows.
+typedef struct Respeller Respeller;
+Respeller *respeller_create(const char *text);
+// Takes null too.
+void respeller_destroy(Respeller *respeller);
+
 // The number of places at which `respell` can be tried.
-size_t respell_place_count(const char *text);
+size_t respell_place_count(const Respeller *respeller);
 // Appends the changed text. False when the variant does not apply at place number `index`.
-bool respell(const char *text, size_t index, unsigned variant, Text *out);
+bool respell(const Respeller *respeller, size_t index, unsigned variant, Text *out);
+// Appends the text without the entries of its data layout that nothing in it can depend on.
+void respell_trim_layout(const char *text, Text *out);
 // How unusual the text's scalar types are. A change to i32 lowers this, though it may add letters.
 size_t respell_type_weight(const char *text);
 

@@ -60,17 +60,25 @@ static unsigned branch_variants(MlirOperation op) {
   return is_plain_branch(op) && !is_jump(op) ? 2 * (unsigned)mlirOperationGetNumSuccessors(op) : 0;
 }
 
-static bool take_branch(Edit *edit, MlirOperation op, unsigned variant) {
-  MlirBlock target = mlirOperationGetSuccessor(op, variant / 2);
+bool edit_take_branch(Edit *edit, MlirOperation branch, intptr_t successor) {
+  if (!is_plain_branch(branch))
+    return false;
+  MlirBlock target = mlirOperationGetSuccessor(branch, successor);
   Values arguments = {0};
   for (intptr_t i = 0; i < mlirBlockGetNumArguments(target); i++)
-    LIST_PUSH(arguments, mlirOperationGetOperand(op, first_argument(op, variant / 2) + i));
-  edit_insert(op, string_starts_with(ir_op_name(op), "cf.") ? "cf.br" : "llvm.br", &arguments,
-              &target);
+    LIST_PUSH(arguments, mlirOperationGetOperand(branch, first_argument(branch, successor) + i));
+  edit_insert(branch, string_starts_with(ir_op_name(branch), "cf.") ? "cf.br" : "llvm.br",
+              &arguments, &target);
   LIST_FREE(arguments);
-  edit_erase(edit, op);
+  edit_erase(edit, branch);
+  return true;
+}
+
+static bool take_branch(Edit *edit, MlirOperation op, unsigned variant) {
+  MlirRegion region = mlirBlockGetParentRegion(mlirOperationGetBlock(op));
+  edit_take_branch(edit, op, variant / 2);
   if (variant % 2 == 0)
-    edit_erase_unreachable(edit, mlirBlockGetParentRegion(target));
+    edit_erase_unreachable(edit, region);
   return true;
 }
 

@@ -17,10 +17,6 @@ static bool has_body(MlirOperation op) {
   return op_is_function(op) && !mlirBlockIsNull(entry_block(op));
 }
 
-static bool is_return(MlirOperation op) {
-  return !mlirOperationIsNull(op) && (ir_op_is(op, "func.return") || ir_op_is(op, "llvm.return"));
-}
-
 static Types result_types(MlirOperation function) {
   MlirType type = mlirTypeAttrGetValue(ir_attr(function, "function_type"));
   Types types = {0};
@@ -99,7 +95,7 @@ static unsigned return_here_variants(MlirOperation op) {
 static bool return_here(Edit *edit, MlirOperation op, unsigned variant) {
   MlirOperation function = mlirOperationGetParentOperation(op);
   MlirOperation last = mlirBlockGetTerminator(mlirOperationGetBlock(op));
-  if (!has_no_caller(function) || mlirOperationIsNull(last) || (variant % 2 && !is_return(last)))
+  if (!has_no_caller(function) || mlirOperationIsNull(last) || (variant % 2 && !op_is_return(last)))
     return false;
   MlirValue value = mlirOperationGetResult(op, variant / 2);
   Types results = {0};
@@ -112,7 +108,7 @@ static bool return_here(Edit *edit, MlirOperation op, unsigned variant) {
   edit_erase_unreachable(edit, mlirOperationGetRegion(function, 0));
   FOR_EACH_BLOCK (block, mlirOperationGetRegion(function, 0))
     if (!mlirBlockEqual(block, mlirOperationGetBlock(op)) &&
-        is_return(mlirBlockGetTerminator(block)))
+        op_is_return(mlirBlockGetTerminator(block)))
       edit_return_constants(edit, mlirBlockGetTerminator(block));
   return true;
 }
@@ -138,7 +134,7 @@ static bool drop_result(Edit *edit, MlirOperation op, unsigned variant) {
   set_type(op, kept);
   mlirOperationRemoveAttributeByName(op, ir_ref("res_attrs"));
   FOR_EACH_BLOCK (block, mlirOperationGetRegion(op, 0))
-    if (is_return(mlirBlockGetTerminator(block)))
+    if (op_is_return(mlirBlockGetTerminator(block)))
       edit_remove_operand(mlirBlockGetTerminator(block), variant);
   return true;
 }
@@ -216,7 +212,7 @@ static MlirOperation simple_callee(MlirOperation op) {
   FOR_EACH_OP (callee, mlirOperationGetBlock(caller))
     if (has_body(callee) && is_call_of(op, callee) && !mlirOperationEqual(callee, caller) &&
         mlirBlockIsNull(mlirBlockGetNextInRegion(entry_block(callee))) &&
-        is_return(mlirBlockGetTerminator(entry_block(callee))) &&
+        op_is_return(mlirBlockGetTerminator(entry_block(callee))) &&
         mlirBlockGetNumArguments(entry_block(callee)) == mlirOperationGetNumOperands(op))
       return callee;
   return (MlirOperation){0};

@@ -50,13 +50,11 @@ static void bind_arguments(Edit *edit, MlirOperation op, MlirBlock block, int64_
   }
 }
 
-// Runs one region once, in the op's place.
-static bool unwrap(Edit *edit, MlirOperation op, unsigned variant) {
-  MlirBlock block = only_block(op, variant / INDEX_CHOICES);
-  unsigned choice = variant % INDEX_CHOICES;
-  if (mlirBlockIsNull(block) || (choice && !mlirBlockGetNumArguments(block)))
+bool edit_unwrap(Edit *edit, MlirOperation op, intptr_t region, unsigned round) {
+  MlirBlock block = only_block(op, region);
+  if (mlirBlockIsNull(block) || (round && !mlirBlockGetNumArguments(block)))
     return false;
-  bind_arguments(edit, op, block, lower_bound(op) + choice);
+  bind_arguments(edit, op, block, lower_bound(op) + round);
   MlirOperation yield = mlirBlockGetTerminator(block);
   edit_move_ops(block, op);
   if (!mlirOperationIsNull(yield)) {
@@ -69,6 +67,10 @@ static bool unwrap(Edit *edit, MlirOperation op, unsigned variant) {
   }
   edit_erase(edit, op);
   return true;
+}
+
+static bool unwrap(Edit *edit, MlirOperation op, unsigned variant) {
+  return edit_unwrap(edit, op, variant / INDEX_CHOICES, variant % INDEX_CHOICES);
 }
 
 const Rule rule_unwrap = {unwrap_variants, unwrap};
