@@ -11,8 +11,9 @@
 
 enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8, QUICK_FUEL = 20000 };
 // Many candidates of a hang hang too, and each takes this long: at first far more than a pass needs
-// for an op, and then, if that has let through a candidate that was only slow, a flat time.
+// for an op, and then, if that has let through a candidate that was only slow, much more.
 #define HASTY_SECONDS_AN_OP 0.0001
+#define SLOW_SECONDS_AN_OP 0.001
 #define PATIENT_SECONDS 0.2
 #define PROGRESS_SECONDS 0.05
 #define NO_PASSES "builtin.module()"
@@ -28,6 +29,7 @@ typedef struct {
   Outcome wanted;
   Text source;      // the input, once its pipeline is cut
   Lines suspects;   // that the failure names, in the last program that showed it
+  LIST(Text) trail; // owned: the last candidate that failed, and before it ever larger ones
   Sandbox *referee; // owned; null unless candidates must be checked for UB
   Reply ruling;
   bool cut_short;
@@ -134,16 +136,18 @@ static void keep_best(Session *session, MlirOperation module) {
   result->ops = ir_count_ops(module);
 }
 
+static void keep_generic(Session *session, MlirOperation module) {
+  text_clear(&session->result->ir);
+  put_pipeline_line(session, &session->result->ir);
+  ir_print_generic(module, &session->result->ir);
+}
+
 // MLIR cannot read back all that it prints in the usual form.
 static void keep_readable(Session *session, MlirOperation module) {
-  Reduction *result = session->result;
   keep_best(session, module);
   Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = NO_PASSES};
-  if (try_one(session, &job, &result->ir)->status == REPLY_DONE)
-    return;
-  text_clear(&result->ir);
-  put_pipeline_line(session, &result->ir);
-  ir_print_generic(module, &result->ir);
+  if (try_one(session, &job, &session->result->ir)->status != REPLY_DONE)
+    keep_generic(session, module);
 }
 
 static void on_smaller(void *owner, MlirOperation module) {
@@ -172,6 +176,15 @@ static bool always_has_ub(Session *session, const Text *source) {
   return false;
 }
 
+// Each entry but the last is a fifth shorter than the one before, so the trail stays short.
+static void extend_trail(Session *session, const Text *candidate) {
+  size_t count = session->trail.count;
+  const Text *trail = session->trail.items;
+  if (count < 2 || trail[count - 1].length * 5 < trail[count - 2].length * 4)
+    LIST_PUSH(session->trail, (Text){0});
+  set_text(&session->trail.items[session->trail.count - 1], candidate);
+}
+
 static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
   trials_run(&session->trials, session->job, candidates, count);
@@ -179,8 +192,10 @@ static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   while (first < count && (!find_failure(&session->trials.replies[first], &session->wanted) ||
                            (session->referee && always_has_ub(session, &candidates[first]))))
     first++;
-  if (first < count)
+  if (first < count) {
     note_suspects(session, find_failure(&session->trials.replies[first], &session->wanted));
+    extend_trail(session, &candidates[first]);
+  }
   session->result->candidates += first + (first < count);
   return first;
 }
@@ -388,6 +403,54 @@ static bool judge_result(Session *session) {
   return outcome != NULL;
 }
 
+// Makes the program the result. The usual form may lose what the failure needs, such as an
+// operand that an affine map does not use.
+static bool settle_on(Session *session, const Text *program) {
+  Text error = {0};
+  MlirModule module = source_parse(session->request->context, "case.mlir", program, &error);
+  text_free(&error);
+  if (mlirModuleIsNull(module))
+    return false;
+  keep_best(session, mlirModuleGetOperation(module));
+  bool fails = judge_result(session);
+  if (!fails)
+    keep_generic(session, mlirModuleGetOperation(module));
+  mlirModuleDestroy(module);
+  return fails || judge_result(session);
+}
+
+// Settles on the latest candidate that still fails when judged in full, and makes it the source.
+// Returns whether that is the very last.
+static bool retreat(Session *session) {
+  size_t last = session->trail.count;
+  for (; session->trail.count; text_free(&session->trail.items[--session->trail.count])) {
+    const Text *candidate = &session->trail.items[session->trail.count - 1];
+    if (settle_on(session, candidate)) {
+      set_text(&session->source, candidate);
+      return session->trail.count == last;
+    }
+  }
+  settle_on(session, &session->source);
+  return false;
+}
+
+// A use after free may rest on what earlier candidates left in the heap, and a hang may have been
+// only slow; then a second attempt gives each candidate a worker of its own, and more time.
+static bool shrink_failure(Session *session) {
+  Predicate predicate = {.first_interesting = first_failing, .suspects = &session->suspects};
+  if (!shrink_program(session, predicate))
+    return false;
+  if (judge_result(session) || retreat(session) || should_stop(session))
+    return true;
+  session->suspects.count = 0;
+  limit_candidates(session, PATIENT_SECONDS + SLOW_SECONDS_AN_OP * (double)session->result->ops,
+                   SANDBOX_FRESH);
+  if (!shrink_program(session, predicate))
+    return false;
+  session->cut_short |= !judge_result(session) && !retreat(session);
+  return true;
+}
+
 static void name_result(Session *session) {
   Reduction *result = session->result;
   const Outcome *outcome = &result->outcome;
@@ -409,7 +472,8 @@ static void reduce_failure(Session *session, const Pipeline *pipeline) {
   SandboxMode mode = hangs ? SANDBOX_FRESH : SANDBOX_PERSISTENT;
   limit_candidates(session,
                    hangs ? HASTY_SECONDS_AN_OP * (double)session->result->ops_before
-                         : 4 * (clock_seconds() - session->start) + 1,
+                         : 4 * (clock_seconds() - session->start) +
+                               (session->wanted.pass_failed ? PATIENT_SECONDS / 2 : 1),
                    mode);
   choose_cheap_options(session);
   if (request->recipe && !hangs)
@@ -419,23 +483,8 @@ static void reduce_failure(Session *session, const Pipeline *pipeline) {
     appoint_referee(session);
   text_clear(&session->result->pipeline);
   text_puts(&session->result->pipeline, session->job.pipeline);
-  // A use after free may rest on what earlier candidates left in the heap; then each needs its own.
-  // If that does not help either, the input stands.
-  enum { SHARED_WORKERS, FRESH_WORKERS, NO_CANDIDATES };
-  for (int attempt = SHARED_WORKERS; attempt <= NO_CANDIDATES; attempt++) {
-    session->cut_short |= attempt == NO_CANDIDATES;
-    if (hangs && attempt == FRESH_WORKERS)
-      limit_candidates(
-          session, PATIENT_SECONDS + 10 * HASTY_SECONDS_AN_OP * (double)session->result->ops_before,
-          SANDBOX_FRESH);
-    if (!shrink_program(
-            session,
-            (Predicate){.first_interesting = first_failing,
-                        .suspects = attempt == SHARED_WORKERS ? &session->suspects : NULL}))
-      return;
-    if (judge_result(session))
-      break;
-  }
+  if (!shrink_failure(session))
+    return;
   if (!session->result->outcome.symptom.length)
     take_outcome(&session->result->outcome, &session->wanted);
   name_result(session);
@@ -503,6 +552,9 @@ Reduction reduction_run(const ReductionRequest *request) {
   outcome_free(&session.wanted);
   text_free(&session.source);
   LIST_FREE(session.suspects);
+  for (size_t i = 0; i < session.trail.count; i++)
+    text_free(&session.trail.items[i]);
+  LIST_FREE(session.trail);
   arena_free(&session.arena);
   return result;
 }

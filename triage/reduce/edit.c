@@ -23,6 +23,14 @@ bool op_is_terminator(MlirOperation op) {
          mlirOperationGetNumSuccessors(op);
 }
 
+MlirOperation block_last_op(MlirBlock block) {
+  MlirOperation last = mlirBlockGetTerminator(block);
+  if (mlirOperationIsNull(last))
+    FOR_EACH_OP (op, block)
+      last = op;
+  return last;
+}
+
 bool op_is_function(MlirOperation op) {
   return ir_op_is(op, "func.func") || ir_op_is(op, "llvm.func");
 }

@@ -30,6 +30,8 @@ void edit_sweep(Edit *edit);
 void edit_end(Edit *edit);
 
 bool op_is_terminator(MlirOperation op);
+// Requires a block with ops. Unlike mlirBlockGetTerminator, also finds an unregistered op.
+MlirOperation block_last_op(MlirBlock block);
 bool op_is_function(MlirOperation op);
 // False for a null op.
 bool op_is_return(MlirOperation op);
@@ -68,7 +70,7 @@ void edit_adjust_segment(MlirOperation op, const char *attribute, intptr_t segme
 // `with_branches` also sends each branch among them towards the exit, and needs there to be one.
 bool edit_erase_chunk(Edit *edit, size_t begin, size_t end, bool with_branches);
 
-enum { FOCUS_VARIANTS = 6 };
+enum { FOCUS_VARIANTS = 7 };
 // Cuts away much of what the ops on these lines do not need; the lower the variant, the more.
 bool edit_focus(Edit *edit, const Lines *lines, unsigned variant);
 // Leaves one short path through the region, by way of the blocks that hold the stops.
@@ -95,6 +97,8 @@ bool edit_unwrap(Edit *edit, MlirOperation op, intptr_t region, unsigned round);
 // Replaces a branch by a jump to one successor. False for a branch of an unknown kind.
 bool edit_take_branch(Edit *edit, MlirOperation branch, intptr_t successor);
 void edit_erase_unreachable(Edit *edit, MlirRegion region);
+// Null unless the op is a function that nothing calls, and other than @main.
+MlirValue edit_add_argument(MlirOperation function, MlirType type);
 // Replaces a terminator in a function's own region by a return of constants.
 void edit_return_constants(Edit *edit, MlirOperation terminator);
 

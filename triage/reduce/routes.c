@@ -35,9 +35,8 @@ static intptr_t step_towards(MlirBlock from, const Map *goals, const Map *avoide
 static void tidy_region(Edit *edit, MlirRegion region) {
   edit_erase_unreachable(edit, region);
   FOR_EACH_BLOCK (block, region)
-    while (mlirBlockGetNumSuccessors(block) &&
-           rule_merge_blocks.variants(mlirBlockGetTerminator(block)))
-      rule_merge_blocks.apply(edit, mlirBlockGetTerminator(block), 0);
+    while (mlirBlockGetNumSuccessors(block) && rule_merge_blocks.variants(block_last_op(block)))
+      rule_merge_blocks.apply(edit, block_last_op(block), 0);
 }
 
 // Null if the op lies outside the region.
@@ -57,7 +56,7 @@ bool edit_route_through(Edit *edit, MlirRegion region, const Ops *stops) {
     map_slot(&passed, pointer_key(block.ptr));
     intptr_t step = step_towards(block, &goals, &passed);
     step = step < 0 ? step_towards(block, NULL, &passed) : step;
-    MlirOperation branch = mlirBlockGetTerminator(block);
+    MlirOperation branch = block_last_op(block);
     // The only way on may lead back through a loop's header.
     if (step < 0 && op_is_function(mlirBlockGetParentOperation(block)))
       edit_return_constants(edit, branch);

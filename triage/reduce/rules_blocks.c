@@ -48,7 +48,7 @@ void edit_erase_unreachable(Edit *edit, MlirRegion region) {
       LIST_PUSH(dead, block);
   for (size_t i = 0; i < dead.count; i++)
     if (mlirBlockGetNumSuccessors(dead.items[i]))
-      edit_erase(edit, mlirBlockGetTerminator(dead.items[i]));
+      edit_erase(edit, block_last_op(dead.items[i]));
   for (size_t i = 0; i < dead.count; i++)
     edit_erase_block(edit, dead.items[i]);
   LIST_FREE(dead);
@@ -144,7 +144,7 @@ static bool drop_block_argument(Edit *edit, MlirOperation op, unsigned variant) 
   unsigned index = variant / ARGUMENT_CHOICES, choice = variant % ARGUMENT_CHOICES, edges = 0;
   MlirValue argument = mlirBlockGetArgument(block, index), passed = {0};
   FOR_EACH_BLOCK (from, mlirBlockGetParentRegion(block)) {
-    MlirOperation branch = mlirBlockGetTerminator(from);
+    MlirOperation branch = block_last_op(from);
     // In this order, the edges that are already shorter lie before the one in hand.
     for (intptr_t i = 0; i < mlirBlockGetNumSuccessors(from); i++) {
       if (!mlirBlockEqual(mlirBlockGetSuccessor(from, i), block))

@@ -187,17 +187,23 @@ static unsigned make_argument_variants(MlirOperation op) {
          op_is_function(function) && !string_equal(ir_symbol_name(function), "main");
 }
 
+MlirValue edit_add_argument(MlirOperation function, MlirType type) {
+  if (!has_no_caller(function) || string_equal(ir_symbol_name(function), "main"))
+    return (MlirValue){0};
+  change_argument_attributes(function, mlirBlockGetNumArguments(entry_block(function)));
+  MlirValue argument =
+      mlirBlockAddArgument(entry_block(function), type, mlirOperationGetLocation(function));
+  set_type(function, result_types(function));
+  return argument;
+}
+
 static bool make_argument(Edit *edit, MlirOperation op, unsigned variant) {
   (void)variant;
-  MlirOperation function = op_enclosing_function(op);
-  if (!has_no_caller(function))
-    return false;
   MlirValue value = mlirOperationGetResult(op, 0);
-  change_argument_attributes(function, mlirBlockGetNumArguments(entry_block(function)));
-  mlirValueReplaceAllUsesOfWith(value,
-                                mlirBlockAddArgument(entry_block(function), mlirValueGetType(value),
-                                                     mlirOperationGetLocation(op)));
-  set_type(function, result_types(function));
+  MlirValue argument = edit_add_argument(op_enclosing_function(op), mlirValueGetType(value));
+  if (mlirValueIsNull(argument))
+    return false;
+  mlirValueReplaceAllUsesOfWith(value, argument);
   edit_erase(edit, op);
   return true;
 }

@@ -173,7 +173,7 @@ static void slice_function(Edit *edit, MlirOperation function, const Ops *suspec
     keep(&slice, suspects->items[i]);
   FOR_EACH_BLOCK (block, mlirOperationGetRegion(function, 0))
     if (mlirBlockGetNumSuccessors(block))
-      keep(&slice, mlirBlockGetTerminator(block));
+      keep(&slice, block_last_op(block));
   keep_needs(&slice, all_writes);
   // What carries the value out needs no history, or a checksum would keep everything.
   for (size_t i = 0; i < suspects->count; i++)
@@ -207,15 +207,41 @@ static Ops find_suspects(const Edit *edit, const Lines *lines) {
 
 // The boldest first.
 static const struct {
-  bool routes, forces, slices, all_writes;
+  bool routes, forces, probes, slices, all_writes;
 } cuts[FOCUS_VARIANTS] = {
     {.routes = true, .slices = true},
-    {.routes = true, .forces = true, .slices = true},
-    {.routes = true, .slices = true, .all_writes = true},
-    {.slices = true},
+    {.routes = true, .probes = true, .slices = true},
+    {.routes = true, .forces = true, .probes = true, .slices = true},
+    {.routes = true, .probes = true, .slices = true, .all_writes = true},
+    {.probes = true, .slices = true, .all_writes = true},
     {.slices = true, .all_writes = true},
     {.routes = true},
 };
+
+// Stores what a read gets into a new argument, where nothing can overwrite it.
+static bool add_probe(const Edit *edit, MlirOperation function, MlirOperation read) {
+  if (edit_is_gone(edit, read) || !op_reads(read) || mlirOperationGetNumResults(read) != 1)
+    return false;
+  MlirValue operands[] = {mlirOperationGetResult(read, 0), {0}};
+  bool is_llvm = op_is_named(read, "llvm."), is_fir = op_is_named(read, "fir.");
+  Text spelling = {0};
+  text_puts(&spelling, is_llvm ? "!llvm.ptr" : is_fir ? "!fir.ref<" : "memref<");
+  if (!is_llvm) {
+    mlirTypePrint(mlirValueGetType(operands[0]), ir_append_to_text, &spelling);
+    text_putc(&spelling, '>');
+  }
+  MlirType type = mlirTypeParseGet(mlirOperationGetContext(read), ir_ref(spelling.data));
+  text_free(&spelling);
+  if (mlirTypeIsNull(type) || mlirValueIsNull(operands[1] = edit_add_argument(function, type)))
+    return false;
+  MlirOperation store = edit_insert(read,
+                                    is_llvm  ? "llvm.store"
+                                    : is_fir ? "fir.store"
+                                             : "memref.store",
+                                    &(Values){operands, 2, 2}, NULL);
+  mlirOperationMoveAfter(store, read);
+  return true;
+}
 
 // Puts the arm that holds the op in the place of each conditional around it.
 static void force_conditionals(Edit *edit, MlirOperation op) {
@@ -229,13 +255,15 @@ static void force_conditionals(Edit *edit, MlirOperation op) {
 
 bool edit_focus(Edit *edit, const Lines *lines, unsigned variant) {
   Ops suspects = find_suspects(edit, lines);
-  bool applies = suspects.count > 0;
-  MlirOperation function = applies ? op_enclosing_function(suspects.items[0]) : edit->module;
+  MlirOperation function = suspects.count ? op_enclosing_function(suspects.items[0]) : edit->module;
+  bool applies = op_is_function(function);
   if (applies && cuts[variant].routes)
     applies = edit_route_through(edit, mlirOperationGetRegion(function, 0), &suspects);
   for (size_t i = 0; applies && cuts[variant].forces && i < suspects.count; i++)
     if (!edit_is_gone(edit, suspects.items[i]))
       force_conditionals(edit, suspects.items[i]);
+  if (applies && cuts[variant].probes)
+    applies = add_probe(edit, function, suspects.items[0]);
   if (applies && cuts[variant].slices)
     slice_function(edit, function, &suspects, cuts[variant].all_writes);
   LIST_FREE(suspects);
