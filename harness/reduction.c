@@ -27,10 +27,11 @@ typedef struct {
   // The failure that every candidate must repeat, and the job that shows it.
   Job job;
   Outcome wanted;
-  Text source;      // the input, once its pipeline is cut
-  Lines suspects;   // that the failure names, in the last program that showed it
-  LIST(Text) trail; // owned: the last candidate that failed, and before it ever larger ones
-  Sandbox *referee; // owned; null unless candidates must be checked for UB
+  Text source;       // the input, once its pipeline is cut
+  MlirModule parsed; // owned; null unless `source` has been read as it now stands
+  Lines suspects;    // that the failure names, in the last program that showed it
+  LIST(Text) trail;  // owned: the last candidate that failed, and before it ever larger ones
+  Sandbox *referee;  // owned; null unless candidates must be checked for UB
   Reply ruling;
   bool cut_short;
 } Session;
@@ -46,6 +47,17 @@ void reduction_free(Reduction *reduction) {
 static void set_text(Text *text, const Text *contents) {
   text_clear(text);
   text_append(text, text_string(contents), contents->length);
+}
+
+static void forget_parsed(Session *session) {
+  if (!mlirModuleIsNull(session->parsed))
+    mlirModuleDestroy(session->parsed);
+  session->parsed = (MlirModule){0};
+}
+
+static void set_source(Session *session, const Text *source) {
+  forget_parsed(session);
+  set_text(&session->source, source);
 }
 
 static void take_outcome(Outcome *to, Outcome *from) {
@@ -244,16 +256,19 @@ static bool start_at_step(Session *session, const Pipeline *pipeline, size_t fir
                  .name = session->job.name,
                  .pipeline = print_steps(session, pipeline_slice(pipeline, 0, first))};
   Text input = {0};
-  const Reply *reply = try_one(session, &earlier, &session->source);
-  bool is_ready = reply->status == REPLY_DONE && !reply->outcomes.count;
-  set_text(&input, first ? &reply->text : &session->source);
+  if (first) {
+    const Reply *reply = try_one(session, &earlier, &session->source);
+    if (reply->status != REPLY_DONE || reply->outcomes.count)
+      return false;
+    set_text(&input, &reply->text);
+  }
   Job job = session->job;
   job.pipeline = print_steps(session, pipeline_slice(pipeline, first, count));
-  bool fails = is_ready && repeats(session, &job, &input);
-  if (fails) {
+  bool fails = repeats(session, &job, first ? &input : &session->source);
+  if (fails)
     session->job = job;
-    set_text(&session->source, &input);
-  }
+  if (fails && first)
+    set_source(session, &input);
   text_free(&input);
   return fails;
 }
@@ -305,7 +320,7 @@ static void shrink_choices(Session *session) {
         string_equal(text_string(&outcome->symptom), text_string(&session->wanted.symptom))) {
       best = shorter;
       note_suspects(session, outcome);
-      set_text(&session->source, &text);
+      set_source(session, &text);
     } else {
       shift++;
     }
@@ -373,7 +388,10 @@ static void limit_candidates(Session *session, double cpu_seconds, SandboxMode m
 static bool shrink_program(Session *session, Predicate predicate) {
   MlirContext context = session->request->context;
   Text error = {0};
-  MlirModule module = source_parse(context, session->request->name, &session->source, &error);
+  MlirModule module = session->parsed;
+  session->parsed = (MlirModule){0};
+  if (mlirModuleIsNull(module))
+    module = source_parse(context, session->request->name, &session->source, &error);
   if (mlirModuleIsNull(module)) {
     refuse(session, REDUCTION_BAD_INPUT, &error);
   } else {
@@ -426,7 +444,7 @@ static bool retreat(Session *session) {
   for (; session->trail.count; text_free(&session->trail.items[--session->trail.count])) {
     const Text *candidate = &session->trail.items[session->trail.count - 1];
     if (settle_on(session, candidate)) {
-      set_text(&session->source, candidate);
+      set_source(session, candidate);
       return session->trail.count == last;
     }
   }
@@ -509,7 +527,7 @@ static bool read_request(Session *session, Pipeline *pipeline) {
   if (mlirModuleIsNull(module))
     return false;
   result->ops_before = ir_count_ops(mlirModuleGetOperation(module));
-  mlirModuleDestroy(module);
+  session->parsed = module;
   // A script's pipeline may name passes of another compiler, and is only passed on.
   if (request->script) {
     text_puts(&result->pipeline, request->pipeline ? request->pipeline : "");
@@ -550,6 +568,7 @@ Reduction reduction_run(const ReductionRequest *request) {
     sandbox_destroy(session.referee);
   reply_free(&session.ruling);
   outcome_free(&session.wanted);
+  forget_parsed(&session);
   text_free(&session.source);
   LIST_FREE(session.suspects);
   for (size_t i = 0; i < session.trail.count; i++)

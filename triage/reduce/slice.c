@@ -255,7 +255,9 @@ static void force_conditionals(Edit *edit, MlirOperation op) {
 
 bool edit_focus(Edit *edit, const Lines *lines, unsigned variant) {
   Ops suspects = find_suspects(edit, lines);
-  MlirOperation function = suspects.count ? op_enclosing_function(suspects.items[0]) : edit->module;
+  if (!suspects.count)
+    return false;
+  MlirOperation function = op_enclosing_function(suspects.items[0]);
   bool applies = op_is_function(function);
   if (applies && cuts[variant].routes)
     applies = edit_route_through(edit, mlirOperationGetRegion(function, 0), &suspects);
