@@ -259,6 +259,9 @@ void explain_parting(const Tracer *source, const Tracer *target, const Observer 
     tell_last_writer(&explainer, source, mismatch->source_object, mismatch->offset, event->step);
     say(&explainer, "; after the pass by ", ", now by ");
     tell_last_writer(&explainer, target, mismatch->target_object, mismatch->offset, UINT64_MAX);
+  } else if (mismatch->value && event->site->traits & TRAIT_READS) {
+    say(&explainer, "the load still runs, but memory holds another value",
+        "a volatile load now sees another value");
   } else if (mismatch->value && find_difference(mismatch->value->type, mismatch->value->cells,
                                                 mismatch->actual_cells, &difference)) {
     tell_difference(&explainer, event->site, &difference);

@@ -21,7 +21,7 @@ static const struct {
     {".lifetime.", HAS(LIFETIME)},
     {".invariant.group", HAS(DERIVED_POINTER)},
     {".invariant.", HAS(LIFETIME)},
-    {"volatile", HAS(VOLATILE)},
+    {"volatile_cast", HAS(VOLATILE) | HAS(OTHER_NAME)},
     {"atomic", HAS(ATOMIC)},
     {"cmpxchg", HAS(ATOMIC)},
     {".poison", HAS(POISON)},
@@ -203,7 +203,7 @@ static Ingredients of_intrinsic(MlirOperation op) {
     return HAS(SELF_COPY);
   bool is_direct =
       mlirValueEqual(root_of(target), target) && mlirValueEqual(root_of(source), source);
-  return is_direct ? 0 : HAS(INDIRECT_INTRINSIC);
+  return is_direct ? 0 : is_copy ? HAS(INDIRECT_COPY) : HAS(INDIRECT_MEMSET);
 }
 
 static bool reaches(MlirBlock from, MlirBlock goal, Map *seen) {

@@ -28,12 +28,13 @@
   X(REALLOC, "a realloc") \
   X(COPY, "a memcpy or memmove") \
   X(MEMSET, "a memset") \
-  X(INDIRECT_INTRINSIC, "a derived pointer as its operand") \
+  X(INDIRECT_COPY, "a memcpy or memmove through a derived pointer") \
+  X(INDIRECT_MEMSET, "a memset through a derived pointer") \
   X(PUNNED_STORE, "a store of another type than its slot's") \
   X(SELF_COPY, "a copy within one slot") \
   X(DERIVED_POINTER, "a derived pointer") \
   X(ODD_TYPE, "a type that does not fill its bytes") \
-  X(ODD_ELEMENTS, "an array of such") \
+  X(ODD_ELEMENTS, "an array of a type that does not fill its bytes") \
   X(BIT_LANES, "lanes that are not whole bytes") \
   X(PACKED, "a packed struct") \
   X(EMPTY_TYPE, "a type of no size") \

@@ -135,11 +135,20 @@ static void run_convert_numbers(Machine *machine, const Instr *instr) {
                        type_of_cell(to, i), instr->flags);
 }
 
+enum { FROM_LOGICAL = 1, TO_LOGICAL = 2 };
+
+// Flang folds a conversion from a logical and back, since it takes a logical to be 0 or 1. What any
+// other converts to is thus open, in every bit of a logical.
 static void run_convert_logical(Machine *machine, const Instr *instr) {
+  const Cell *value = operand(machine, instr, 0);
   Cell zero = cell_of(0);
-  Cell truth = integer_compare(machine, CMP_NE, instr->operands->type->width,
-                               operand(machine, instr, 0), &zero);
-  *result(machine, instr, 0) = integer_resize(&truth, 1, instr->results->type->width, false, 0);
+  Cell truth = integer_compare(machine, CMP_NE, instr->operands->type->width, value, &zero);
+  if (instr->flags & FROM_LOGICAL && (value->bits | value->unknown) > 1)
+    truth = cell_smeared(truth.bits, taint_join(truth.taint, TAINT_UNSPECIFIED), 1);
+  unsigned width = instr->results->type->width;
+  *result(machine, instr, 0) = instr->flags & TO_LOGICAL
+                                   ? cell_smeared(truth.bits, truth.taint, width)
+                                   : integer_resize(&truth, 1, width, false, 0);
 }
 
 static void run_convert_box(Machine *machine, const Instr *instr) {
@@ -167,6 +176,8 @@ static void import_convert(Importer *importer, MlirOperation op, Instr *instr) {
   bool has_logical = fir_kind(from) == FIR_LOGICAL || fir_kind(to) == FIR_LOGICAL;
   if (from != to && has_logical && from->kind == TYPE_INTEGER && to->kind == TYPE_INTEGER) {
     instr->run = run_convert_logical;
+    instr->flags = (fir_kind(from) == FIR_LOGICAL ? FROM_LOGICAL : 0) |
+                   (fir_kind(to) == FIR_LOGICAL ? TO_LOGICAL : 0);
   } else if (from == to || have_same_cells(from, to)) {
     instr->run = run_identity;
   } else if (fir_is_box(from) && fir_is_box(to)) {

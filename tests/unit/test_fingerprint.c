@@ -18,32 +18,33 @@
 #define REALLOC "%r = memref.realloc %m : memref<1xi32> to memref<1xi32> "
 
 typedef struct {
-  const char *cause;
+  const char *cause, *pass;
   Verdict verdict;
   const char *symptom, *source;
 } Fixture;
 
 // clang-format off
 static const Fixture fixtures[] = {
-  {"padding", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i8, i32)>") COPY("memcpy", "%s", "%p"))},
-  {"padding", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i64, i8)>") COPY("memmove", "%p", "%s"))},
-  {"alias", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("i8") ALIAS COPY("memcpy", "%a", "%p"))},
-  {"alias", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("vector<3xi32>") ALIAS COPY("memcpy", "%p", "%a"))},
-  {"packed", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT(PACKED) FIELD(PACKED))},
-  {"packed", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT(PACKED) FIELD(PACKED) COPY("memcpy", "%s", "%p"))},
-  {"stride", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.array<2 x i24>"))},
-  {"offset", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i24, i8)>"))},
-  {"offset", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.array<1 x struct<(i24, i8)>>"))},
-  {"poison", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("i32") POISON_STORE)},
-  {"poison", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("i32") POISON_STORE COPY("memcpy", "%p", "%s"))},
-  {"branch", VERDICT_MISCOMPILE, "", FUNCTION("cf.br ^b ^b: " LOAD)},
-  {"loop", VERDICT_MISCOMPILE, "", FUNCTION("cf.br ^b ^b: " LOAD "cf.cond_br %c, ^b, ^e ^e: ")},
-  {"freed", VERDICT_CRASH, "the output is corrupt", FUNCTION("scf.if %c {" LOAD "}")},
-  {"freed", VERDICT_INVALID_IR, "null operand found", FUNCTION("affine.for %i = 0 to 2 {" LOAD "}")},
-  {"realloc", VERDICT_CRASH, "in mlir::hasSingleEffect", FUNCTION(REALLOC)},
-  {"realloc", VERDICT_CRASH, "dies with no named frame", FUNCTION(REALLOC LOAD)},
-  {"width", VERDICT_INVALID_IR, "a trunc that does not narrow", LLVM_FUNCTION(SLOT("i1"))},
-  {"width", VERDICT_INVALID_IR, "integer width of the output type", LLVM_FUNCTION(SLOT("i2"))},
+  {"padding", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i8, i32)>") COPY("memcpy", "%s", "%p"))},
+  {"padding", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i64, i8)>") COPY("memmove", "%p", "%s"))},
+  {"padding", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i24, i64)>") COPY("memmove", "%p", "%s"))},
+  {"alias", "mem2reg", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("i8") ALIAS COPY("memcpy", "%a", "%p"))},
+  {"alias", "mem2reg", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("vector<3xi32>") ALIAS COPY("memcpy", "%p", "%a"))},
+  {"packed", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT(PACKED) FIELD(PACKED))},
+  {"packed", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT(PACKED) FIELD(PACKED) COPY("memcpy", "%s", "%p"))},
+  {"stride", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.array<2 x i24>") FIELD("!llvm.array<2 x i24>"))},
+  {"offset", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.struct<(i24, i8)>") FIELD("!llvm.struct<(i24, i8)>"))},
+  {"offset", "sroa", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("!llvm.array<2 x struct<(i24, i8)>>") FIELD("!llvm.array<2 x struct<(i24, i8)>>"))},
+  {"poison", "mem2reg", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("i32") POISON_STORE)},
+  {"poison", "mem2reg", VERDICT_MISCOMPILE, "", LLVM_FUNCTION(SLOT("i32") POISON_STORE COPY("memcpy", "%p", "%s"))},
+  {"branch", "affine-scalrep", VERDICT_MISCOMPILE, "", FUNCTION("cf.br ^b ^b: " LOAD)},
+  {"loop", "affine-scalrep", VERDICT_MISCOMPILE, "", FUNCTION("cf.br ^b ^b: " LOAD "cf.cond_br %c, ^b, ^e ^e: ")},
+  {"freed", "affine-scalrep", VERDICT_CRASH, "the output is corrupt", FUNCTION("scf.if %c {" LOAD "}")},
+  {"freed", "affine-scalrep", VERDICT_INVALID_IR, "null operand found", FUNCTION("affine.for %i = 0 to 2 {" LOAD "}")},
+  {"realloc", "affine-scalrep", VERDICT_CRASH, "in mlir::hasSingleEffect", FUNCTION(REALLOC)},
+  {"realloc", "affine-scalrep", VERDICT_CRASH, "dies with no named frame", FUNCTION(REALLOC LOAD)},
+  {"width", "mem2reg", VERDICT_INVALID_IR, "a trunc that does not narrow", LLVM_FUNCTION(SLOT("i1"))},
+  {"width", "mem2reg", VERDICT_INVALID_IR, "integer width of the output type", LLVM_FUNCTION(SLOT("i2"))},
 };
 // clang-format on
 
@@ -51,8 +52,8 @@ static Text signature_of(MlirContext context, const Fixture *fixture) {
   MlirModule module = mlirModuleCreateParse(context, ir_ref(fixture->source));
   assert_false(mlirModuleIsNull(module));
   Text signature = {0}, title = {0};
-  fingerprint_case(mlirModuleGetOperation(module), fixture->verdict, "pass", fixture->symptom,
-                   &signature, &title);
+  fingerprint_case(mlirModuleGetOperation(module), fixture->verdict, fixture->pass,
+                   fixture->symptom, &signature, &title);
   text_free(&title);
   mlirModuleDestroy(module);
   return signature;

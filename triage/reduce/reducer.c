@@ -88,8 +88,18 @@ static uint64_t text_hash(const Text *text) {
   return hash_bytes(text->data, text->length);
 }
 
+static bool is_readable(MlirModule module) {
+  Text text = {0};
+  ir_print(mlirModuleGetOperation(module), &text);
+  MlirModule copy = mlirModuleCreateParse(mlirModuleGetContext(module), ir_ref(text_string(&text)));
+  text_free(&text);
+  if (!mlirModuleIsNull(copy))
+    mlirModuleDestroy(copy);
+  return !mlirModuleIsNull(copy);
+}
+
 // Reads the candidate back, so that the next ones start from just what the predicate saw.
-static bool accept(Reducer *reducer, const Text *candidate) {
+static bool accept(Reducer *reducer, const Pass *pass, const Text *candidate) {
   MlirContext context = mlirModuleGetContext(reducer->best);
   MlirModule module =
       mlirModuleCreateParse(context, (MlirStringRef){candidate->data, candidate->length});
@@ -97,6 +107,11 @@ static bool accept(Reducer *reducer, const Text *candidate) {
   map_slot(&reducer->rejected, text_hash(candidate));
   if (mlirModuleIsNull(module))
     return false;
+  // Some ops tie their types together in their syntax alone, and no verifier sees a mismatch.
+  if (pass->method == BY_RESPELLING && !is_readable(module) && is_readable(reducer->best)) {
+    mlirModuleDestroy(module);
+    return false;
+  }
   mlirModuleDestroy(reducer->best);
   adopt(reducer, module);
   reducer->predicate->on_smaller(reducer->predicate->owner, mlirModuleGetOperation(module));
@@ -219,7 +234,7 @@ static bool run_pass(Reducer *reducer, Pass pass) {
       map_slot(&reducer->rejected, text_hash(&candidates[i]));
     if (first == count)
       continue;
-    progressed |= accept(reducer, &candidates[first]);
+    progressed |= accept(reducer, &pass, &candidates[first]);
     size_t places = place_count(reducer, &pass), place = cursors[first].place - (pass.chunk > 0);
     cursor = (Cursor){place < places ? place : places, 0};
   }
