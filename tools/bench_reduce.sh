@@ -3,6 +3,7 @@
 # Usage: bench_reduce.sh SLOTSMITH FAILURES RIVAL_CASES RIVAL_SECONDS
 set -euo pipefail
 slotsmith=$(realpath "$1") failures=$2 rival_cases=$3 rival_seconds=$4
+hang=$(realpath "${0%/*}/bench_hang.mlir")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -14,13 +15,17 @@ count_ops() { mlir-opt --allow-unregistered-dialect --mlir-print-op-generic "$1"
 # Takes turns between profiles and verdicts, one case a bug.
 collect() {
   "$slotsmith" fuzz --seed 1 --cases 3000 --size 220 --cpu-limit 1s --fail-on none --db bugs.db > /dev/null 2>&1
-  # Hangs are rare in MLIR 22, except among big-endian programs with odd types.
-  "$slotsmith" fuzz --seed 1 --cases 1000 --size 220 --profile llvm --enable big-endian,odd-integers \
-    --cpu-limit 1s --fail-on none --db bugs.db > /dev/null 2>&1
   sqlite3 bugs.db "SELECT id FROM (
       SELECT id, row_number() OVER (PARTITION BY profile, verdict ORDER BY id) AS turn
       FROM cases WHERE id IN (SELECT min(id) FROM cases WHERE ops BETWEEN 100 AND 500 GROUP BY bug, profile))
-    ORDER BY turn, id LIMIT $failures" > ids
+    ORDER BY turn, id LIMIT $failures - 1" > ids
+  while read -r id; do
+    sqlite3 bugs.db "SELECT ir FROM cases WHERE id = $id" > "$id.mlir"
+    echo "$id $(sqlite3 bugs.db "SELECT profile FROM cases WHERE id = $id")"
+  done < ids > cases
+  # Hangs are too rare to wait for.
+  cp "$hang" hang.mlir
+  echo 'hang views' >> cases
 }
 
 # Asked of the oracle afresh, without passes, and on four times the inputs that the reducer tries.
@@ -37,12 +42,11 @@ gained_ub() {
 }
 
 reduce_all() {
-  while read -r id; do
-    sqlite3 bugs.db "SELECT ir FROM cases WHERE id = $id" > "$id.mlir"
+  while read -r id profile; do
     "$slotsmith" reduce "$id.mlir" --cpu-limit 1s --json -o "$id.small" > "$id.json" 2> /dev/null
-    echo "$id $(sqlite3 bugs.db "SELECT profile FROM cases WHERE id = $id") $(field verdict "$id.json")" \
+    echo "$id $profile $(field verdict "$id.json")" \
       "$(field ops_before "$id.json") $(field ops "$id.json") $(field seconds "$id.json")"
-  done < ids > results
+  done < cases > results
   echo "reducer: $(wc -l < results) failures of 100 to 500 ops"
   for column in 2 3; do
     echo " $(cut -d' ' -f"$column" results | sort | uniq -c | tr -s ' \n' ' ')"
@@ -82,7 +86,7 @@ race() {
 
 race_rivals() {
   # mlir-reduce cannot read FIR.
-  awk '$2 != "fir" && $3 == "miscompile"' results | sed -n "1,${rival_cases}p" |
+  awk '$2 != "fir" && $3 == "miscompile"' results | awk -v count="$rival_cases" 'NR <= count' |
     while read -r id profile _ before after seconds; do
       echo "  a miscompile of $before ops from profile $profile"
       printf '    %-12s %4d ops in %6.2f s\n' slotsmith "$after" "$seconds"

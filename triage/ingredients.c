@@ -82,8 +82,8 @@ static Ingredients of_memory_type(MlirType type);
 // A struct is padded to its alignment, so only a bare odd type has a stride other than its size.
 static Ingredients of_element_type(MlirType type) {
   Ingredients found = of_memory_type(type);
-  return found |
-         (found & HAS(ODD_TYPE) && !mlirTypeIsALLVMStructType(type) ? HAS(ODD_ELEMENTS) : 0);
+  bool is_bare = !mlirTypeIsALLVMStructType(type) && !shim_llvm_is_array(type);
+  return found | (found & HAS(ODD_TYPE) && is_bare ? HAS(ODD_ELEMENTS) : 0);
 }
 
 static Ingredients of_memory_type(MlirType type) {
