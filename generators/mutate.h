@@ -1,0 +1,21 @@
+// Changes an engine's input so that its program changes a little: by statements, not by bytes.
+#ifndef GENERATORS_MUTATE_H
+#define GENERATORS_MUTATE_H
+
+#include "generators/input.h"
+
+typedef struct Mutator Mutator;
+
+// The context and the menu's recipes must outlive it.
+Mutator *mutator_create(MlirContext context, Menu menu);
+void mutator_destroy(Mutator *mutator);
+
+// Each writes an input of 1 to `capacity` bytes to `out`, which may be `input`, and returns its
+// size. Its first two bytes name a recipe of the menu. The same arguments give the same result.
+size_t mutator_mutate(Mutator *mutator, const uint8_t *input, size_t size, uint8_t *out,
+                      size_t capacity, uint64_t seed);
+// Puts statements of `other` into `input`.
+size_t mutator_cross(Mutator *mutator, const uint8_t *input, size_t size, const uint8_t *other,
+                     size_t other_size, uint8_t *out, size_t capacity, uint64_t seed);
+
+#endif
