@@ -4,6 +4,7 @@
 #define GENERATORS_CHOICES_H
 
 #include "generators/generator.h"
+#include "generators/script.h"
 #include "support/hash.h"
 #include "support/list.h"
 
@@ -15,6 +16,7 @@ typedef struct {
   Rng rng;
   LIST(ChoiceSpan) spans;
   uint32_t depth;
+  Prompter *prompter; // borrowed, or null; its guide takes over where the given bytes end
 } Choices;
 
 void choices_start_seeded(Choices *choices, uint64_t seed);
@@ -26,6 +28,8 @@ void choices_free(Choices *choices);
 unsigned choices_below(Choices *choices, unsigned bound);
 int choices_between(Choices *choices, int low, int high);
 bool choices_chance(Choices *choices, unsigned percent);
+// What choices_chance() makes of this byte.
+bool choices_byte_takes(uint8_t byte, unsigned percent);
 // Whether a list goes on. It never does without `room`; with it, a seeded stream always does.
 // The end of a list is thus in the bytes, and deleting a span leaves the others in step.
 bool choices_more(Choices *choices, bool room);

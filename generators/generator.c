@@ -179,16 +179,21 @@ static FeatureSet feature_bit(const FeatureTable *table, const Feature *feature)
   return 0;
 }
 
-static unsigned choose_pipeline(Gen *gen, const Recipe *recipe, const FeatureTable *table) {
+unsigned recipe_pipeline(const Recipe *recipe, unsigned asked) {
+  unsigned index = recipe->forces_pipeline ? recipe->pipeline : asked;
+  FeatureSet forced = recipe->forced_on & ~recipe->forced_off;
+  if (!forced)
+    return index;
+  FeatureTable table = list_features(model_of(recipe->profile));
+  return forced & feature_bit(&table, pipeline_of(recipe->profile, index)->unsuited) ? 0 : index;
+}
+
+static unsigned choose_pipeline(Gen *gen, const Recipe *recipe) {
   Choices *choices = &gen->choices;
   unsigned index = choices->seeded ? draw_pipeline(&choices->rng, gen->model->pipelines)
                                    : (unsigned)choices_peek_field(choices, PIPELINE_BYTES) %
                                          profile_pipeline_count(recipe->profile);
-  if (recipe->forces_pipeline)
-    index = recipe->pipeline;
-  FeatureSet unsuited = feature_bit(table, pipeline_of(recipe->profile, index)->unsuited);
-  if (unsuited & recipe->forced_on & ~recipe->forced_off)
-    index = 0;
+  index = recipe_pipeline(recipe, index);
   choices_put_field(choices, PIPELINE_BYTES, index);
   return index;
 }
@@ -256,17 +261,39 @@ static void begin_program(Generator *generator, const Recipe *recipe) {
   gen->builder.op_count = gen->pending.count = gen->helper_count = gen->serial = 0;
 }
 
+// Numbers the statement that each byte picks, in a way that does not depend on the features.
+static void number_statements(const Gen *gen, const FeatureTable *table, uint8_t *numbers) {
+  _Static_assert((int)FIRST_BASIC_STATEMENT == (int)MAX_FEATURES, "features come first");
+  unsigned byte = 0, tickets = 0;
+  for (size_t i = 0; i < gen->statements.count; i++) {
+    FeatureSet bit = feature_bit(table, gen->statements.items[i]);
+    size_t number = bit ? (size_t)__builtin_ctzll(bit) : FIRST_BASIC_STATEMENT + i;
+    tickets += gen->statements.items[i]->weight;
+    while (byte * gen->total_weight / PICK_BOUND < tickets)
+      numbers[byte++] = (uint8_t)number;
+  }
+}
+
 Generated generator_build(Generator *generator, const Recipe *recipe) {
+  return generator_build_prompted(generator, recipe, NULL);
+}
+
+Generated generator_build_prompted(Generator *generator, const Recipe *recipe, Prompter *prompter) {
   Gen *gen = &generator->gen;
   begin_program(generator, recipe);
   FeatureTable table = list_features(gen->model);
-  unsigned pipeline_index = choose_pipeline(gen, recipe, &table);
-  const PipelineRow *pipeline = &gen->model->pipelines[pipeline_index];
+  unsigned pipeline_index = choose_pipeline(gen, recipe);
+  const PipelineRow *pipeline = pipeline_of(recipe->profile, pipeline_index);
   FeatureSet features = choose_features(gen, recipe, &table, pipeline);
   unsigned size = choose_size(&gen->choices, recipe->size, gen->model->usual_size);
   MlirModule module = mlirModuleCreateEmpty(gen->builder.location);
   gen->builder.block = gen->module_body = mlirModuleGetBody(module);
+  gen->choices.prompter = prompter;
+  if (prompter)
+    number_statements(gen, &table, prompter->statements);
   gen_functions(gen, size);
+  if (prompter)
+    prompter->op_count = gen->builder.op_count;
   return (Generated){.module = module,
                      .pipeline = pipeline->passes,
                      .pipeline_index = pipeline_index,

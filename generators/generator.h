@@ -45,6 +45,9 @@ typedef struct {
   unsigned pipeline; // an index below profile_pipeline_count()
 } Recipe;
 
+// The pipeline that the recipe's program gets when its choices ask for number `asked`.
+unsigned recipe_pipeline(const Recipe *recipe, unsigned asked);
+
 // A stream starts with the pipeline (1 byte), the features (8) and the size (2), low byte first.
 enum { CHOICE_HEADER_SIZE = 11, GENERATED_SIZE_LIMIT = 65535 };
 
@@ -70,5 +73,10 @@ typedef struct Generator Generator;
 Generator *generator_create(MlirContext context);
 void generator_destroy(Generator *generator);
 Generated generator_build(Generator *generator, const Recipe *recipe);
+// The same, recorded and perhaps guided: see script.h. With a guide, the recipe's choices must be
+// a header and no more.
+struct Prompter;
+Generated generator_build_prompted(Generator *generator, const Recipe *recipe,
+                                   struct Prompter *prompter);
 
 #endif

@@ -9,6 +9,15 @@ enum {
   INPUT_SIZE_LIMIT = 400
 }; // bytes that count, and ops that they may ask for
 
+// Where the fields of an input's header are.
+enum {
+  INPUT_PROFILE_AT,
+  INPUT_PIPELINE_AT,
+  INPUT_FEATURES_AT,
+  INPUT_SIZE_AT = CHOICE_HEADER_SIZE - 1,
+  INPUT_HEADER_SIZE = CHOICE_HEADER_SIZE + 1
+};
+
 // What an input may be: recipes but for their seed and choices. Borrowed, and never empty.
 typedef struct {
   const Recipe *recipes;
