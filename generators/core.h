@@ -97,6 +97,8 @@ typedef struct {
   // Optional: writes, or observes, a whole slot at once. False leaves it to the core.
   bool (*fill)(Gen *gen, GenSlot *slot);
   bool (*drain)(Gen *gen, GenSlot *slot);
+  // Optional: whether an external function, which may write any bytes, can be given this layout.
+  bool (*suits_escape)(const GenType *layout);
   // Optional: runs before any function is made, to set a data layout for instance.
   void (*begin_module)(Gen *gen);
   // Optional: the type of one more parameter of the entry, or null. See GenFunction.extra.

@@ -77,6 +77,17 @@ static bool suits_entry(const GenType *layout) {
   return true;
 }
 
+// An external function fills a record with words, but a logical in it must stay 0 or 1.
+static bool suits_escape(const GenType *layout) {
+  const Entity *entity = entity_of(layout);
+  while (entity->kind == ENTITY_ARRAY)
+    entity = entity->parts[0];
+  for (unsigned cell = 0; entity->kind == ENTITY_RECORD && cell < layout->count; cell++)
+    if (cell_type(layout, cell)->width == 1)
+      return false;
+  return true;
+}
+
 static MlirOperation call(Gen *gen, const char *name, const GenValues *arguments,
                           const GenTypes *results) {
   Builder *builder = &gen->builder;
@@ -148,5 +159,6 @@ const Model fir_model = {
     .load = gen_fir_load,
     .store = gen_fir_store,
     .open_digest = gen_fir_open_digest,
+    .suits_escape = suits_escape,
     .begin_module = begin_module,
 };

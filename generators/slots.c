@@ -311,7 +311,8 @@ const Feature feature_copies = {"cell-copies", "loads stored unchanged to anothe
 // Passes may lengthen the life of an inner slot, and an external function would see that.
 static bool can_escape(const Gen *gen, const GenSlot *slot, const void *context) {
   (void)context;
-  return gen->function.is_entry && !gen->frame.is_isolated && is_lasting(gen, slot, NULL);
+  return gen->function.is_entry && !gen->frame.is_isolated && is_lasting(gen, slot, NULL) &&
+         (!gen->model->suits_escape || gen->model->suits_escape(slot->layout));
 }
 
 static bool emit_escape(Gen *gen, unsigned budget) {
