@@ -77,7 +77,9 @@ static void access_wildly(Gen *gen, void *context) {
   static const int64_t beyond[] = {0, 1, -1 - MAX_ELEMENTS, INT32_MAX};
   const GenSlot *slot = context;
   const GenShape *shape = &slot->layout->shape;
-  GenValues place = gen_buffer_place(gen, slot, 0);
+  GenValues place = {1, {slot->address}};
+  while (place.count <= shape->rank)
+    build_push_value(&place, gen_constant(gen, gen->builder.index, 0));
   unsigned dimension = gen_below(gen, shape->rank);
   int64_t index = shape->extents[dimension] + beyond[gen_below(gen, COUNT_OF(beyond))];
   place.items[1 + dimension] = gen_constant(gen, gen->builder.index, index);
@@ -93,6 +95,17 @@ static bool emit_wild_access(Gen *gen, unsigned budget) {
   if (!slot || !slot->layout->shape.rank)
     return false;
   gen_guarded(gen, gen_constant(gen, gen->builder.i1, 0), access_wildly, slot);
+  return true;
+}
+
+static bool emit_empty_buffer(Gen *gen, unsigned budget) {
+  (void)budget;
+  GenShape shape = {.rank = 1 + gen_below(gen, MAX_RANK), .extents = {1, 2, 1}};
+  shape.extents[gen_below(gen, shape.rank)] = 0;
+  const GenType *layout = build_buffer_type(&gen->builder, gen_pick_type(gen), shape);
+  GenSlot *slot = gen_describe_slot(gen, gen_buffer_allocate(gen, layout), layout, ORIGIN_LOCAL);
+  if (gen_chance(gen, 70))
+    gen_guarded(gen, gen_constant(gen, gen->builder.i1, 0), access_wildly, slot);
   return true;
 }
 
@@ -155,6 +168,9 @@ static bool emit_scf_parallel(Gen *gen, unsigned budget) {
 
 const Feature feature_wild_accesses = {
     "wild-accesses", "indices out of bounds, in code that never runs", 10, 1, emit_wild_access};
+const Feature feature_empty_buffers = {"empty-buffers",
+                                       "buffers of no elements, accessed in code that never runs",
+                                       3, 1, emit_empty_buffer};
 static const Feature feature_atomics = {"atomics", "atomic updates and prefetches", 10, 2,
                                         emit_atomic};
 static const Feature feature_poison = {"poison-stores", "poison stored, then overwritten", 10, 2,

@@ -27,6 +27,11 @@ const Feature llvm_feature_volatile = {
 static const Feature feature_atomic = {
     .name = "atomic", .summary = "atomic loads and stores", .percent = 15};
 
+const Feature llvm_feature_odd_counts = {
+    .name = "odd-counts",
+    .summary = "lengths, GEP operands and alloca counts of 8, 16 or 128 bits",
+    .percent = 10};
+
 const Feature *const llvm_address_features[] = {
     &feature_foreign_geps,  &feature_dynamic_geps, &feature_casts,
     &feature_detours,       &feature_hidden,       &llvm_feature_known_alignments,
@@ -64,9 +69,16 @@ GenValue llvm_element_address(Gen *gen, GenValue base, const LlvmType *array, Ge
   return finish_gep(gen, base, &(Gep){array->value, {0, DYNAMIC_INDEX}, 2, {1, {index}}, true});
 }
 
+const GenType *llvm_pick_count_type(Gen *gen) {
+  static const unsigned odd_widths[] = {8, 16, 128, 128};
+  if (gen_uses(gen, &llvm_feature_odd_counts, 50))
+    return build_integer_type(&gen->builder, odd_widths[gen_below(gen, COUNT_OF(odd_widths))]);
+  return gen_chance(gen, 50) ? gen->builder.i32 : gen->builder.i64;
+}
+
 static void add_index(Gen *gen, Gep *gep, int index, bool may_be_dynamic) {
   if (may_be_dynamic && gen_uses(gen, &feature_dynamic_geps, 12)) {
-    const GenType *type = gen_chance(gen, 50) ? gen->builder.i32 : gen->builder.i64;
+    const GenType *type = llvm_pick_count_type(gen);
     GenValue operand = gen_constant(gen, type, index);
     if (gen_chance(gen, 50))
       operand = gen_add(gen, operand, gen_bounded(gen, type, 1));
@@ -97,9 +109,20 @@ static GenValue step_over(Gen *gen, GenValue base, const LlvmType *type, int fro
   return rest ? finish_gep(gen, base, &bytes) : base;
 }
 
+// Only lanes that lie as an array's elements would have addresses.
+static GenValue step_into_vector(Gen *gen, GenValue base, int distance) {
+  Builder *builder = &gen->builder;
+  int lane_size = (int)llvm_align_at(1U << gen_below(gen, 3), (unsigned)distance);
+  const GenType *vector = build_vector_type(builder, build_integer_type(builder, 8 * lane_size), 4);
+  return finish_gep(gen, base, &(Gep){vector, {0, distance / lane_size}, 2, .in_bounds = true});
+}
+
 static GenValue step_foreign(Gen *gen, GenValue base, int from, int to) {
-  enum { BYTES, LEAF = 3, LAYOUT, SHORT_ARRAY, FORMS };
+  enum { BYTES, LEAF = 3, LAYOUT, SHORT_ARRAY, LANE, FORMS };
   unsigned form = gen_below(gen, FORMS);
+  if (form == LANE)
+    return gen_chance(gen, 30) ? step_into_vector(gen, base, to - from)
+                               : llvm_byte_offset(gen, base, to - from);
   if (form < LEAF)
     return llvm_byte_offset(gen, base, to - from);
   if (form == LAYOUT)
@@ -200,6 +223,18 @@ LlvmPointer llvm_address(Gen *gen, const GenSlot *slot, unsigned offset) {
   }
   pointer.value = disguise(gen, step(gen, pointer.value, type, from, offset), 10);
   return pointer;
+}
+
+LlvmPointer llvm_wild_address(Gen *gen, const GenSlot *slot) {
+  static const int far[] = {1, 8, -LLVM_MAX_BYTES - 1, 1 << 27};
+  const LlvmType *type = llvm_layout(slot->layout)->type;
+  if (!gen_chance(gen, 35))
+    return llvm_address(gen, slot,
+                        gen_chance(gen, 20) ? type->size : llvm_pick_part(gen, type).offset);
+  LlvmPart part = llvm_pick_part(gen, type);
+  GenValue base = llvm_address(gen, slot, part.offset).value;
+  int distance = (int)part.type->size + far[gen_below(gen, COUNT_OF(far))];
+  return (LlvmPointer){.value = llvm_byte_offset(gen, base, distance), .align = 1};
 }
 
 bool llvm_can_be_atomic(LlvmPointer pointer, const LlvmType *type) {

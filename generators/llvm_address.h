@@ -12,11 +12,15 @@ typedef struct {
 
 enum { LLVM_MONOTONIC = 2, LLVM_SEQUENTIAL = 7 }; // atomic orderings
 
-extern const Feature llvm_feature_volatile, llvm_feature_known_alignments;
+extern const Feature llvm_feature_volatile, llvm_feature_known_alignments, llvm_feature_odd_counts;
 extern const Feature *const llvm_address_features[];
 
 // Requires an offset of at most the slot's size. May end the current block.
 LlvmPointer llvm_address(Gen *gen, const GenSlot *slot, unsigned offset);
+// In the slot, at its end or far outside it. Only for code that never runs.
+LlvmPointer llvm_wild_address(Gen *gen, const GenSlot *slot);
+// An integer type for a length or an index, which holds any up to 127.
+const GenType *llvm_pick_count_type(Gen *gen);
 GenValue llvm_byte_offset(Gen *gen, GenValue base, int offset);
 // The element of an array at `base` that `index` picks.
 GenValue llvm_element_address(Gen *gen, GenValue base, const LlvmType *array, GenValue index);

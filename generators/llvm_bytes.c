@@ -228,7 +228,7 @@ static void transfer(Gen *gen, const char *name, const char *inline_name, LlvmPo
                      LlvmPointer source, unsigned size) {
   Builder *builder = &gen->builder;
   bool is_inline = inline_name && gen_chance(gen, 20);
-  const GenType *length_type = gen_chance(gen, 50) ? builder->i32 : builder->i64;
+  const GenType *length_type = llvm_pick_count_type(gen);
   Draft draft;
   draft_begin(&draft, is_inline ? inline_name : name);
   draft_operands(&draft, &(GenValues){2, {target.value, source.value}});
@@ -255,10 +255,13 @@ static void copy(Gen *gen, LlvmPointer target, LlvmPointer source, unsigned size
     transfer(gen, "llvm.intr.memcpy", "llvm.intr.memcpy.inline", target, source, size);
 }
 
-static void set_bytes(Gen *gen, Span span) {
+static void set(Gen *gen, LlvmPointer target, unsigned size) {
   LlvmPointer byte = {.value = gen_fresh(gen, build_integer_type(&gen->builder, 8))};
-  transfer(gen, "llvm.intr.memset", "llvm.intr.memset.inline", address_of(gen, span), byte,
-           span.size);
+  transfer(gen, "llvm.intr.memset", "llvm.intr.memset.inline", target, byte, size);
+}
+
+static void set_bytes(Gen *gen, Span span) {
+  set(gen, address_of(gen, span), span.size);
   mark_written(gen, span);
 }
 
@@ -305,9 +308,10 @@ static bool emit_global_copy(Gen *gen, unsigned budget) {
 static const Feature feature_global_copies = {
     "global-copies", "memcpy and memmove between a slot and a global", 25, 5, emit_global_copy};
 
+// A memcpy may copy bytes onto themselves, but not otherwise overlap.
 static bool may_overlap(Span first, Span second) {
   if (first.slot == second.slot)
-    return bytes_of(first) & bytes_of(second);
+    return first.offset != second.offset && bytes_of(first) & bytes_of(second);
   SlotOrigin one = first.slot->origin, other = second.slot->origin;
   return one == ORIGIN_ALIAS || other == ORIGIN_ALIAS ||
          (one != ORIGIN_LOCAL && other != ORIGIN_LOCAL);
@@ -344,6 +348,39 @@ static bool emit_slot_copy(Gen *gen, unsigned budget) {
 }
 static const Feature feature_slot_copies = {
     "slot-copies", "memcpy and memmove between slots and within one", 30, 7, emit_slot_copy};
+
+// Accesses that would be undefined if they ran.
+
+static void access_wildly(Gen *gen, void *context) {
+  enum { LOAD, STORE, STORE_ADDRESS, SET, COPY_IN, COPY_OUT, FORMS };
+  GenSlot *slot = context;
+  unsigned form = gen_below(gen, FORMS);
+  LlvmPointer pointer = llvm_wild_address(gen, slot);
+  const LlvmType *type = llvm_pick_leaf_type(gen);
+  unsigned size = pick_span(gen, slot).size + gen_below(gen, 2) * type->size;
+  if (form == LOAD) {
+    llvm_expose(gen, type, llvm_load(gen, pointer, type));
+  } else if (form == STORE) {
+    llvm_store(gen, pointer, type, exact_value(gen, type));
+  } else if (form == STORE_ADDRESS) {
+    GenValue address = llvm_wild_address(gen, slot).value;
+    llvm_store(gen, pointer, llvm_leaf_type(gen, address.type), address);
+  } else if (form == SET) {
+    set(gen, pointer, size);
+  } else {
+    LlvmPointer other = llvm_wild_address(gen, pick_slot(gen));
+    copy(gen, form == COPY_IN ? pointer : other, form == COPY_IN ? other : pointer, size, false);
+  }
+}
+
+static bool emit_wild_access(Gen *gen, unsigned budget) {
+  (void)budget;
+  GenSlot *slot = pick_slot(gen);
+  gen_guarded(gen, gen_constant(gen, gen->builder.i1, 0), access_wildly, slot);
+  return true;
+}
+const Feature llvm_feature_wild_accesses = {
+    "wild-accesses", "accesses out of bounds, in code that never runs", 8, 2, emit_wild_access};
 
 const Feature *const llvm_byte_features[] = {&feature_puns,
                                              &feature_undefined,

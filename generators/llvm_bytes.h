@@ -4,6 +4,7 @@
 
 #include "generators/llvm_address.h"
 
+extern const Feature llvm_feature_wild_accesses;
 extern const Feature *const llvm_byte_features[];
 
 // A model's `fill` and `drain`.

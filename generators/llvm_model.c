@@ -77,10 +77,12 @@ static GenValue allocate(Gen *gen, const GenType *base) {
   const LlvmLayout *layout = llvm_layout(base);
   const LlvmType *type = layout->type;
   const LlvmType *element = layout->is_counted ? type->members[0] : type;
-  GenValue count = gen_constant(gen, builder->i32, layout->is_counted ? type->member_count : 1);
+  const GenType *count_type =
+      gen_has(gen, &llvm_feature_odd_counts) ? llvm_pick_count_type(gen) : builder->i32;
+  GenValue count = gen_constant(gen, count_type, layout->is_counted ? type->member_count : 1);
   bool is_dynamic = layout->is_counted && gen_chance(gen, 25);
   if (is_dynamic)
-    count = gen_add(gen, count, gen_bounded(gen, builder->i32, 2));
+    count = gen_add(gen, count, gen_bounded(gen, count_type, 2));
   GenValue address = llvm_alloca(gen, element->value, count, layout->space,
                                  layout->states_align ? layout->align : 0);
   MlirOperation alloca = mlirOpResultGetOwner(address.mlir);
@@ -298,6 +300,8 @@ static const Feature *const own_features[] = {&feature_debug,
                                               &feature_escaping_parts,
                                               &feature_updates,
                                               &feature_scalable,
+                                              &llvm_feature_odd_counts,
+                                              &llvm_feature_wild_accesses,
                                               NULL};
 
 const Model llvm_model = {
@@ -314,6 +318,7 @@ const Model llvm_model = {
             {.passes = "cse,mem2reg,sroa,mem2reg", .weight = 1},
             {.passes = "sroa,mem2reg,canonicalize", .weight = 1},
             {.passes = "promote-views,mem2reg", .weight = 2, .unlikely = llvm_byte_features},
+            {.passes = "llvm.func(sroa,mem2reg)", .weight = 1},
             {0}},
     .basics =
         (const Feature *const[]){&statement_store, &statement_load, &statement_new_life, NULL},

@@ -7,14 +7,20 @@ static const Feature feature_unit_shapes = {
     .name = "unit-shapes", .summary = "slots of one element and of rank 1 to 3", .percent = 35};
 static const Feature feature_arrays = {
     .name = "arrays", .summary = "slots of several elements, for sroa to split", .percent = 30};
+static const Feature feature_long_arrays = {
+    .name = "long-arrays", .summary = "slots of 9 to 18 elements", .percent = 2};
 
 static const GenType *pick_layout(Gen *gen) {
   static const GenShape arrays[] = {{1, {2}, false},    {1, {3}, false},    {2, {2, 2}, false},
                                     {2, {1, 2}, false}, {2, {3, 1}, false}, {3, {2, 1, 2}, false}};
+  static const GenShape long_arrays[] = {
+      {1, {9}, false}, {2, {4, 4}, false}, {1, {17}, false}, {3, {3, 2, 3}, false}};
   GenShape shape = {.extents = {1, 1, 1}};
   // The first layout is usually one that mem2reg can promote.
   bool is_first = gen->layouts.count == 0;
-  if (gen_uses(gen, &feature_arrays, is_first ? 25 : 70))
+  if (gen_uses(gen, &feature_long_arrays, is_first ? 25 : 50))
+    shape = long_arrays[gen_below(gen, COUNT_OF(long_arrays))];
+  else if (gen_uses(gen, &feature_arrays, is_first ? 25 : 70))
     shape = arrays[gen_below(gen, COUNT_OF(arrays))];
   else if (gen_uses(gen, &feature_unit_shapes, 50))
     shape.rank = 1 + gen_below(gen, MAX_RANK);
@@ -30,8 +36,13 @@ static GenValue open_digest(Gen *gen) {
   return gen_buffer_global(gen, "digest", gen_buffer_single_layout(gen, gen->builder.i64), 0);
 }
 
-static const Feature *const own_features[] = {&feature_vectors, &feature_unit_shapes,
-                                              &feature_arrays, &feature_wild_accesses, NULL};
+static const Feature *const own_features[] = {&feature_vectors,
+                                              &feature_unit_shapes,
+                                              &feature_arrays,
+                                              &feature_wild_accesses,
+                                              &feature_long_arrays,
+                                              &feature_empty_buffers,
+                                              NULL};
 
 static const Feature *const for_sroa[] = {&feature_arrays, NULL};
 static const Feature *const for_normalizing[] = {&feature_layout_maps, &feature_arrays, NULL};
@@ -61,6 +72,9 @@ const Model memref_model = {
              .set = PIPELINES_NEIGHBOURS,
              .likely = for_normalizing,
              .unsuited = &feature_escapes},
+            {.passes = "func.func(sroa,mem2reg{region-simplify=false})",
+             .weight = 1,
+             .likely = for_sroa},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,

@@ -46,6 +46,9 @@ static const char *const forms[] = {
     "llvm.intr.dbg.value",
     "callee = @escape",
     "@holder",
+    "!llvm.ptr, !llvm.ptr, i128) -> ()",
+    "elem_type = vector<4xi8>, noWrapFlags = 0 : i32, rawConstantIndices = array<i32: 0, ",
+    "rawConstantIndices = array<i32: 1342177",
 };
 
 static void programs_have_a_layout_and_every_form(void **state) {
