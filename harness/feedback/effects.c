@@ -41,7 +41,7 @@ typedef struct {
 struct Effects {
   int32_t tallies[TALLIES];
   bool is_touched[TALLIES];
-  uint16_t touched[TALLIES];
+  uint16_t touched[TALLIES + 1];
   size_t touched_count;
   int sign;
   Map names;             // address to hash, for one call only, since a context may own the name
@@ -68,10 +68,11 @@ void effects_destroy(Effects *effects) {
 
 static inline void tally(Effects *effects, Family family, uint64_t subject, uint64_t fact) {
   uint64_t mixed = ((subject << 4 | family) * GOLDEN_RATIO_64) ^ fact;
-  size_t at = hash_scramble(mixed) % TALLIES;
+  size_t at = (mixed * GOLDEN_RATIO_64 >> 32) * TALLIES >> 32;
   effects->tallies[at] += effects->sign;
-  if (!effects->is_touched[at])
-    effects->touched[effects->touched_count++] = (uint16_t)at;
+  // Without a branch, which could not be predicted.
+  effects->touched[effects->touched_count] = (uint16_t)at;
+  effects->touched_count += !effects->is_touched[at];
   effects->is_touched[at] = true;
 }
 
@@ -171,11 +172,11 @@ static void tally_region(Effects *effects, const Region *region, const Instr *pa
 
 static void tally_op(Effects *effects, const Instr *instr, Site site) {
   uint64_t name = name_of(effects, instr);
-  tally(effects, OP_AT_TYPE, name, type_class(main_type(instr)));
+  unsigned access = instr->traits & TRAIT_MEMORY;
+  tally(effects, OP_AT_TYPE, name, access ? type_class(main_type(instr)) : 0);
   for (uint32_t i = 0; i < instr->result_count; i++)
     if (is_address(instr->results[i].type))
       map_slot(&effects->definitions, instr->results[i].cell)->pointer = (void *)instr;
-  unsigned access = instr->traits & TRAIT_MEMORY;
   if (access || instr->region_count)
     tally(effects, OP_IN_PLACE, name, site.place * 2 + site.is_nested);
   if (access) {
