@@ -263,7 +263,7 @@ static void begin_program(Generator *generator, const Recipe *recipe) {
 
 // Numbers the statement that each byte picks, in a way that does not depend on the features.
 static void number_statements(const Gen *gen, const FeatureTable *table, uint8_t *numbers) {
-  _Static_assert((int)FIRST_BASIC_STATEMENT == (int)MAX_FEATURES, "features come first");
+  _Static_assert(FIRST_BASIC_STATEMENT - MAX_FEATURES == 0, "features come first");
   unsigned byte = 0, tickets = 0;
   for (size_t i = 0; i < gen->statements.count; i++) {
     FeatureSet bit = feature_bit(table, gen->statements.items[i]);

@@ -1,5 +1,7 @@
 #include "generators/input.h"
 
+#include "support/fatal.h"
+
 static unsigned byte_at(const uint8_t *input, size_t size, size_t index) {
   return index < size ? input[index] : 0;
 }
@@ -16,6 +18,8 @@ static Recipe with_choices(Recipe recipe, const uint8_t *input, size_t size) {
 }
 
 size_t input_choose(Menu menu, const uint8_t *input, size_t size) {
+  if (!menu.count)
+    die_internal("a menu has no recipe");
   unsigned profile = byte_at(input, size, INPUT_PROFILE_AT) % profile_count();
   unsigned pipeline = byte_at(input, size, INPUT_PIPELINE_AT) % profile_pipeline_count(profile);
   for (size_t i = 0; i < menu.count; i++) {
