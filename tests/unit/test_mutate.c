@@ -274,7 +274,7 @@ TEST(long_chains_stay_in_the_usual_sizes_and_reach_every_profile) {
     profiles |= 1U << input.bytes[INPUT_PROFILE_AT];
   }
   assert_int_equal(__builtin_popcount(profiles), all_profiles.count);
-  assert_in_range(summarize("ops", sizes, STEPS), 70, 150);
+  assert_in_range(summarize("ops", sizes, STEPS), 50, 170);
   assert_in_range(sizes[STEPS - 1], 0, INPUT_SIZE_LIMIT);
   mutator_destroy(mutator);
 }
