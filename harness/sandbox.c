@@ -9,7 +9,8 @@ struct Sandbox {
   MlirContext context;
   Limits limits;
   SandboxMode mode;
-  Watch *watch; // shared with the worker
+  Watch *watch;   // shared with the worker
+  Blocks *blocks; // borrowed; may be null
   Process worker;
   bool worker_is_used; // it has finished a job
   Autopsy autopsy;
@@ -30,6 +31,10 @@ Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode) {
   return sandbox;
 }
 
+void sandbox_cover(Sandbox *sandbox, Blocks *blocks) {
+  sandbox->blocks = blocks;
+}
+
 void sandbox_destroy(Sandbox *sandbox) {
   process_kill(&sandbox->worker);
   shared_free(sandbox->watch, sizeof(Watch));
@@ -42,6 +47,8 @@ void sandbox_destroy(Sandbox *sandbox) {
 static void serve(int socket, void *argument) {
   Sandbox *sandbox = argument;
   watch_arm(sandbox->watch);
+  if (sandbox->blocks)
+    blocks_enter(sandbox->blocks);
   Judge *judge = judge_create(sandbox->context, sandbox->watch);
   Message request = {0}, response = {0};
   while (message_receive(&request, socket)) {

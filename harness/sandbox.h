@@ -3,6 +3,7 @@
 #ifndef HARNESS_SANDBOX_H
 #define HARNESS_SANDBOX_H
 
+#include "harness/feedback/blocks.h"
 #include "harness/job.h"
 
 typedef enum {
@@ -13,6 +14,8 @@ typedef enum {
 typedef struct Sandbox Sandbox;
 
 Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode);
+// Workers that start from now on enter the blocks, which must outlive the sandbox.
+void sandbox_cover(Sandbox *sandbox, Blocks *blocks);
 // Abandons a job in progress.
 void sandbox_destroy(Sandbox *sandbox);
 

@@ -3,6 +3,7 @@
 #ifndef HARNESS_FEEDBACK_BLOCKS_H
 #define HARNESS_FEEDBACK_BLOCKS_H
 
+#include "harness/feedback/pass_code.h"
 #include "harness/feedback/signals.h"
 #include "support/text.h"
 
@@ -23,5 +24,10 @@ void blocks_raise(const Blocks *blocks, uint64_t input, Signals *signals);
 // Sets every breakpoint again and drops all credit, so that the next input shows all that it
 // reaches. Requires that no other process is running a pass.
 void blocks_rearm(Blocks *blocks);
+
+const PassCode *blocks_code(const Blocks *blocks);
+// By any process. The index is into the code's blocks.
+bool blocks_reached(const Blocks *blocks, size_t index);
+size_t blocks_reached_count(const Blocks *blocks);
 
 #endif
