@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 
-include mk/toolchain.mk mk/build.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk
+include mk/toolchain.mk mk/build.mk mk/engines.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk
 
 FUZZ_TIME ?= 60s
 FUZZ_DB ?= slotsmith.db
@@ -16,19 +16,21 @@ BENCH_PROGRAMS ?= 2000
 BENCH_SAMPLE ?= 20
 BENCH_RIVAL_CASES ?= 3
 BENCH_RIVAL_SECONDS ?= 120
+BENCH_SECONDS ?= 20
 BENCH_CASES ?= 1000000
 
 .PHONY: all fuzz bench setup clean help
 
-all: $(BUILD)/slotsmith ## build build/slotsmith
+all: $(BUILD)/slotsmith engines ## build build/slotsmith and the engines' targets
 
-fuzz: $(BUILD)/slotsmith ## fuzz for a minute, then list the bugs found
+fuzz: $(BUILD)/slotsmith engines ## fuzz for a minute, then list the bugs found
 	$< fuzz --time $(FUZZ_TIME) --db '$(FUZZ_DB)' --fail-on none
 	$< bugs --db '$(FUZZ_DB)'
 
-bench: $(BUILD)/bench $(BUILD)/slotsmith ## measure speed and memory
+bench: $(BUILD)/bench all ## measure speed and memory
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< speed $(BENCH_PROGRAMS) $(BENCH_SAMPLE) $(RUNNER_LIBRARY)
 	$(Q)$< campaign $(BENCH_CASES) $(BUILD)/slotsmith
+	$(Q)tools/bench_engines.sh $(BUILD)/slotsmith $(BENCH_SECONDS)
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/bench_reduce.sh $(BUILD)/slotsmith 30 $(BENCH_RIVAL_CASES) $(BENCH_RIVAL_SECONDS)
 
 setup: ## install what any target needs

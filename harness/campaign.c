@@ -1,5 +1,6 @@
 #include "harness/campaign.h"
 
+#include "harness/engines/engine.h"
 #include "harness/intake.h"
 #include "harness/steering.h"
 #include "support/clock.h"
@@ -26,6 +27,7 @@ typedef struct {
   Steering steering;
   Intake *intake;
   Sifter *sifter;
+  Engines *engines; // null for the native one
   double start, next_save, next_sample, next_advice;
   // Each of these is 0 until it is known.
   double stopped_at; // when the workers were told to stop
@@ -144,8 +146,13 @@ static bool staff_workers(Campaign *campaign) {
 // Returns whether anything is still to be waited for.
 static bool staff(Campaign *campaign) {
   bool fuzzing = staff_workers(campaign);
-  if (!fuzzing && campaign->fuzzed_for == 0)
+  if (campaign->engines && fuzzing)
+    engines_tend(campaign->engines);
+  if (!fuzzing && campaign->fuzzed_for == 0) {
     campaign->fuzzed_for = elapsed(campaign);
+    if (campaign->engines)
+      engines_stop(campaign->engines);
+  }
   if (!interrupted && fuzzing)
     sifter_staff(campaign->sifter, elapsed(campaign) * campaign->plan->jobs);
   else if (!interrupted)
@@ -193,6 +200,8 @@ static CampaignCounts finish(Campaign *campaign) {
   sifter_destroy(campaign->sifter);
   intake_destroy(campaign->intake);
   save(campaign, true);
+  if (campaign->engines)
+    engines_destroy(campaign->engines, &campaign->ledger.engines);
   CampaignCounts counts = count(campaign);
   console_summary(campaign->workshop.console, &counts, &campaign->ledger, interrupted);
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
@@ -219,6 +228,9 @@ CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store
     campaign.board->arms[i].share = schedule->arms.items[i].share;
   for (unsigned i = 0; i < plan->jobs; i++)
     campaign.workers[i] = worker_create(context, schedule, campaign.board);
+  campaign.engines = plan->engine == ENGINE_NATIVE ? NULL : engines_create(schedule);
+  for (unsigned i = 0; campaign.engines && i < plan->jobs; i++)
+    campaign.workers[i].mailbox = engines_mailbox(campaign.engines, i);
   campaign.intake = intake_create(&campaign.workshop);
   campaign.sifter = sifter_create(&campaign.workshop);
   catch_interrupts();

@@ -84,7 +84,7 @@ static Bug stored_bug(const Console *console, Arena *arena, int64_t id) {
 bool console_announce(Console *console, int64_t id) {
   Arena arena = {0};
   Bug bug = stored_bug(console, &arena, id);
-  if (!map_slot(&console->announced, (uint64_t)bug.id)->number++) {
+  if (!map_slot(&console->announced, (uint64_t)bug.id)->number++ && !console->quiet) {
     erase_line(console);
     if (!console->json)
       fputs(bug.opened_by == console->campaign ? "new " : "known ", stdout);
@@ -114,7 +114,7 @@ static void print_settled(const Console *console, int64_t provisional, const Bug
 void console_reduced(Console *console, int64_t provisional, int64_t id) {
   if (provisional != id)
     console_announce(console, id);
-  if (!provisional)
+  if (!provisional || console->quiet)
     return;
   erase_line(console);
   Arena arena = {0};
@@ -186,7 +186,8 @@ static void print_counts(const CampaignCounts *counts, bool interrupted) {
   text_free(&line);
 }
 
-static void print_json(const Console *console, const CampaignCounts *counts, bool interrupted) {
+static void print_json(const Console *console, const CampaignCounts *counts,
+                       const EngineTotals *engines, bool interrupted) {
   Text line = {0};
   json_open(&line, NULL, '{');
   json_number(&line, "cases", counts->cases);
@@ -201,6 +202,10 @@ static void print_json(const Console *console, const CampaignCounts *counts, boo
   json_number(&line, "unconfirmed", counts->unconfirmed);
   json_number(&line, "faults", counts->faults);
   json_number(&line, "seed", console->schedule->plan->seed);
+  if (console->schedule->plan->corpus)
+    json_number(&line, "corpus", engines->inputs);
+  if (engines->stability > 0)
+    json_real(&line, "stability", engines->stability);
   json_bool(&line, "interrupted", interrupted);
   json_print_line(&line);
 }
@@ -208,12 +213,18 @@ static void print_json(const Console *console, const CampaignCounts *counts, boo
 void console_summary(Console *console, const CampaignCounts *counts, const Ledger *ledger,
                      bool interrupted) {
   erase_line(console);
+  if (console->quiet)
+    return;
   if (console->json) {
     print_remarks(ledger, stderr);
-    print_json(console, counts, interrupted);
+    print_json(console, counts, &ledger->engines, interrupted);
     return;
   }
   print_counts(counts, interrupted);
+  if (console->schedule->plan->corpus)
+    printf("corpus: %zu inputs in %s\n", ledger->engines.inputs, console->schedule->plan->corpus);
+  if (ledger->engines.stability > 0)
+    printf("AFL++'s stability: %.1f%%\n", ledger->engines.stability);
   print_remarks(ledger, stdout);
   print_bugs(console);
 }

@@ -12,6 +12,7 @@ typedef struct {
   const char *database;
   Map announced; // the ids of bugs
   bool json;
+  bool quiet;       // nothing goes to standard output
   bool live;        // standard error is a terminal, so progress is one line that is redrawn
   bool line_drawn;  // and must be erased before anything else is printed
   double last_line; // in the campaign's seconds

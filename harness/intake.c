@@ -109,7 +109,7 @@ static size_t backlog_of(const Lane *lane) {
 }
 
 static void drop_first(Lane *lane) {
-  text_free(&lane->queue.items[lane->head++].key);
+  incident_free(&lane->queue.items[lane->head++]);
   text_clear(&lane->source);
   size_t left = backlog_of(lane);
   if (left > lane->head)
@@ -169,7 +169,7 @@ void intake_add(Intake *intake, Incident incident) {
   if (!is_failure)
     remark(intake, &incident, verdict_name(incident.verdict), text_string(&incident.key), NULL);
   if (!is_failure || count_if_known(intake, &incident)) {
-    text_free(&incident.key);
+    incident_free(&incident);
     return;
   }
   Lane *lane = &intake->lanes[incident.verdict == VERDICT_HANG ? LANE_SLOW : LANE_QUICK];
@@ -201,12 +201,14 @@ static Specimen specimen_of(const Intake *intake, const Lane *lane, const Lead *
                       .cheap_signature = lead->signature,
                       .settings = replay_store_settings(&plan->options, plan->limits),
                       .original = {.verdict = outcome->verdict, .ir = ir, .ops = lane->reply.ops}};
-  found.recipe = replay_store_recipe(&arena, &lane->queue.items[lane->head].trial.recipe,
-                                     plan->wishes.pipeline);
+  Recipe recipe = lane->queue.items[lane->head].trial.recipe;
+  if (recipe.choices)
+    recipe.choices = arena_copy(&arena, recipe.choices, recipe.choice_count);
+  found.recipe = replay_store_recipe(&arena, &recipe, plan->wishes.pipeline);
   found.original.pipeline = pipeline_in_source(&arena, ir);
   found.original.detail = arena_strdup(&arena, text_string(&outcome->detail));
   found.original.witness = arena_strdup(&arena, text_string(&outcome->witness));
-  return (Specimen){found, arena};
+  return (Specimen){found, recipe, arena};
 }
 
 // Of two that wait to be reduced, this campaign's is kept, and then the smaller.

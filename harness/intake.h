@@ -17,7 +17,7 @@ Intake *intake_create(const Workshop *workshop);
 // Failures that still wait are counted as unconfirmed.
 void intake_destroy(Intake *intake);
 
-// For a failure, or a case that was not judged. Takes over the incident's key.
+// For a failure, or a case that was not judged. Takes over the incident.
 // Never waits for a replay.
 void intake_add(Intake *intake, Incident incident);
 // The failures that wait or are being replayed.

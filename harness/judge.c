@@ -118,6 +118,14 @@ bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
   return true;
 }
 
+const Program *judge_before(const Judge *judge) {
+  return judge->input;
+}
+
+const Program *judge_after(const Judge *judge) {
+  return judge->stages.items[judge->stages.count - 1].program;
+}
+
 const char *judge_notice(const Judge *judge) {
   return text_string(&judge->missed.notice);
 }

@@ -46,6 +46,10 @@ bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure);
 bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure);
 void judge_function(Judge *judge, const char *function, Outcome *outcome);
 
+// The case in hand as imported, before and after the passes. Requires an output.
+const Program *judge_before(const Judge *judge);
+const Program *judge_after(const Judge *judge);
+
 // Why the case in hand was not compared with the baseline tool; else empty.
 const char *judge_notice(const Judge *judge);
 

@@ -3,6 +3,7 @@
 #define HARNESS_LEDGER_H
 
 #include "harness/effort.h"
+#include "harness/engines/engine.h"
 #include "support/list.h"
 #include "support/map.h"
 #include "triage/store.h"
@@ -10,6 +11,7 @@
 // A replayed failure, with the memory that it lives in. A zeroed one holds none.
 typedef struct {
   StoredCase found;
+  Recipe recipe; // only for a failure of this campaign
   Arena arena;
 } Specimen;
 
@@ -35,6 +37,7 @@ typedef struct {
   CampaignCounts counts; // of the cases that failed in a worker
   LIST(Lead *) leads;    // in the arena
   LIST(Remark) remarks;
+  EngineTotals engines;
   Map leads_by_signature, remark_indices;
   Arena arena;
 } Ledger;

@@ -20,6 +20,8 @@ typedef enum {
   OPTION_CASES,
   OPTION_JOBS,
   OPTION_DB,
+  OPTION_ENGINE,
+  OPTION_CORPUS,
   OPTION_FAIL_ON,
   OPTION_ALIASING,
   OPTION_INPUTS,
@@ -53,13 +55,14 @@ typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {
   OptionSet given;
-  const char *pipeline, *entry, *database, *output, *script, *baseline;
+  const char *pipeline, *entry, *database, *output, *script, *baseline, *corpus;
   const char *arguments; // a line for each --arg; lasts as long as the process
   uint64_t profiles;     // bit i stands for profile i
   uint64_t seed;         // a fresh one unless given
   uint64_t size, cases, jobs, inputs, fuel;
   const char *enable, *disable; // features, between commas; last as long as the process
   uint64_t passes;              // a Passes
+  uint64_t engine;              // an EngineKind
   uint64_t status;              // a BugStatus
   uint64_t fail_on;             // a FailOn
   uint64_t aliasing;            // an Aliasing

@@ -129,9 +129,22 @@ static void put_features(const char *option, unsigned profile, FeatureSet featur
     text_printf(out, "%s%s", before, profile_feature_name(profile, __builtin_ctzll(features)));
 }
 
+static void put_input_command(const Recipe *recipe, Text *out) {
+  Text input = {0};
+  text_putc(&input, (char)recipe->profile);
+  text_append(&input, (const char *)recipe->choices, recipe->choice_count);
+  text_puts(out, "echo ");
+  base64_encode(out, input.data, input.length);
+  text_puts(out, " | base64 -d | slotsmith gen -");
+  text_free(&input);
+}
+
 void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
-  text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile_name(recipe->profile),
-              recipe->seed);
+  if (recipe->choices)
+    put_input_command(recipe, out);
+  else
+    text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile_name(recipe->profile),
+                recipe->seed);
   if (recipe->size)
     text_printf(out, " --size %u", recipe->size);
   put_features(" --enable ", recipe->profile, recipe->forced_on, out);
@@ -156,17 +169,6 @@ StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char 
                          .pipeline = recipe->forces_pipeline ? recipe->pipeline + 1 : 0};
   text_free(&command);
   return stored;
-}
-
-bool replay_load_recipe(const StoredRecipe *stored, Recipe *recipe) {
-  *recipe = (Recipe){.seed = stored->seed,
-                     .forced_on = stored->forced_on,
-                     .forced_off = stored->forced_off,
-                     .size = (unsigned)stored->size,
-                     .forces_pipeline = stored->pipeline != 0,
-                     .pipeline = stored->pipeline ? (unsigned)stored->pipeline - 1 : 0};
-  return profile_find(stored->profile, &recipe->profile) && profile_is_available(recipe->profile) &&
-         stored->pipeline <= profile_pipeline_count(recipe->profile);
 }
 
 CampaignSettings replay_store_settings(const JudgeOptions *options, Limits limits) {

@@ -24,9 +24,6 @@ Recipe replay_recipe(MlirContext context, const Wishes *wishes, unsigned profile
 void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out);
 
 StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char *pipeline);
-// False when this build has no such profile or pipeline. A recipe from other generators may load,
-// and make another program.
-bool replay_load_recipe(const StoredRecipe *stored, Recipe *recipe);
 
 CampaignSettings replay_store_settings(const JudgeOptions *options, Limits limits);
 JudgeOptions replay_judge_options(const CampaignSettings *settings);

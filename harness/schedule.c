@@ -60,6 +60,10 @@ Schedule schedule_create(MlirContext context, const Plan *plan) {
       add_profile(&schedule, context, profile);
   if (!schedule.arms.count)
     die_bad_input("the chosen profiles have no pipeline in that set; see 'slotsmith features'");
+  Recipe *recipes = ARENA_NEW(&schedule.arena, Recipe, schedule.arms.count);
+  for (size_t i = 0; i < schedule.arms.count; i++)
+    recipes[i] = schedule.arms.items[i].recipe;
+  schedule.menu = (Menu){recipes, schedule.arms.count};
   return schedule;
 }
 
@@ -71,7 +75,7 @@ void schedule_free(Schedule *schedule) {
 }
 
 bool schedule_is_fixed(const Plan *plan) {
-  return plan->seconds == 0;
+  return plan->seconds == 0 && plan->engine == ENGINE_NATIVE;
 }
 
 static uint64_t case_hash(const Schedule *schedule, uint64_t number) {

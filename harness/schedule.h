@@ -2,8 +2,12 @@
 #ifndef HARNESS_SCHEDULE_H
 #define HARNESS_SCHEDULE_H
 
+#include "generators/input.h"
+#include "harness/feedback/blocks.h"
 #include "harness/replay.h"
 #include "support/list.h"
+
+typedef enum { ENGINE_NATIVE, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
 
 // What a campaign is asked to do.
 typedef struct {
@@ -16,6 +20,9 @@ typedef struct {
   unsigned jobs;
   JudgeOptions options;
   Limits limits;
+  EngineKind engine;
+  const char *corpus; // the engine's folder
+  Blocks *blocks;     // borrowed; null unless the workers note the blocks that they reach
 } Plan;
 
 typedef struct {
@@ -32,6 +39,7 @@ typedef struct {
   const Plan *plan;
   LIST(unsigned) profiles; // those with an arm
   LIST(Arm) arms;
+  Menu menu;                         // the arms' recipes
   LIST(ScheduledPipeline) pipelines; // every one that a case can get, parsed once
   Arena arena;
 } Schedule;
@@ -40,8 +48,9 @@ typedef struct {
 Schedule schedule_create(MlirContext context, const Plan *plan);
 void schedule_free(Schedule *schedule);
 
-// Without a time limit the n-th case depends on nothing but the plan and n, so the cases are the
-// same however many workers share them. With one, they follow what the campaign meets.
+// Without a time limit or an engine the n-th case depends on nothing but the plan and n, so the
+// cases are the same however many workers share them. With one, they follow what the campaign
+// meets.
 bool schedule_is_fixed(const Plan *plan);
 size_t schedule_fixed_arm(const Schedule *schedule, uint64_t number);
 Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number);

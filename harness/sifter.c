@@ -101,15 +101,13 @@ static void get_result(Message *message, BugName *name, CaseForm *form) {
 static void reduce(int socket, void *argument) {
   const Sieve *sieve = argument;
   const StoredCase *found = &sieve->specimen.found;
-  Recipe recipe;
   // An earlier campaign may have had other generators.
-  bool has_recipe =
-      found->campaign == sieve->workshop->campaign && replay_load_recipe(&found->recipe, &recipe);
+  bool has_recipe = found->campaign == sieve->workshop->campaign;
   ReductionRequest request = {.context = sieve->workshop->context,
                               .name = "case.mlir",
                               .pipeline = found->original.pipeline,
                               .function = GENERATED_ENTRY,
-                              .recipe = has_recipe ? &recipe : NULL,
+                              .recipe = has_recipe ? &sieve->specimen.recipe : NULL,
                               .options = replay_judge_options(&found->settings),
                               .limits = replay_limits(&found->settings),
                               .jobs = 1,

@@ -1,5 +1,6 @@
 #include "harness/worker.h"
 
+#include "harness/feedback/feedback.h"
 #include "support/clock.h"
 #include "triage/signature.h"
 
@@ -17,8 +18,14 @@ typedef struct {
   int socket;
   Generator *generator;
   Judge *judge;
+  Feedback feedback;
   Outcome outcome;
 } Bench;
+
+void incident_free(Incident *incident) {
+  text_free(&incident->key);
+  text_free(&incident->choices);
+}
 
 Worker worker_create(MlirContext context, const Schedule *schedule, Board *board) {
   return (Worker){
@@ -65,7 +72,8 @@ static void examine_failure(Bench *bench, Text *key) {
 }
 
 static void report(Bench *bench) {
-  Incident incident = {bench->desk->trial, bench->outcome.verdict, bench->outcome.changed, {0}};
+  Incident incident = {
+      bench->desk->trial, bench->outcome.verdict, bench->outcome.changed, {0}, {0}};
   if (verdict_is_failure(incident.verdict))
     examine_failure(bench, &incident.key);
   else if (incident.verdict == VERDICT_OK)
@@ -76,6 +84,7 @@ static void report(Bench *bench) {
   Message message = {0};
   message_put_bytes(&message, &incident, offsetof(Incident, key));
   message_put_text(&message, &incident.key);
+  message_put_blob(&message, incident.trial.recipe.choices, incident.trial.recipe.choice_count);
   message_send(&message, bench->socket);
   bench->desk->in_case = false;
   message_free(&message);
@@ -117,12 +126,27 @@ static Generated begin_case(Bench *bench, uint64_t number) {
   return generated;
 }
 
+static Generated begin_input(Bench *bench) {
+  const Mailbox *mailbox = bench->worker->mailbox;
+  Menu menu = bench->worker->schedule->menu;
+  Desk *desk = bench->desk;
+  desk->trial = (Trial){.arm = input_choose(menu, mailbox->input, mailbox->size),
+                        .recipe = input_recipe(menu, mailbox->input, mailbox->size)};
+  desk->started = desk->in_case = true;
+  Generated generated = generate(bench);
+  feedback_begin(&bench->feedback, mailbox->input, mailbox->size);
+  return generated;
+}
+
 // False when the heap can no longer be trusted.
 static bool run_case(Bench *bench, uint64_t number) {
   Desk *desk = bench->desk;
-  Generated generated = begin_case(bench, number);
+  Mailbox *mailbox = bench->worker->mailbox;
+  Generated generated = mailbox ? begin_input(bench) : begin_case(bench, number);
   judge_generated(bench, &generated, false);
   Verdict verdict = bench->outcome.verdict;
+  if (mailbox)
+    feedback_end(&bench->feedback, bench->judge, &bench->outcome, &mailbox->signals);
   if (!verdict_is_failure(verdict)) {
     desk->verdicts[verdict]++;
     desk->changed += bench->outcome.changed;
@@ -130,7 +154,17 @@ static bool run_case(Bench *bench, uint64_t number) {
   }
   if (verdict != VERDICT_OK || *judge_notice(bench->judge))
     report(bench);
+  if (mailbox)
+    mailbox_answer(mailbox);
   return verdict != VERDICT_INVALID_IR && bench->outcome.verdict != VERDICT_INVALID_IR;
+}
+
+static bool has_work(const Worker *worker) {
+  uint64_t cases = worker->schedule->plan->cases;
+  while (!worker->board->stop && (!cases || worker->board->next_case < cases))
+    if (!worker->mailbox || mailbox_await_input(worker->mailbox))
+      return true;
+  return false;
 }
 
 static void work(int socket, void *argument) {
@@ -143,7 +177,10 @@ static void work(int socket, void *argument) {
                  .generator = generator_create(worker->context),
                  .judge = judge_create(worker->context, watch)};
   const Plan *plan = worker->schedule->plan;
-  for (unsigned done = 0; done < RECYCLE_CASES && !worker->board->stop; done++) {
+  if (plan->blocks)
+    blocks_enter(plan->blocks);
+  bench.feedback = feedback_create(plan->blocks);
+  for (unsigned done = 0; done < RECYCLE_CASES && has_work(worker); done++) {
     uint64_t number = worker->board->next_case++;
     if ((plan->cases && number >= plan->cases) || !run_case(&bench, number) ||
         watch->peak_megabytes > RECYCLE_MEGABYTES)
@@ -173,6 +210,13 @@ static bool collect_end(Worker *worker, Autopsy *autopsy, Incident *incident) {
       text_printf(&incident->key, "%s|", text_string(&death.detail));
     outcome_signature(&death, &incident->key);
     outcome_free(&death);
+    const Recipe *recipe = &desk->trial.recipe;
+    if (recipe->choices)
+      text_append(&incident->choices, (const char *)recipe->choices, recipe->choice_count);
+    if (worker->mailbox) {
+      worker->mailbox->signals.count = 0;
+      mailbox_answer(worker->mailbox);
+    }
   }
   text_free(&log);
   return desk->in_case;
@@ -185,7 +229,12 @@ bool worker_collect(Worker *worker, Autopsy *autopsy, Incident *incident) {
     *incident = (Incident){0};
     message_get_bytes(&message, incident, offsetof(Incident, key));
     message_get_text(&message, &incident->key);
+    message_get_text(&message, &incident->choices);
   }
   message_free(&message);
-  return alive || collect_end(worker, autopsy, incident);
+  if (!alive && !collect_end(worker, autopsy, incident))
+    return false;
+  if (worker->mailbox)
+    incident->trial.recipe.choices = (const uint8_t *)text_string(&incident->choices);
+  return true;
 }

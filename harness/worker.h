@@ -5,6 +5,7 @@
 
 #include "harness/autopsy.h"
 #include "harness/effort.h"
+#include "harness/engines/mailbox.h"
 #include "harness/schedule.h"
 #include "support/process.h"
 
@@ -43,14 +44,18 @@ typedef struct {
   Trial trial;
   Verdict verdict;
   bool changed;
-  Text key; // owned; a failure's signature as the worker saw it, or why it was not judged
+  Text key;     // owned; a failure's signature as the worker saw it, or why it was not judged
+  Text choices; // owned; what the trial's recipe borrows, if an engine gave it
 } Incident;
+
+void incident_free(Incident *incident);
 
 typedef struct {
   MlirContext context;
   const Schedule *schedule;
   Board *board;
-  Desk *desk; // owned
+  Desk *desk;       // owned
+  Mailbox *mailbox; // borrowed; null unless an engine gives the inputs
   Process process;
 } Worker;
 

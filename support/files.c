@@ -126,3 +126,15 @@ void shell_quote(Text *out, const char *word) {
   }
   text_putc(out, '\'');
 }
+
+void base64_encode(Text *out, const void *data, size_t size) {
+  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const unsigned char *bytes = data;
+  for (size_t at = 0; at < size; at += 3) {
+    unsigned group = 0;
+    for (size_t i = 0; i < 3; i++)
+      group = group << 8 | (at + i < size ? bytes[at + i] : 0);
+    for (size_t i = 0; i < 4; i++)
+      text_putc(out, (char)(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '='));
+  }
+}

@@ -14,5 +14,6 @@ bool file_decode_text(const char *path, Text *contents, Text *error);
 bool file_replace(const char *path, const char *data, size_t length, Text *error);
 // Appends the word so that a POSIX shell reads it back unchanged.
 void shell_quote(Text *out, const char *word);
+void base64_encode(Text *out, const void *data, size_t size);
 
 #endif

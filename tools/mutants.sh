@@ -6,17 +6,18 @@ set -euo pipefail
 export LC_ALL=C
 
 usage() {
-  echo "usage: $0 [-s SEED] [-t TIME | -c CASES] [-j JOBS] BUILD [FAULT...]" >&2
+  echo "usage: $0 [-s SEED] [-t TIME | -c CASES] [-j JOBS] [-e ENGINE] BUILD [FAULT...]" >&2
   exit 2
 }
 
-seed=1 limit=(--time 60s) jobs=()
-while getopts s:t:c:j: option; do
+seed=1 limit=(--time 60s) jobs=() engine=native
+while getopts s:t:c:j:e: option; do
   case $option in
     s) seed=$OPTARG ;;
     t) limit=(--time "$OPTARG") ;;
     c) limit=(--cases "$OPTARG") ;;
     j) jobs=(--jobs "$OPTARG") ;;
+    e) engine=$OPTARG ;;
     *) usage ;;
   esac
 done
@@ -41,7 +42,7 @@ hunt() {
   finding='' cases=''
   mkfifo "$work/$1.lines"
   "$slotsmith" fuzz --json --profile "$2" --pipeline "cse,$1,cse" --seed "$seed" "${limit[@]}" \
-    "${jobs[@]}" --db "$work/$1.db" >"$work/$1.lines" 2>"$work/$1.log" &
+    "${jobs[@]}" --engine "$engine" --db "$work/$1.db" >"$work/$1.lines" 2>"$work/$1.log" &
   campaign=$!
   while read -r line; do
     if [[ -z $finding ]]; then

@@ -31,6 +31,9 @@ if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").ex
     config.available_features.add("fir")
     if (Path(llvm_bindir) / "flang").exists():
         config.available_features.add("flang")
+for engine in ("libfuzzer", "afl"):
+    if (build / f"slotsmith-{engine}").exists():
+        config.available_features.add(engine)
 
 paths = {
     "%slotsmith": build / "slotsmith",

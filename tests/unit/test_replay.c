@@ -9,7 +9,7 @@ TEST(every_arm_is_found_again_by_its_pipeline_and_in_the_store) {
   Plan plan = {.sets = (1U << PIPELINE_SET_COUNT) - 1};
   Schedule schedule = schedule_create(context, &plan);
   for (size_t arm = 0; arm < schedule.arms.count; arm++) {
-    Recipe recipe = schedule_recipe(&schedule, arm, arm), loaded;
+    Recipe recipe = schedule_recipe(&schedule, arm, arm);
     Wishes wishes = {.pipeline = profile_pipeline(recipe.profile, recipe.pipeline),
                      .disable = profile_feature_name(recipe.profile, 1)};
     Recipe wished = replay_recipe(context, &wishes, recipe.profile);
@@ -17,9 +17,8 @@ TEST(every_arm_is_found_again_by_its_pipeline_and_in_the_store) {
     assert_int_equal(wished.pipeline, recipe.pipeline);
     assert_int_equal(wished.forced_off, 2);
     StoredRecipe stored = replay_store_recipe(&schedule.arena, &recipe, NULL);
-    assert_true(replay_load_recipe(&stored, &loaded));
-    assert_int_equal(loaded.pipeline, recipe.pipeline);
-    assert_int_equal(loaded.seed, recipe.seed);
+    assert_int_equal(stored.pipeline, recipe.pipeline + 1);
+    assert_int_equal(stored.seed, recipe.seed);
   }
   schedule_free(&schedule);
   mlirContextDestroy(context);
