@@ -48,7 +48,7 @@ SHIMS := $(SHIM_SOURCES:support/%.cpp=build/shim/%.o)
 build/shim/%.o: support/%.cpp $(TOOLCHAIN)
 	$(call say,CXX,$<)
 	@mkdir -p $(@D)
-	$(Q)$(CXX) $(PREPROCESS) $(CXX_DIALECT) $(PIC) -O1 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
+	$(Q)$(CCACHE) $(CXX) $(PREPROCESS) $(CXX_DIALECT) $(PIC) -O1 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
 
 # Changes when FLANG does, so that the library is put together again.
 FLANG_STAMP := $(BUILD)/flang-$(FLANG).stamp
@@ -65,7 +65,7 @@ define variant
 $1/%.o: %.c $(TOOLCHAIN)
 	$$(call say,CC,$$@)
 	@mkdir -p $$(@D)
-	$(Q)$(CC) $(PREPROCESS) $(C_DIALECT) $(WARNINGS) $(PIC) $2 $$(INSTRUMENT) $(CFLAGS) -MMD -MP -c $$< -o $$@
+	$(Q)$(CCACHE) $(CC) $(PREPROCESS) $(C_DIALECT) $(WARNINGS) $(PIC) $2 $$(INSTRUMENT) $(CFLAGS) -MMD -MP -c $$< -o $$@
 
 $1/libslotsmith.a: $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o) $(FLANG_STAMP)
 	@rm -f $$@
