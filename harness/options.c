@@ -198,6 +198,8 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_TRACE] = {"trace", NULL, parse_switch, FIELD(trace), "list each read and write", 0, 0},
   [OPTION_IR] = {"ir", NULL, parse_switch, FIELD(ir),
     "print only the IR, under a line that says how to run it", 0, 0},
+  [OPTION_UNREACHED] = {"unreached", NULL, parse_switch, FIELD(unreached),
+    "list each block that was not reached, with the functions that it calls", 0, 0},
   [OPTION_JSON] = {"json", NULL, parse_switch, FIELD(json), "print one JSON object a line", 0, 0},
   [OPTION_HELP] = {"help", NULL, parse_switch, FIELD(help), "print this help", 0, 0},
 };

@@ -37,6 +37,7 @@ typedef enum {
   OPTION_ORIGINAL,
   OPTION_TRACE,
   OPTION_IR,
+  OPTION_UNREACHED,
   OPTION_JSON,
   OPTION_HELP,
   OPTION_COUNT,
@@ -69,6 +70,7 @@ typedef struct {
   double seconds;
   Limits limits;
   bool missed, trace, force, original, ir, json, help;
+  bool unreached;
   char *const *operands;
   size_t operand_count;
   char *const *words; // the command and its arguments as typed, up to a null

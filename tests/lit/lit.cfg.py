@@ -25,6 +25,8 @@ config.environment["PATH"] = llvm_bindir + os.pathsep + os.environ["PATH"]
 for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+if (os.uname().sysname, os.uname().machine) == ("Linux", "x86_64"):
+    config.available_features.add("blocks")
 if build.name == "asan":
     config.available_features.add("asan")
 if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").exists():
