@@ -1,7 +1,14 @@
 #include "harness/commands/command.h"
 #include "harness/coverage_files.h"
 #include "harness/feedback/coverage_report.h"
+#include "harness/launch.h"
 #include "support/ir.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <string.h>
+
+#define FILE_OPTIONS (OPTION(PIPELINE) | LIMIT_OPTIONS | OPTION(UNREACHED) | OPTION(JSON))
 
 static Blocks *find_blocks(void) {
   Text why_not = {0};
@@ -14,10 +21,40 @@ static Blocks *find_blocks(void) {
   return blocks;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  return remove(path);
+}
+
+// Without --db the database, and an engine's corpus beside it, are in a folder that does not last.
+static ExitStatus cover_campaign(MlirContext context, Blocks *blocks, Options options) {
+  enum { OPEN_FOLDERS = 8 };
+  Plan plan = launch_plan(&options);
+  plan.blocks = blocks;
+  options.fail_on = FAIL_ON_NONE;
+  if (options.given & OPTION(DB))
+    return launch_campaign(context, &plan, &options, true);
+  Arena arena = {0};
+  const char *parent = getenv("TMPDIR");
+  char *folder = arena_printf(&arena, "%s/slotsmith-XXXXXX", parent && *parent ? parent : "/tmp");
+  if (!mkdtemp(folder))
+    die_bad_input("cannot create %s: %s", folder, strerror(errno));
+  options.database = arena_printf(&arena, "%s/coverage.db", folder);
+  ExitStatus status = launch_campaign(context, &plan, &options, true);
+  if (nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS))
+    notice("cannot remove %s: %s", folder, strerror(errno));
+  arena_free(&arena);
+  return status;
+}
+
 static ExitStatus coverage(const Options *options) {
+  if (options->operand_count && options->given & ~FILE_OPTIONS)
+    die_bad_input("coverage takes paths or a campaign's options, not both; "
+                  "see 'slotsmith coverage --help'");
   MlirContext context = ir_context_create();
   Blocks *blocks = find_blocks();
-  ExitStatus status = coverage_files_run(context, blocks, options);
+  ExitStatus status = options->operand_count ? coverage_files_run(context, blocks, options)
+                                             : cover_campaign(context, blocks, *options);
   coverage_report(blocks, (CoverageStyle){.json = options->json, .unreached = options->unreached});
   blocks_destroy(blocks);
   mlirContextDestroy(context);
@@ -26,10 +63,9 @@ static ExitStatus coverage(const Options *options) {
 
 const Command command_coverage = {
     .name = "coverage",
-    .operands = "PATH...",
-    .least_operands = 1,
+    .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
-    .summary = "Report which blocks of the passes are reached.",
-    .options = OPTION(PIPELINE) | LIMIT_OPTIONS | OPTION(UNREACHED) | OPTION(JSON),
+    .summary = "Report the blocks of the passes that files, or a campaign, reach.",
+    .options = FILE_OPTIONS | CAMPAIGN_OPTIONS,
     .run = coverage,
 };
