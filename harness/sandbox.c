@@ -11,6 +11,7 @@ struct Sandbox {
   SandboxMode mode;
   Watch *watch;   // shared with the worker
   Blocks *blocks; // borrowed; may be null
+  bool trusts_crashes;
   Process worker;
   bool worker_is_used; // it has finished a job
   Autopsy autopsy;
@@ -33,6 +34,10 @@ Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode) {
 
 void sandbox_cover(Sandbox *sandbox, Blocks *blocks) {
   sandbox->blocks = blocks;
+}
+
+void sandbox_trust_crashes(Sandbox *sandbox) {
+  sandbox->trusts_crashes = true;
 }
 
 void sandbox_destroy(Sandbox *sandbox) {
@@ -125,7 +130,8 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   Phase phase = sandbox->watch->phase;
   // An earlier job may have broken the heap, and SIGKILL comes from outside.
   bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-  if (!sandbox->retried && (sandbox->worker_is_used || killed)) {
+  bool trusted = sandbox->trusts_crashes && phase == PHASE_PASS && !sandbox->watch->exceeded;
+  if (!sandbox->retried && ((sandbox->worker_is_used && !trusted) || killed)) {
     sandbox->retried = true;
     send_request(sandbox);
   } else if (phase < PHASE_PASS) {

@@ -16,6 +16,9 @@ typedef struct Sandbox Sandbox;
 Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode);
 // Workers that start from now on enter the blocks, which must outlive the sandbox.
 void sandbox_cover(Sandbox *sandbox, Blocks *blocks);
+// From now on a crash in a pass stands without a second try, even in a worker that did other jobs.
+// For a caller that checks its final result in a fresh worker.
+void sandbox_trust_crashes(Sandbox *sandbox);
 // Abandons a job in progress.
 void sandbox_destroy(Sandbox *sandbox);
 

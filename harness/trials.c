@@ -18,8 +18,10 @@ void trials_open(Trials *trials, MlirContext context, Limits limits, SandboxMode
                                                          : jobs,
                      .cpu_seconds = limits.cpu_seconds,
                      .mode = mode};
-  for (unsigned i = 0; i < trials->width; i++)
+  for (unsigned i = 0; i < trials->width; i++) {
     trials->sandboxes[i] = sandbox_create(context, limits, mode);
+    sandbox_trust_crashes(trials->sandboxes[i]);
+  }
 }
 
 void trials_close(Trials *trials) {

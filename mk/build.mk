@@ -29,7 +29,7 @@ $(error FLANG must be yes or no)
 endif
 
 LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) \
-  -Wl,--gc-sections $(FLANG_LIBRARIES) -lMLIRCAPIIR \
+  -Wl,--gc-sections,-z,now $(FLANG_LIBRARIES) -lMLIRCAPIIR \
   -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIRCAPILinalg -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
 RUNNER_LIBRARY := $(LLVM_LIBDIR)/libmlir_c_runner_utils.so
 
@@ -48,7 +48,7 @@ SHIMS := $(SHIM_SOURCES:support/%.cpp=build/shim/%.o)
 build/shim/%.o: support/%.cpp $(TOOLCHAIN)
 	$(call say,CXX,$<)
 	@mkdir -p $(@D)
-	$(Q)$(CCACHE) $(CXX) $(PREPROCESS) $(CXX_DIALECT) $(PIC) -O1 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
+	$(Q)$(CCACHE) $(CXX) $(PREPROCESS) $(CXX_DIALECT) $(PIC) -O2 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
 
 # Changes when FLANG does, so that the library is put together again.
 FLANG_STAMP := $(BUILD)/flang-$(FLANG).stamp

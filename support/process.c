@@ -1,5 +1,7 @@
 #include "support/process.h"
 
+#include "support/binding.h"
+
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
@@ -13,6 +15,8 @@
 #include <unistd.h>
 
 enum { LOG_TAIL_BYTES = 4096 };
+// By then, lazy binding in the children has cost about as much as binding everything once does.
+enum { FORKS_BEFORE_BINDING = 16 };
 
 static void settle_child(pid_t parent, int log) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -28,6 +32,9 @@ static void settle_child(pid_t parent, int log) {
 }
 
 void process_start(Process *process, void (*body)(int socket, void *argument), void *argument) {
+  static size_t forks;
+  if (++forks == FORKS_BEFORE_BINDING)
+    binding_complete();
   int ends[2];
   int log = memfd_create("slotsmith-log", MFD_CLOEXEC);
   if (log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
