@@ -32,7 +32,11 @@ void build_free(Builder *builder) {
   map_free(&builder->types);
   map_free(&builder->attributes);
   map_free(&builder->identifiers);
-  map_free(&builder->op_names);
+  const Map *blanks = &builder->blanks;
+  for (size_t i = 0; i < blanks->capacity; i++)
+    if (blanks->entries[i].epoch == blanks->epoch)
+      mlirOperationDestroy((MlirOperation){blanks->entries[i].value.pointer});
+  map_free(&builder->blanks);
 }
 
 const GenType *build_integer_type(Builder *builder, unsigned width) {
@@ -228,23 +232,29 @@ void draft_segments(Builder *builder, Draft *draft, unsigned count, const int32_
   draft_attr(builder, draft, "operandSegmentSizes", build_i32_array_attr(builder, count, sizes));
 }
 
+static MlirOperation blank_op(Builder *builder, const char *name) {
+  MapValue *blank = map_slot(&builder->blanks, pointer_key(name));
+  if (!blank->pointer) {
+    ShimOpParts parts = {.name = shim_op_name(builder->context, ir_ref(name)),
+                         .location = builder->location};
+    blank->pointer = shim_create_op(&parts).ptr;
+  }
+  return (MlirOperation){blank->pointer};
+}
+
 MlirOperation draft_finish(Builder *builder, const Draft *draft) {
-  MapValue *name = map_slot(&builder->op_names, pointer_key(draft->name));
-  if (!name->pointer)
-    name->pointer = shim_op_name(builder->context, ir_ref(draft->name)).ptr;
   MlirType results[MAX_LIST];
   unwrap_types(&draft->results, results);
-  MlirOperation op = shim_create_op(&(ShimOpParts){{name->pointer},
-                                                   builder->location,
-                                                   results,
-                                                   draft->operands,
-                                                   draft->attributes,
-                                                   draft->successors,
-                                                   draft->results.count,
-                                                   draft->operand_count,
-                                                   draft->attribute_count,
-                                                   draft->successor_count,
-                                                   draft->region_count});
+  ShimOpParts parts = {.results = results,
+                       .operands = draft->operands,
+                       .attributes = draft->attributes,
+                       .successors = draft->successors,
+                       .result_count = draft->results.count,
+                       .operand_count = draft->operand_count,
+                       .attribute_count = draft->attribute_count,
+                       .successor_count = draft->successor_count,
+                       .region_count = draft->region_count};
+  MlirOperation op = shim_create_like(blank_op(builder, draft->name), &parts);
   if (builder->prepend)
     mlirBlockInsertOwnedOperation(builder->block, 0, op);
   else

@@ -54,7 +54,8 @@ typedef struct {
   MlirContext context;
   MlirLocation location;
   Arena arena; // the types
-  Map types, attributes, identifiers, op_names;
+  Map types, attributes, identifiers;
+  Map blanks; // an op's name -> an op of that name with nothing in it, owned
   const GenType *i1, *i32, *i64, *index;
   MlirBlock block; // where ops go
   bool prepend;    // to its start instead of its end
@@ -63,6 +64,7 @@ typedef struct {
 } Builder;
 
 void build_init(Builder *builder, MlirContext context);
+// Requires that the context is still there.
 void build_free(Builder *builder);
 
 typedef enum { FORMAT_F32, FORMAT_F64, FORMAT_F16, FORMAT_BF16, FORMAT_COUNT } FloatFormat;

@@ -2,6 +2,7 @@
 
 #include "support/ir.h"
 #include "support/map.h"
+#include "support/shim_walk.h"
 #include "triage/signature.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -14,6 +15,9 @@ struct Compiler {
   Map managers; // a step's key -> its pass manager, owned
   Text errors;  // of the step in hand
   IrDiagnostics diagnostics;
+  uint64_t *image; // of the module before the step in hand, owned
+  size_t image_length, image_capacity;
+  bool changed;
 };
 
 Compiler *compiler_create(MlirContext context, Watch *watch) {
@@ -32,6 +36,7 @@ void compiler_destroy(Compiler *compiler) {
   map_free(&compiler->managers);
   ir_diagnostics_detach(compiler->diagnostics);
   text_free(&compiler->errors);
+  free(compiler->image);
   free(compiler);
 }
 
@@ -69,15 +74,34 @@ static bool fail(const Compiler *compiler, const PipelineStep *step, Verdict ver
   return false;
 }
 
+static void take_image(Compiler *compiler, MlirOperation module) {
+  compiler->image_length = shim_image_take(module, compiler->image, compiler->image_capacity);
+  if (compiler->image_length <= compiler->image_capacity)
+    return;
+  free(compiler->image);
+  compiler->image_capacity = 2 * compiler->image_length;
+  compiler->image = xmalloc(compiler->image_capacity * sizeof *compiler->image);
+  shim_image_take(module, compiler->image, compiler->image_capacity);
+}
+
+bool compiler_changed_module(const Compiler *compiler) {
+  return compiler->changed;
+}
+
 bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperation module,
                        Outcome *failure) {
   MlirPassManager manager = manager_for(compiler, step);
   text_clear(&compiler->errors);
+  compiler->changed = true;
+  take_image(compiler, module);
   watch_set_name(compiler->watch->pass, step->pass);
   watch_enter(compiler->watch, PHASE_PASS);
   if (mlirLogicalResultIsFailure(mlirPassManagerRunOnOp(manager, module)))
     return fail(compiler, step, VERDICT_DECLINED, failure);
   text_clear(&compiler->errors);
   watch_enter(compiler->watch, PHASE_VERIFY);
-  return mlirOperationVerify(module) || fail(compiler, step, VERDICT_INVALID_IR, failure);
+  // A pass's own word, that it preserved all analyses, is not taken for this.
+  compiler->changed = !shim_image_matches(module, compiler->image, compiler->image_length);
+  return !compiler->changed || mlirOperationVerify(module) ||
+         fail(compiler, step, VERDICT_INVALID_IR, failure);
 }

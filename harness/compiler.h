@@ -14,9 +14,12 @@ void compiler_destroy(Compiler *compiler);
 // Such as "MLIR 22.1.8".
 const char *compiler_version(void);
 
-// Runs one step in place and verifies the result. On false the outcome is `declined` or
-// `invalid-ir`, and after the latter neither the module nor the heap can be trusted.
+// Runs one step in place and verifies the result, unless that is the input word for word. On false
+// the outcome is `declined` or `invalid-ir`, and after the latter neither the module nor the heap
+// can be trusted.
 bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperation module,
                        Outcome *failure);
+// False when it is certain that the last step left the module as it was.
+bool compiler_changed_module(const Compiler *compiler);
 
 #endif

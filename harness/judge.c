@@ -22,7 +22,9 @@ struct Judge {
   OracleOptions options;
   bool seeks_missed;
   const Program *input;
-  LIST(Stage) stages; // the last is the output; the others are kept only to explain
+  MlirOperation module;
+  const Program *current; // what `module` holds now; null when that has not been imported
+  LIST(Stage) stages;     // the last is the output; the others are kept only to explain
 };
 
 Judge *judge_create(MlirContext context, Watch *watch) {
@@ -60,6 +62,9 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
                                                                : options->aliasing == ALIASING_NO,
   };
   judge->input = oracle_import(judge->oracle, &judge->arena, module);
+  judge->module = module;
+  // Without passes, a case is a test of the oracle, which gets no short cut.
+  judge->current = pipeline->count ? judge->input : NULL;
   judge->seeks_missed = options->missed;
   text_clear(&judge->missed.notice);
   if (options->missed)
@@ -74,7 +79,10 @@ bool judge_give_arguments(Judge *judge, const char *function, const char *given,
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
   watch_enter(judge->watch, PHASE_IMPORT_OUTPUT);
-  const Program *program = oracle_import(judge->oracle, &judge->arena, module);
+  if (!judge->current || !mlirOperationEqual(module, judge->module))
+    judge->current = oracle_import(judge->oracle, &judge->arena, module);
+  judge->module = module;
+  const Program *program = judge->current;
   LIST_PUSH(judge->stages, (Stage){program, pass});
   const char *rule = program_broken_rule(program);
   if (!rule || program_broken_rule(judge->input))
@@ -92,10 +100,18 @@ bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure) {
   return add_stage(judge, module, "", failure);
 }
 
+static bool run_step(Judge *judge, const PipelineStep *step, MlirOperation module,
+                     Outcome *failure) {
+  bool succeeded = compiler_run_step(judge->compiler, step, module, failure);
+  if (compiler_changed_module(judge->compiler))
+    judge->current = NULL;
+  return succeeded;
+}
+
 bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                       Outcome *failure) {
   for (size_t i = 0; i < pipeline->count; i++)
-    if (!compiler_run_step(judge->compiler, &pipeline->steps[i], module, failure))
+    if (!run_step(judge, &pipeline->steps[i], module, failure))
       return false;
   return true;
 }
@@ -105,7 +121,7 @@ bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
   bool keeps_stages = pipeline->count == 1 || (pipeline->count && judge->options.explain);
   for (size_t i = 0; i < pipeline->count; i++) {
     const PipelineStep *step = &pipeline->steps[i];
-    if (!compiler_run_step(judge->compiler, step, module, failure) ||
+    if (!run_step(judge, step, module, failure) ||
         (keeps_stages && !add_stage(judge, module, step->pass, failure)))
       return false;
     if (judge->seeks_missed)
@@ -139,7 +155,9 @@ long judge_find_function(const Program *program, const char *function) {
 
 static void compare(Judge *judge, const Stage *stage, const char *function, Outcome *outcome) {
   Judgement *judgement = &judge->judgement;
-  oracle_judge(judge->oracle, judge->input, stage->program, function, &judge->options, judgement);
+  OracleOptions options = judge->options;
+  options.unchanged = stage->program == judge->input;
+  oracle_judge(judge->oracle, judge->input, stage->program, function, &options, judgement);
   outcome_reset(outcome, judgement->verdict);
   text_puts(&outcome->detail, text_string(&judgement->detail));
   for (size_t i = 0; i < judgement->never_run.count; i++)

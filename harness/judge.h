@@ -34,7 +34,7 @@ void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, co
                 const JudgeOptions *options, Outcome *outcome);
 
 // The same in steps, for several functions. Returns the imported input, which lasts until the next
-// call. The pipeline must last as long.
+// call. The pipeline must last as long, and from now on only the judge may change the module.
 const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                            const JudgeOptions *options);
 // Makes the function's inputs take the values given by hand, which must last until the next case.

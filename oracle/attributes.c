@@ -185,7 +185,44 @@ static bool aggregate_value(MlirAttribute list, const Type *type, Cell *cells) {
   return true;
 }
 
+// Of a dense attribute's element; 0 when it is not a plain number.
+static unsigned stored_width(MlirType element) {
+  if (mlirTypeIsAInteger(element))
+    return mlirIntegerTypeGetWidth(element);
+  if (mlirTypeIsAIndex(element))
+    return 64;
+  return mlirTypeIsAFloat(element) ? mlirFloatTypeGetWidth(element) : 0;
+}
+
+// The usual dense attribute holds lanes of the very type that is wanted, in whole bytes.
+static bool copy_dense(MlirAttribute attribute, uint64_t first, const Type *type, Cell *cells) {
+  const Type *lane = type->kind == TYPE_VECTOR ? type->element : type;
+  if ((lane->kind != TYPE_INTEGER && lane->kind != TYPE_REAL) || !lane->width || lane->width % 8 ||
+      lane->width > 64 || !mlirAttributeIsADenseElements(attribute))
+    return false;
+  MlirType element = mlirShapedTypeGetElementType(mlirAttributeGetType(attribute));
+  if (element.ptr != lane->source.ptr || stored_width(element) != lane->width ||
+      first + type->cells > (uint64_t)mlirElementsAttrGetNumElements(attribute))
+    return false;
+  const uint8_t *data = mlirDenseElementsAttrGetRawData(attribute);
+  size_t size = lane->width / 8, step = mlirDenseElementsAttrIsSplat(attribute) ? 0 : size;
+  for (uint32_t i = 0; i < type->cells; i++) {
+    uint64_t word = 0;
+    memcpy(&word, data + (first + i) * step, size);
+    cells[i] = cell_of(word);
+  }
+  return true;
+}
+
 bool attribute_value(MlirAttribute attribute, uint64_t first, const Type *type, Cell *cells) {
+  uint64_t word;
+  if (type->kind == TYPE_INTEGER && first == 0 &&
+      shim_word_of_type(attribute, type->source, &word)) {
+    *cells = cell_of(word & bits_mask(type->width));
+    return true;
+  }
+  if (copy_dense(attribute, first, type, cells))
+    return true;
   if (mlirAttributeIsAArray(attribute))
     return first == 0 && aggregate_value(attribute, type, cells);
   for (uint32_t i = 0; i < type->cells; i++)

@@ -142,11 +142,33 @@ static uint64_t first_bit_of_lane(const Bytes *bytes, uint64_t lane, uint64_t la
   return (bytes->big_endian ? lanes - 1 - lane : lane) * width;
 }
 
+// The fast paths, for a defined number of a usual width. They return whether they apply.
+static inline bool read_plain(const Bytes *bytes, uint64_t offset, unsigned width, Cell *cell) {
+  switch (bytes->big_endian ? 0 : width) {
+  case 64: return bytes_read_defined(bytes, offset, 8, cell);
+  case 32: return bytes_read_defined(bytes, offset, 4, cell);
+  case 16: return bytes_read_defined(bytes, offset, 2, cell);
+  case 8: return bytes_read_defined(bytes, offset, 1, cell);
+  default: return false;
+  }
+}
+
+static inline bool write_plain(Bytes *bytes, uint64_t offset, unsigned width, const Cell *cell) {
+  switch (bytes->big_endian || cell->taint ? 0 : width) {
+  case 64: bytes_write_defined(bytes, offset, 8, (uint64_t)cell->bits); return true;
+  case 32: bytes_write_defined(bytes, offset, 4, (uint64_t)cell->bits); return true;
+  case 16: bytes_write_defined(bytes, offset, 2, (uint64_t)cell->bits); return true;
+  case 8: bytes_write_defined(bytes, offset, 1, (uint64_t)cell->bits); return true;
+  default: return false;
+  }
+}
+
 static void read_lanes(const Bytes *bytes, uint64_t offset, uint64_t lanes, unsigned width,
                        Cell *cells) {
   Word word = {offset, (lanes * width + 7) / 8};
   for (uint64_t i = 0; i < lanes; i++)
-    cells[i] = read_bits(bytes, word, first_bit_of_lane(bytes, i, lanes, width), width);
+    if (!read_plain(bytes, offset + i * (width / 8), width, &cells[i]))
+      cells[i] = read_bits(bytes, word, first_bit_of_lane(bytes, i, lanes, width), width);
 }
 
 static void write_lanes(Bytes *bytes, uint64_t offset, uint64_t lanes, unsigned width,
@@ -159,27 +181,19 @@ static void write_lanes(Bytes *bytes, uint64_t offset, uint64_t lanes, unsigned 
   if (spare)
     bytes_fill(bytes, byte_of_bit(bytes, word, used), 1, &(Cell){0});
   for (uint64_t i = 0; i < lanes; i++)
-    write_bits(bytes, word, first_bit_of_lane(bytes, i, lanes, width), width, &cells[i]);
+    if (!write_plain(bytes, offset + i * (width / 8), width, &cells[i]))
+      write_bits(bytes, word, first_bit_of_lane(bytes, i, lanes, width), width, &cells[i]);
   write_bits(bytes, word, used, spare, &padding);
 }
 
 static void read_scalar(const Bytes *bytes, uint64_t offset, unsigned width, Cell *cell) {
-  if (!bytes->big_endian && ((width == 64 && bytes_read_defined(bytes, offset, 8, cell)) ||
-                             (width == 32 && bytes_read_defined(bytes, offset, 4, cell)) ||
-                             (width == 16 && bytes_read_defined(bytes, offset, 2, cell)) ||
-                             (width == 8 && bytes_read_defined(bytes, offset, 1, cell))))
-    return;
-  read_lanes(bytes, offset, 1, width, cell);
+  if (!read_plain(bytes, offset, width, cell))
+    read_lanes(bytes, offset, 1, width, cell);
 }
 
 static void write_scalar(Bytes *bytes, uint64_t offset, unsigned width, const Cell *cell) {
-  switch (bytes->big_endian || cell->taint ? 0 : width) {
-  case 64: bytes_write_defined(bytes, offset, 8, (uint64_t)cell->bits); break;
-  case 32: bytes_write_defined(bytes, offset, 4, (uint64_t)cell->bits); break;
-  case 16: bytes_write_defined(bytes, offset, 2, (uint64_t)cell->bits); break;
-  case 8: bytes_write_defined(bytes, offset, 1, (uint64_t)cell->bits); break;
-  default: write_lanes(bytes, offset, 1, width, cell); break;
-  }
+  if (!write_plain(bytes, offset, width, cell))
+    write_lanes(bytes, offset, 1, width, cell);
 }
 
 void bytes_read(const Bytes *bytes, uint64_t offset, const Type *type, Cell *cells) {

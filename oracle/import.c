@@ -1,6 +1,7 @@
 #include "oracle/import.h"
 
 #include "oracle/machine.h"
+#include "support/shim_walk.h"
 
 enum { MAX_IMPORT_DEPTH = 1000 };
 
@@ -21,8 +22,7 @@ void import_refuse(Importer *importer, Instr *instr, const char *format, ...) {
   text_free(&reason);
 }
 
-static const OpDef *find_row(Importer *importer, MlirOperation op) {
-  MlirIdentifier name = mlirOperationGetName(op);
+static const OpDef *find_row(Importer *importer, MlirIdentifier name) {
   MapValue *known = map_find(&importer->op_rows, pointer_key(name.ptr));
   if (known)
     return known->pointer;
@@ -45,7 +45,8 @@ static bool fits_register(const Type *type) {
 }
 
 // Blocks need not follow dominance, so a value gets its register where it is first mentioned.
-static void import_value(Importer *importer, MlirValue value, Register *out) {
+// The type may be null, when the caller does not have it at hand.
+static inline void import_value(Importer *importer, MlirValue value, MlirType type, Register *out) {
   MapValue *slot = map_slot(&importer->registers, pointer_key(value.ptr));
   if (slot->pointer) {
     *out = *(const Register *)slot->pointer;
@@ -53,19 +54,26 @@ static void import_value(Importer *importer, MlirValue value, Register *out) {
   }
   slot->pointer = out;
   uint32_t *frame_cells = &importer->function->frame_cells;
-  *out = (Register){*frame_cells, type_import(importer->types, mlirValueGetType(value))};
+  *out = (Register){*frame_cells,
+                    type_import(importer->types, type.ptr ? type : mlirValueGetType(value))};
   if (*frame_cells <= MAX_STACK_CELLS)
     *frame_cells += fits_register(out->type) ? out->type->cells : 1;
 }
 
-static void import_registers(Importer *importer, MlirOperation op, Instr *instr) {
-  instr->operand_count = (uint32_t)mlirOperationGetNumOperands(op);
-  instr->result_count = (uint32_t)mlirOperationGetNumResults(op);
+static void import_registers(Importer *importer, MlirOperation op, const ShimOpView *view,
+                             Instr *instr) {
+  instr->operand_count = view->operand_count;
+  instr->result_count = view->result_count;
   Register *all = ARENA_NEW(importer->arena, Register, instr->operand_count + instr->result_count);
   for (uint32_t i = 0; i < instr->operand_count; i++)
-    import_value(importer, mlirOperationGetOperand(op, i), &all[i]);
-  for (uint32_t i = 0; i < instr->result_count; i++)
-    import_value(importer, mlirOperationGetResult(op, i), &all[instr->operand_count + i]);
+    import_value(importer,
+                 i < SHIM_NEAR_OPERANDS ? view->operands[i] : mlirOperationGetOperand(op, i),
+                 (MlirType){0}, &all[i]);
+  if (instr->result_count)
+    import_value(importer, view->first_result, view->first_result_type, &all[instr->operand_count]);
+  for (uint32_t i = 1; i < instr->result_count; i++)
+    import_value(importer, mlirOperationGetResult(op, i), (MlirType){0},
+                 &all[instr->operand_count + i]);
   instr->operands = all;
   instr->results = all + instr->operand_count;
 }
@@ -108,14 +116,14 @@ static void note_access(Function *function, const Instr *instr) {
 
 static Region import_region(Importer *importer, MlirRegion source, const Instr *parent);
 
-static void import_op(Importer *importer, MlirOperation op, Instr *instr) {
-  const OpDef *row = find_row(importer, op);
+static void import_op(Importer *importer, MlirOperation op, const ShimOpView *view, Instr *instr) {
+  const OpDef *row = find_row(importer, view->name);
   instr->name = row ? row->name : ir_op_name(op);
-  instr->location = mlirOperationGetLocation(op);
+  instr->location = view->location;
   instr->identity = op.ptr;
   instr->traits = row ? row->traits : 0;
-  import_registers(importer, op, instr);
-  instr->region_count = (uint32_t)mlirOperationGetNumRegions(op);
+  import_registers(importer, op, view, instr);
+  instr->region_count = view->region_count;
   if (instr->region_count && importer->depth >= MAX_IMPORT_DEPTH) {
     instr->region_count = 0;
     import_refuse(importer, instr, "nested deeper than %d regions", MAX_IMPORT_DEPTH);
@@ -140,15 +148,16 @@ static void import_op(Importer *importer, MlirOperation op, Instr *instr) {
 }
 
 static void import_block(Importer *importer, MlirBlock source, Block *block, const Instr *parent) {
-  FOR_EACH_OP (op, source)
-    block->instr_count++;
+  block->instr_count = shim_block_op_count(source);
   Instr *instr = ARENA_NEW(importer->arena, Instr, block->instr_count);
   block->instrs = instr;
-  FOR_EACH_OP (op, source) {
+  ShimOpView view;
+  for (MlirOperation op = mlirBlockGetFirstOperation(source); op.ptr; op = view.next) {
+    shim_view_op(op, &view);
     instr->parent = parent;
-    if (instr == block->instrs + block->instr_count - 1)
+    if (!view.next.ptr)
       import_successors(importer, op, instr);
-    import_op(importer, op, instr++);
+    import_op(importer, op, &view, instr++);
   }
 }
 
@@ -158,7 +167,7 @@ static void declare_block(Importer *importer, MlirBlock source, Block *block) {
   block->argument_count = (uint32_t)mlirBlockGetNumArguments(source);
   Register *arguments = ARENA_NEW(importer->arena, Register, block->argument_count);
   for (uint32_t i = 0; i < block->argument_count; i++)
-    import_value(importer, mlirBlockGetArgument(source, i), &arguments[i]);
+    import_value(importer, mlirBlockGetArgument(source, i), (MlirType){0}, &arguments[i]);
   block->arguments = arguments;
 }
 
@@ -276,7 +285,7 @@ static void declare_symbols(Importer *importer, MlirOperation module, const char
   FOR_EACH_OP (op, mlirRegionGetFirstBlock(mlirOperationGetRegion(module, 0))) {
     importer->scope = pointer_key(module.ptr);
     importer->prefix = prefix;
-    const OpDef *row = find_row(importer, op);
+    const OpDef *row = find_row(importer, mlirOperationGetName(op));
     if (row && (row->traits & TRAIT_SYMBOL)) {
       row->import(importer, op, NULL);
     } else if (ir_op_is(op, "builtin.module")) {

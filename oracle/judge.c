@@ -292,6 +292,7 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
                                .source_entry = program_find_function(before, function),
                                .target_entry = program_find_function(after, function),
                                .distinct_arguments = options->distinct_arguments,
+                               .unchanged = options->unchanged,
                                .explain = options->explain}};
   const char *obstacle = why_incomparable(session.trial.source_entry, session.trial.target_entry);
   if (obstacle) {

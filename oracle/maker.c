@@ -78,7 +78,7 @@ Cell maker_number(Maker *maker, const Type *scalar) {
   else if (tweak && scalar->format != REAL_OTHER)
     bits = real_encode(tweak->real, scalar->format);
   // Folders may assume that a logical is 0 or 1.
-  return cell_of(bits & bits_mask(fir_kind(scalar) == FIR_LOGICAL ? 1 : scalar->width));
+  return cell_of(bits & bits_mask(scalar->is_logical ? 1 : scalar->width));
 }
 
 int64_t maker_extent(const Maker *maker, unsigned open_dimensions) {

@@ -44,6 +44,7 @@ typedef struct {
   bool search;             // look for inputs that reach what the fixed ones do not; slower
   bool audit;              // after a miscompile, look for the source's blemishes
   const char *given;       // argument values by hand, a line each as for --arg; may be null
+  bool unchanged; // the two programs are known to be one, so a second run could show nothing
 } OracleOptions;
 enum { ORACLE_INPUTS = 16, ORACLE_FUEL = 200000000 };
 

@@ -455,6 +455,7 @@ static const Type *guess_pointer(Walk *walk, const Type *opaque, Pointer pointer
     return opaque;
   Type *guess = keep(walk, *opaque);
   guess->source = (MlirType){NULL};
+  guess->is_logical = false;
   shape->guess = start == 0 ? guess : shape->guess;
   const Use *first = shape->uses;
   while (first && first->offset < start)

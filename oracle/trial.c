@@ -86,7 +86,7 @@ static Verdict run_target(Trial *trial) {
 
 static Verdict compare(Trial *trial, uint32_t loosened_math) {
   Verdict verdict = run_source(trial, loosened_math);
-  return verdict == VERDICT_OK ? run_target(trial) : verdict;
+  return verdict == VERDICT_OK && !trial->unchanged ? run_target(trial) : verdict;
 }
 
 // Fast-math lets a pass change values, yet leaving every such value unspecified from the start

@@ -18,6 +18,7 @@ typedef struct {
   const Program *before, *after; // `after` is null for a run of the source alone
   const Function *source_entry, *target_entry;
   bool distinct_arguments;
+  bool unchanged; // see OracleOptions
   Input input;
   uint64_t fuel;
   Text *output;    // for a run of the source alone: its prints and results

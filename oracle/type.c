@@ -209,6 +209,7 @@ const Type *type_import(TypeTable *table, MlirType source) {
   Type described;
   *type = fir_type_describe(table, source, &described) ? described : describe(table, source);
   type->source = source;
+  type->is_logical = fir_kind(type) == FIR_LOGICAL;
   if (table->depth == 1)
     fir_type_link(table);
   table->depth--;

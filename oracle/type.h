@@ -54,6 +54,7 @@ struct Type {
   const Type *element; // of a vector, array or memref; of a pointer, its pointee if known
   uint64_t count;      // lanes, elements or fields
   const Field *fields;
+  bool is_logical; // Fortran's, which is stored as an integer
   bool unranked;
   unsigned rank;
   int64_t shape[MAX_RANK];

@@ -5,22 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = 16 };
+// One long memset costs far less than many short ones.
+enum { CHUNK_SIZE = 256 * 1024, ZEROED_AHEAD = 2048 };
 
 struct ArenaChunk {
   ArenaChunk *older;
   size_t size;
-  _Alignas(ALIGNMENT) char data[];
+  _Alignas(ARENA_ALIGNMENT) char data[];
 };
 
 static void use_chunk(Arena *arena, ArenaChunk *chunk) {
   arena->chunks = chunk;
-  arena->next = chunk->data;
+  arena->next = arena->zeroed = chunk->data;
   arena->end = chunk->data + chunk->size;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+void arena_make_room(Arena *arena, size_t size) {
   if (!arena->chunks || size > (size_t)(arena->end - arena->next)) {
     size_t chunk_size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
     ArenaChunk *chunk = xmalloc(sizeof *chunk + chunk_size);
@@ -28,9 +28,10 @@ void *arena_alloc(Arena *arena, size_t size) {
     chunk->size = chunk_size;
     use_chunk(arena, chunk);
   }
-  void *block = arena->next;
-  arena->next += size;
-  return memset(block, 0, size);
+  size_t room = (size_t)(arena->end - arena->next);
+  char *zeroed = arena->next + (room - size < ZEROED_AHEAD ? room : size + ZEROED_AHEAD);
+  memset(arena->zeroed, 0, (size_t)(zeroed - arena->zeroed));
+  arena->zeroed = zeroed;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size) {

@@ -38,6 +38,15 @@ ShimBits shim_dense_bits(MlirAttribute dense, size_t index) {
   return toBits(elements.getValues<APInt>()[index]);
 }
 
+bool shim_word_of_type(MlirAttribute attribute, MlirType type, uint64_t *word) {
+  auto integer = dyn_cast<IntegerAttr>(unwrap(attribute));
+  if (!integer || integer.getType() != unwrap(type))
+    return false;
+  APInt value = integer.getValue();
+  *word = *value.getRawData();
+  return value.getBitWidth() <= 64;
+}
+
 MlirAttribute shim_scalar_attr(MlirType type, ShimBits bits) {
   Type scalar = unwrap(type);
   unsigned width = scalar.isIndex() ? 64 : scalar.getIntOrFloatBitWidth();
@@ -68,6 +77,27 @@ MlirOperation shim_create_op(const ShimOpParts *parts) {
       unwrapList(parts->successor_count, parts->successors, successors), parts->region_count);
   for (const MlirNamedAttribute &named : ArrayRef(parts->attributes, parts->attribute_count))
     op->setAttr(unwrap(named.name), unwrap(named.attribute));
+  return wrap(op);
+}
+
+MlirOperation shim_create_like(MlirOperation blank, const ShimOpParts *parts) {
+  Operation *model = unwrap(blank);
+  OperationName name = model->getName();
+  // Each C handle is the one pointer that its C++ class holds.
+  Operation *op = Operation::create(
+      model->getLoc(), name,
+      ArrayRef(reinterpret_cast<const Type *>(parts->results), parts->result_count),
+      ArrayRef(reinterpret_cast<const Value *>(parts->operands), parts->operand_count),
+      model->getRawDictionaryAttrs(), model->getPropertiesStorage(),
+      ArrayRef(reinterpret_cast<Block *const *>(parts->successors), parts->successor_count),
+      parts->region_count);
+  for (const MlirNamedAttribute &named : ArrayRef(parts->attributes, parts->attribute_count)) {
+    if (op->getPropertiesStorageSize() &&
+        llvm::is_contained(name.getAttributeNames(), unwrap(named.name)))
+      name.setInherentAttr(op, unwrap(named.name), unwrap(named.attribute));
+    else
+      op->setAttr(unwrap(named.name), unwrap(named.attribute));
+  }
   return wrap(op);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
 ShimBits shim_scalar_bits(MlirAttribute scalar);
 // Requires a dense attribute of integers, floats or complex numbers; the latter count twice.
 ShimBits shim_dense_bits(MlirAttribute dense, size_t index);
+// False unless the attribute is an integer of that very type, and of at most 64 bits.
+bool shim_word_of_type(MlirAttribute attribute, MlirType type, uint64_t *word);
 // Requires an integer, index or float type.
 MlirAttribute shim_scalar_attr(MlirType type, ShimBits bits);
 
@@ -41,6 +43,8 @@ typedef struct {
 ShimOpName shim_op_name(MlirContext context, MlirStringRef name);
 // The regions are empty.
 MlirOperation shim_create_op(const ShimOpParts *parts);
+// The same with the name, location and default attributes of `blank`, which saves interning those.
+MlirOperation shim_create_like(MlirOperation blank, const ShimOpParts *parts);
 
 size_t shim_pass_count(MlirOpPassManager manager);
 // The op that the first pass is restricted to (affine-scalrep: func.func); empty when none.

@@ -1,6 +1,8 @@
 // The helpers over MLIR's C API, and the shim.
+#include "support/binding.h"
 #include "support/ir.h"
 #include "support/shim.h"
+#include "support/shim_walk.h"
 #include "tests/unit/unit.h"
 
 static int open_context(void **state) {
@@ -73,12 +75,64 @@ static void dense_constants_keep_every_bit(void **state) {
   assert_int_equal(shim_dense_bits(splat, 2).high, 1);
 }
 
+enum { EDITS = 9, IMAGE_WORDS = 256 };
+
+static void edit_function(void **state, MlirOperation function, int edit) {
+  MlirBlock body = mlirRegionGetFirstBlock(mlirOperationGetFirstRegion(function));
+  MlirOperation spare = mlirBlockGetFirstOperation(body), sum = mlirOperationGetNextInBlock(spare);
+  MlirType index = mlirIndexTypeGet((MlirContext){*state});
+  switch (edit) {
+  case 0: mlirOperationSetOperand(sum, 1, mlirOperationGetResult(spare, 0)); break;
+  case 1: mlirValueSetType(mlirOperationGetResult(sum, 0), index); break;
+  case 2: mlirValueSetType(mlirBlockGetArgument(body, 0), index); break;
+  case 3:
+    mlirOperationSetAttributeByName(spare, ir_ref("value"), parse_attribute(state, "2 : i32"));
+    break;
+  case 4:
+    mlirOperationSetAttributeByName(sum, ir_ref("note"), parse_attribute(state, "unit"));
+    break;
+  case 5: mlirOperationMoveAfter(spare, sum); break;
+  case 6: mlirOperationDestroy(spare); break;
+  case 7: mlirOperationSetSuccessor(mlirBlockGetTerminator(body), 0, body); break;
+  default: mlirBlockAddArgument(body, index, mlirOperationGetLocation(sum)); break;
+  }
+}
+
+static void every_kind_of_edit_changes_the_image(void **state) {
+  for (int edit = 0; edit < EDITS; edit++) {
+    MlirModule module =
+        mlirModuleCreateParse((MlirContext){*state}, ir_ref("func.func @f(%x: i32) {\n"
+                                                            "  %spare = arith.constant 1 : i32\n"
+                                                            "  %sum = arith.addi %x, %x : i32\n"
+                                                            "  cf.br ^next\n"
+                                                            "^next:\n"
+                                                            "  return\n"
+                                                            "}\n"));
+    MlirOperation root = mlirModuleGetOperation(module);
+    uint64_t words[IMAGE_WORDS];
+    size_t count = shim_image_take(root, words, IMAGE_WORDS);
+    assert_in_range(count, 1, IMAGE_WORDS);
+    assert_int_equal(shim_image_take(root, NULL, 0), count);
+    assert_true(shim_image_matches(root, words, count));
+    edit_function(state, mlirBlockGetFirstOperation(mlirModuleGetBody(module)), edit);
+    assert_false(shim_image_matches(root, words, count));
+    mlirModuleDestroy(module);
+  }
+}
+
+static void mlir_works_on_once_its_calls_are_bound(void **state) {
+  binding_complete();
+  ops_are_named_counted_and_located(state);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ops_are_named_counted_and_located),
       cmocka_unit_test(errors_name_their_place),
       cmocka_unit_test(scalar_constants_keep_every_bit),
       cmocka_unit_test(dense_constants_keep_every_bit),
+      cmocka_unit_test(every_kind_of_edit_changes_the_image),
+      cmocka_unit_test(mlir_works_on_once_its_calls_are_bound),
   };
   return cmocka_run_group_tests(tests, open_context, close_context);
 }
