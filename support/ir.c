@@ -47,10 +47,6 @@ bool ir_op_is(MlirOperation op, const char *name) {
   return ir_ref_is(mlirIdentifierStr(mlirOperationGetName(op)), name);
 }
 
-MlirAttribute ir_attr(MlirOperation op, const char *name) {
-  return mlirOperationGetAttributeByName(op, ir_ref(name));
-}
-
 const char *ir_symbol_name(MlirOperation op) {
   MlirAttribute name = ir_attr(op, "sym_name");
   if (mlirAttributeIsNull(name) || !mlirAttributeIsAString(name))

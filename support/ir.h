@@ -39,7 +39,9 @@ const char *ir_missing_dialect_hint(const char *errors);
 const char *ir_op_name(MlirOperation op);
 bool ir_op_is(MlirOperation op, const char *name);
 // An inherent or discardable attribute; null when absent.
-MlirAttribute ir_attr(MlirOperation op, const char *name);
+static inline MlirAttribute ir_attr(MlirOperation op, const char *name) {
+  return mlirOperationGetAttributeByName(op, ir_ref(name));
+}
 // The op's `sym_name`, owned by the context; null when it has none.
 const char *ir_symbol_name(MlirOperation op);
 // The op and everything inside it.
