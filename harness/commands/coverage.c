@@ -66,6 +66,6 @@ const Command command_coverage = {
     .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
     .summary = "Report the blocks of the passes that files, or a campaign, reach.",
-    .options = FILE_OPTIONS | CAMPAIGN_OPTIONS,
+    .options = CAMPAIGN_OPTIONS | OPTION(UNREACHED) | OPTION(JSON),
     .run = coverage,
 };

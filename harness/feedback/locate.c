@@ -15,7 +15,7 @@ typedef struct {
   const struct {
     int32_t start, description;
   } *table;
-  size_t count;
+  uint32_t count;
   uintptr_t code_start, code_end;
 } Image;
 typedef LIST(Image) Images;
@@ -42,7 +42,7 @@ static int add_image(struct dl_phdr_info *info, size_t size, void *images) {
     }
   }
   if (image.base && !memcmp(image.base, usual_header, sizeof usual_header)) {
-    image.count = *(const uint32_t *)(const void *)(image.base + 8);
+    memcpy(&image.count, image.base + 8, sizeof image.count);
     image.table = (const void *)(image.base + 12);
     LIST_PUSH(*(Images *)images, image);
   }
