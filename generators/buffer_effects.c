@@ -109,6 +109,33 @@ static bool emit_empty_buffer(Gen *gen, unsigned budget) {
   return true;
 }
 
+// Too many dimensions for a GenShape, so the buffer is no slot: one element is written and read.
+static bool emit_high_rank(Gen *gen, unsigned budget) {
+  (void)budget;
+  Builder *builder = &gen->builder;
+  unsigned rank = (unsigned)gen_between(gen, 2, MAX_LIST - 1), long_one = gen_below(gen, 2 * rank);
+  int64_t extents[MAX_LIST];
+  GenValues place = {.count = 1};
+  Draft draft;
+  draft_begin(&draft, "memref.alloca");
+  for (unsigned i = 0; i < rank; i++) {
+    extents[i] = i == long_one ? 2 : 1;
+    build_push_value(&place, gen_constant(gen, builder->index, extents[i] - 1));
+    if (gen_chance(gen, 8)) {
+      draft_operand(&draft, gen_constant(gen, builder->index, extents[i]));
+      extents[i] = mlirShapedTypeGetDynamicSize();
+    }
+  }
+  draft_segments(builder, &draft, 2, (int32_t[]){(int32_t)draft.operand_count, 0});
+  const GenType *element = gen_pick_type(gen);
+  MlirType type = mlirMemRefTypeContiguousGet(element->mlir, rank, extents, mlirAttributeGetNull());
+  place.items[0] = draft_finish_value(
+      builder, &draft, build_custom_buffer_type(builder, type, element, (GenShape){0}));
+  gen_buffer_store_at(gen, &place, gen_fresh(gen, element));
+  gen_observe(gen, gen_buffer_load_at(gen, &place));
+  return true;
+}
+
 static void draft_forall(Gen *gen, Draft *draft, int64_t trips) {
   Builder *builder = &gen->builder;
   draft_begin(draft, "scf.forall");
@@ -171,6 +198,8 @@ const Feature feature_wild_accesses = {
 const Feature feature_empty_buffers = {"empty-buffers",
                                        "buffers of no elements, accessed in code that never runs",
                                        3, 1, emit_empty_buffer};
+const Feature feature_high_ranks = {
+    "high-ranks", "buffers of rank up to 7, with any extent dynamic", 3, 1, emit_high_rank};
 static const Feature feature_atomics = {"atomics", "atomic updates and prefetches", 10, 2,
                                         emit_atomic};
 static const Feature feature_poison = {"poison-stores", "poison stored, then overwritten", 10, 2,

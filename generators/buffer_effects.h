@@ -4,7 +4,7 @@
 
 #include "generators/buffers.h"
 
-extern const Feature feature_wild_accesses, feature_empty_buffers;
+extern const Feature feature_wild_accesses, feature_empty_buffers, feature_high_ranks;
 extern const Feature *const buffer_effect_features[];
 
 #endif

@@ -65,6 +65,10 @@ GenValue llvm_byte_offset(Gen *gen, GenValue base, int offset) {
   return offset ? finish_gep(gen, base, &gep) : base;
 }
 
+GenValue llvm_step(Gen *gen, GenValue base, const GenType *type, int count) {
+  return finish_gep(gen, base, &(Gep){.element = type, .indices = {count}, .count = 1});
+}
+
 GenValue llvm_element_address(Gen *gen, GenValue base, const LlvmType *array, GenValue index) {
   return finish_gep(gen, base, &(Gep){array->value, {0, DYNAMIC_INDEX}, 2, {1, {index}}, true});
 }

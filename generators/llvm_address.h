@@ -22,6 +22,8 @@ LlvmPointer llvm_wild_address(Gen *gen, const GenSlot *slot);
 // An integer type for a length or an index, which holds any up to 127.
 const GenType *llvm_pick_count_type(Gen *gen);
 GenValue llvm_byte_offset(Gen *gen, GenValue base, int offset);
+// Over `count` values of the type, with no promise to stay in bounds.
+GenValue llvm_step(Gen *gen, GenValue base, const GenType *type, int count);
 // The element of an array at `base` that `index` picks.
 GenValue llvm_element_address(Gen *gen, GenValue base, const LlvmType *array, GenValue index);
 

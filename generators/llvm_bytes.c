@@ -247,21 +247,20 @@ static void transfer(Gen *gen, const char *name, const char *inline_name, LlvmPo
   draft_finish(builder, &draft);
 }
 
-static void copy(Gen *gen, LlvmPointer target, LlvmPointer source, unsigned size,
-                 bool may_overlap) {
+void llvm_copy(Gen *gen, LlvmPointer target, LlvmPointer source, unsigned size, bool may_overlap) {
   if (may_overlap || gen_chance(gen, 20))
     transfer(gen, "llvm.intr.memmove", NULL, target, source, size);
   else
     transfer(gen, "llvm.intr.memcpy", "llvm.intr.memcpy.inline", target, source, size);
 }
 
-static void set(Gen *gen, LlvmPointer target, unsigned size) {
+void llvm_set(Gen *gen, LlvmPointer target, unsigned size) {
   LlvmPointer byte = {.value = gen_fresh(gen, build_integer_type(&gen->builder, 8))};
   transfer(gen, "llvm.intr.memset", "llvm.intr.memset.inline", target, byte, size);
 }
 
 static void set_bytes(Gen *gen, Span span) {
-  set(gen, address_of(gen, span), span.size);
+  llvm_set(gen, address_of(gen, span), span.size);
   mark_written(gen, span);
 }
 
@@ -286,14 +285,14 @@ static LlvmPointer skewed(Gen *gen, GenValue global, unsigned skew) {
 static void copy_in(Gen *gen, Span span) {
   GenValue table = llvm_table(gen, TABLE_SIZE, LLVM_MAX_BYTES);
   LlvmPointer source = skewed(gen, table, pick_skew(gen));
-  copy(gen, address_of(gen, span), source, span.size, false);
+  llvm_copy(gen, address_of(gen, span), source, span.size, false);
   mark_written(gen, span);
 }
 
 static void copy_out(Gen *gen, Span span) {
   unsigned skew = pick_skew(gen);
   LlvmPointer target = skewed(gen, llvm_sink(gen, skew + span.size, LLVM_MAX_BYTES), skew);
-  copy(gen, target, address_of(gen, span), span.size, false);
+  llvm_copy(gen, target, address_of(gen, span), span.size, false);
 }
 
 static bool emit_global_copy(Gen *gen, unsigned budget) {
@@ -342,7 +341,7 @@ static bool emit_slot_copy(Gen *gen, unsigned budget) {
   if (!can_copy(gen, target, source))
     return false;
   LlvmPointer from = address_of(gen, source);
-  copy(gen, address_of(gen, target), from, source.size, may_overlap(target, source));
+  llvm_copy(gen, address_of(gen, target), from, source.size, may_overlap(target, source));
   mark_written(gen, target);
   return true;
 }
@@ -366,10 +365,11 @@ static void access_wildly(Gen *gen, void *context) {
     GenValue address = llvm_wild_address(gen, slot).value;
     llvm_store(gen, pointer, llvm_leaf_type(gen, address.type), address);
   } else if (form == SET) {
-    set(gen, pointer, size);
+    llvm_set(gen, pointer, size);
   } else {
     LlvmPointer other = llvm_wild_address(gen, pick_slot(gen));
-    copy(gen, form == COPY_IN ? pointer : other, form == COPY_IN ? other : pointer, size, false);
+    llvm_copy(gen, form == COPY_IN ? pointer : other, form == COPY_IN ? other : pointer, size,
+              false);
   }
 }
 

@@ -1,5 +1,6 @@
 // The `llvm` profile: llvm.alloca slots of every type, and the statements on whole slots.
 #include "generators/llvm_bytes.h"
+#include "generators/llvm_unrun.h"
 #include "generators/models.h"
 
 #include <mlir-c/Dialect/LLVM.h>
@@ -232,48 +233,10 @@ static bool emit_update(Gen *gen, unsigned budget) {
 static const Feature feature_updates = {"atomic-updates", "atomicrmw and cmpxchg", 8, 2,
                                         emit_update};
 
-static const Feature feature_scalable = {
-    .name = "scalable-vectors",
-    .summary = "a function, never called, with a slot of a scalable vector",
-    .percent = 1};
-
-static const GenType *pick_scalable_type(Gen *gen) {
-  MlirType lane = build_lane_type(gen_pick_type(gen))->mlir;
-  int64_t lanes = 1 << gen_below(gen, 3);
-  return build_other_type(&gen->builder, mlirVectorTypeGetScalable(1, &lanes, &(bool){true}, lane));
-}
-
-// The oracle cannot run these, so they stay out of the entry. The linkage keeps them from a
-// backend.
-static void define_scalable_function(Gen *gen) {
-  Builder *builder = &gen->builder;
-  const GenType *vector = pick_scalable_type(gen);
-  GenTypes parameters = {2, {builder->i32, vector}};
-  MlirOperation function =
-      llvm_spelling.function(gen, "scalable", &parameters, &(GenTypes){0}, false);
-  mlirOperationSetInherentAttributeByName(
-      function, ir_ref("linkage"),
-      build_parsed_attr(builder, "#llvm.linkage<available_externally>"));
-  GenValues arguments;
-  builder->block = build_block(builder, &parameters, &arguments);
-  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(function, 0), builder->block);
-  LlvmPointer slot = {llvm_alloca(gen, vector, arguments.items[0], 0, 0), 1, true};
-  for (unsigned left = gen_below(gen, 4); left; left--) {
-    GenValue value = arguments.items[gen_chance(gen, 75)];
-    LlvmType type = {.value = value.type, .align = 1};
-    if (gen_chance(gen, 50))
-      llvm_load(gen, slot, &type);
-    else
-      llvm_store(gen, slot, &type, value);
-  }
-  build_plain(builder, "llvm.return", &(GenValues){0});
-  builder->block = gen->module_body;
-}
-
 static void begin_module(Gen *gen) {
   llvm_set_data_layout(gen);
-  if (gen_uses(gen, &feature_scalable, 40))
-    define_scalable_function(gen);
+  if (gen_uses(gen, &llvm_feature_scalable, 40))
+    llvm_define_unrun_function(gen);
 }
 
 static const Feature *const shared_features[] = {&feature_odd_integers,
@@ -299,7 +262,7 @@ static const Feature *const own_features[] = {&feature_debug,
                                               &feature_parts,
                                               &feature_escaping_parts,
                                               &feature_updates,
-                                              &feature_scalable,
+                                              &llvm_feature_scalable,
                                               &llvm_feature_odd_counts,
                                               &llvm_feature_wild_accesses,
                                               NULL};

@@ -36,13 +36,9 @@ static GenValue open_digest(Gen *gen) {
   return gen_buffer_global(gen, "digest", gen_buffer_single_layout(gen, gen->builder.i64), 0);
 }
 
-static const Feature *const own_features[] = {&feature_vectors,
-                                              &feature_unit_shapes,
-                                              &feature_arrays,
-                                              &feature_wild_accesses,
-                                              &feature_long_arrays,
-                                              &feature_empty_buffers,
-                                              NULL};
+static const Feature *const own_features[] = {
+    &feature_vectors,     &feature_unit_shapes,   &feature_arrays,     &feature_wild_accesses,
+    &feature_long_arrays, &feature_empty_buffers, &feature_high_ranks, NULL};
 
 static const Feature *const for_sroa[] = {&feature_arrays, NULL};
 static const Feature *const for_normalizing[] = {&feature_layout_maps, &feature_arrays, NULL};
