@@ -12,7 +12,7 @@ run_once() {
   folder=$(mktemp -d)
   trap 'rm -rf "$folder"' EXIT
   blocks=$("${pinned[@]}" "$build/slotsmith" coverage --engine "$engine" --seed "$seed" --time "${seconds}s" \
-    --db "$folder/bugs.db" --json 2> /dev/null | tail -n 1 | grep -o '"reached":[0-9]*' | cut -d: -f2)
+    --db "$folder/bugs.db" --json 2> /dev/null | tail -n 1 | grep -o '"net":{"reached":[0-9]*' | cut -d: -f3)
   cases=$(sqlite3 "$folder/bugs.db" 'SELECT cases FROM campaigns')
   bugs=$(sqlite3 "$folder/bugs.db" 'SELECT count(*) FROM bugs WHERE reduced')
   # shellcheck disable=SC2086 # no fault's name holds a space
