@@ -47,8 +47,8 @@ static _Noreturn void execute_libfuzzer(Arena *arena, const char *corpus, unsign
       "-print_funcs=0", "-exact_artifact_path=/dev/null", corpus, NULL});
 }
 
-static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, const char *corpus,
-                                  unsigned seed) {
+// It gets no seed, since with one it stops weighing inputs by their speed.
+static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, const char *corpus) {
   // Trimming would cut bytes out of statements. The target itself never crashes.
   static const char *const switches[] = {
       "AFL_CUSTOM_MUTATOR_ONLY", "AFL_DISABLE_TRIM", "AFL_FAST_CAL",
@@ -61,9 +61,8 @@ static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, co
   unsetenv("ASAN_OPTIONS");
   unsetenv("LSAN_OPTIONS");
   execute((const char *[]){"afl-fuzz", "-i", corpus, "-o", invocation->output, "-S",
-                           arena_printf(arena, "%u", invocation->index), "-s",
-                           arena_printf(arena, "%u", seed), "-t", "600000", "-m", "none", "--",
-                           beside_program(arena, AFL_TARGET), NULL});
+                           arena_printf(arena, "%u", invocation->index), "-t", "600000", "-m",
+                           "none", "--", beside_program(arena, AFL_TARGET), NULL});
 }
 
 void invocation_execute(const Invocation *invocation) {
@@ -73,6 +72,6 @@ void invocation_execute(const Invocation *invocation) {
       arena_printf(&arena, "%s%s", *invocation->corpus == '/' ? "" : "./", invocation->corpus);
   unsigned seed = 1 + (unsigned)(invocation->seed % (INT32_MAX - 1));
   if (invocation->kind == ENGINE_AFL)
-    execute_afl(&arena, invocation, corpus, seed);
+    execute_afl(&arena, invocation, corpus);
   execute_libfuzzer(&arena, corpus, seed);
 }
