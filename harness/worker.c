@@ -177,6 +177,8 @@ static void work(int socket, void *argument) {
                  .generator = generator_create(worker->context),
                  .judge = judge_create(worker->context, watch)};
   const Plan *plan = worker->schedule->plan;
+  if (worker->mailbox)
+    mailbox_join_core(worker->mailbox);
   if (plan->blocks)
     blocks_enter(plan->blocks);
   bench.feedback = feedback_create(plan->blocks);

@@ -96,3 +96,15 @@ unsigned process_core_count(void) {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
+
+void process_keep_to_core(unsigned index) {
+  cpu_set_t cores, chosen;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+    return;
+  CPU_ZERO(&chosen);
+  index %= (unsigned)CPU_COUNT(&cores);
+  for (int core = 0; core < CPU_SETSIZE && !CPU_COUNT(&chosen); core++)
+    if (CPU_ISSET(core, &cores) && !index--)
+      CPU_SET(core, &chosen);
+  sched_setaffinity(0, sizeof chosen, &chosen);
+}

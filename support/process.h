@@ -26,5 +26,7 @@ void shared_free(void *block, size_t size);
 
 // The cores that this process may use.
 unsigned process_core_count(void);
+// Keeps this process, and what it starts, on one of them.
+void process_keep_to_core(unsigned index);
 
 #endif

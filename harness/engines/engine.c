@@ -61,6 +61,8 @@ Engines *engines_create(const Schedule *schedule) {
   for (unsigned i = 0; i < plan->jobs; i++) {
     Instance *instance = &engines->instances[i];
     instance->mailbox = mailbox_create(schedule->menu, &instance->descriptor);
+    // With cores to spare, other campaigns may be using the first ones.
+    instance->mailbox->core = plan->jobs == process_core_count() ? (int)i : -1;
     instance->invocation = (Invocation){plan->engine, plan->corpus, text_string(&engines->output),
                                         i, hash_combine(plan->seed, i)};
   }
@@ -76,6 +78,7 @@ static void become_engine(int socket, void *argument) {
   (void)socket;
   const Instance *instance = argument;
   setpgid(0, 0);
+  mailbox_join_core(instance->mailbox);
   signal(SIGTERM, SIG_DFL);
   if (instance->invocation.kind == ENGINE_AFL) // it must give its shared memory back
     prctl(PR_SET_PDEATHSIG, SIGTERM);

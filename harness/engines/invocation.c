@@ -50,10 +50,14 @@ static _Noreturn void execute_libfuzzer(Arena *arena, const char *corpus, unsign
 // It gets no seed, since with one it stops weighing inputs by their speed.
 static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, const char *corpus) {
   // Trimming would cut bytes out of statements. The target itself never crashes.
-  static const char *const switches[] = {
-      "AFL_CUSTOM_MUTATOR_ONLY", "AFL_DISABLE_TRIM", "AFL_FAST_CAL",
-      "AFL_AUTORESUME",          "AFL_NO_UI",        "AFL_NO_COLOR",
-      "AFL_NO_AFFINITY",         "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"};
+  static const char *const switches[] = {"AFL_CUSTOM_MUTATOR_ONLY",
+                                         "AFL_DISABLE_TRIM",
+                                         "AFL_FAST_CAL",
+                                         "AFL_AUTORESUME",
+                                         "AFL_NO_UI",
+                                         "AFL_NO_AFFINITY",
+                                         "AFL_SKIP_CPUFREQ",
+                                         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"};
   for (size_t i = 0; i < COUNT_OF(switches); i++)
     setenv(switches[i], "1", true);
   setenv("AFL_CUSTOM_MUTATOR_LIBRARY", beside_program(arena, AFL_MUTATOR), true);

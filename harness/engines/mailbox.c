@@ -1,6 +1,6 @@
 #include "harness/engines/mailbox.h"
 
-#include "support/fatal.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +40,11 @@ Mailbox *mailbox_create(Menu menu, int *descriptor) {
 void mailbox_destroy(Mailbox *mailbox, int descriptor) {
   munmap(mailbox, sizeof *mailbox);
   close(descriptor);
+}
+
+void mailbox_join_core(const Mailbox *mailbox) {
+  if (mailbox->core >= 0)
+    process_keep_to_core((unsigned)mailbox->core);
 }
 
 // False when a moment passes and the word still has that value.

@@ -15,6 +15,7 @@ enum { MAILBOX_RECIPES = 256 };
 typedef struct {
   uint64_t layout; // its own size, against a target from another build
   int supervisor;  // its process id
+  int core;        // that both sides keep to, since waking another is slow; -1 for any
   size_t recipe_count;
   Recipe recipes[MAILBOX_RECIPES];
   _Atomic uint32_t asked, answered; // an input waits while these differ
@@ -26,6 +27,9 @@ typedef struct {
 // For the supervisor. Later forks share it, and other processes can open the descriptor.
 Mailbox *mailbox_create(Menu menu, int *descriptor);
 void mailbox_destroy(Mailbox *mailbox, int descriptor);
+
+// For both sides.
+void mailbox_join_core(const Mailbox *mailbox);
 
 // For the worker. False when no input has come for a moment.
 bool mailbox_await_input(Mailbox *mailbox);
