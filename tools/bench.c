@@ -45,23 +45,9 @@ bool bench_shell(const char *command, Text *output) {
   return process_reap(&shell, output) == 0;
 }
 
-char *bench_make_folder(void) {
-  const char *parent = getenv("TMPDIR");
-  Text path = {0};
-  text_printf(&path, "%s/slotsmith-bench-XXXXXX", parent && *parent ? parent : "/tmp");
-  if (!mkdtemp(path.data))
-    die_bad_input("cannot create %s: %s", path.data, strerror(errno));
-  return text_take(&path);
-}
-
 void bench_remove_folder(char *folder) {
-  Text command = {0}, output = {0};
-  text_puts(&command, "rm -r -- ");
-  shell_quote(&command, folder);
-  if (!bench_shell(text_string(&command), &output))
-    notice("%s", text_string(&output));
-  text_free(&command);
-  text_free(&output);
+  if (!folder_remove(folder))
+    notice("cannot remove %s: %s", folder, strerror(errno));
   free(folder);
 }
 
@@ -87,7 +73,7 @@ static void measure_speed(size_t programs, size_t sample, const char *runner_lib
 
 // Runs in a process of its own, because a child's peak includes its parent's size at the fork.
 static void measure_campaign(uint64_t cases, const char *slotsmith) {
-  char *folder = bench_make_folder();
+  char *folder = folder_make_temporary_or_die();
   Text command = {0}, output = {0};
   text_puts(&command, "exec ");
   shell_quote(&command, slotsmith);

@@ -4,6 +4,7 @@
 
 #include "generators/generator.h"
 #include "harness/pipeline.h"
+#include "support/folder.h"
 #include "support/list.h"
 
 #define BENCH_PROFILE "memref"
@@ -30,8 +31,7 @@ typedef struct {
 ChildUsage bench_child_usage(void);
 // Runs the command in bash, and appends the end of its output. False when any part of it fails.
 bool bench_shell(const char *command, Text *output);
-// A new folder under TMPDIR, which bench_remove_folder deletes and frees.
-char *bench_make_folder(void);
+// Also frees the path.
 void bench_remove_folder(char *folder);
 
 // Each of these prints its figures.

@@ -142,7 +142,7 @@ static void append_run(Text *command, const char *path, const char *passes, cons
 }
 
 double bench_usual_loop(const Workload *workload, size_t sample, const char *runner_library) {
-  char *folder = bench_make_folder();
+  char *folder = folder_make_temporary_or_die();
   Text path = {0}, command = {0}, output = {0};
   text_printf(&path, "%s/program.mlir", folder);
   append_run(&command, path.data, "", runner_library);

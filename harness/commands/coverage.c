@@ -2,10 +2,11 @@
 #include "harness/coverage_files.h"
 #include "harness/feedback/coverage_report.h"
 #include "harness/launch.h"
+#include "support/folder.h"
 #include "support/ir.h"
 
 #include <errno.h>
-#include <ftw.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FILE_OPTIONS (OPTION(PIPELINE) | LIMIT_OPTIONS | OPTION(UNREACHED) | OPTION(JSON))
@@ -21,28 +22,20 @@ static Blocks *find_blocks(void) {
   return blocks;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
-}
-
 // Without --db the database, and an engine's corpus beside it, are in a folder that does not last.
 static ExitStatus cover_campaign(MlirContext context, Blocks *blocks, Options options) {
-  enum { OPEN_FOLDERS = 8 };
   Plan plan = launch_plan(&options);
   plan.blocks = blocks;
   options.fail_on = FAIL_ON_NONE;
   if (options.given & OPTION(DB))
     return launch_campaign(context, &plan, &options, true);
   Arena arena = {0};
-  const char *parent = getenv("TMPDIR");
-  char *folder = arena_printf(&arena, "%s/slotsmith-XXXXXX", parent && *parent ? parent : "/tmp");
-  if (!mkdtemp(folder))
-    die_bad_input("cannot create %s: %s", folder, strerror(errno));
+  char *folder = folder_make_temporary_or_die();
   options.database = arena_printf(&arena, "%s/coverage.db", folder);
   ExitStatus status = launch_campaign(context, &plan, &options, true);
-  if (nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS))
+  if (!folder_remove(folder))
     notice("cannot remove %s: %s", folder, strerror(errno));
+  free(folder);
   arena_free(&arena);
   return status;
 }

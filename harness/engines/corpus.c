@@ -1,18 +1,16 @@
 #include "harness/engines/corpus.h"
 
 #include "support/files.h"
+#include "support/folder.h"
 #include "support/hash.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { OPEN_FOLDERS = 8 };
 
 static void add_input(const char *folder, const char *input, size_t size) {
   Text path = {0}, error = {0};
@@ -66,11 +64,6 @@ static void harvest_queue(const char *folder, const char *queue) {
   text_free(&error);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
-}
-
 void corpus_harvest(const char *folder, const char *output) {
   Text queue = {0};
   const char *instance;
@@ -80,5 +73,5 @@ void corpus_harvest(const char *folder, const char *output) {
     harvest_queue(folder, text_string(&queue));
   }
   text_free(&queue);
-  nftw(output, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  folder_remove(output);
 }

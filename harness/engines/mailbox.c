@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,9 @@ void mailbox_destroy(Mailbox *mailbox, int descriptor) {
 void mailbox_join_core(const Mailbox *mailbox) {
   if (mailbox->core >= 0)
     process_keep_to_core((unsigned)mailbox->core);
+  // Each side sleeps as soon as it has woken the other, so taking its place at once only adds
+  // switches.
+  sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
 // False when a moment passes and the word still has that value.
