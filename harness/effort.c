@@ -103,6 +103,15 @@ bool effort_reduces_sooner(const Yield *first, const Yield *second) {
   return first->hits < second->hits;
 }
 
+static double hits_a_look(const Yield *yield) {
+  double looks = (double)yield->reductions + 1;
+  return (double)yield->hits / (looks * looks);
+}
+
+bool effort_is_less_examined(const Yield *first, const Yield *second) {
+  return hits_a_look(first) > hits_a_look(second);
+}
+
 bool effort_may_reduce(double reducing, double fuzzing) {
   return reducing * FUZZING_TO_REDUCING <= fuzzing;
 }

@@ -58,6 +58,8 @@ typedef struct {
 } Yield;
 
 bool effort_reduces_sooner(const Yield *first, const Yield *second);
+// The order for every third reduction: one frequent signature may hide several frequent bugs.
+bool effort_is_less_examined(const Yield *first, const Yield *second);
 // Whether another reduction may start, given the seconds spent on each side.
 bool effort_may_reduce(double reducing, double fuzzing);
 

@@ -4,7 +4,7 @@
 #include "support/clock.h"
 #include "support/process.h"
 
-enum { REDUCTION_SECONDS = 10, WORKERS_A_REDUCER = 3 };
+enum { REDUCTION_SECONDS = 10, WORKERS_A_REDUCER = 3, FREQUENT_ONE_IN = 3 };
 enum { OVERDUE_SECONDS = 60 }; // a reduction that overruns its limit by this much is stuck
 
 // One reduction. It is free while `lead` is null.
@@ -20,6 +20,7 @@ struct Sifter {
   const Workshop *workshop;
   Sieve *sieves; // one for each of the plan's jobs
   unsigned count;
+  uint64_t started;
   double seconds; // that the reductions took which have ended
   Map yielded;    // pairs of a lead and a bug that it gave
 };
@@ -126,25 +127,29 @@ static void reduce(int socket, void *argument) {
   text_free(&request.source);
 }
 
-static Lead *next_lead(const Ledger *ledger, bool last) {
+static Lead *next_lead(const Sifter *sifter, bool last) {
+  const Ledger *ledger = sifter->workshop->ledger;
+  bool (*precedes)(const Yield *, const Yield *) =
+      sifter->started % FREQUENT_ONE_IN == FREQUENT_ONE_IN - 1 ? effort_is_less_examined
+                                                               : effort_reduces_sooner;
   Lead *best = NULL;
   for (size_t i = 0; i < ledger->leads.count; i++) {
     Lead *lead = ledger->leads.items[i];
     bool ready = lead->next.found.original.ir && !lead->in_reduction;
-    if (ready && (!last || lead->provisional) &&
-        (!best || effort_reduces_sooner(&lead->yield, &best->yield)))
+    if (ready && (!last || lead->provisional) && (!best || precedes(&lead->yield, &best->yield)))
       best = lead;
   }
   return best;
 }
 
 static void start(Sifter *sifter, Sieve *sieve, bool last) {
-  Lead *lead = sieve->lead ? NULL : next_lead(sifter->workshop->ledger, last);
+  Lead *lead = sieve->lead ? NULL : next_lead(sifter, last);
   if (!lead)
     return;
   *sieve = (Sieve){sifter->workshop, lead, lead->next, {0}, clock_seconds()};
   lead->next = (Specimen){0};
   lead->in_reduction = true;
+  sifter->started++;
   process_start(&sieve->process, reduce, sieve);
 }
 

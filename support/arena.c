@@ -1,6 +1,7 @@
 #include "support/arena.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
 }
 
 void arena_make_room(Arena *arena, size_t size) {
-  if (!arena->chunks || size > (size_t)(arena->end - arena->next)) {
+  if (!arena->chunks || size > (uintptr_t)arena->end - (uintptr_t)arena->next) {
     size_t chunk_size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
     ArenaChunk *chunk = xmalloc(sizeof *chunk + chunk_size);
     chunk->older = arena->chunks;

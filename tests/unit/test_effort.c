@@ -82,6 +82,8 @@ TEST(reduction_takes_the_rarest_first_and_stays_with_what_yields) {
   for (size_t i = 0; i < COUNT_OF(order); i++)
     for (size_t j = 0; j < COUNT_OF(order); j++)
       assert_int_equal(effort_reduces_sooner(order[i], order[j]), i < j);
+  assert_true(effort_is_less_examined(&frequent, &rare));
+  assert_true(effort_is_less_examined(&(Yield){.hits = 90, .reductions = 1}, &fertile));
   assert_true(effort_may_reduce(25, 75));
   assert_false(effort_may_reduce(26, 74));
 }
