@@ -1,5 +1,7 @@
 #include "harness/engines/invocation.h"
 
+#include "harness/installation.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,19 +15,10 @@ const char *invocation_name(EngineKind kind) {
   return kind == ENGINE_AFL ? "AFL++" : "libFuzzer";
 }
 
-static const char *beside_program(Arena *arena, const char *name) {
-  char *program = realpath("/proc/self/exe", NULL);
-  if (!program)
-    die_bad_input("cannot find the running program: %s", strerror(errno));
-  const char *path =
-      arena_printf(arena, "%.*s/%s", (int)(strrchr(program, '/') - program), program, name);
-  free(program);
-  return path;
-}
-
 void invocation_check_or_die(EngineKind kind) {
   Arena arena = {0};
-  const char *target = beside_program(&arena, kind == ENGINE_AFL ? AFL_TARGET : LIBFUZZER_TARGET);
+  const char *target =
+      installation_program_file(&arena, kind == ENGINE_AFL ? AFL_TARGET : LIBFUZZER_TARGET);
   if (access(target, X_OK) != 0)
     die_bad_input("cannot run %s: %s. make builds it once %s is installed (Debian: %s)", target,
                   strerror(errno), invocation_name(kind),
@@ -41,7 +34,7 @@ static _Noreturn void execute(const char *const *words) {
 // The worker has the limits on time and memory, so the engine needs none.
 static _Noreturn void execute_libfuzzer(Arena *arena, const char *corpus, unsigned seed) {
   execute((const char *[]){
-      beside_program(arena, LIBFUZZER_TARGET), arena_printf(arena, "-seed=%u", seed),
+      installation_program_file(arena, LIBFUZZER_TARGET), arena_printf(arena, "-seed=%u", seed),
       arena_printf(arena, "-max_len=%d", INPUT_LIMIT), "-len_control=0", "-reduce_inputs=0",
       "-reload=10", "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000", "-verbosity=0",
       "-print_funcs=0", "-exact_artifact_path=/dev/null", corpus, NULL});
@@ -60,13 +53,13 @@ static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, co
                                          "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"};
   for (size_t i = 0; i < COUNT_OF(switches); i++)
     setenv(switches[i], "1", true);
-  setenv("AFL_CUSTOM_MUTATOR_LIBRARY", beside_program(arena, AFL_MUTATOR), true);
+  setenv("AFL_CUSTOM_MUTATOR_LIBRARY", installation_program_file(arena, AFL_MUTATOR), true);
   // AFL++ refuses sanitizer settings other than its own, and the target has no sanitizer.
   unsetenv("ASAN_OPTIONS");
   unsetenv("LSAN_OPTIONS");
   execute((const char *[]){"afl-fuzz", "-i", corpus, "-o", invocation->output, "-S",
                            arena_printf(arena, "%u", invocation->index), "-t", "600000", "-m",
-                           "none", "--", beside_program(arena, AFL_TARGET), NULL});
+                           "none", "--", installation_program_file(arena, AFL_TARGET), NULL});
 }
 
 void invocation_execute(const Invocation *invocation) {
