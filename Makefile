@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 
-include mk/toolchain.mk mk/build.mk mk/engines.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk
+include mk/toolchain.mk mk/link.mk mk/build.mk mk/engines.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk mk/install.mk
 
 FUZZ_TIME ?= 60s
 FUZZ_DB ?= slotsmith.db
@@ -40,4 +40,4 @@ clean: ## remove what was built
 	rm -rf '$(BUILD)'
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile mk/*.mk | awk -F'|' '{ printf "  %-11s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile mk/*.mk | awk -F'|' '{ printf "  %-15s %s\n", $$1, $$2 }'

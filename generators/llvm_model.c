@@ -3,6 +3,7 @@
 #include "generators/llvm_unrun.h"
 #include "generators/models.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <mlir-c/Dialect/LLVM.h>
 
 #define DEBUG_FILE "#llvm.di_file<\"a.c\" in \"\">"
@@ -73,6 +74,16 @@ static const Feature feature_debug = {"debug-info", "dbg.declare and dbg.value o
                                       emit_debug};
 
 // Most slots move to the entry block, since mem2reg promotes no others.
+static void mark_lifetime(Gen *gen, const char *name, GenValue address) {
+  Draft draft;
+  draft_begin(&draft, name);
+  draft_operand(&draft, address);
+#if LLVM_VERSION_MAJOR < 22
+  llvm_draft_number(gen, &draft, "size", -1); // the whole object
+#endif
+  draft_finish(&gen->builder, &draft);
+}
+
 static GenValue allocate(Gen *gen, const GenType *base) {
   Builder *builder = &gen->builder;
   const LlvmLayout *layout = llvm_layout(base);
@@ -88,7 +99,7 @@ static GenValue allocate(Gen *gen, const GenType *base) {
                                  layout->states_align ? layout->align : 0);
   MlirOperation alloca = mlirOpResultGetOwner(address.mlir);
   if (layout->is_marked)
-    build_plain(builder, "llvm.intr.lifetime.start", &(GenValues){1, {address}});
+    mark_lifetime(gen, "llvm.intr.lifetime.start", address);
   if (!is_dynamic && builder->block.ptr != gen->function.entry_block.ptr && !gen_chance(gen, 25)) {
     MlirOperation marker = mlirOperationGetNextInBlock(alloca);
     mlirOperationMoveAfter(alloca, mlirOpResultGetOwner(count.mlir));
@@ -112,8 +123,8 @@ static bool emit_new_life(Gen *gen, unsigned budget) {
   GenSlot *slot = gen_pick_slot(gen, is_marked, NULL);
   if (!slot)
     return false;
-  build_plain(&gen->builder, "llvm.intr.lifetime.end", &(GenValues){1, {slot->address}});
-  build_plain(&gen->builder, "llvm.intr.lifetime.start", &(GenValues){1, {slot->address}});
+  mark_lifetime(gen, "llvm.intr.lifetime.end", slot->address);
+  mark_lifetime(gen, "llvm.intr.lifetime.start", slot->address);
   if (!llvm_layout(slot->layout)->is_raw || gen_chance(gen, 50))
     gen_initialize(gen, slot);
   return true;

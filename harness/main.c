@@ -1,5 +1,6 @@
 #include "harness/commands/command.h"
 #include "harness/compiler.h"
+#include "harness/version.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -63,7 +64,7 @@ static ExitStatus dispatch(int argc, char **argv) {
       string_equal(argv[0], "help"))
     print_overview(stdout);
   else if (string_equal(argv[0], "--version"))
-    printf("slotsmith, linked with %s\n", compiler_version());
+    printf("slotsmith " SLOTSMITH_VERSION ", linked with %s\n", compiler_version());
   else
     return run_command(find_command(argv[0]), argc, argv);
   return EXIT_CLEAN;

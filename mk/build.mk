@@ -2,36 +2,21 @@
 OPTIMIZE ?= -O2 -g
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-WARNINGS := -Wall -Wextra -Werror -Wstrict-prototypes -Wmissing-prototypes -Wshadow
+# Another compiler or another MLIR may warn of anything, which must not stop a user's build.
+CXX_WARNINGS := -Wall -Wextra$(if $(OWN_TOOLCHAIN),, -Werror)
+WARNINGS := $(CXX_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wshadow
+# A user's own LLVM is edited, so then its headers are prerequisites too.
+DEPEND := $(if $(OWN_TOOLCHAIN),-MD,-MMD) -MP
 # Where `confirm` looks for the stock tools and their libraries.
-FORTRAN_RUNTIME := $(firstword $(wildcard $(LLVM_LIBDIR)/clang/*/lib/*/libflang_rt.runtime.a))
 STOCK_PATHS := -DLLVM_BINDIR=\"$(LLVM_BINDIR)\" -DLLVM_LIBDIR=\"$(LLVM_LIBDIR)\" \
-  -DFORTRAN_RUNTIME=\"$(FORTRAN_RUNTIME)\"
-PREPROCESS := -I. -isystem $(LLVM_INCLUDEDIR) -D_GNU_SOURCE $(CPPFLAGS) $(STOCK_PATHS)
+  -DFORTRAN_RUNTIME=\"$(FORTRAN_RUNTIME)\" \
+  $(patsubst %,-DRUNNER_LIBRARY=\"%\",$(filter-out %.so,$(RUNNER_LIBRARY)))
+PREPROCESS := -I. $(LLVM_INCLUDEDIRS:%=-isystem %) -D_GNU_SOURCE $(CPPFLAGS) $(STOCK_PATHS)
 # Contraction would fuse a multiply and an add that the interpreted program rounds separately.
 C_DIALECT := -std=c17 -ffp-contract=off
-CXX_DIALECT := -std=c++17
+CXX_DIALECT := -std=c++17 $(LLVM_ABI_FLAGS)
 # AFL++ loads the generators as a shared library.
 PIC := -fPIC -fno-semantic-interposition
-
-# FIR needs flang's headers and libraries; `make FLANG=no` leaves it out even when they are there.
-FLANG ?= $(if $(and $(wildcard $(LLVM_INCLUDEDIR)/flang/Optimizer/Dialect/FIRDialect.h), \
-  $(wildcard $(LLVM_LIBDIR)/libFIRDialect.a)),yes,no)
-ifeq ($(FLANG),yes)
-UNUSED_SHIM := support/shim_fir_absent.cpp
-FLANG_LIBRARIES := -Wl,--start-group -lFIRTransforms -lFIRAnalysis -lFIRBuilder -lHLFIRDialect \
-  -lFIRCodeGenDialect -lFIRDialect -lFIRDialectSupport -lFIRSupport -lCUFDialect -lCUFAttrs \
-  -lFortranSupport -Wl,--end-group
-else ifeq ($(FLANG),no)
-UNUSED_SHIM := support/shim_fir.cpp
-else
-$(error FLANG must be yes or no)
-endif
-
-LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) \
-  -Wl,--gc-sections,-z,now $(FLANG_LIBRARIES) -lMLIRCAPIIR \
-  -lMLIRCAPIRegisterEverything -lMLIRCAPILLVM -lMLIRCAPILinalg -lMLIR -lLLVM -lstdc++ -lsqlite3 -lm
-RUNNER_LIBRARY := $(LLVM_LIBDIR)/libmlir_c_runner_utils.so
 
 # Lowest first: a folder includes only itself and those before it.
 LAYERS := support oracle passes generators triage harness
@@ -41,19 +26,15 @@ LIBRARY_SOURCES := $(filter-out harness/main.c harness/engines/entry/%,$(call fi
 BENCH_SOURCES := $(wildcard tools/bench*.c)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
+UNUSED_SHIM := support/shim_fir$(if $(filter yes,$(FLANG)),_absent).cpp
 SHIM_SOURCES := $(filter-out $(UNUSED_SHIM),$(wildcard support/*.cpp))
-SHIMS := $(SHIM_SOURCES:support/%.cpp=build/shim/%.o)
+SHIMS := $(SHIM_SOURCES:support/%.cpp=$(BUILD)/shim/%.o)
 
-# MLIR's C++ headers are slow to compile, so all variants share these objects.
-build/shim/%.o: support/%.cpp $(TOOLCHAIN)
+# MLIR's C++ headers are slow to compile, so both variants share these objects.
+$(BUILD)/shim/%.o: support/%.cpp $(TOOLCHAIN)
 	$(call say,CXX,$<)
 	@mkdir -p $(@D)
-	$(Q)$(CCACHE) $(CXX) $(PREPROCESS) $(CXX_DIALECT) $(PIC) -O2 -Wall -Wextra -Werror -MMD -MP -c $< -o $@
-
-# Changes when FLANG does, so that the library is put together again.
-FLANG_STAMP := $(BUILD)/flang-$(FLANG).stamp
-$(FLANG_STAMP):
-	@mkdir -p $(@D) && rm -f $(BUILD)/flang-*.stamp && touch $@
+	$(Q)$(CCACHE) $(CXX) $(PREPROCESS) $(CXX_DIALECT) $(PIC) -O2 $(CXX_WARNINGS) $(DEPEND) -c $< -o $@
 
 # Our own pass is built as a user would build theirs for feedback. The hooks are named on the link
 # line, since a sanitizer's runtime has empty ones.
@@ -65,9 +46,10 @@ define variant
 $1/%.o: %.c $(TOOLCHAIN)
 	$$(call say,CC,$$@)
 	@mkdir -p $$(@D)
-	$(Q)$(CCACHE) $(CC) $(PREPROCESS) $(C_DIALECT) $(WARNINGS) $(PIC) $2 $$(INSTRUMENT) $(CFLAGS) -MMD -MP -c $$< -o $$@
+	$(Q)$(CCACHE) $(CC) $(PREPROCESS) $(C_DIALECT) $(WARNINGS) $(PIC) $2 $$(INSTRUMENT) $(CFLAGS) $(DEPEND) -c $$< -o $$@
 
-$1/libslotsmith.a: $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o) $(FLANG_STAMP)
+# It stands for LLVM's libraries too, so that a rebuilt MLIR is linked in again.
+$1/libslotsmith.a: $(CHOICE_STAMPS) $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o) $(LLVM_FILES)
 	@rm -f $$@
 	$(Q)$(AR) rcs $$@ $$(filter %.o,$$^)
 
@@ -84,7 +66,15 @@ $(UNIT_SOURCES:%.c=$1/%): %: %.o $(UNIT_HELPERS:%.c=$1/%.o) $(COVERAGE_HOOKS:%=$
 	$(Q)$(CC) $2 $$^ $(LIBRARIES) -lcmocka -o $$@
 endef
 
+# Leads the program to the corpus from a build folder that is elsewhere.
+ifneq ($(dir $(abspath $(BUILD))),$(CURDIR)/)
+$(BUILD)/slotsmith: | $(BUILD)/source
+$(BUILD)/asan/slotsmith: | $(BUILD)/asan/source
+$(BUILD)/source $(BUILD)/asan/source:
+	@mkdir -p $(@D) && ln -sfn '$(CURDIR)' $@
+endif
+
 $(eval $(call variant,$(BUILD),$(OPTIMIZE)))
 $(eval $(call variant,$(BUILD)/asan,$(SANITIZE)))
 
--include $(call files_in,$(sort $(BUILD) $(wildcard build/shim)),*.d)
+-include $(call files_in,$(BUILD),*.d)

@@ -1,7 +1,7 @@
 # Installs what the goals need, then finds LLVM. llvm-config may not exist when make starts, so its
 # answers go into an included file: make rereads itself when that changes, and every object depends
 # on it, so another LLVM_CONFIG rebuilds everything.
-TOOLCHAIN := build/toolchain.mk
+TOOLCHAIN := $(BUILD)/toolchain.mk
 
 GOALS := $(or $(MAKECMDGOALS),all)
 NEEDS := build \
@@ -9,17 +9,22 @@ NEEDS := build \
   $(if $(filter setup test test-asan $(BUILD)/asan/%,$(GOALS)),sanitize) \
   $(if $(filter setup lint lint-% format,$(GOALS)),lint)
 
-ifneq ($(filter-out clean help,$(GOALS)),)
+ifneq ($(filter-out clean help dist uninstall check-install,$(GOALS)),)
 include $(TOOLCHAIN)
 endif
 
 # `make -n` still remakes included files, and must install nothing.
 DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
 
-$(TOOLCHAIN): $(if $(MAKE_RESTARTS),,FORCE)
-	$(Q)LLVM_CONFIG='$(LLVM_CONFIG)' scripts/setup.sh $(if $(DRY_RUN),--check) $(NEEDS)
+# A bare `sudo make install` must install what was built, not build it again against another LLVM.
+CHOSEN_CC := $(if $(filter command,$(origin CC)),$(CC))
+KEEP_CHOICES := $(if $(filter-out install,$(GOALS))$(LLVM_CONFIG)$(CHOSEN_CC),,yes)
+CHOICES := LLVM_CONFIG='$(LLVM_CONFIG)' CHOSEN_CC='$(CHOSEN_CC)'
+
+$(TOOLCHAIN): $(if $(MAKE_RESTARTS),,$(if $(and $(KEEP_CHOICES),$(LLVM_INCLUDEDIRS)),,FORCE))
+	$(Q)$(CHOICES) scripts/setup.sh $(if $(DRY_RUN),--check) $(NEEDS)
 	$(Q)mkdir -p $(@D)
-	$(Q)LLVM_CONFIG='$(LLVM_CONFIG)' scripts/toolchain.sh > $@.$$$$ && \
+	$(Q)$(CHOICES) scripts/toolchain.sh > $@.$$$$ || { rm $@.$$$$; exit 1; }; \
 	  if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
 .PHONY: FORCE

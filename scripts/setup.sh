@@ -11,14 +11,14 @@ say() { printf '%s\n' "$@" >&2; }
 has_system_header() {
   local compiler
   [[ -e /usr/include/$1 ]] && return
-  compiler=$(llvm_tool clang) || return
+  compiler=$(c_compiler) || return
   # shellcheck disable=SC2086 # CPPFLAGS is a list of words
   "$compiler" ${CPPFLAGS:-} -E -x c - <<<"#include <$1>" &>/dev/null
 }
 
 has_runtime() {
   local compiler folder
-  compiler=$(llvm_tool clang) && folder=$("$compiler" -print-resource-dir) || return
+  compiler=$(c_compiler) && folder=$("$compiler" -print-resource-dir 2>/dev/null) || return
   compgen -G "$folder/lib/*/libclang_rt.$1*" >/dev/null
 }
 
@@ -26,8 +26,9 @@ is_present() {
   local source=$1 kind=$2 name=$3
   case $source/$kind in
   llvm/tool) llvm_tool "$name" >/dev/null ;;
-  llvm/header) [[ -n $llvm_includedir && -e $llvm_includedir/$name ]] ;;
-  llvm/library) [[ -n $llvm_libdir && -e $llvm_libdir/$name ]] ;;
+  llvm/compiler) c_compiler >/dev/null ;;
+  llvm/header) llvm_has_header "$name" ;;
+  llvm/library) llvm_has_library "$name" ;;
   llvm/runtime) has_runtime "$name" ;;
   system/tool) command -v "$name" >/dev/null ;;
   system/header) has_system_header "$name" ;;
@@ -55,9 +56,9 @@ find_missing() {
 }
 
 explain_own_llvm() {
-  say "To use an MLIR 22 of your own, run make with LLVM_CONFIG=/path/to/bin/llvm-config. Build it" \
-    "with -DLLVM_ENABLE_PROJECTS='mlir;clang' -DLLVM_LINK_LLVM_DYLIB=ON -DLLVM_INSTALL_UTILS=ON" \
-    "and install it."
+  say "To use an MLIR of your own, 21 or later, run make with LLVM_CONFIG=/path/to/bin/llvm-config." \
+    "It may be installed, or a build tree with -DLLVM_ENABLE_PROJECTS=mlir after" \
+    "  ninja llvm-config mlir-opt MLIRCAPIIR MLIRCAPIRegisterEverything MLIRCAPILLVM MLIRCAPILinalg"
 }
 
 give_up() {

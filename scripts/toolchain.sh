@@ -1,24 +1,93 @@
 #!/usr/bin/env bash
-# Prints the paths of LLVM and its tools as make variables.
+# Prints what make must know of LLVM and the compiler, as make variables.
 set -euo pipefail
 # shellcheck source=scripts/llvm.sh
 source "${BASH_SOURCE[0]%/*}/llvm.sh"
 locate_llvm
 
+OLDEST_MAJOR=21
+
+fail() { echo "toolchain: $*" >&2 && exit 1; }
+
 # Tools that only some targets install are named where they will be, so that installing them
 # later does not change this output and rebuild everything.
 tool() { llvm_tool "$1" || echo "$llvm_bindir/$1"; }
 
-echo "LLVM_VERSION := $("$llvm_config" --version)"
+cxx_compiler() {
+  local name=${compiler##*/}
+  case $name in
+  *clang*) echo "${compiler%/*}/${name/clang/clang++}" ;;
+  *gcc*) echo "${compiler%/*}/${name/gcc/g++}" ;;
+  *) echo c++ ;;
+  esac
+}
+
+is_clang() { [[ $("$compiler" -dM -E -x c /dev/null) == *__clang__* ]]; }
+
+linker_flag() {
+  local linker
+  if is_clang && linker=$(llvm_tool ld.lld); then
+    echo "--ld-path=$linker"
+  elif command -v ld.lld >/dev/null; then
+    echo -fuse-ld=lld
+  fi
+}
+
+# C++ that includes LLVM's headers must agree with its libraries on these.
+abi_flags() {
+  local word words
+  read -ra words <<<"$("$llvm_config" --cxxflags)"
+  for word in "${words[@]}"; do
+    [[ $word != -[DU]* && $word != -stdlib=* ]] || printf '%s ' "$word"
+  done
+  [[ $("$llvm_config" --has-rtti) == YES ]] || printf '%s ' -fno-rtti
+  [[ $("$llvm_config" --assertion-mode) == ON ]] || printf '%s ' -DNDEBUG
+}
+
+# Prints a system library as it can be linked here: without its development package, only the
+# versioned file exists. One that is absent is left out, since MLIR needs few of LLVM's.
+linkable() {
+  local name=${1##*/} folder file
+  [[ $1 == -l* || $1 == /* ]] || { echo "$1" && return; }
+  [[ ! -e $1 ]] || { echo "$1" && return; }
+  name=${name#-l} name=${name#lib} name=lib${name%%.*}
+  for folder in "$llvm_libdir" "$(dirname "$("$compiler" -print-file-name=libc.so)")"; do
+    for file in "$folder/$name".{so,a} "$folder/$name".so.*; do
+      [[ ! -e $file ]] || { realpath --no-symlinks "$file" && return; }
+    done
+  done
+}
+
+system_libraries() {
+  local word
+  for word in $("$llvm_config" --link-static --system-libs support 2>/dev/null); do
+    linkable "$word"
+  done | tr '\n' ' '
+}
+
+version=$("$llvm_config" --version)
+((${version%%.*} >= OLDEST_MAJOR)) ||
+  fail "$llvm_config is of LLVM $version; slotsmith links against $OLDEST_MAJOR or later." \
+    "To test an older MLIR, give its mlir-opt to --opt."
+[[ $llvm_libdir$llvm_includedir != *[[:space:]]* ]] ||
+  fail "make cannot use an LLVM with a space in its path: $llvm_libdir"
+compiler=$(c_compiler) || fail "cannot find the C compiler ${CHOSEN_CC:-clang}"
+
+echo "LLVM_VERSION := $version"
 echo "LLVM_BINDIR := $llvm_bindir"
 echo "LLVM_LIBDIR := $llvm_libdir"
-echo "LLVM_INCLUDEDIR := $llvm_includedir"
-echo "CC := $(tool clang)"
-echo "CXX := $(tool clang++)"
+echo "LLVM_INCLUDEDIRS := ${llvm_includedirs[*]}"
+echo "LLVM_SHARED_MODE := $("$llvm_config" --shared-mode support 2>/dev/null)"
+echo "LLVM_SYSTEM_LIBRARIES := $(system_libraries)"
+echo "CC := $compiler"
+echo "CXX := $(cxx_compiler)"
 echo "CCACHE := $(command -v ccache || true)"
 echo "CLANG_FORMAT := $(tool clang-format)"
 echo "CLANG_TIDY := $(tool clang-tidy)"
 echo "LIT := $(llvm_tool llvm-lit || tool lit)"
-if linker=$(llvm_tool ld.lld); then
-  echo "LINKER_FLAG := --ld-path=$linker"
+echo "LINKER_FLAG := $(linker_flag)"
+is_clang || echo "SANITIZER_COVERAGE :="
+if [[ -n ${LLVM_CONFIG:-}${CHOSEN_CC:-} ]]; then
+  echo "OWN_TOOLCHAIN := yes"
+  echo "LLVM_ABI_FLAGS := $(abi_flags)"
 fi

@@ -6,6 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+// make names it when only a versioned file exists.
+#ifndef RUNNER_LIBRARY
+#define RUNNER_LIBRARY LLVM_LIBDIR "/libmlir_c_runner_utils.so"
+#endif
+
 enum { TOOL_SECONDS = 60, MOST_RUNNER_WORDS = 5 };
 
 static const char *const lower_standard[] = {
@@ -41,8 +46,8 @@ typedef struct {
 
 static Runner runner_for(Route route) {
   Runner runner = {{"lli", "-O0"}};
-  const char *library = route.is_fir ? "--extra-archive=" FORTRAN_RUNTIME
-                                     : "--dlopen=" LLVM_LIBDIR "/libmlir_c_runner_utils.so";
+  const char *library =
+      route.is_fir ? "--extra-archive=" FORTRAN_RUNTIME : "--dlopen=" RUNNER_LIBRARY;
   if (access(strchr(library, '=') + 1, R_OK) == 0)
     runner.words[2] = library;
   return runner;

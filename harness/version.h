@@ -1,0 +1,7 @@
+// slotsmith's own version. make reads it here too.
+#ifndef HARNESS_VERSION_H
+#define HARNESS_VERSION_H
+
+#define SLOTSMITH_VERSION "0.2.0"
+
+#endif
