@@ -3,9 +3,8 @@
 #include "generators/input.h"
 #include "harness/findings.h"
 #include "support/files.h"
+#include "support/folder.h"
 
-#include <errno.h>
-#include <fts.h>
 #include <string.h>
 
 typedef struct {
@@ -14,11 +13,6 @@ typedef struct {
   Findings findings;
   size_t files, pass_failures;
 } Walk;
-
-static bool is_mlir(const char *path) {
-  const char *extension = strrchr(path, '.');
-  return extension && (string_equal(extension, ".mlir") || string_equal(extension, ".mlirbc"));
-}
 
 static void run_engine_input(Walk *walk, const char *path, Reply *reply) {
   Text input = {0};
@@ -47,7 +41,7 @@ static void run_engine_input(Walk *walk, const char *path, Reply *reply) {
 
 static void run_file(Walk *walk, const char *path) {
   Reply reply = {0};
-  if (is_mlir(path) || string_equal(path, "-"))
+  if (path_is_mlir(path) || string_equal(path, "-"))
     file_jobs_run(walk->sandbox, JOB_JUDGE, path, walk->options, &reply);
   else
     run_engine_input(walk, path, &reply);
@@ -63,43 +57,20 @@ static void run_file(Walk *walk, const char *path) {
   reply_free(&reply);
 }
 
-static int by_name(const FTSENT **left, const FTSENT **right) {
-  return strcmp((*left)->fts_name, (*right)->fts_name);
-}
-
-static void run_path(Walk *walk, char *path) {
-  if (string_equal(path, "-")) {
-    run_file(walk, path);
-    return;
-  }
-  FTS *tree = fts_open((char *[]){path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-  if (!tree)
-    die_bad_input("'%s': %s", path, strerror(errno));
-  for (FTSENT *entry; (entry = fts_read(tree));) {
-    bool named = entry->fts_level == FTS_ROOTLEVEL;
-    int kind = entry->fts_info;
-    if (!named && entry->fts_name[0] == '.') {
-      fts_set(tree, entry, FTS_SKIP);
-    } else if (kind == FTS_F || kind == FTS_SLNONE || (named && kind == FTS_DEFAULT)) {
-      run_file(walk, entry->fts_path);
-    } else if (kind == FTS_DNR || kind == FTS_NS || kind == FTS_ERR) {
-      notice("%s: %s", entry->fts_path, strerror(entry->fts_errno));
-      walk->findings.bad_input = true;
-    }
-  }
-  fts_close(tree);
-}
-
 ExitStatus coverage_files_run(MlirContext context, Blocks *blocks, const Options *options) {
   Arena arena = {0};
   if (options->pipeline)
     pipeline_parse_or_die(context, &arena, options->pipeline);
-  arena_free(&arena);
   Walk walk = {.options = options,
                .sandbox = sandbox_create(context, options->limits, SANDBOX_PERSISTENT)};
   sandbox_cover(walk.sandbox, blocks);
+  Paths paths = {0};
   for (size_t i = 0; i < options->operand_count; i++)
-    run_path(&walk, options->operands[i]);
+    walk.findings.bad_input |= !folder_list(&arena, options->operands[i], &paths);
+  for (size_t i = 0; i < paths.count; i++)
+    run_file(&walk, paths.items[i]);
+  LIST_FREE(paths);
+  arena_free(&arena);
   sandbox_destroy(walk.sandbox);
   notice("files run: %zu; a pass failed or declined on %zu", walk.files, walk.pass_failures);
   walk.findings.judged = walk.files > 0;

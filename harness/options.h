@@ -30,6 +30,9 @@ typedef enum {
   OPTION_BASELINE_OPT,
   OPTION_CPU_LIMIT,
   OPTION_MEMORY_LIMIT,
+  OPTION_RECORD,
+  OPTION_BASELINE,
+  OPTION_JUNIT,
   OPTION_STATUS,
   OPTION_TEST,
   OPTION_OUTPUT,
@@ -57,6 +60,7 @@ typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 typedef struct {
   OptionSet given;
   const char *pipeline, *entry, *database, *output, *script, *baseline, *corpus;
+  const char *record, *gate_baseline, *junit;
   const char *arguments; // a line for each --arg; lasts as long as the process
   uint64_t profiles;     // bit i stands for profile i
   uint64_t seed;         // a fresh one unless given

@@ -43,7 +43,8 @@ static void add_profile(Schedule *schedule, MlirContext context, unsigned profil
       add_set(schedule, context, recipe, (PipelineSet)set);
   if (schedule->arms.count == before)
     return;
-  LIST_PUSH(schedule->profiles, profile);
+  for (unsigned turns = plan->turns ? plan->turns[profile] : 1; turns > 0; turns--)
+    LIST_PUSH(schedule->profiles, profile);
   // The generator falls back on this one when an enabled feature does not suit another.
   add_pipeline(schedule, context,
                plan->wishes.pipeline ? plan->wishes.pipeline : profile_pipeline(profile, 0));

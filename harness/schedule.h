@@ -12,8 +12,9 @@ typedef enum { ENGINE_NATIVE, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
 // What a campaign is asked to do.
 typedef struct {
   uint64_t seed;
-  uint64_t profiles; // bit i stands for profile i; 0 for all that this build has
-  unsigned sets;     // bit i stands for PipelineSet i; unused when a pipeline is wished for
+  uint64_t profiles;     // bit i stands for profile i; 0 for all that this build has
+  unsigned sets;         // bit i stands for PipelineSet i; unused when a pipeline is wished for
+  const unsigned *turns; // null, or for each profile its share of a fixed schedule's cases
   Wishes wishes;
   uint64_t cases; // 0 for no limit
   double seconds; // 0 for no limit
@@ -37,7 +38,7 @@ typedef struct {
 
 typedef struct {
   const Plan *plan;
-  LIST(unsigned) profiles; // those with an arm
+  LIST(unsigned) profiles; // those with an arm, once for each turn
   LIST(Arm) arms;
   Menu menu;                         // the arms' recipes
   LIST(ScheduledPipeline) pipelines; // every one that a case can get, parsed once

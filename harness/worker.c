@@ -110,7 +110,7 @@ static Generated begin_case(Bench *bench, uint64_t number) {
   size_t arm = schedule_is_fixed(schedule->plan) ? schedule_fixed_arm(schedule, number)
                                                  : take_turn(bench->worker);
   ArmEffort *effort = &bench->worker->board->arms[arm];
-  *trial = (Trial){.arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
+  *trial = (Trial){.number = number, .arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
   bool is_control;
   Rng rng = {~trial->recipe.seed};
   trial->recipe.forced_off |=

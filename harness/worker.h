@@ -20,6 +20,7 @@ typedef struct {
 
 // One case, and all that it takes to make it again.
 typedef struct {
+  uint64_t number; // the worker's count of the case, which in a fixed schedule decides it
   size_t arm;
   Recipe recipe;
   FeatureSet features; // those that it got

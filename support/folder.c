@@ -3,12 +3,48 @@
 #include "support/text.h"
 
 #include <errno.h>
+#include <fts.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { OPEN_FOLDERS = 8 };
+
+static int by_name(const FTSENT **left, const FTSENT **right) {
+  return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+bool folder_list(Arena *arena, const char *path, Paths *paths) {
+  char *root = arena_strdup(arena, path);
+  if (string_equal(path, "-")) {
+    LIST_PUSH(*paths, root);
+    return true;
+  }
+  FTS *tree = fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+  if (!tree)
+    die_bad_input("'%s': %s", path, strerror(errno));
+  bool is_whole = true;
+  for (FTSENT *entry; (entry = fts_read(tree));) {
+    bool named = entry->fts_level == FTS_ROOTLEVEL;
+    int kind = entry->fts_info;
+    if (!named && entry->fts_name[0] == '.') {
+      fts_set(tree, entry, FTS_SKIP);
+    } else if (kind == FTS_F || kind == FTS_SLNONE || (named && kind == FTS_DEFAULT)) {
+      LIST_PUSH(*paths, arena_strdup(arena, entry->fts_path));
+    } else if (kind == FTS_DNR || kind == FTS_NS || kind == FTS_ERR) {
+      notice("%s: %s", entry->fts_path, strerror(entry->fts_errno));
+      is_whole = false;
+    }
+  }
+  fts_close(tree);
+  return is_whole;
+}
+
+bool path_is_mlir(const char *path) {
+  const char *extension = strrchr(path, '.');
+  return extension && (string_equal(extension, ".mlir") || string_equal(extension, ".mlirbc"));
+}
 
 char *folder_make_temporary_or_die(void) {
   const char *parent = getenv("TMPDIR");

@@ -1,8 +1,18 @@
-// Folders that do not last.
+// Listing folders, and making and removing those that do not last.
 #ifndef SUPPORT_FOLDER_H
 #define SUPPORT_FOLDER_H
 
+#include "support/arena.h"
+#include "support/list.h"
+
 #include <stdbool.h>
+
+typedef LIST(const char *) Paths;
+
+// Adds the file, or those under the folder in the order of their names; "-" stands for itself.
+// Names with a leading dot are skipped. False, after a notice, when something cannot be read.
+bool folder_list(Arena *arena, const char *path, Paths *paths);
+bool path_is_mlir(const char *path);
 
 // Under TMPDIR. The caller frees the path.
 char *folder_make_temporary_or_die(void);

@@ -4,22 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-// The length of the well-formed multi-byte sequence at `at`, or 0.
-static size_t utf8_length(const unsigned char *at) {
-  static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (at[0] < 0xc0 || at[0] > 0xf4)
-    return 0;
-  size_t length = 2 + (at[0] >= 0xe0) + (at[0] >= 0xf0);
-  uint32_t code = at[0] & (0x7fU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((at[i] & 0xc0) != 0x80)
-      return 0;
-    code = code << 6 | (at[i] & 0x3f);
-  }
-  bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
-
 static void put_quoted(Text *out, const char *string) {
   text_putc(out, '"');
   for (const unsigned char *at = (const unsigned char *)string; *at;) {

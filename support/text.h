@@ -27,5 +27,7 @@ void text_free(Text *text);
 
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *string, const char *prefix);
+// The length of the well-formed multi-byte sequence at `at`, or 0.
+size_t utf8_length(const unsigned char *at);
 
 #endif

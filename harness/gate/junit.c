@@ -1,0 +1,57 @@
+#include "harness/gate/announce.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// What XML 1.0 cannot hold becomes U+FFFD.
+static void put_escaped(const char *string, Text *out) {
+  for (const unsigned char *at = (const unsigned char *)string; *at;) {
+    size_t length = *at < 0x80 ? 1 : utf8_length(at);
+    bool is_control = *at < ' ' && *at != '\n' && *at != '\t';
+    if (!length || is_control || (length == 3 && at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe))
+      text_puts(out, "&#xFFFD;");
+    else if (strchr("<>&\"'", *at))
+      text_printf(out, "&#%d;", *at);
+    else
+      text_append(out, (const char *)at, length);
+    at += length ? length : 1;
+  }
+}
+
+// A null message makes a test that passes.
+static void put_test(const char *name, const char *message, const char *story, Text *out) {
+  text_puts(out, "    <testcase classname=\"slotsmith.gate\" name=\"");
+  put_escaped(name, out);
+  if (!message) {
+    text_puts(out, "\"/>\n");
+    return;
+  }
+  text_puts(out, "\">\n      <failure message=\"");
+  put_escaped(message, out);
+  text_puts(out, "\">");
+  put_escaped(story, out);
+  text_puts(out, "</failure>\n    </testcase>\n");
+}
+
+void announce_junit(const Announcement *news, Text *out) {
+  const Ruling *ruling = news->ruling;
+  size_t count = ruling->regressions.count;
+  text_printf(out,
+              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+              "  <testsuite name=\"slotsmith gate\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" "
+              "time=\"%.3f\">\n",
+              (count ? count : 1) + 1, count + (ruling->shortfall != NULL), news->seconds);
+  put_test("enough is judged", ruling->shortfall, "", out);
+  if (!count)
+    put_test("no case newly fails", NULL, NULL, out);
+  for (size_t i = 0; i < count; i++) {
+    const Regression *regression = &ruling->regressions.items[i];
+    put_test(regression->name, announce_title(news, regression), announce_story(news, regression),
+             out);
+  }
+  text_printf(
+      out,
+      "    <system-out>%" PRIu64 " cases, %" PRIu64
+      " judged, %zu known failures, %zu fixed</system-out>\n  </testsuite>\n</testsuites>\n",
+      news->today->cases, news->today->judged, ruling->known, ruling->fixed.count);
+}

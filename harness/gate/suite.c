@@ -1,0 +1,165 @@
+#include "harness/gate/suite.h"
+
+#include "harness/compiler.h"
+#include "harness/file_jobs.h"
+#include "harness/installation.h"
+#include "harness/launch.h"
+#include "support/files.h"
+#include "support/ir.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_SEED = 1, DEFAULT_CASES = 80000, SAMPLED_CASES = 2000 };
+
+// So that each profile takes about as long as the others. One that is not listed gets one turn.
+static const unsigned *share_turns(Arena *arena) {
+  static const struct {
+    const char *profile;
+    unsigned turns;
+  } cheap[] = {{"memref", 4}, {"llvm", 3}};
+  unsigned *turns = ARENA_NEW(arena, unsigned, profile_count()), profile;
+  for (unsigned i = 0; i < profile_count(); i++)
+    turns[i] = 1;
+  for (size_t i = 0; i < COUNT_OF(cheap); i++)
+    if (profile_find(cheap[i].profile, &profile))
+      turns[profile] = cheap[i].turns;
+  return turns;
+}
+
+static void add_files(Suite *suite, const char *path) {
+  Paths found = {0};
+  if (!folder_list(&suite->arena, path, &found))
+    die_bad_input("the gate needs all of its files");
+  for (size_t i = 0; i < found.count; i++) {
+    const char *file = found.items[i];
+    if (strchr(file, '\n'))
+      die_bad_input("%s: a baseline cannot hold a name with a line break", file);
+    if (path_is_mlir(file) || string_equal(file, path))
+      LIST_PUSH(suite->paths, file);
+  }
+  LIST_FREE(found);
+}
+
+void suite_open(Suite *suite, MlirContext context, const Options *options) {
+  *suite = (Suite){.context = context, .options = options, .plan = launch_plan(options)};
+  suite->plan.seconds = 0;
+  suite->plan.turns = share_turns(&suite->arena);
+  if (!(options->given & OPTION(SEED)))
+    suite->plan.seed = DEFAULT_SEED;
+  if (!(options->given & OPTION(CASES)))
+    suite->plan.cases = DEFAULT_CASES;
+  suite->schedule = schedule_create(context, &suite->plan);
+  // With paths, the user's files take the place of the shipped ones.
+  if (!options->operand_count) {
+    if (!(suite->own_corpus = installation_data_file(&suite->arena, "corpus")))
+      die_bad_input("slotsmith's corpus is not installed with it; name a folder of cases");
+    add_files(suite, suite->own_corpus);
+  }
+  for (size_t i = 0; i < options->operand_count; i++)
+    add_files(suite, options->operands[i]);
+}
+
+void suite_close(Suite *suite) {
+  schedule_free(&suite->schedule);
+  LIST_FREE(suite->paths);
+  arena_free(&suite->arena);
+}
+
+Recipe suite_recipe(const Suite *suite, uint64_t number) {
+  return schedule_recipe(&suite->schedule, schedule_fixed_arm(&suite->schedule, number), number);
+}
+
+const char *suite_file_name(Suite *suite, size_t index) {
+  const char *path = suite->paths.items[index];
+  return suite->own_corpus
+             ? arena_printf(&suite->arena, "corpus%s", path + strlen(suite->own_corpus))
+             : path;
+}
+
+void suite_judge_file(const Suite *suite, size_t index, Reply *reply) {
+  Sandbox *sandbox = sandbox_create(suite->context, suite->plan.limits, SANDBOX_FRESH);
+  file_jobs_run(sandbox, JOB_JUDGE, suite->paths.items[index], suite->options, reply);
+  sandbox_destroy(sandbox);
+}
+
+const char *suite_case_name(Suite *suite, size_t index, const Outcome *outcome) {
+  Text name = {0};
+  text_puts(&name, suite_file_name(suite, index));
+  if (outcome->section)
+    text_printf(&name, ":%u", outcome->section);
+  if (outcome->pipeline.length)
+    text_printf(&name, " %s", text_string(&outcome->pipeline));
+  if (outcome->function.length)
+    text_printf(&name, " @%s", text_string(&outcome->function));
+  for (char *at = name.data; (at = strpbrk(at, "\r\n"));)
+    *at = '?';
+  const char *kept = arena_strdup(&suite->arena, text_string(&name));
+  text_free(&name);
+  return kept;
+}
+
+static void put_word(Text *out, const char *option, const char *value) {
+  if (!value)
+    return;
+  text_printf(out, " %s%s", option, *option ? " " : "");
+  shell_quote(out, value);
+}
+
+static void put_options(const Suite *suite, Text *out) {
+  static const char *const passes[] = {NULL, "neighbours", "all"}, *const aliasing[] = {NULL, "yes",
+                                                                                        "no"};
+  const Plan *plan = &suite->plan;
+  text_printf(out, "--seed %" PRIu64 " --cases %" PRIu64 " --inputs %u --fuel %" PRIu64, plan->seed,
+              plan->cases, plan->options.inputs, plan->options.fuel);
+  const unsigned *profiles = suite->schedule.profiles.items;
+  for (size_t i = 0; i < suite->schedule.profiles.count; i++)
+    if (!i || profiles[i] != profiles[i - 1])
+      text_printf(out, "%s%s", i ? "," : " --profile ", profile_name(profiles[i]));
+  if (plan->wishes.size)
+    text_printf(out, " --size %u", plan->wishes.size);
+  put_word(out, "--passes", passes[suite->options->passes]);
+  put_word(out, "--aliasing", aliasing[plan->options.aliasing]);
+  put_word(out, "--pipeline", plan->wishes.pipeline);
+  put_word(out, "--enable", plan->wishes.enable);
+  put_word(out, "--disable", plan->wishes.disable);
+  for (size_t i = 0; i < suite->options->operand_count; i++)
+    put_word(out, "", suite->options->operands[i]);
+  for (char *at = out->data; (at = strpbrk(at, "\r\n"));)
+    *at = ' ';
+}
+
+static void mix_in(uint64_t *hash, const char *string) {
+  *hash = hash_combine(*hash, hash_bytes(string, strlen(string)));
+}
+
+// Not the printed text, which a patched compiler may spell otherwise.
+static MlirWalkResult hash_op(MlirOperation op, void *hash) {
+  mix_in(hash, ir_op_name(op));
+  return MlirWalkResultAdvance;
+}
+
+static uint64_t hash_programs(Suite *suite) {
+  uint64_t hash = 0;
+  Generator *generator = generator_create(suite->context);
+  for (uint64_t number = 0; number < suite->plan.cases && number < SAMPLED_CASES; number++) {
+    Recipe recipe = suite_recipe(suite, number);
+    Generated generated = generator_build(generator, &recipe);
+    mix_in(&hash, generated.pipeline);
+    hash = hash_combine(hash, hash_bytes(generated.choices, generated.choice_count));
+    mlirOperationWalk(mlirModuleGetOperation(generated.module), hash_op, &hash, MlirWalkPreOrder);
+    mlirModuleDestroy(generated.module);
+  }
+  generator_destroy(generator);
+  for (size_t i = 0; suite->own_corpus && i < suite->paths.count; i++)
+    mix_in(&hash, suite_file_name(suite, i));
+  return hash;
+}
+
+void suite_describe(Suite *suite, Census *census) {
+  Text options = {0};
+  put_options(suite, &options);
+  census->options = arena_strdup(&census->arena, text_string(&options));
+  text_free(&options);
+  census->compiler = compiler_version();
+  census->programs = hash_programs(suite);
+}

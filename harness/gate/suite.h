@@ -1,0 +1,35 @@
+// A gate's cases: files, and a fixed range of generated programs.
+#ifndef HARNESS_GATE_SUITE_H
+#define HARNESS_GATE_SUITE_H
+
+#include "harness/gate/census.h"
+#include "harness/job.h"
+#include "harness/options.h"
+#include "harness/schedule.h"
+#include "support/folder.h"
+
+// Must not move once it is open.
+typedef struct {
+  MlirContext context;
+  const Options *options;
+  Plan plan;
+  Schedule schedule;
+  Paths paths;
+  const char *own_corpus; // the shipped one, if the paths are from there; else null
+  Arena arena;
+} Suite;
+
+// A mistake ends the process.
+void suite_open(Suite *suite, MlirContext context, const Options *options);
+void suite_close(Suite *suite);
+// Fills in what a baseline must share with the suite, and the compiler.
+void suite_describe(Suite *suite, Census *census);
+Recipe suite_recipe(const Suite *suite, uint64_t number);
+// A file as a baseline names it: the shipped ones wherever they are installed.
+const char *suite_file_name(Suite *suite, size_t index);
+// Judges every function of a file in fresh workers.
+void suite_judge_file(const Suite *suite, size_t index, Reply *reply);
+// The name of one outcome's case, in the suite's arena.
+const char *suite_case_name(Suite *suite, size_t index, const Outcome *outcome);
+
+#endif

@@ -1,0 +1,122 @@
+#include "harness/gate/sweep.h"
+
+#include "harness/heap.h"
+#include "harness/worker.h"
+
+#include <poll.h>
+#include <string.h>
+
+typedef struct {
+  Suite *suite;
+  Census *census, *unjudged;
+  Autopsy autopsy;
+} Sweep;
+
+static void note(Sweep *sweep, Failure failure) {
+  bool fails = verdict_is_finding(failure.verdict);
+  // Which of the two shows depends on the allocator, and would only be noise in a baseline.
+  if (verdict_same_class(failure.verdict, VERDICT_CRASH))
+    failure.verdict = VERDICT_CRASH;
+  if (fails || !verdict_is_judged(failure.verdict))
+    census_add(fails ? sweep->census : sweep->unjudged, failure);
+}
+
+static void sweep_file(Sweep *sweep, size_t index) {
+  Suite *suite = sweep->suite;
+  Reply reply = {0};
+  suite_judge_file(suite, index, &reply);
+  if (reply.status == REPLY_OWN_FAULT)
+    die_internal("%s", text_string(&reply.text));
+  // A build or a tool may lack a dialect or a pass of the shipped cases.
+  if (reply.status == REPLY_BAD_INPUT && !suite->own_corpus)
+    die_bad_input("%s", text_string(&reply.text));
+  if (reply.status == REPLY_BAD_INPUT)
+    text_puts(&reply_add_outcome(&reply)->detail, "a shipped case that this compiler cannot run");
+  for (Outcome *outcome = reply.outcomes.items;
+       outcome && outcome < reply.outcomes.items + reply.outcomes.count; outcome++) {
+    Verdict verdict = reply.status == REPLY_DONE ? outcome->verdict : VERDICT_UNSUPPORTED;
+    const Text *reason = verdict_is_finding(verdict) ? &outcome->symptom : &outcome->detail;
+    note(sweep, (Failure){.name = suite_case_name(suite, index, outcome),
+                          .number = index,
+                          .pass = text_string(&outcome->pass),
+                          .verdict = verdict,
+                          .signature = text_string(reason)});
+    sweep->census->cases++;
+    sweep->census->judged += verdict_is_judged(verdict);
+  }
+  reply_free(&reply);
+}
+
+// A signature ends with "pass|class|symptom".
+static const char *pass_of(Arena *arena, const char *key) {
+  const char *end = NULL;
+  for (Verdict verdict = VERDICT_MISCOMPILE; !end && verdict <= VERDICT_HANG; verdict++)
+    end = strstr(key, arena_printf(arena, "|%s|", verdict_name(verdict)));
+  if (!end)
+    return "";
+  const char *bar = memrchr(key, '|', (size_t)(end - key)), *start = bar ? bar + 1 : key;
+  return arena_strndup(arena, start, (size_t)(end - start));
+}
+
+static void hear(Sweep *sweep, Worker *worker) {
+  Incident incident;
+  if (!worker_collect(worker, &sweep->autopsy, &incident))
+    return;
+  Arena arena = {0};
+  const char *key = text_string(&incident.key);
+  note(sweep, (Failure){.number = incident.trial.number,
+                        .pass = pass_of(&arena, key),
+                        .verdict = incident.verdict,
+                        .signature = key});
+  sweep->census->judged += verdict_is_finding(incident.verdict);
+  arena_free(&arena);
+  incident_free(&incident);
+}
+
+// False when all have ended and no case is left.
+static bool staff(const Plan *plan, const Board *board, Worker *workers, struct pollfd *polled) {
+  bool busy = false;
+  for (unsigned i = 0; i < plan->jobs; i++) {
+    if (!workers[i].process.pid && board->next_case < plan->cases)
+      worker_start(&workers[i]);
+    busy |= workers[i].process.pid != 0;
+    polled[i] = (struct pollfd){.fd = workers[i].process.pid ? workers[i].process.socket : -1,
+                                .events = POLLIN};
+  }
+  return busy;
+}
+
+static void sweep_generated(Sweep *sweep) {
+  const Suite *suite = sweep->suite;
+  const Plan *plan = &suite->plan;
+  size_t board_size = sizeof(Board) + suite->schedule.arms.count * sizeof(ArmEffort);
+  Board *board = shared_alloc(board_size);
+  Worker *workers = xcalloc(plan->jobs, sizeof *workers);
+  struct pollfd *polled = xcalloc(plan->jobs, sizeof *polled);
+  for (unsigned i = 0; i < plan->jobs; i++)
+    workers[i] = worker_create(suite->context, &suite->schedule, board);
+  while (staff(plan, board, workers, polled))
+    for (unsigned i = 0, ready = poll(polled, plan->jobs, -1) > 0; ready && i < plan->jobs; i++)
+      if (polled[i].revents)
+        hear(sweep, &workers[i]);
+  for (unsigned i = 0; i < plan->jobs; i++) {
+    sweep->census->judged += workers[i].desk->verdicts[VERDICT_OK];
+    worker_destroy(&workers[i]);
+  }
+  sweep->census->cases += plan->cases;
+  free(polled);
+  free(workers);
+  shared_free(board, board_size);
+}
+
+void sweep_run(Suite *suite, unsigned heap, Census *census, Census *unjudged) {
+  Sweep sweep = {.suite = suite, .census = census, .unjudged = unjudged};
+  Heap shuffled = heap_shuffle(heap);
+  census->cases = census->judged = 0;
+  for (size_t i = 0; i < suite->paths.count; i++)
+    sweep_file(&sweep, i);
+  sweep_generated(&sweep);
+  heap_restore(&shuffled);
+  autopsy_free(&sweep.autopsy);
+  census_sort(census);
+}
