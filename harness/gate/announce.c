@@ -4,6 +4,7 @@
 #include "support/json.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { LISTED_CASES = 10 };
 
