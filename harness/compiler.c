@@ -18,12 +18,14 @@ struct Compiler {
   uint64_t *image; // of the module before the step in hand, owned
   size_t image_length, image_capacity;
   bool changed;
+  Remote remote;
 };
 
 Compiler *compiler_create(MlirContext context, Watch *watch) {
   Compiler *compiler = xcalloc(1, sizeof *compiler);
   compiler->context = context;
   compiler->watch = watch;
+  compiler->remote = (Remote){.tool = tool_chosen(), .watch = watch};
   compiler->diagnostics = ir_diagnostics_attach(context, &compiler->errors);
   return compiler;
 }
@@ -36,12 +38,22 @@ void compiler_destroy(Compiler *compiler) {
   map_free(&compiler->managers);
   ir_diagnostics_detach(compiler->diagnostics);
   text_free(&compiler->errors);
+  remote_free(&compiler->remote);
   free(compiler->image);
   free(compiler);
 }
 
+Remote *compiler_remote(Compiler *compiler) {
+  return compiler->remote.tool ? &compiler->remote : NULL;
+}
+
 const char *compiler_version(void) {
-  return "MLIR " LLVM_VERSION_STRING;
+  static Text version;
+  if (!tool_chosen())
+    return "MLIR " LLVM_VERSION_STRING;
+  if (!version.length)
+    tool_put_version(tool_chosen(), &version);
+  return text_string(&version);
 }
 
 // Its verifier is off: a failure there could not be told from a pass that gives up.
@@ -90,9 +102,13 @@ bool compiler_changed_module(const Compiler *compiler) {
 
 bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperation module,
                        Outcome *failure) {
+  compiler->changed = true;
+  if (compiler->remote.tool) {
+    remote_load(&compiler->remote, module);
+    return remote_run(&compiler->remote, &(Pipeline){.steps = step, .count = 1}, module, failure);
+  }
   MlirPassManager manager = manager_for(compiler, step);
   text_clear(&compiler->errors);
-  compiler->changed = true;
   take_image(compiler, module);
   watch_set_name(compiler->watch->pass, step->pass);
   watch_enter(compiler->watch, PHASE_PASS);

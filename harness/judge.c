@@ -24,7 +24,9 @@ struct Judge {
   const Program *input;
   MlirOperation module;
   const Program *current; // what `module` holds now; null when that has not been imported
-  LIST(Stage) stages;     // the last is the output; the others are kept only to explain
+  bool ran_tool, asked_for_echo;
+  const Program *echo; // the input as a tool returns it with no pass; may be null
+  LIST(Stage) stages;  // the last is the output; the others are kept only to explain
 };
 
 Judge *judge_create(MlirContext context, Watch *watch) {
@@ -51,6 +53,9 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   watch_enter(judge->watch, PHASE_IMPORT_INPUT);
   arena_reset(&judge->arena);
   judge->stages.count = 0;
+  judge->asked_for_echo = false;
+  judge->echo = NULL;
+  judge->ran_tool = false;
   judge->pipeline = pipeline;
   judge->options = (OracleOptions){
       .inputs = options->inputs,
@@ -65,7 +70,7 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   judge->module = module;
   // Without passes, a case is a test of the oracle, which gets no short cut.
   judge->current = pipeline->count ? judge->input : NULL;
-  judge->seeks_missed = options->missed;
+  judge->seeks_missed = options->missed && (pipeline->count || !compiler_remote(judge->compiler));
   text_clear(&judge->missed.notice);
   if (options->missed)
     missed_begin(&judge->missed, module, pipeline, options->baseline);
@@ -75,6 +80,31 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
 bool judge_give_arguments(Judge *judge, const char *function, const char *given, Text *error) {
   judge->options.given = given;
   return oracle_check_given(judge->oracle, judge->input, function, given, error);
+}
+
+// A tool of another version may read the same text as another program, which is no pass's fault.
+// Requires a finding in the tool's output, and withdraws it if it also shows with no pass.
+static void rule_out_misreading(Judge *judge, const char *function, Outcome *outcome) {
+  Remote *remote = compiler_remote(judge->compiler);
+  MlirModule module = judge->asked_for_echo ? (MlirModule){0} : remote_echo(remote);
+  judge->asked_for_echo = true;
+  watch_enter(judge->watch, PHASE_ORACLE);
+  if (!mlirModuleIsNull(module)) {
+    judge->echo = oracle_import(judge->oracle, &judge->arena, mlirModuleGetOperation(module));
+    mlirModuleDestroy(module);
+  }
+  bool agrees = judge->echo && !program_broken_rule(judge->echo);
+  if (agrees && function && (agrees = judge_find_function(judge->echo, function) >= 0)) {
+    oracle_judge(judge->oracle, judge->input, judge->echo, function, &judge->options,
+                 &judge->judgement);
+    agrees = judge->judgement.verdict != VERDICT_MISCOMPILE;
+  }
+  if (agrees)
+    return;
+  outcome_reset(outcome, VERDICT_UNSUPPORTED);
+  outcome->pass_failed = !function;
+  text_printf(&outcome->detail, "even with no pass, %s does not give the same program back",
+              remote->tool->path);
 }
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
@@ -93,6 +123,8 @@ static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outc
   text_puts(&failure->pass, pass);
   text_puts(&failure->detail, rule);
   signature_of_diagnostic(rule, &failure->symptom);
+  if (judge->ran_tool)
+    rule_out_misreading(judge, NULL, failure);
   return false;
 }
 
@@ -108,8 +140,37 @@ static bool run_step(Judge *judge, const PipelineStep *step, MlirOperation modul
   return succeeded;
 }
 
+// Each run starts from the input, since printing between passes would forget the order of uses.
+static bool run_first_steps(Judge *judge, const Pipeline *pipeline, size_t count,
+                            MlirOperation module, Outcome *failure) {
+  Pipeline first = pipeline_slice(pipeline, 0, count);
+  judge->current = NULL;
+  judge->ran_tool = true;
+  return remote_run(compiler_remote(judge->compiler), &first, module, failure);
+}
+
+static bool run_passes_in_tool(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                               Outcome *failure) {
+  remote_load(compiler_remote(judge->compiler), module);
+  if (run_first_steps(judge, pipeline, pipeline->count, module, failure))
+    return true;
+  Outcome earlier = {0};
+  for (size_t count = 1; count < pipeline->count && failure->pass.length; count++) {
+    if (run_first_steps(judge, pipeline, count, module, &earlier) || !earlier.pass.length)
+      continue;
+    Outcome later = *failure;
+    *failure = earlier;
+    earlier = later;
+    break;
+  }
+  outcome_free(&earlier);
+  return false;
+}
+
 bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                       Outcome *failure) {
+  if (compiler_remote(judge->compiler))
+    return run_passes_in_tool(judge, module, pipeline, failure);
   for (size_t i = 0; i < pipeline->count; i++)
     if (!run_step(judge, &pipeline->steps[i], module, failure))
       return false;
@@ -119,9 +180,16 @@ bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeli
 bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
   const Pipeline *pipeline = judge->pipeline;
   bool keeps_stages = pipeline->count == 1 || (pipeline->count && judge->options.explain);
+  Remote *remote = compiler_remote(judge->compiler);
+  if (remote && (!pipeline->count || (!keeps_stages && !judge->seeks_missed)))
+    return run_passes_in_tool(judge, module, pipeline, failure) &&
+           judge_accept_output(judge, module, failure);
+  if (remote)
+    remote_load(remote, module);
   for (size_t i = 0; i < pipeline->count; i++) {
     const PipelineStep *step = &pipeline->steps[i];
-    if (!run_step(judge, step, module, failure) ||
+    if (!(remote ? run_first_steps(judge, pipeline, i + 1, module, failure)
+                 : run_step(judge, step, module, failure)) ||
         (keeps_stages && !add_stage(judge, module, step->pass, failure)))
       return false;
     if (judge->seeks_missed)
@@ -201,6 +269,8 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
     compare(judge, output, function, outcome);
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->stages.count > 1)
     blame(judge, function, outcome);
+  if (outcome->verdict == VERDICT_MISCOMPILE && judge->ran_tool)
+    rule_out_misreading(judge, function, outcome);
   if (outcome->verdict == VERDICT_OK && judge->seeks_missed)
     missed_judge(&judge->missed, judge->input, function, &judge->options, outcome);
   outcome->changed = program_changed(judge->input, output->program, function);

@@ -1,8 +1,8 @@
 #include "harness/missed.h"
 
 #include "harness/compiler.h"
-#include "harness/external_tool.h"
 #include "harness/source.h"
+#include "harness/tool/tool.h"
 #include "support/ir.h"
 #include "support/process.h"
 
@@ -61,9 +61,11 @@ static bool read_rival(Missed *missed, MlirContext context, const Text *text, Ri
 static void ask_baseline(Missed *missed, MlirContext context) {
   StockRun run = {0};
   Text why = {0};
-  double seconds = missed->watch->limits.cpu_seconds;
-  if (!external_tool_run(missed->tool, missed->pipeline, &missed->source,
-                         seconds > 0 ? seconds : DEFAULT_CPU_SECONDS, &run)) {
+  Text passes = {0};
+  pipeline_print(missed->pipeline, &passes);
+  if (!tool_run(&(Tool){.path = missed->tool}, text_string(&passes),
+                (const char *[]){"--allow-unregistered-dialect", NULL}, &missed->source,
+                missed->watch->limits, &run)) {
     stock_describe(&run, &why);
   } else if (!run.output.length) {
     text_printf(&why, "%s prints nothing", missed->tool);
@@ -76,6 +78,7 @@ static void ask_baseline(Missed *missed, MlirContext context) {
     text_printf(&missed->notice, MISSED_NO_BASELINE ": %.*s", (int)strcspn(text_string(&why), "\n"),
                 text_string(&why));
   text_free(&why);
+  text_free(&passes);
   stock_free(&run);
 }
 

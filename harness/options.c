@@ -1,8 +1,8 @@
 #include "harness/options.h"
 
 #include "generators/generator.h"
-#include "harness/external_tool.h"
 #include "support/hash.h"
+#include "support/list.h"
 #include "triage/store.h"
 
 #include <errno.h>
@@ -49,7 +49,16 @@ static void parse_symbol(const OptionSpec *spec, const char *text, void *field) 
 
 static void parse_tool(const OptionSpec *spec, const char *text, void *field) {
   parse_string(spec, text, field);
-  *(const char **)field = external_tool_find_or_die(text);
+  *(const char **)field = tool_find_or_die(text);
+}
+
+static void parse_tool_argument(const OptionSpec *spec, const char *text, void *field) {
+  static LIST(const char *) arguments;
+  parse_string(spec, text, &text);
+  LIST_PUSH(arguments, text);
+  Tool *tool = field;
+  tool->arguments = arguments.items;
+  tool->argument_count = arguments.count;
 }
 
 static void parse_argument(const OptionSpec *spec, const char *text, void *field) {
@@ -182,6 +191,10 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "also report missed promotions, which never change the exit status", 0, 0},
   [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_tool, FIELD(baseline),
     "a promotion is also missed when this mlir-opt leaves fewer accesses", 0, 0},
+  [OPTION_OPT] = {"opt", "TOOL", parse_tool, FIELD(tool.path),
+    "run the passes in this tool like mlir-opt, not in the linked MLIR", 0, 0},
+  [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_tool_argument, FIELD(tool),
+    "one more argument for that tool, such as --load-pass-plugin=FILE", 0, 0},
   [OPTION_CPU_LIMIT] = {"cpu-limit", "T", parse_duration, FIELD(limits.cpu_seconds),
     "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
   [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(limits.megabytes),

@@ -3,6 +3,7 @@
 #define HARNESS_OPTIONS_H
 
 #include "harness/replay.h"
+#include "harness/tool/tool.h"
 
 #include <stdio.h>
 
@@ -28,6 +29,8 @@ typedef enum {
   OPTION_FUEL,
   OPTION_MISSED,
   OPTION_BASELINE_OPT,
+  OPTION_OPT,
+  OPTION_OPT_ARG,
   OPTION_CPU_LIMIT,
   OPTION_MEMORY_LIMIT,
   OPTION_RECORD,
@@ -51,7 +54,9 @@ typedef uint64_t OptionSet;
 #define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
 #define MISSED_OPTIONS (OPTION(MISSED) | OPTION(BASELINE_OPT))
 #define WISH_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
-#define LIMIT_OPTIONS (OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
+#define TOOL_OPTIONS (OPTION(OPT) | OPTION(OPT_ARG))
+// For every command that runs passes.
+#define LIMIT_OPTIONS (TOOL_OPTIONS | OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
 
 typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
 typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
@@ -73,6 +78,7 @@ typedef struct {
   uint64_t aliasing;            // an Aliasing
   double seconds;
   Limits limits;
+  Tool tool; // its path is null without --opt
   bool missed, trace, force, original, ir, json, help;
   bool unreached;
   char *const *operands;

@@ -1,5 +1,6 @@
 #include "harness/pipeline.h"
 
+#include "harness/tool/tool.h"
 #include "passes/registry.h"
 #include "support/hash.h"
 #include "support/ir.h"
@@ -82,6 +83,20 @@ static void spell_element(Parser *parser, PipelineStep *step) {
   text_free(&element);
 }
 
+// For a pass or an option that the linked MLIR lacks. The tool's refusal names the anchor.
+static bool ask_tool(Parser *parser, PipelineStep *step) {
+  static const char label[] = "restricted to '";
+  const char *refusal =
+      tool_refusal(tool_chosen(), arena_printf(parser->arena, "builtin.module(%s)", step->element));
+  const char *anchor = refusal && !*step->nest ? strstr(refusal, label) : NULL;
+  if (!anchor)
+    return !refusal || fail(parser, "%s", refusal);
+  anchor += strlen(label);
+  step->nest = arena_printf(parser->arena, "%.*s(", (int)strcspn(anchor, "'"), anchor);
+  spell_element(parser, step);
+  return true;
+}
+
 // Has MLIR build the step, on a manager that takes any pass, to check it and to learn its anchor.
 static bool add_step(Parser *parser, PipelineStep step) {
   spell_element(parser, &step);
@@ -90,7 +105,9 @@ static bool add_step(Parser *parser, PipelineStep step) {
   Text message = {0};
   bool known = mlirLogicalResultIsSuccess(
       mlirOpPassManagerAddPipeline(passes, ir_ref(step.element), ir_append_to_text, &message));
-  if (!known) {
+  if (!known && tool_chosen()) {
+    known = ask_tool(parser, &step);
+  } else if (!known) {
     fail_in_mlir(parser, &step, text_string(&message));
   } else if (!*step.nest) {
     step.nest = needed_nest(parser, passes);
@@ -212,6 +229,25 @@ Pipeline pipeline_parse_or_die(MlirContext context, Arena *arena, const char *so
   if (!pipeline_parse(context, arena, source, &pipeline, &error))
     die_bad_input("%s", text_string(&error));
   return pipeline;
+}
+
+const char *pipeline_refusal(const Pipeline *pipeline) {
+  if (!tool_chosen())
+    return NULL;
+  Text text = {0};
+  pipeline_print(pipeline, &text);
+  const char *refusal = tool_refusal(tool_chosen(), text_string(&text));
+  text_free(&text);
+  return refusal;
+}
+
+void pipeline_check_or_die(MlirContext context, const char *source) {
+  Arena arena = {0};
+  Pipeline pipeline = pipeline_parse_or_die(context, &arena, source);
+  const char *refusal = pipeline_refusal(&pipeline);
+  if (refusal)
+    die_bad_input("bad pipeline '%s': %s", source, refusal);
+  arena_free(&arena);
 }
 
 Pipeline pipeline_slice(const Pipeline *pipeline, size_t first, size_t count) {

@@ -25,11 +25,16 @@ typedef struct {
 } Pipeline;
 
 // Takes mlir-opt's --pass-pipeline syntax or a bare list, and nests a pass that cannot run on a
-// module. Checks passes, options and anchors against the linked MLIR, but runs nothing.
+// module. Checks passes, options and anchors against the linked MLIR, and asks the chosen tool
+// about a pass that is unknown there.
 bool pipeline_parse(MlirContext context, Arena *arena, const char *source, Pipeline *pipeline,
                     Text *error);
 // A wrong pipeline is the user's mistake.
 Pipeline pipeline_parse_or_die(MlirContext context, Arena *arena, const char *source);
+// Why the chosen tool cannot build the pipeline; null if it can, or there is no tool.
+const char *pipeline_refusal(const Pipeline *pipeline);
+// Ends the process unless the pipeline is right, and the compiler under test has its passes.
+void pipeline_check_or_die(MlirContext context, const char *source);
 Pipeline pipeline_slice(const Pipeline *pipeline, size_t first, size_t count);
 // Appends "builtin.module(...)", as mlir-opt takes it.
 void pipeline_print(const Pipeline *pipeline, Text *out);

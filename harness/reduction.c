@@ -27,11 +27,12 @@ typedef struct {
   // The failure that every candidate must repeat, and the job that shows it.
   Job job;
   Outcome wanted;
-  Text source;       // the input, once its pipeline is cut
-  MlirModule parsed; // owned; null unless `source` has been read as it now stands
-  Lines suspects;    // that the failure names, in the last program that showed it
-  LIST(Text) trail;  // owned: the last candidate that failed, and before it ever larger ones
-  Sandbox *referee;  // owned; null unless candidates must be checked for UB
+  const Outcome *expected; // may be null; any other failure of the input is then not reduced
+  Text source;             // the input, once its pipeline is cut
+  MlirModule parsed;       // owned; null unless `source` has been read as it now stands
+  Lines suspects;          // that the failure names, in the last program that showed it
+  LIST(Text) trail;        // owned: the last candidate that failed, and before it ever larger ones
+  Sandbox *referee;        // owned; null unless candidates must be checked for UB
   Reply ruling;
   bool cut_short;
 } Session;
@@ -216,6 +217,7 @@ static size_t first_failing(void *owner, const Text *candidates, size_t count) {
 static void appoint_referee(Session *session) {
   session->referee =
       sandbox_create(session->request->context, session->request->limits, SANDBOX_PERSISTENT);
+  sandbox_use_tool(session->referee, NULL);
   if (!always_has_ub(session, &session->source))
     return;
   sandbox_destroy(session->referee);
@@ -481,9 +483,51 @@ static void name_result(Session *session) {
   mlirModuleDestroy(module);
 }
 
+static Reduction run_session(const ReductionRequest *request, const Outcome *expected);
+
+// A candidate costs a tool's start, or a hundredth of that in the linked MLIR, which often has the
+// same bug. Its result stands only if the tool fails on that too.
+static bool reduce_in_linked_mlir(Session *session) {
+  const Tool *tool = tool_chosen();
+  tool_choose(NULL);
+  Reduction linked = run_session(session->request, &session->wanted);
+  tool_choose(tool);
+  Reduction *result = session->result;
+  const char *pipeline = session->job.pipeline;
+  result->candidates += linked.candidates;
+  bool stands = linked.status == REDUCTION_DONE || linked.status == REDUCTION_CUT_SHORT;
+  if (stands) {
+    set_text(&result->ir, &linked.ir);
+    session->job.pipeline = text_string(&linked.pipeline);
+    stands = judge_result(session);
+    session->job.pipeline = pipeline;
+  }
+  if (stands) {
+    set_text(&result->pipeline, &linked.pipeline);
+    result->ops = linked.ops;
+    session->cut_short = linked.status == REDUCTION_CUT_SHORT;
+    name_result(session);
+  }
+  reduction_free(&linked);
+  return stands;
+}
+
+static bool is_expected(const Session *session) {
+  const Outcome *expected = session->expected, *found = &session->wanted;
+  return !expected || (verdict_same_class(expected->verdict, found->verdict) &&
+                       string_equal(text_string(&expected->pass), text_string(&found->pass)) &&
+                       string_equal(text_string(&expected->symptom), text_string(&found->symptom)));
+}
+
 static void reduce_failure(Session *session, const Pipeline *pipeline) {
   const ReductionRequest *request = session->request;
   if (!find_the_failure(session))
+    return;
+  if (!is_expected(session)) {
+    session->result->status = REDUCTION_NOT_FAILING;
+    return;
+  }
+  if (tool_chosen() && reduce_in_linked_mlir(session))
     return;
   bool hangs = session->wanted.verdict == VERDICT_HANG;
   // A worker that has done other jobs would get a second try at each hang.
@@ -541,10 +585,11 @@ static bool read_request(Session *session, Pipeline *pipeline) {
   return true;
 }
 
-Reduction reduction_run(const ReductionRequest *request) {
+static Reduction run_session(const ReductionRequest *request, const Outcome *expected) {
   Reduction result = {0};
   Session session = {.request = request,
                      .result = &result,
+                     .expected = expected,
                      .start = clock_seconds(),
                      .job = {.kind = JOB_JUDGE,
                              .name = request->name,
@@ -576,4 +621,8 @@ Reduction reduction_run(const ReductionRequest *request) {
   LIST_FREE(session.trail);
   arena_free(&session.arena);
   return result;
+}
+
+Reduction reduction_run(const ReductionRequest *request) {
+  return run_session(request, NULL);
 }

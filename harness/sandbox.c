@@ -9,8 +9,9 @@ struct Sandbox {
   MlirContext context;
   Limits limits;
   SandboxMode mode;
-  Watch *watch;   // shared with the worker
-  Blocks *blocks; // borrowed; may be null
+  Watch *watch;     // shared with the worker
+  Blocks *blocks;   // borrowed; may be null
+  const Tool *tool; // null for the linked MLIR
   bool trusts_crashes;
   Process worker;
   bool worker_is_used; // it has finished a job
@@ -28,12 +29,17 @@ Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode) {
   sandbox->context = context;
   sandbox->limits = limits;
   sandbox->mode = mode;
+  sandbox->tool = tool_chosen();
   sandbox->watch = shared_alloc(sizeof(Watch));
   return sandbox;
 }
 
 void sandbox_cover(Sandbox *sandbox, Blocks *blocks) {
   sandbox->blocks = blocks;
+}
+
+void sandbox_use_tool(Sandbox *sandbox, const Tool *tool) {
+  sandbox->tool = tool;
 }
 
 void sandbox_trust_crashes(Sandbox *sandbox) {
@@ -52,6 +58,7 @@ void sandbox_destroy(Sandbox *sandbox) {
 static void serve(int socket, void *argument) {
   Sandbox *sandbox = argument;
   watch_arm(sandbox->watch);
+  tool_choose(sandbox->tool);
   if (sandbox->blocks)
     blocks_enter(sandbox->blocks);
   Judge *judge = judge_create(sandbox->context, sandbox->watch);

@@ -5,6 +5,7 @@
 
 #include "harness/feedback/blocks.h"
 #include "harness/job.h"
+#include "harness/tool/tool.h"
 
 typedef enum {
   SANDBOX_FRESH,      // a new worker for each job
@@ -16,6 +17,9 @@ typedef struct Sandbox Sandbox;
 Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode);
 // Workers that start from now on enter the blocks, which must outlive the sandbox.
 void sandbox_cover(Sandbox *sandbox, Blocks *blocks);
+// Workers that start from now on run passes in this tool, or with null in the linked MLIR, and not
+// in the compiler that was chosen when the sandbox was created.
+void sandbox_use_tool(Sandbox *sandbox, const Tool *tool);
 // From now on a crash in a pass stands without a second try, even in a worker that did other jobs.
 // For a caller that checks its final result in a fresh worker.
 void sandbox_trust_crashes(Sandbox *sandbox);

@@ -1,14 +1,12 @@
 #include "harness/trials.h"
 
+#include "harness/tool/keeper.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 void trials_open(Trials *trials, MlirContext context, Limits limits, SandboxMode mode,
@@ -51,7 +49,7 @@ void trials_run(Trials *trials, Job job, const Text *sources, size_t count) {
 
 typedef struct {
   Text path;
-  pid_t pid;
+  Keeper keeper;
 } ScriptRun;
 
 static void write_candidate(ScriptRun *run, const Text *text) {
@@ -63,55 +61,41 @@ static void write_candidate(ScriptRun *run, const Text *text) {
     die_bad_input("cannot write %s: %s", run->path.data, strerror(errno));
 }
 
-// In a process group of its own, so that whatever it starts can be ended with it.
-static int start_script(ScriptRun *run, const char *script) {
-  posix_spawn_file_actions_t files;
-  posix_spawnattr_t attributes;
-  posix_spawn_file_actions_init(&files);
-  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-    posix_spawn_file_actions_addopen(&files, descriptor, "/dev/null", O_RDWR, 0);
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  char *words[] = {(char *)script, run->path.data, NULL};
-  int error = (access(script, F_OK) == 0 ? posix_spawn : posix_spawnp)(&run->pid, script, &files,
-                                                                       &attributes, words, environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  return error;
+static void start_script(ScriptRun *run, const char *script) {
+  int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+  run->keeper =
+      keeper_start(script, (const char *[]){script, run->path.data, NULL},
+                   (int[]){nowhere, nowhere, nowhere}, (KeeperLimits){.seconds = SCRIPT_SECONDS});
+  close(nowhere);
 }
 
 // An interrupt ends the wait, and the script with it.
-static bool finish_script(ScriptRun *run, bool is_wanted) {
-  struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, run->pid, 0), .events = POLLIN};
-  if (is_wanted && end.fd >= 0)
-    poll(&end, 1, SCRIPT_SECONDS * 1000);
-  else if (is_wanted)
-    waitid(P_PID, (id_t)run->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
-  if (end.fd >= 0)
-    close(end.fd);
-  kill(-run->pid, SIGKILL);
-  int status = -1;
-  while (waitpid(run->pid, &status, 0) < 0 && errno == EINTR)
-    continue;
-  return is_wanted && status == 0;
+static bool finish_script(ScriptRun *run, bool is_wanted, int *error) {
+  if (is_wanted)
+    keeper_await(&run->keeper);
+  keeper_stop(&run->keeper);
+  KeeperReport report = keeper_finish(&run->keeper);
+  if (report.start_error)
+    *error = report.start_error;
+  return is_wanted && report.status == 0;
 }
 
 size_t trials_run_script(const char *script, const Text *texts, size_t count) {
   ScriptRun runs[REDUCER_MAX_WIDTH] = {0};
-  int error = 0;
-  for (size_t i = 0; i < count && !error; i++) {
+  for (size_t i = 0; i < count; i++) {
     if (!texts[i].length)
       continue;
     write_candidate(&runs[i], &texts[i]);
-    if ((error = start_script(&runs[i], script)))
-      runs[i].pid = 0;
+    start_script(&runs[i], script);
   }
   size_t first = count;
+  int error = 0;
   for (size_t i = 0; i < count; i++) {
-    if (runs[i].pid && finish_script(&runs[i], !error && first == count))
+    if (!texts[i].length)
+      continue;
+    if (finish_script(&runs[i], !error && first == count, &error))
       first = i;
-    if (runs[i].path.length)
-      unlink(runs[i].path.data);
+    unlink(runs[i].path.data);
     text_free(&runs[i].path);
   }
   if (error)

@@ -59,6 +59,6 @@ const Command command_coverage = {
     .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
     .summary = "Report the blocks of the passes that files, or a campaign, reach.",
-    .options = CAMPAIGN_OPTIONS | OPTION(UNREACHED) | OPTION(JSON),
+    .options = (CAMPAIGN_OPTIONS & ~TOOL_OPTIONS) | OPTION(UNREACHED) | OPTION(JSON),
     .run = coverage,
 };

@@ -3,6 +3,7 @@
 #include "harness/export/export.h"
 #include "harness/export/lit.h"
 #include "harness/export/shell.h"
+#include "harness/tool/tool.h"
 #include "support/files.h"
 
 #include <string.h>
@@ -226,23 +227,23 @@ static bool show_invalid_output(Export *export) {
 
 // Sets the tool, and returns why it cannot do the job, or null.
 static const char *choose_tool(Export *export) {
-  const char *tool = stock_opt_for(&export->input, export->pipeline);
-  StockRun run = {0};
-  Text obstacle = {0}, flag = {0};
-  export->tool = tool;
-  if (pipeline_names_own_pass(export->pipeline, &obstacle))
+  const Tool stock = {.path = stock_opt_for(&export->input, export->pipeline)};
+  const Tool *tool = tool_chosen() ? tool_chosen() : &stock;
+  const char *const lenient[] = {"--allow-unregistered-dialect", NULL};
+  const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
+  Text obstacle = {0}, command = {0};
+  tool_put_command(tool, &command);
+  export->tool = keep(export, &command);
+  if (!tool_chosen() && pipeline_names_own_pass(export->pipeline, &obstacle))
     return keep(export, &obstacle);
-  text_printf(&flag, "--pass-pipeline=%s", export->pipeline);
-  if (!stock_run((const char *[]){tool, NULL}, &export->input, DEFAULT_CPU_SECONDS, &run) &&
-      stock_run((const char *[]){tool, "--allow-unregistered-dialect", NULL}, &export->input,
-                DEFAULT_CPU_SECONDS, &run))
-    export->tool = arena_printf(&export->arena, "%s --allow-unregistered-dialect", tool);
-  if (run.end != STOCK_DONE || (!stock_run((const char *[]){tool, text_string(&flag), NULL}, NULL,
-                                           DEFAULT_CPU_SECONDS, &run) &&
-                                stock_lacks_pass(&run)))
+  StockRun run = {0};
+  if (!tool_run(tool, NO_PASSES, NULL, &export->input, limits, &run) &&
+      tool_run(tool, NO_PASSES, lenient, &export->input, limits, &run))
+    export->tool = arena_printf(&export->arena, "%s %s", export->tool, *lenient);
+  if (run.end != STOCK_DONE ||
+      (!tool_run(tool, export->pipeline, NULL, NULL, limits, &run) && stock_lacks_pass(&run)))
     stock_describe(&run, &obstacle);
   stock_free(&run);
-  text_free(&flag);
   return obstacle.length ? keep(export, &obstacle) : NULL;
 }
 

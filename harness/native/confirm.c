@@ -1,9 +1,9 @@
 #include "harness/native/confirm.h"
 
-#include "harness/external_tool.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
 #include "harness/source.h"
+#include "harness/tool/tool.h"
 
 enum {
   INPUTS_RUN = 4, // when the oracle has no witness: one of each style
@@ -206,21 +206,27 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
     text_printf(&result->detail, "the passes leave no output: %s", text_string(&failure->detail));
     return;
   }
-  if (pipeline_names_own_pass(job->pipeline, &result->detail))
+  if (!tool_chosen() && pipeline_names_own_pass(job->pipeline, &result->detail))
     return;
-  const char *tool = stock_opt_for(&job->source, job->pipeline);
+  const Tool stock = {.path = stock_opt_for(&job->source, job->pipeline)};
+  const Tool *tool = tool_chosen() ? tool_chosen() : &stock;
+  const char *const flags[] = {"--allow-unregistered-dialect", NULL};
+  const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
   StockRun run = {0};
+  Text passes = {0};
+  pipeline_print(pipeline, &passes);
   // First without the passes, so that a tool that cannot read the file confirms nothing.
-  bool reads = stock_run((const char *[]){tool, "--allow-unregistered-dialect", NULL}, &job->source,
-                         DEFAULT_CPU_SECONDS, &run);
-  if (reads && external_tool_run(tool, pipeline, &job->source, DEFAULT_CPU_SECONDS, &run))
+  bool reads = tool_run(tool, TOOL_NO_PASSES, flags, &job->source, limits, &run);
+  if (reads && tool_run(tool, text_string(&passes), flags, &job->source, limits, &run))
     result->opinion = OPINION_NOT_VISIBLE;
   else if (reads && !stock_lacks_pass(&run))
     result->opinion = OPINION_CONFIRMED;
   stock_describe(&run, &result->detail);
   if (result->opinion == OPINION_NOT_VISIBLE)
-    text_printf(&result->detail, "; the linked MLIR gives %s: %s", verdict_name(failure->verdict),
-                text_string(&failure->detail));
+    text_printf(&result->detail, "; %s gives %s: %s",
+                tool_chosen() ? "an earlier run" : "the linked MLIR",
+                verdict_name(failure->verdict), text_string(&failure->detail));
+  text_free(&passes);
   stock_free(&run);
 }
 
