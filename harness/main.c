@@ -1,0 +1,96 @@
+#include "harness/commands/command.h"
+#include "harness/compiler.h"
+#include "harness/version.h"
+#include "support/ir.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+static const Command *const commands[] = {
+    &command_fuzz,     &command_gate,     &command_bugs,   &command_show,  &command_mark,
+    &command_retest,   &command_export,   &command_report, &command_check, &command_reduce,
+    &command_confirm,  &command_equiv,    &command_run,    &command_opt,   &command_gen,
+    &command_features, &command_coverage,
+};
+
+static void print_overview(FILE *stream) {
+  fputs("slotsmith finds bugs in MLIR's memory promotion passes.\n\n"
+        "usage: slotsmith COMMAND [options]\n\n",
+        stream);
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    fprintf(stream, "  %-8s %-19s %s\n", commands[i]->name, commands[i]->operands,
+            commands[i]->summary);
+  fputs("\n'slotsmith COMMAND --help' lists a command's options; --version names the linked MLIR.\n"
+        "Exit status: 0 nothing found, 1 a finding, 2 wrong usage or unreadable input,\n"
+        "3 nothing could be judged, 4 a fault of slotsmith itself.\n",
+        stream);
+}
+
+static ExitStatus print_help(const Command *command) {
+  printf("usage: slotsmith %s [options] %s\n\n%s\n\n", command->name, command->operands,
+         command->summary);
+  options_print_help(command->options, stdout);
+  return EXIT_CLEAN;
+}
+
+static const Command *find_command(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    if (string_equal(commands[i]->name, name))
+      return commands[i];
+  die_bad_input("unknown command '%s'; see 'slotsmith --help'", name);
+}
+
+static void choose_compiler(Options *options) {
+  if (options->tool.argument_count && !options->tool.path)
+    die_bad_input("--opt-arg needs --opt");
+  if (!options->tool.path)
+    return;
+  tool_greet_or_die(&options->tool, options->limits);
+  tool_choose(&options->tool);
+  if (!options->pipeline || options->script)
+    return;
+  MlirContext context = ir_context_create();
+  pipeline_check_or_die(context, options->pipeline);
+  mlirContextDestroy(context);
+}
+
+static ExitStatus run_command(const Command *command, int argc, char **argv) {
+  Options options = options_parse(command->options, argc, argv);
+  if (options.help)
+    return print_help(command);
+  if (options.operand_count < command->least_operands)
+    die_bad_input("%s needs %s; see 'slotsmith %s --help'", command->name, command->operands,
+                  command->name);
+  if (options.operand_count > command->most_operands)
+    die_bad_input("%s does not expect '%s'; see 'slotsmith %s --help'", command->name,
+                  options.operands[command->most_operands], command->name);
+  choose_compiler(&options);
+  return command->run(&options);
+}
+
+static ExitStatus dispatch(int argc, char **argv) {
+  if (argc == 0) {
+    print_overview(stderr);
+    return EXIT_BAD_INPUT;
+  }
+  if (string_equal(argv[0], "help") && argc > 1)
+    return print_help(find_command(argv[1]));
+  if (string_equal(argv[0], "--help") || string_equal(argv[0], "-h") ||
+      string_equal(argv[0], "help"))
+    print_overview(stdout);
+  else if (string_equal(argv[0], "--version"))
+    printf("slotsmith " SLOTSMITH_VERSION ", linked with %s\n", compiler_version());
+  else
+    return run_command(find_command(argv[0]), argc, argv);
+  return EXIT_CLEAN;
+}
+
+int main(int argc, char **argv) {
+  signal(SIGCHLD, SIG_DFL); // were it inherited as ignored, a worker's status would be lost
+  watch_own_faults();
+  ExitStatus status = dispatch(argc - 1, argv + 1);
+  if (fflush(stdout) != 0 || ferror(stdout))
+    die_bad_input("cannot write to standard output: %s", strerror(errno));
+  return (int)status;
+}

@@ -90,9 +90,14 @@ static Overran keep_watch(pid_t program, const int *streams, KeeperLimits limits
   sigemptyset(&news);
   sigaddset(&news, SIGCHLD);
   sigaddset(&news, SIGTERM);
+  sigaddset(&news, SIGINT);
+  pid_t caller = getppid();
   double start = clock_seconds(), asleep = 0;
   for (;;) {
     int heard = sigtimedwait(&news, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
+    // A script that interrupts its parent means the caller.
+    if (heard == SIGINT && getppid() == caller)
+      kill(caller, SIGINT);
     if (has_flooded(streams, limits.output_bytes))
       return OVERRAN_OUTPUT;
     if (heard == SIGTERM || has_ended(program))
