@@ -8,7 +8,7 @@
 
 enum { FORMAT_VERSION = 1 };
 // A line holds a fixed range of cases, so that a change to one case changes one line.
-enum { CASES_A_LINE = 500 };
+enum { CASES_A_LINE = 2000 };
 
 static void put_failure(const Failure *failure, const Failure *previous, Text *out) {
   bool opens_group = !previous || previous->verdict != failure->verdict ||

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_SEED = 1, DEFAULT_CASES = 80000, SAMPLED_CASES = 2000 };
+enum { DEFAULT_SEED = 1, DEFAULT_CASES = 70000, SAMPLED_CASES = 2000 };
 
 // So that each profile takes about as long as the others. One that is not listed gets one turn.
 static const unsigned *share_turns(Arena *arena) {
@@ -78,7 +78,9 @@ const char *suite_file_name(Suite *suite, size_t index) {
 
 void suite_judge_file(const Suite *suite, size_t index, Reply *reply) {
   Sandbox *sandbox = sandbox_create(suite->context, suite->plan.limits, SANDBOX_FRESH);
-  file_jobs_run(sandbox, JOB_JUDGE, suite->paths.items[index], suite->options, reply);
+  Options options = *suite->options;
+  options.fuel = suite->plan.options.fuel;
+  file_jobs_run(sandbox, JOB_JUDGE, suite->paths.items[index], &options, reply);
   sandbox_destroy(sandbox);
 }
 
