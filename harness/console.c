@@ -2,6 +2,7 @@
 
 #include "harness/bug_table.h"
 #include "harness/compiler.h"
+#include "harness/news.h"
 #include "support/files.h"
 #include "support/json.h"
 
@@ -26,6 +27,7 @@ Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
   return (Console){.schedule = schedule,
                    .store = store,
                    .campaign = campaign,
+                   .seed = plan->seed,
                    .database = database,
                    .json = json,
                    .live = isatty(STDERR_FILENO) && !(terminal && string_equal(terminal, "dumb"))};
@@ -201,7 +203,10 @@ static void print_json(const Console *console, const CampaignCounts *counts,
   json_number(&line, "new_bugs", counts->new_bugs);
   json_number(&line, "unconfirmed", counts->unconfirmed);
   json_number(&line, "faults", counts->faults);
-  json_number(&line, "seed", console->schedule->plan->seed);
+  json_number(&line, "campaign", (uint64_t)console->campaign);
+  json_number(&line, "retested", console->retested);
+  news_put_json(console->store, store_campaign_before(console->store, console->campaign), &line);
+  json_number(&line, "seed", console->seed);
   if (console->schedule->plan->corpus)
     json_number(&line, "corpus", engines->inputs);
   if (engines->stability > 0)
@@ -227,4 +232,9 @@ void console_summary(Console *console, const CampaignCounts *counts, const Ledge
     printf("AFL++'s stability: %.1f%%\n", ledger->engines.stability);
   print_remarks(ledger, stdout);
   print_bugs(console);
+  int64_t since = store_campaign_before(console->store, console->campaign);
+  if (since) {
+    putchar('\n');
+    news_print(console->store, since);
+  }
 }

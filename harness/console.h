@@ -9,6 +9,8 @@ typedef struct {
   const Schedule *schedule;
   Store *store;
   int64_t campaign;
+  uint64_t seed;     // the one that repeats it
+  uint64_t retested; // bugs, before it began
   const char *database;
   Map announced; // the ids of bugs
   bool json;

@@ -4,7 +4,10 @@
 #include "harness/compiler.h"
 #include "harness/engines/engine.h"
 #include "harness/findings.h"
+#include "harness/retest.h"
+#include "harness/stamp.h"
 #include "support/files.h"
+#include "support/hash.h"
 #include "support/process.h"
 
 enum { DEFAULT_SECONDS = 60 };
@@ -17,11 +20,14 @@ static unsigned sets_of(Passes passes) {
 Plan launch_plan(const Options *options) {
   if (options->pipeline && options->given & OPTION(PASSES))
     die_bad_input("--pipeline and --passes exclude each other");
+  if (options->cases && options->cases < options->shard.count)
+    die_bad_input("--cases counts the cases of all shards, and is less than their number");
   Plan plan = {.seed = options->seed,
                .profiles = options->profiles,
                .sets = sets_of((Passes)options->passes),
                .wishes = options_wishes(options),
-               .cases = options->cases,
+               .shard = options->shard,
+               .cases = shard_share(options->shard, options->cases),
                .seconds = options->seconds,
                .jobs = options->jobs ? (unsigned)options->jobs : process_core_count(),
                .engine = (EngineKind)options->engine,
@@ -39,7 +45,8 @@ Plan launch_plan(const Options *options) {
   return plan;
 }
 
-static int64_t record_start(Store *store, const Options *options, const Plan *plan) {
+static int64_t record_start(Store *store, const Options *options, const Plan *plan,
+                            const char *stamp) {
   Text command = {0};
   text_puts(&command, "slotsmith");
   for (char *const *word = options->words; *word; word++) {
@@ -49,6 +56,7 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
   StoredCampaign campaign = {.compiler = compiler_version(),
                              .options = text_string(&command),
                              .seed = plan->seed,
+                             .stamp = stamp,
                              .settings = replay_store_settings(&plan->options, plan->limits)};
   int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);
@@ -82,6 +90,21 @@ static Plan equip(Plan plan, const Options *options, Arena *arena) {
   return plan;
 }
 
+static RetestTotals retest_first(MlirContext context, Store *store, int64_t campaign,
+                                 const Options *options, const char *stamp) {
+  if (options->retest == RETEST_NO)
+    return (RetestTotals){0};
+  RetestTotals totals = retest_run(&(RetestRequest){.context = context,
+                                                    .store = store,
+                                                    .options = options,
+                                                    .stamp = stamp,
+                                                    .campaign = campaign,
+                                                    .only_due = options->retest == RETEST_AUTO});
+  if (totals.bugs)
+    retest_print_totals(&totals, stderr);
+  return totals;
+}
+
 ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options *options,
                            bool quiet) {
   Arena arena = {0};
@@ -89,12 +112,24 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
   Schedule schedule = schedule_create(context, &equipped);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
   equipped = equip(equipped, options, &arena);
-  int64_t id = record_start(store, options, plan);
+  const char *stamp = stamp_of_today(&arena);
+  store_begin(store);
+  while (!(options->given & OPTION(SEED)) && store_has_seed(store, equipped.seed))
+    equipped.seed++;
+  int64_t id = record_start(store, options, &equipped, stamp);
+  store_commit(store);
   Console console = console_start(&schedule, store, id, options->database, options->json);
   console.quiet = quiet;
+  RetestTotals retested =
+      quiet ? (RetestTotals){0} : retest_first(context, store, id, options, stamp);
+  console.retested = retested.bugs;
+  // An engine's inputs have no numbers to share out.
+  if (equipped.engine != ENGINE_NATIVE && equipped.shard.count > 1)
+    equipped.seed = hash_combine(hash_scramble(equipped.seed), equipped.shard.index);
   CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
   Findings findings = {.own_fault = counts.faults,
-                       .finding = has_finding(store, id, (FailOn)options->fail_on),
+                       .finding = has_finding(store, id, (FailOn)options->fail_on) ||
+                                  (retested.finding_came_back && options->fail_on != FAIL_ON_NONE),
                        .judged = ledger_judged(&counts)};
   console_free(&console);
   store_close(store);

@@ -112,6 +112,20 @@ static void parse_duration(const OptionSpec *spec, const char *text, void *field
   reject(spec, text, "a positive duration such as 500ms, 60s, 10m or 8h");
 }
 
+static void parse_shard(const OptionSpec *spec, const char *text, void *field) {
+  char *index_text = xstrdup(text), *count_text = strchr(index_text, '/');
+  if (count_text)
+    *count_text++ = '\0';
+  uint64_t index, count;
+  bool parsed = count_text && options_parse_number(index_text, &index) &&
+                options_parse_number(count_text, &count);
+  free(index_text);
+  if (!parsed || count < 1 || count > MOST_SHARDS || index > count)
+    reject(spec, text,
+           "I/N, with I from 1 to N or from 0 to N-1, and N from 1 to " SPELL(MOST_SHARDS));
+  *(Shard *)field = (Shard){index % count, count};
+}
+
 // Stores the choice's position.
 static void parse_choice(const OptionSpec *spec, const char *text, void *field) {
   uint64_t position = 0;
@@ -175,6 +189,12 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "workers (default: one a core)", 1, 1024},
   [OPTION_DB] = {"db", "FILE", parse_string, FIELD(database),
     "the database of bugs (default: " DEFAULT_DATABASE ")", 0, 0},
+  [OPTION_SHARD] = {"shard", "I/N", parse_shard, FIELD(shard),
+    "run one of N parts of the work; I runs from 1 to N, or from 0 to N-1", 0, 0},
+  [OPTION_RETEST] = {"retest", "auto|yes|no", parse_choice, FIELD(retest),
+    "retest the stored bugs first (default: auto, after a day or a change of compiler)", 0, 0},
+  [OPTION_SINCE] = {"since", "ID|last", parse_string, FIELD(since),
+    "only what is new, back or fixed after that campaign, or in the last night", 0, 0},
   [OPTION_ENGINE] = {"engine", "native|libfuzzer|afl", parse_choice, FIELD(engine),
     "what chooses the programs (default: native)", 0, 0},
   [OPTION_CORPUS] = {"corpus", "DIR", parse_string, FIELD(corpus),

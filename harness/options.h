@@ -3,6 +3,7 @@
 #define HARNESS_OPTIONS_H
 
 #include "harness/replay.h"
+#include "harness/shard.h"
 #include "harness/tool/tool.h"
 
 #include <stdio.h>
@@ -20,7 +21,10 @@ typedef enum {
   OPTION_TIME,
   OPTION_CASES,
   OPTION_JOBS,
+  OPTION_SHARD,
   OPTION_DB,
+  OPTION_RETEST,
+  OPTION_SINCE,
   OPTION_ENGINE,
   OPTION_CORPUS,
   OPTION_FAIL_ON,
@@ -59,6 +63,7 @@ typedef uint64_t OptionSet;
 #define LIMIT_OPTIONS (TOOL_OPTIONS | OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
 
 typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
+typedef enum { RETEST_AUTO, RETEST_YES, RETEST_NO } RetestChoice;
 typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
 
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
@@ -76,6 +81,9 @@ typedef struct {
   uint64_t status;              // a BugStatus
   uint64_t fail_on;             // a FailOn
   uint64_t aliasing;            // an Aliasing
+  uint64_t retest;              // a RetestChoice
+  const char *since;
+  Shard shard;
   double seconds;
   Limits limits;
   Tool tool; // its path is null without --opt

@@ -5,6 +5,7 @@
 #include "generators/input.h"
 #include "harness/feedback/blocks.h"
 #include "harness/replay.h"
+#include "harness/shard.h"
 #include "support/list.h"
 
 typedef enum { ENGINE_NATIVE, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
@@ -16,7 +17,8 @@ typedef struct {
   unsigned sets;         // bit i stands for PipelineSet i; unused when a pipeline is wished for
   const unsigned *turns; // null, or for each profile its share of a fixed schedule's cases
   Wishes wishes;
-  uint64_t cases; // 0 for no limit
+  Shard shard;
+  uint64_t cases; // this shard's; 0 for no limit
   double seconds; // 0 for no limit
   unsigned jobs;
   JudgeOptions options;

@@ -184,7 +184,8 @@ static void work(int socket, void *argument) {
   bench.feedback = feedback_create(plan->blocks);
   for (unsigned done = 0; done < RECYCLE_CASES && has_work(worker); done++) {
     uint64_t number = worker->board->next_case++;
-    if ((plan->cases && number >= plan->cases) || !run_case(&bench, number) ||
+    if ((plan->cases && number >= plan->cases) ||
+        !run_case(&bench, shard_case(plan->shard, number)) ||
         watch->peak_megabytes > RECYCLE_MEGABYTES)
       break;
   }

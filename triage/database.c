@@ -6,14 +6,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { SCHEMA_VERSION = 1, BUSY_MILLISECONDS = 60000 };
+enum { OLDEST_VERSION = 1, SCHEMA_VERSION = 2, BUSY_MILLISECONDS = 60000 };
 enum { HEADER_SIZE = 100, APPLICATION_ID_OFFSET = 68 };
 #define APPLICATION_ID "SLOT"
 
 // Times are UTC. Seeds and feature sets are unsigned, and stored as the same 64 bits.
 static const char campaign_schema[] =
     "PRAGMA application_id = 0x534c4f54;\n" // APPLICATION_ID
-    "PRAGMA user_version = 1;\n"            // SCHEMA_VERSION
     "CREATE TABLE IF NOT EXISTS campaigns (\n"
     "  id INTEGER PRIMARY KEY,\n"
     "  token TEXT NOT NULL UNIQUE DEFAULT (hex(randomblob(16))), -- names it across databases\n"
@@ -102,6 +101,39 @@ static const char bug_schema[] =
     ");\n"
     "CREATE INDEX IF NOT EXISTS cases_of_bug ON cases (bug, reduced_ops, ops);\n";
 
+// What version 2 adds, each after "CREATE TABLE".
+static const char *const history_tables[] = {
+    "lineage ( -- what a campaign started from\n"
+    "  campaign INTEGER PRIMARY KEY REFERENCES campaigns,\n"
+    "  follows INTEGER NOT NULL, -- the newest campaign of its database then, or 0\n"
+    "  stamp TEXT NOT NULL       -- stands for the compiler's files and slotsmith's signatures\n"
+    ")",
+    "origins ( -- name a row across copies of a database, through renaming and folding\n"
+    "  token TEXT PRIMARY KEY,\n"
+    "  reduced INTEGER NOT NULL, -- 0 when it was given to a provisional row\n"
+    "  bug INTEGER NOT NULL REFERENCES bugs\n"
+    ")",
+    "marks ( -- the last change of a bug's status\n"
+    "  bug INTEGER PRIMARY KEY REFERENCES bugs ON DELETE CASCADE,\n"
+    "  made TEXT NOT NULL,      -- empty when that is not known\n"
+    "  cause TEXT NOT NULL,     -- user, came-back or now-fixed\n"
+    "  follows INTEGER NOT NULL -- it is news since this campaign\n"
+    ")",
+    "retests ( -- a bug's last one\n"
+    "  bug INTEGER PRIMARY KEY REFERENCES bugs ON DELETE CASCADE,\n"
+    "  made TEXT NOT NULL,\n"
+    "  stamp TEXT NOT NULL\n"
+    ")",
+};
+// Gives the same rows in every copy of a version-1 file.
+static const char history_of_version_1[] =
+    "INSERT OR IGNORE INTO lineage SELECT id,"
+    " coalesce((SELECT max(id) FROM campaigns older WHERE older.id < campaigns.id), 0), ''"
+    " FROM campaigns;"
+    "INSERT OR IGNORE INTO origins SELECT token || ':' || bugs.id || ':' || reduced, reduced,"
+    " bugs.id FROM bugs JOIN campaigns ON campaigns.id = opened_by;"
+    "INSERT OR IGNORE INTO marks SELECT id, '', 'user', 0 FROM bugs WHERE status != 'new'";
+
 // Why the file must not be opened, or null. Looks without SQLite, which would recover a journal.
 static const char *refusal(const char *path, bool create, bool *is_blank) {
   struct stat status;
@@ -142,18 +174,46 @@ static bool execute(sqlite3 *database, const char *sql, Text *value, Text *cause
   return false;
 }
 
+static int read_version(sqlite3 *database, Text *cause) {
+  Text version = {0};
+  execute(database, "PRAGMA user_version", &version, cause);
+  int number = (int)strtol(text_string(&version), NULL, 10);
+  text_free(&version);
+  return number;
+}
+
+// For a reader the new tables are temporary, so that the file stays as it is.
+static bool add_history(sqlite3 *database, bool write, Text *cause) {
+  Text sql = {0};
+  for (size_t i = 0; i < COUNT_OF(history_tables); i++)
+    text_printf(&sql, "CREATE %sTABLE IF NOT EXISTS %s;", write ? "" : "TEMP ", history_tables[i]);
+  text_puts(&sql, history_of_version_1);
+  if (write)
+    text_printf(&sql, "; PRAGMA user_version = %d", SCHEMA_VERSION);
+  bool done = execute(database, text_string(&sql), NULL, cause);
+  text_free(&sql);
+  return done;
+}
+
+// Another process may get there first, so the version counts only inside the transaction.
+static bool upgrade(sqlite3 *database, bool write, Text *cause) {
+  return execute(database, write ? "BEGIN IMMEDIATE" : "BEGIN", NULL, cause) &&
+         (read_version(database, cause) >= OLDEST_VERSION ||
+          (execute(database, campaign_schema, NULL, cause) &&
+           execute(database, bug_schema, NULL, cause))) &&
+         (read_version(database, cause) >= SCHEMA_VERSION || add_history(database, write, cause)) &&
+         execute(database, "COMMIT", NULL, cause);
+}
+
 static bool is_sound(sqlite3 *database, Text *cause) {
-  Text version = {0}, check = {0};
-  int number = 0;
-  if (execute(database, "PRAGMA user_version", &version, cause))
-    number = (int)strtol(text_string(&version), NULL, 10);
-  if (!cause->length && number != SCHEMA_VERSION)
+  Text check = {0};
+  int number = read_version(database, cause);
+  if (!cause->length && (number < OLDEST_VERSION || number > SCHEMA_VERSION))
     text_printf(cause, "its schema is version %d%s, and this slotsmith knows version %d", number,
                 number > SCHEMA_VERSION ? ", from a newer slotsmith" : "", SCHEMA_VERSION);
   if (!cause->length && execute(database, "PRAGMA quick_check(1)", &check, cause) &&
       !string_equal(text_string(&check), "ok"))
     text_printf(cause, "it is damaged: %s", text_string(&check));
-  text_free(&version);
   text_free(&check);
   return !cause->length;
 }
@@ -171,12 +231,11 @@ static bool switch_to_wal(sqlite3 *database, Text *cause) {
 // The schema goes in before the switch to WAL, so that the main file has the application id.
 static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
   sqlite3_busy_timeout(database, BUSY_MILLISECONDS);
-  if (is_blank &&
-      !(execute(database, "BEGIN IMMEDIATE", NULL, cause) &&
-        execute(database, campaign_schema, NULL, cause) &&
-        execute(database, bug_schema, NULL, cause) && execute(database, "COMMIT", NULL, cause)))
+  if (!is_blank && !is_sound(database, cause))
     return false;
-  if (!is_sound(database, cause))
+  if (read_version(database, cause) < SCHEMA_VERSION && !upgrade(database, write, cause))
+    return false;
+  if (cause->length)
     return false;
   return write ? switch_to_wal(database, cause)
                : execute(database, "PRAGMA query_only = ON", NULL, cause);

@@ -15,9 +15,12 @@ struct Store {
 #define EXECUTE(store, ...) database_finish(database_query((store)->database, __VA_ARGS__))
 // A bug's cases are all reduced, or none is.
 #define SMALLEST_FIRST " ORDER BY reduced_ops, ops, cases.id"
+#define NOW "strftime('%Y-%m-%d %H:%M:%f', 'now')"
+#define NEWEST_CAMPAIGN "(SELECT coalesce(max(id), 0) FROM campaigns)"
 
-// Null, with the cause in `error`, unless the file is a sound database of today's schema. With
-// STORE_WRITE, a missing or empty file becomes one.
+// Null, with the cause in `error`, unless the file is a sound database of a released schema. With
+// STORE_WRITE, a missing or empty file becomes one. An older one is migrated, unless it is only
+// read.
 sqlite3 *database_open(const char *path, StoreMode mode, Text *error);
 
 // Prepares a statement and binds its parameters: one letter of `types` for each, `i` for a 64-bit
@@ -27,5 +30,12 @@ sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *typ
 bool database_next(sqlite3_stmt *statement);
 // Runs the statement to its end. Returns the first column of its last row, or 0.
 int64_t database_finish(sqlite3_stmt *statement);
+
+// Shared by the store's files. Each needs an open transaction.
+int64_t store_find_row(Store *store, const char *signature, bool reduced);
+void store_add_origin(Store *store, int64_t bug);
+void store_trim_cases(Store *store, int64_t bug);
+// Moves all that `from` has to `into`, and leaves its id leading there.
+void store_fold(Store *store, int64_t from, int64_t into);
 
 #endif

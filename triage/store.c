@@ -39,12 +39,18 @@ void store_commit(Store *store) {
 
 int64_t store_add_campaign(Store *store, const StoredCampaign *campaign) {
   const CampaignSettings *settings = &campaign->settings;
+  store_begin(store);
+  int64_t follows = EXECUTE(store, "SELECT " NEWEST_CAMPAIGN, "");
   EXECUTE(store,
           "INSERT INTO campaigns (compiler, options, seed, aliasing, inputs, fuel, megabytes,"
           " cpu_seconds) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
           "ttiiiiir", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
           settings->inputs, settings->fuel, settings->megabytes, settings->cpu_seconds);
-  return sqlite3_last_insert_rowid(store->database);
+  int64_t id = sqlite3_last_insert_rowid(store->database);
+  EXECUTE(store, "REPLACE INTO lineage VALUES (?, ?, coalesce(?, ''))", "iit", id, follows,
+          campaign->stamp);
+  store_commit(store);
+  return id;
 }
 
 void store_update_campaign(Store *store, int64_t campaign, const CampaignCounts *counts,

@@ -36,6 +36,7 @@ typedef struct {
   uint64_t seed;
   CampaignSettings settings;
   CampaignCounts counts;
+  const char *stamp; // see store_retest_is_due; may be null, and is not read back
 } StoredCampaign;
 
 // A campaign's running totals.
@@ -138,6 +139,42 @@ void store_set_hits(Store *store, int64_t campaign, const char *cheap_signature,
 // A null link keeps the present one. False, with no change, when duplicates would form a cycle.
 bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
                 int64_t duplicate_of);
+
+// What became of a bug after some campaign.
+typedef enum { NEWS_NONE, NEWS_NEW, NEWS_CAME_BACK, NEWS_NOW_FIXED, NEWS_COUNT } News;
+const char *news_name(News news);
+// A `since` of 0 is before the first campaign.
+News store_news(Store *store, int64_t bug, int64_t since);
+// The newest campaign when this one started, or 0. Shards that started from copies of one database
+// share it. A `campaign` of 0 stands for the newest.
+int64_t store_campaign_before(Store *store, int64_t campaign);
+bool store_has_campaign(Store *store, int64_t campaign);
+bool store_has_seed(Store *store, uint64_t seed);
+
+// A stamp stands for a compiler and a way of naming bugs. A retest is due unless the bug was found
+// or retested under this one within a day.
+bool store_retest_is_due(Store *store, int64_t bug, const char *stamp);
+void store_note_retest(Store *store, int64_t bug, const char *stamp);
+// Sets the status for NEWS_CAME_BACK or NEWS_NOW_FIXED. `campaign` is 0 outside one.
+void store_note_change(Store *store, int64_t bug, News news, int64_t campaign);
+
+typedef struct {
+  int64_t bug;
+  BugName name;
+} Renaming;
+// Each reduced row takes its name, or is folded into the row that has it once all are renamed.
+void store_rename(Store *store, const Renaming *renamings, size_t count);
+// Unless a row has the name, moves the case to a new one with the marks and age of its present row,
+// and returns that; else 0. A row's last case stays.
+int64_t store_split(Store *store, int64_t case_id, const BugName *name);
+
+typedef struct {
+  uint64_t campaigns, grown, bugs, marks;
+} MergeCounts;
+// Ends the process with the cause unless everything in the store can be read and merged.
+void store_check_or_die(Store *store, const char *path);
+// Joins what `source` has, by the rules in docs/database.md, and adds to the counts.
+void store_merge(Store *store, Store *source, MergeCounts *counts);
 
 // What is read lives in the arena. Bugs and campaigns come in the order of their ids.
 const Bug *store_list_bugs(Store *store, Arena *arena, size_t *count);

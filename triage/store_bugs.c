@@ -25,11 +25,14 @@ bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
                        "WITH RECURSIVE chain (id) AS (SELECT ?1 UNION SELECT duplicate_of FROM bugs"
                        " JOIN chain USING (id)) SELECT 1 FROM chain WHERE id = ?2",
                        "ii", duplicate_of, bug);
-  if (!cycle)
+  if (!cycle) {
+    EXECUTE(store, "REPLACE INTO marks SELECT id, " NOW ", 'user', 0 FROM bugs WHERE id = ?", "i",
+            bug);
     EXECUTE(store,
             "UPDATE bugs SET status = ?, link = coalesce(?, link), duplicate_of = nullif(?, 0)"
             " WHERE id = ?",
             "ttii", bug_status_name(status), link, duplicate_of, bug);
+  }
   store_commit(store);
   return !cycle;
 }
@@ -89,21 +92,36 @@ void store_set_hits(Store *store, int64_t campaign, const char *cheap_signature,
   store_commit(store);
 }
 
-static int64_t find_row(Store *store, const char *signature, bool reduced) {
+int64_t store_find_row(Store *store, const char *signature, bool reduced) {
   return EXECUTE(store, "SELECT id FROM bugs WHERE signature = ? AND reduced = ?", "ti", signature,
                  (int64_t)reduced);
 }
 
+void store_add_origin(Store *store, int64_t bug) {
+  EXECUTE(store,
+          "INSERT INTO origins SELECT hex(randomblob(16)), reduced, id FROM bugs WHERE id = ?", "i",
+          bug);
+}
+
+void store_trim_cases(Store *store, int64_t bug) {
+  EXECUTE(store,
+          "DELETE FROM cases WHERE id IN"
+          " (SELECT id FROM cases WHERE bug = ?" SMALLEST_FIRST " LIMIT -1 OFFSET ?)",
+          "ii", bug, (int64_t)STORE_CASES_A_BUG);
+}
+
 // Finds or adds the row, and reopens it if it was fixed.
 static int64_t open_row(Store *store, const BugName *name, bool reduced, int64_t campaign) {
-  int64_t bug = find_row(store, name->signature, reduced);
-  if (!bug)
-    return EXECUTE(store,
-                   "INSERT INTO bugs (reduced, signature, pass, title, opened_by)"
-                   " VALUES (?, ?, ?, ?, ?) RETURNING id",
-                   "ittti", (int64_t)reduced, name->signature, name->pass, name->title, campaign);
-  EXECUTE(store, "UPDATE bugs SET status = 'new', opened_by = ? WHERE id = ? AND status = 'fixed'",
-          "ii", campaign, bug);
+  int64_t bug = store_find_row(store, name->signature, reduced);
+  if (!bug) {
+    bug = EXECUTE(store,
+                  "INSERT INTO bugs (reduced, signature, pass, title, opened_by)"
+                  " VALUES (?, ?, ?, ?, ?) RETURNING id",
+                  "ittti", (int64_t)reduced, name->signature, name->pass, name->title, campaign);
+    store_add_origin(store, bug);
+  } else if (EXECUTE(store, "SELECT status = 'fixed' FROM bugs WHERE id = ?", "i", bug)) {
+    store_note_change(store, bug, NEWS_CAME_BACK, campaign);
+  }
   return bug;
 }
 
@@ -133,10 +151,7 @@ static void keep_if_small(Store *store, int64_t bug, const StoredCase *found) {
       form->witness, form->ir);
   if (found->reduced.ir)
     set_reduced_form(store, id, &found->reduced);
-  EXECUTE(store,
-          "DELETE FROM cases WHERE id IN"
-          " (SELECT id FROM cases WHERE bug = ?" SMALLEST_FIRST " LIMIT -1 OFFSET ?)",
-          "ii", bug, (int64_t)STORE_CASES_A_BUG);
+  store_trim_cases(store, bug);
 }
 
 int64_t store_add_failure(Store *store, const StoredCase *found, const char *pass,
@@ -145,7 +160,7 @@ int64_t store_add_failure(Store *store, const StoredCase *found, const char *pas
   Shares shares = find_shares(store, found->campaign, found->cheap_signature);
   int64_t bug = shares.count ? shares.items[0].bug : 0;
   LIST_FREE(shares);
-  if (!bug || bug == find_row(store, found->cheap_signature, false)) {
+  if (!bug || bug == store_find_row(store, found->cheap_signature, false)) {
     bug = open_row(store, &(BugName){found->cheap_signature, pass, title}, false, found->campaign);
     keep_if_small(store, bug, found);
   }
@@ -155,29 +170,47 @@ int64_t store_add_failure(Store *store, const StoredCase *found, const char *pas
   return bug;
 }
 
-// What the user said of the provisional row holds for the bug, unless they have marked that too.
+// What the user said of the folded row holds for the bug, unless they have said more of that.
 static void carry_marks(Store *store, int64_t from, int64_t into) {
   int64_t duplicate;
   while ((duplicate = EXECUTE(store, "SELECT id FROM bugs WHERE duplicate_of = ?", "i", from)))
     if (!store_mark(store, duplicate, STATUS_DUPLICATE, NULL, into))
       store_mark(store, duplicate, STATUS_NEW, NULL, 0);
-  if (!EXECUTE(store, "SELECT status = 'new' FROM bugs WHERE id = ?", "i", into))
+  EXECUTE(
+      store,
+      "UPDATE bugs SET link = trim(bugs.link || ' ' || old.link) FROM bugs old WHERE bugs.id = ?2"
+      " AND old.id = ?1 AND NOT instr(' ' || bugs.link || ' ', ' ' || old.link || ' ')",
+      "ii", from, into);
+  // A reduced row is folded because it fails, so the bug is not fixed.
+  if (!EXECUTE(store,
+               "SELECT bug.status = 'new' AND old.status NOT IN ('new', 'fixed')"
+               " OR bug.status = 'known' AND old.status = 'reported'"
+               " OR bug.status = 'fixed' AND old.reduced"
+               " FROM bugs old, bugs bug WHERE old.id = ?1 AND bug.id = ?2",
+               "ii", from, into))
     return;
   int64_t original = EXECUTE(store, "SELECT duplicate_of FROM bugs WHERE id = ?", "i", from);
-  if (original)
-    store_mark(store, into, STATUS_DUPLICATE, NULL, original);
+  if (original && !store_mark(store, into, STATUS_DUPLICATE, NULL, original))
+    return;
   EXECUTE(store,
-          "UPDATE bugs SET status = old.status, link = iif(old.link = '', bugs.link, old.link)"
-          " FROM bugs old WHERE bugs.id = ?2 AND old.id = ?1"
-          " AND old.status IN ('known', 'reported', 'invalid')",
+          "UPDATE bugs SET status = old.status FROM bugs old WHERE bugs.id = ?2 AND old.id = ?1",
+          "ii", from, into);
+  EXECUTE(store, "REPLACE INTO marks SELECT ?2, made, cause, follows FROM marks WHERE bug = ?1",
           "ii", from, into);
 }
 
-static void fold(Store *store, int64_t from, int64_t into) {
+void store_fold(Store *store, int64_t from, int64_t into) {
   carry_marks(store, from, into);
   static const char *const steps[] = {
-      "INSERT INTO hits SELECT cheap_signature, campaign, ?2, 0, hits FROM hits WHERE bug = ?1"
-      " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits",
+      "INSERT INTO hits SELECT cheap_signature, campaign, ?2, reductions, hits FROM hits WHERE bug "
+      "= ?1"
+      " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits, reductions = reductions + "
+      "excluded.reductions",
+      "DELETE FROM cases WHERE bug = ?1 AND (reduced_ir IS NULL OR reduced_ir IN (SELECT "
+      "reduced_ir FROM cases WHERE bug = ?2))",
+      "UPDATE cases SET bug = ?2 WHERE bug = ?1",
+      "UPDATE origins SET bug = ?2 WHERE bug = ?1",
+      "UPDATE folds SET bug = ?2 WHERE bug = ?1",
       "DELETE FROM hits WHERE bug = ?1 AND bug != ?2",
       "UPDATE bugs SET first_seen = min(bugs.first_seen, old.first_seen),"
       " last_seen = max(bugs.last_seen, old.last_seen),"
@@ -188,17 +221,20 @@ static void fold(Store *store, int64_t from, int64_t into) {
   };
   for (size_t i = 0; i < COUNT_OF(steps); i++)
     EXECUTE(store, steps[i], "ii", from, into);
+  store_trim_cases(store, into);
 }
 
 // The row's other cases go, since they may have other causes.
 static void settle(Store *store, int64_t provisional, const BugName *name) {
   EXECUTE(store, "DELETE FROM cases WHERE bug = ?", "i", provisional);
-  int64_t bug = find_row(store, name->signature, true);
-  if (bug)
-    fold(store, provisional, bug);
-  else
-    EXECUTE(store, "UPDATE bugs SET reduced = 1, signature = ?, pass = ?, title = ? WHERE id = ?",
-            "ttti", name->signature, name->pass, name->title, provisional);
+  int64_t bug = store_find_row(store, name->signature, true);
+  if (bug) {
+    store_fold(store, provisional, bug);
+    return;
+  }
+  EXECUTE(store, "UPDATE bugs SET reduced = 1, signature = ?, pass = ?, title = ? WHERE id = ?",
+          "ttti", name->signature, name->pass, name->title, provisional);
+  store_add_origin(store, provisional);
 }
 
 int64_t store_add_reduced(Store *store, const StoredCase *found, const BugName *name) {
@@ -208,7 +244,7 @@ int64_t store_add_reduced(Store *store, const StoredCase *found, const BugName *
   if (bug) {
     set_reduced_form(store, found->id, &found->reduced);
   } else {
-    int64_t provisional = find_row(store, found->cheap_signature, false);
+    int64_t provisional = store_find_row(store, found->cheap_signature, false);
     if (provisional)
       settle(store, provisional, name);
     bug = open_row(store, name, true, found->campaign);

@@ -14,6 +14,7 @@ const Command command_fuzz = {
     .name = "fuzz",
     .operands = "",
     .summary = "Run a campaign on generated programs, and store the bugs that it finds.",
-    .options = CAMPAIGN_OPTIONS | OPTION(FAIL_ON) | MISSED_OPTIONS | OPTION(JSON),
+    .options = CAMPAIGN_OPTIONS | OPTION(SHARD) | OPTION(RETEST) | OPTION(FAIL_ON) |
+               MISSED_OPTIONS | OPTION(JSON),
     .run = fuzz,
 };

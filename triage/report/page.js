@@ -11,6 +11,7 @@ const COLUMNS = [
   { key: "status", name: "Status", style: "word minor" },
 ];
 const FACETS = ["pass", "verdict", "status"];
+const NEWS = { "new": "found", "came-back": "came back", "now-fixed": "fixed" };
 
 function linkOrText(link) {
   return /^https?:\/\//i.test(link) ? element("a", { href: link, rel: "noreferrer" }, link) : link;
@@ -21,7 +22,7 @@ function details(bug) {
     element("p", {}, bug.detail),
     element("p", { class: "quiet" },
       `Status: ${bug.status}`, bug.duplicate_of ? ` of bug ${bug.duplicate_of}` : null,
-      bug.link ? [", ", linkOrText(bug.link)] : null,
+      bug.link ? bug.link.split(/ (?=https?:)/i).flatMap((link) => [", ", linkOrText(link)]) : null,
       `. Seen from ${bug.first_seen} to ${bug.last_seen} UTC, with ${bug.compiler}.`),
     bug.remark ? element("p", {}, element("strong", {}, bug.remark)) : null,
     bug.witness ? [element("h3", {}, "Witness"), element("pre", {}, bug.witness)] : null,
@@ -39,11 +40,13 @@ function setOpen(entry, open) {
 function makeEntry(bug) {
   const panel = element("tr", { class: "details", id: `details-${bug.id}`, hidden: "" });
   const toggle = element("button", { type: "button", "aria-expanded": false, "aria-controls": panel.id },
-    bug.title, bug.reduced ? null : element("span", { class: "quiet" }, " (unreduced)"));
+    bug.title, bug.reduced ? null : element("span", { class: "quiet" }, " (unreduced)"),
+    bug.news ? element("strong", {}, ` (${NEWS[bug.news]} in the last run)`) : null);
   const content = (key) => (key === "title" ? toggle : key === "hits" ? formatCount(bug.hits) : String(bug[key]));
   const row = element("tr", { id: `bug-${bug.id}`, "data-verdict": bug.verdict },
     COLUMNS.map((column) => element("td", { class: column.style }, content(column.key))));
-  const text = [bug.verdict, bug.pass, bug.title, bug.status, bug.link, bug.detail, bug.witness, bug.before];
+  const text = [bug.verdict, bug.pass, bug.title, bug.status, bug.link, bug.detail, bug.witness, bug.before,
+    bug.news ? `${NEWS[bug.news]} in the last run` : ""];
   const entry = { bug, row, panel, toggle, text: text.join("\n").toLowerCase() };
   toggle.addEventListener("click", () => setOpen(entry, panel.hidden));
   return entry;

@@ -53,7 +53,8 @@ static void put_case(const ReportSetup *setup, const Bug *bug, const StoredCase 
   text_free(&after);
 }
 
-static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *found, Text *out) {
+static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *found, News news,
+                    Text *out) {
   json_open(out, NULL, '{');
   json_number(out, "id", (uint64_t)bug->id);
   json_string(out, "verdict", verdict_name(bug->verdict));
@@ -63,6 +64,7 @@ static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *
   json_number(out, "hits", bug->hits);
   json_number(out, "ops", bug->ops);
   json_string(out, "status", bug_status_name(bug->status));
+  json_string(out, "news", news ? news_name(news) : NULL);
   json_string(out, "link", bug->link);
   json_number(out, "duplicate_of", (uint64_t)bug->duplicate_of);
   json_string(out, "first_seen", bug->first_seen);
@@ -74,6 +76,7 @@ static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *
 static size_t put_bugs(Store *store, Arena *arena, const ReportSetup *setup, Text *out) {
   size_t count, written = 0;
   const Bug *bugs = store_list_bugs(store, arena, &count);
+  int64_t since = store_campaign_before(store, 0); // after a first night, everything would be news
   json_open(out, "bugs", '[');
   for (size_t i = 0; i < count; i++) {
     size_t case_count;
@@ -81,7 +84,7 @@ static size_t put_bugs(Store *store, Arena *arena, const ReportSetup *setup, Tex
     // A running campaign may have folded the row into another meanwhile.
     if (!case_count)
       continue;
-    put_bug(setup, &bugs[i], cases, out);
+    put_bug(setup, &bugs[i], cases, since ? store_news(store, bugs[i].id, since) : NEWS_NONE, out);
     written++;
   }
   json_close(out, ']');

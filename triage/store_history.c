@@ -1,0 +1,100 @@
+// What happens to bugs from night to night: news, retests and new names.
+#include "triage/database.h"
+
+const char *news_name(News news) {
+  static const char *const names[NEWS_COUNT] = {"", "new", "came-back", "now-fixed"};
+  return names[news];
+}
+
+News store_news(Store *store, int64_t bug, int64_t since) {
+  return (News)EXECUTE(
+      store,
+      "SELECT CASE WHEN status = 'fixed' THEN iif(cause = 'now-fixed' AND follows >= ?2, ?5, 0)"
+      " WHEN opened_by > ?2 AND cause IS NOT 'came-back'"
+      "  AND NOT EXISTS (SELECT 1 FROM hits WHERE hits.bug = ?1 AND campaign <= ?2) THEN ?3"
+      " WHEN cause = 'came-back' AND follows >= ?2 THEN"
+      "  iif((SELECT min(campaign) FROM hits WHERE hits.bug = ?1) > ?2, ?3, ?4)"
+      " WHEN opened_by > ?2 THEN ?4 END FROM bugs LEFT JOIN marks ON bug = id WHERE id = ?1",
+      "iiiii", bug, since, (int64_t)NEWS_NEW, (int64_t)NEWS_CAME_BACK, (int64_t)NEWS_NOW_FIXED);
+}
+
+int64_t store_campaign_before(Store *store, int64_t campaign) {
+  return EXECUTE(store,
+                 "SELECT follows FROM lineage WHERE campaign = iif(?1, ?1, " NEWEST_CAMPAIGN ")",
+                 "i", campaign);
+}
+
+bool store_has_campaign(Store *store, int64_t campaign) {
+  return EXECUTE(store, "SELECT 1 FROM campaigns WHERE id = ?", "i", campaign);
+}
+
+bool store_has_seed(Store *store, uint64_t seed) {
+  return EXECUTE(store, "SELECT 1 FROM campaigns WHERE seed = ?", "i", seed);
+}
+
+// "A day" is less than 24 hours, or a nightly job that starts a minute early would skip its retest.
+bool store_retest_is_due(Store *store, int64_t bug, const char *stamp) {
+  return !EXECUTE(store,
+                  "SELECT stamp = ?2 AND made > datetime('now', '-20 hours') FROM"
+                  " (SELECT made, stamp FROM retests WHERE bug = ?1 UNION ALL"
+                  "  SELECT started, stamp FROM bugs JOIN campaigns ON campaigns.id = opened_by"
+                  "  JOIN lineage ON campaign = opened_by WHERE bugs.id = ?1)"
+                  " ORDER BY made DESC LIMIT 1",
+                  "it", bug, stamp);
+}
+
+void store_note_retest(Store *store, int64_t bug, const char *stamp) {
+  EXECUTE(store, "REPLACE INTO retests SELECT id, " NOW ", ? FROM bugs WHERE id = ?", "ti", stamp,
+          bug);
+}
+
+void store_note_change(Store *store, int64_t bug, News news, int64_t campaign) {
+  bool is_back = news == NEWS_CAME_BACK;
+  store_begin(store);
+  int64_t follows = campaign ? store_campaign_before(store, campaign)
+                             : EXECUTE(store, "SELECT " NEWEST_CAMPAIGN, "");
+  EXECUTE(store, "UPDATE bugs SET status = ?1, opened_by = iif(?2, ?2, opened_by) WHERE id = ?3",
+          "tii", bug_status_name(is_back ? STATUS_NEW : STATUS_FIXED), is_back ? campaign : 0, bug);
+  EXECUTE(store, "REPLACE INTO marks SELECT id, " NOW ", ?, ? FROM bugs WHERE id = ?", "tii",
+          news_name(news), follows, bug);
+  store_commit(store);
+}
+
+void store_rename(Store *store, const Renaming *renamings, size_t count) {
+  store_begin(store);
+  for (size_t i = 0; i < count; i++) // no signature lacks a bar
+    EXECUTE(store, "UPDATE bugs SET signature = id WHERE id = ?", "i", renamings[i].bug);
+  for (size_t i = 0; i < count; i++) {
+    int64_t bug = renamings[i].bug;
+    const BugName *name = &renamings[i].name;
+    int64_t holder = store_find_row(store, name->signature, true);
+    if (!holder)
+      EXECUTE(store, "UPDATE bugs SET signature = ?, pass = ?, title = ? WHERE id = ?", "ttti",
+              name->signature, name->pass, name->title, bug);
+    else if (holder != bug && EXECUTE(store, "SELECT 1 FROM bugs WHERE id = ?", "i", bug))
+      store_fold(store, bug, holder);
+  }
+  store_commit(store);
+}
+
+int64_t store_split(Store *store, int64_t case_id, const BugName *name) {
+  store_begin(store);
+  int64_t bug = 0;
+  int64_t from = EXECUTE(
+      store, "SELECT bug FROM cases WHERE id != ?1 AND bug = (SELECT bug FROM cases WHERE id = ?1)",
+      "i", case_id);
+  if (from && !store_find_row(store, name->signature, true)) {
+    bug = EXECUTE(store,
+                  "INSERT INTO bugs SELECT NULL, 1, ?, ?, ?, status, link, duplicate_of, opened_by,"
+                  " first_seen, last_seen FROM bugs WHERE id = ? RETURNING id",
+                  "ttti", name->signature, name->pass, name->title, from);
+    store_add_origin(store, bug);
+    EXECUTE(store, "UPDATE cases SET bug = ? WHERE id = ?", "ii", bug, case_id);
+    EXECUTE(store, "INSERT INTO marks SELECT ?, made, cause, follows FROM marks WHERE bug = ?",
+            "ii", bug, from);
+    EXECUTE(store, "INSERT INTO retests SELECT ?, made, stamp FROM retests WHERE bug = ?", "ii",
+            bug, from);
+  }
+  store_commit(store);
+  return bug;
+}
