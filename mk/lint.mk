@@ -6,9 +6,9 @@ SHELL_SCRIPTS := .ci/run $(call files_in,scripts ci tests tools,*.sh)
 PYTHON_FILES := $(call files_in,scripts ci tests tools,*.py)
 JS_FILES := $(call files_in,$(CODE_FOLDERS),*.js)
 
-.PHONY: lint lint-js lint-format lint-tidy lint-shell lint-python lint-layers format
+.PHONY: lint lint-workflows lint-js lint-format lint-tidy lint-shell lint-python lint-layers format
 
-lint: lint-format lint-layers lint-shell lint-python lint-js lint-tidy ## run every linter
+lint: lint-format lint-layers lint-shell lint-workflows lint-python lint-js lint-tidy ## run every linter
 
 format: ## reformat the C and C++ code
 	$(Q)$(CLANG_FORMAT) -i $(FORMATTED)
@@ -24,6 +24,10 @@ lint-layers:
 lint-shell:
 	$(call say,LINT,shell)
 	$(Q)shellcheck --external-sources $(SHELL_SCRIPTS)
+
+lint-workflows:
+	$(call say,LINT,workflows)
+	$(Q)scripts/actionlint.sh '$(abspath $(BUILD))/actionlint' $(wildcard ci/github/*.yml)
 
 # lit hands its config file the names `config` and `lit_config`.
 lint-python:
