@@ -3,6 +3,8 @@
 #include "harness/engines/engine.h"
 #include "harness/intake.h"
 #include "harness/steering.h"
+#include "harness/tool/baseline.h"
+#include "harness/tool/tool.h"
 #include "support/clock.h"
 
 #include <signal.h>
@@ -14,7 +16,7 @@ enum {
 };
 // In seconds. The grace is for the cases in hand when the campaign is told to stop.
 static const double save_period = 1, advice_period = 0.2, grace = 2;
-static const double least_triage = 3, most_triage = 30;
+static const double least_triage = 3, most_triage = 30, tool_triage = 45;
 
 typedef struct {
   const Plan *plan;
@@ -87,6 +89,8 @@ static void save(Campaign *campaign, bool finished) {
 
 // How long the provisional rows and the replays that are left at the end may take.
 static double triage_seconds(const Plan *plan) {
+  if (tool_chosen())
+    return tool_triage;
   double seconds = schedule_is_fixed(plan) ? most_triage : plan->seconds / 10;
   return seconds < least_triage ? least_triage : seconds > most_triage ? most_triage : seconds;
 }
@@ -134,9 +138,10 @@ static bool staff_workers(Campaign *campaign) {
     Process *process = &campaign->workers[i].process;
     if (late)
       process_kill(process);
-    if (!process->pid && cases_left && !congested)
+    bool has_cases = cases_left || (!board->stop && worker_has_claim(&campaign->workers[i]));
+    if (!process->pid && has_cases && !congested)
       worker_start(&campaign->workers[i]);
-    busy |= process->pid != 0;
+    busy |= has_cases || process->pid != 0;
     campaign->polled[i] =
         (struct pollfd){.fd = process->pid && !congested ? process->socket : -1, .events = POLLIN};
   }
@@ -203,7 +208,12 @@ static CampaignCounts finish(Campaign *campaign) {
   if (campaign->engines)
     engines_destroy(campaign->engines, &campaign->ledger.engines);
   CampaignCounts counts = count(campaign);
+  bool json = campaign->workshop.console->json; // whose last line is the summary
+  if (json && !interrupted)
+    baseline_report(&campaign->workshop);
   console_summary(campaign->workshop.console, &counts, &campaign->ledger, interrupted);
+  if (!json && !interrupted)
+    baseline_report(&campaign->workshop);
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
     worker_destroy(&campaign->workers[i]);
   free(campaign->workers);

@@ -1,5 +1,7 @@
 #include "harness/file_jobs.h"
 
+#include "harness/tool/baseline.h"
+
 #include <string.h>
 
 enum { ISOLATED_FUNCTIONS = 200 };
@@ -112,6 +114,7 @@ static void run_sections(Sandbox *sandbox, Job job, const Document *document, bo
     sandbox_run(sandbox, &job, &part);
     if (reply_pass_failure(&part) && !part.outcomes.items[0].function.length)
       try_functions_alone(sandbox, job, &part);
+    baseline_compare(sandbox, &job, &part);
     pipeline_is_bad = part.mistake == MISTAKE_PIPELINE;
     file_reply_add(whole, &part, document, i, names_pipeline ? job.pipeline : NULL);
   }

@@ -1,5 +1,6 @@
 #include "harness/findings.h"
 
+#include "harness/tool/baseline.h"
 #include "passes/registry.h"
 #include "support/ir.h"
 #include "support/json.h"
@@ -61,6 +62,10 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
   if (outcome->verdict == VERDICT_OK)
     fputs(outcome->changed ? " (changed)" : " (unchanged)", stream);
   fprintf(stream, "%s%s\n", outcome->detail.length ? ": " : "", text_string(&outcome->detail));
+  Text comparison = {0};
+  baseline_put_text(outcome, &comparison);
+  findings_print_indented(text_string(&comparison), stream);
+  text_free(&comparison);
   findings_print_indented(text_string(&outcome->witness), stream);
   if (passes_is_own(text_string(&outcome->pass)))
     fprintf(stream, "  %s is slotsmith's own pass, not MLIR's\n", text_string(&outcome->pass));
@@ -88,6 +93,7 @@ static void print_json(const char *path, const Outcome *outcome) {
   for (size_t i = 0; i < outcome->never_run.count; i++)
     json_number(&line, NULL, outcome->never_run.items[i]);
   json_close(&line, ']');
+  baseline_put_json(outcome, &line);
   json_print_line(&line);
 }
 

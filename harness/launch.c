@@ -37,6 +37,9 @@ Plan launch_plan(const Options *options) {
     plan.seconds = DEFAULT_SECONDS;
   if (options->corpus && plan.engine == ENGINE_NATIVE)
     die_bad_input("--corpus is for --engine libfuzzer or afl; the native engine keeps none");
+  if (options->tool.path && plan.engine != ENGINE_NATIVE)
+    die_bad_input(
+        "--opt needs --engine native: the others are guided by the linked MLIR's coverage");
   plan.options.search = false; // it would cost a hundred times the rest of a case
   if (!plan.options.inputs)
     plan.options.inputs = CAMPAIGN_INPUTS;

@@ -210,7 +210,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_MISSED] = {"missed", NULL, parse_switch, FIELD(missed),
     "also report missed promotions, which never change the exit status", 0, 0},
   [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_tool, FIELD(baseline),
-    "a promotion is also missed when this mlir-opt leaves fewer accesses", 0, 0},
+    "say whether this mlir-opt fails too, and where it leaves fewer accesses", 0, 0},
   [OPTION_OPT] = {"opt", "TOOL", parse_tool, FIELD(tool.path),
     "run the passes in this tool like mlir-opt, not in the linked MLIR", 0, 0},
   [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_tool_argument, FIELD(tool),

@@ -3,12 +3,12 @@
 #include "triage/signature.h"
 
 #define OUTCOME_TEXTS(outcome)                                                                     \
-  {&(outcome)->function, &(outcome)->pass,    &(outcome)->detail,                                  \
-   &(outcome)->witness,  &(outcome)->symptom, &(outcome)->pipeline}
+  {&(outcome)->function, &(outcome)->pass,     &(outcome)->detail,         &(outcome)->witness,    \
+   &(outcome)->symptom,  &(outcome)->pipeline, &(outcome)->baseline.detail}
 
 void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->verdict = verdict;
-  outcome->changed = outcome->pass_failed = false;
+  outcome->changed = outcome->pass_failed = outcome->baseline.is_known = false;
   outcome->never_run.count = outcome->section = outcome->blemishes = 0;
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)

@@ -21,6 +21,12 @@ typedef struct {
   // For a file in several sections or with several pipelines; else 0 and empty.
   unsigned section; // its first line
   Text pipeline;
+  // What the baseline tool makes of a finding's case.
+  struct {
+    bool is_known;
+    Verdict verdict;
+    Text detail;
+  } baseline;
 } Outcome;
 
 void outcome_reset(Outcome *outcome, Verdict verdict);

@@ -250,6 +250,13 @@ void pipeline_check_or_die(MlirContext context, const char *source) {
   arena_free(&arena);
 }
 
+bool pipeline_equal(const Pipeline *first, const Pipeline *second) {
+  for (size_t i = 0; i < first->count && i < second->count; i++)
+    if (first->steps[i].key != second->steps[i].key)
+      return false;
+  return first->count == second->count;
+}
+
 Pipeline pipeline_slice(const Pipeline *pipeline, size_t first, size_t count) {
   return pipeline_of(count ? pipeline->steps + first : NULL, count);
 }

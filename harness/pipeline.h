@@ -35,6 +35,7 @@ Pipeline pipeline_parse_or_die(MlirContext context, Arena *arena, const char *so
 const char *pipeline_refusal(const Pipeline *pipeline);
 // Ends the process unless the pipeline is right, and the compiler under test has its passes.
 void pipeline_check_or_die(MlirContext context, const char *source);
+bool pipeline_equal(const Pipeline *first, const Pipeline *second);
 Pipeline pipeline_slice(const Pipeline *pipeline, size_t first, size_t count);
 // Appends "builtin.module(...)", as mlir-opt takes it.
 void pipeline_print(const Pipeline *pipeline, Text *out);

@@ -91,13 +91,6 @@ void replay_check_wishes(const Wishes *wishes, uint64_t profiles) {
   check_names(wishes->disable, wishes->enable, profiles);
 }
 
-static bool have_same_steps(const Pipeline *first, const Pipeline *second) {
-  for (size_t i = 0; i < first->count && i < second->count; i++)
-    if (first->steps[i].key != second->steps[i].key)
-      return false;
-  return first->count == second->count;
-}
-
 static bool find_pipeline(MlirContext context, unsigned profile, const char *source,
                           unsigned *index) {
   Arena arena = {0};
@@ -106,7 +99,7 @@ static bool find_pipeline(MlirContext context, unsigned profile, const char *sou
   bool found = false;
   for (unsigned i = 0; !found && i < profile_pipeline_count(profile); i++) {
     found = pipeline_parse(context, &arena, profile_pipeline(profile, i), &listed, &error) &&
-            have_same_steps(&wanted, &listed);
+            pipeline_equal(&wanted, &listed);
     *index = found ? i : 0;
   }
   text_free(&error);

@@ -186,3 +186,12 @@ void sandbox_run(Sandbox *sandbox, const Job *job, Reply *reply) {
   while (!sandbox_collect(sandbox, reply))
     continue;
 }
+
+void sandbox_run_in(Sandbox *sandbox, const Tool *tool, const Job *job, Reply *reply) {
+  const Tool *usual = sandbox->tool;
+  process_kill(&sandbox->worker);
+  sandbox->tool = tool;
+  sandbox_run(sandbox, job, reply);
+  sandbox->tool = usual;
+  process_kill(&sandbox->worker);
+}

@@ -28,6 +28,8 @@ void sandbox_destroy(Sandbox *sandbox);
 
 // Blocks until the reply is complete.
 void sandbox_run(Sandbox *sandbox, const Job *job, Reply *reply);
+// The same in a worker of its own, which runs the passes in this tool.
+void sandbox_run_in(Sandbox *sandbox, const Tool *tool, const Job *job, Reply *reply);
 
 // The same without blocking: submit, then collect whenever the descriptor is readable, until that
 // returns true. One job at a time. The descriptor may change with each call, and is -1 when idle.

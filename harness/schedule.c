@@ -1,5 +1,6 @@
 #include "harness/schedule.h"
 
+#include "harness/tool/probe.h"
 #include "support/hash.h"
 
 // A program's seed fits a double, so that it stays exact in any JSON or SQL reader.
@@ -11,18 +12,21 @@ static void add_pipeline(Schedule *schedule, MlirContext context, const char *so
   LIST_PUSH(schedule->pipelines, (ScheduledPipeline){source, pipeline});
 }
 
-static double weight_in(unsigned profile, unsigned index, PipelineSet set) {
-  return profile_pipeline_set(profile, index) == set ? profile_pipeline_weight(profile, index) : 0;
+static double weight_in(Probe *probe, unsigned profile, unsigned index, PipelineSet set) {
+  bool is_wanted = profile_pipeline_set(profile, index) == set &&
+                   probe_accepts_pipeline(probe, profile_pipeline(profile, index));
+  return is_wanted ? profile_pipeline_weight(profile, index) : 0;
 }
 
-static void add_set(Schedule *schedule, MlirContext context, Recipe recipe, PipelineSet set) {
+static void add_set(Schedule *schedule, MlirContext context, Probe *probe, Recipe recipe,
+                    PipelineSet set) {
   unsigned profile = recipe.profile, count = profile_pipeline_count(profile);
   double total = 0;
   for (unsigned i = 0; i < count; i++)
-    total += weight_in(profile, i, set);
+    total += weight_in(probe, profile, i, set);
   recipe.forces_pipeline = true;
   for (recipe.pipeline = 0; recipe.pipeline < count; recipe.pipeline++) {
-    double weight = weight_in(profile, recipe.pipeline, set);
+    double weight = weight_in(probe, profile, recipe.pipeline, set);
     if (weight == 0)
       continue;
     LIST_PUSH(schedule->arms, (Arm){recipe, weight / total});
@@ -30,17 +34,19 @@ static void add_set(Schedule *schedule, MlirContext context, Recipe recipe, Pipe
   }
 }
 
-static void add_profile(Schedule *schedule, MlirContext context, unsigned profile) {
+static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, unsigned profile) {
   const Plan *plan = schedule->plan;
   if (!profile_is_available(profile))
     die_bad_input("profile %s needs a dialect that this build lacks", profile_name(profile));
   size_t before = schedule->arms.count;
   Recipe recipe = replay_recipe(context, &plan->wishes, profile);
+  if (!probe_fit_recipe(probe, &recipe))
+    return;
   if (plan->wishes.pipeline)
     LIST_PUSH(schedule->arms, (Arm){recipe, 1});
   for (unsigned set = 0; !plan->wishes.pipeline && set < PIPELINE_SET_COUNT; set++)
     if (plan->sets >> set & 1)
-      add_set(schedule, context, recipe, (PipelineSet)set);
+      add_set(schedule, context, probe, recipe, (PipelineSet)set);
   if (schedule->arms.count == before)
     return;
   for (unsigned turns = plan->turns ? plan->turns[profile] : 1; turns > 0; turns--)
@@ -56,9 +62,13 @@ Schedule schedule_create(MlirContext context, const Plan *plan) {
   for (unsigned profile = 0; !plan->profiles && profile < profile_count(); profile++)
     profiles |= (uint64_t)profile_is_available(profile) << profile;
   replay_check_wishes(&plan->wishes, profiles);
+  Probe probe = probe_begin(context, plan->options.baseline);
   for (unsigned profile = 0; profile < profile_count(); profile++)
     if (profiles >> profile & 1)
-      add_profile(&schedule, context, profile);
+      add_profile(&schedule, context, &probe, profile);
+  probe_end(&probe);
+  if (!schedule.arms.count && tool_chosen())
+    die_bad_input("no profile and pipeline is left that %s can run", tool_chosen()->path);
   if (!schedule.arms.count)
     die_bad_input("the chosen profiles have no pipeline in that set; see 'slotsmith features'");
   Recipe *recipes = ARENA_NEW(&schedule.arena, Recipe, schedule.arms.count);

@@ -1,10 +1,16 @@
 #include "harness/sifter.h"
 
 #include "harness/reduction.h"
+#include "harness/tool/tool.h"
 #include "support/clock.h"
 #include "support/process.h"
 
-enum { REDUCTION_SECONDS = 10, WORKERS_A_REDUCER = 3, FREQUENT_ONE_IN = 3 };
+enum {
+  REDUCTION_SECONDS = 10,
+  TOOL_REDUCTION_SECONDS = 30,
+  WORKERS_A_REDUCER = 3,
+  FREQUENT_ONE_IN = 3
+};
 enum { OVERDUE_SECONDS = 60 }; // a reduction that overruns its limit by this much is stuck
 
 // One reduction. It is free while `lead` is null.
@@ -112,7 +118,8 @@ static void reduce(int socket, void *argument) {
                               .options = replay_judge_options(&found->settings),
                               .limits = replay_limits(&found->settings),
                               .jobs = 1,
-                              .seconds = REDUCTION_SECONDS};
+                              .seconds =
+                                  tool_chosen() ? TOOL_REDUCTION_SECONDS : REDUCTION_SECONDS};
   replay_seek_missed(found, sieve->workshop->schedule->plan->options.baseline, &request.options);
   Limits first = schedule_first_limits(sieve->workshop->schedule->plan);
   if (first.cpu_seconds < request.limits.cpu_seconds)

@@ -1,6 +1,9 @@
 #include "harness/worker.h"
 
 #include "harness/feedback/feedback.h"
+#include "harness/leftovers.h"
+#include "harness/missed.h"
+#include "harness/tool/batch.h"
 #include "support/clock.h"
 #include "triage/signature.h"
 
@@ -9,6 +12,8 @@
 
 // Bounds how long a heap that a pass has silently damaged stays in use.
 enum { RECYCLE_CASES = 20000 };
+// Against the clock, the cases of a claim share one arm, and should take about a second.
+enum { TIMED_CLAIM = 192 };
 // An arm keeps a worker this long, which keeps its passes in the processor's caches.
 static const double turn_seconds = 0.01;
 
@@ -20,6 +25,7 @@ typedef struct {
   Judge *judge;
   Feedback feedback;
   Outcome outcome;
+  const char *notice; // why an `ok` case was not compared with the baseline tool; else empty
 } Bench;
 
 void incident_free(Incident *incident) {
@@ -49,7 +55,8 @@ static void judge_generated(Bench *bench, const Generated *generated, bool expla
   options.explain = explain;
   judge_case(bench->judge, mlirModuleGetOperation(generated->module),
              schedule_pipeline(schedule, generated), GENERATED_ENTRY, &options, &bench->outcome);
-  if (bench->outcome.verdict == VERDICT_INVALID_IR)
+  bench->notice = judge_notice(bench->judge);
+  if (bench->outcome.verdict == VERDICT_INVALID_IR && !tool_chosen())
     return;
   watch_enter(&bench->desk->watch, PHASE_DESTROY);
   mlirModuleDestroy(generated->module);
@@ -64,7 +71,8 @@ static void examine_failure(Bench *bench, Text *key) {
     mlirModuleDestroy(generated.module);
     return;
   }
-  if (bench->outcome.verdict == VERDICT_MISCOMPILE || !bench->outcome.pass.length)
+  bool is_traced = tool_chosen() != NULL; // a tool's failure comes from a traced run of its own
+  if (!is_traced && (bench->outcome.verdict == VERDICT_MISCOMPILE || !bench->outcome.pass.length))
     judge_generated(bench, &generated, true);
   else
     mlirModuleDestroy(generated.module);
@@ -77,7 +85,7 @@ static void report(Bench *bench) {
   if (verdict_is_failure(incident.verdict))
     examine_failure(bench, &incident.key);
   else if (incident.verdict == VERDICT_OK)
-    signature_generalize(judge_notice(bench->judge), &incident.key);
+    signature_generalize(bench->notice, &incident.key);
   else
     signature_generalize(text_string(&bench->outcome.detail), &incident.key);
   watch_enter(&bench->desk->watch, PHASE_IDLE);
@@ -94,6 +102,8 @@ static void report(Bench *bench) {
 // Reading the monotonic clock takes no system call.
 static size_t take_turn(const Worker *worker) {
   Desk *desk = worker->desk;
+  if (schedule_is_fixed(worker->schedule->plan))
+    return 0;
   double now = clock_seconds();
   if (desk->started && now - desk->since < turn_seconds)
     return desk->trial.arm;
@@ -103,12 +113,12 @@ static size_t take_turn(const Worker *worker) {
   return effort_pick_arm(worker->board->arms, worker->schedule->arms.count);
 }
 
-static Generated begin_case(Bench *bench, uint64_t number) {
+// A fixed schedule has its own arm for each number.
+static Generated begin_case(Bench *bench, uint64_t number, size_t turn) {
   const Schedule *schedule = bench->worker->schedule;
   Desk *desk = bench->desk;
   Trial *trial = &desk->trial;
-  size_t arm = schedule_is_fixed(schedule->plan) ? schedule_fixed_arm(schedule, number)
-                                                 : take_turn(bench->worker);
+  size_t arm = schedule_is_fixed(schedule->plan) ? schedule_fixed_arm(schedule, number) : turn;
   ArmEffort *effort = &bench->worker->board->arms[arm];
   *trial = (Trial){.number = number, .arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
   bool is_control;
@@ -138,22 +148,28 @@ static Generated begin_input(Bench *bench) {
   return generated;
 }
 
-// False when the heap can no longer be trusted.
-static bool run_case(Bench *bench, uint64_t number) {
+static void account(Bench *bench) {
   Desk *desk = bench->desk;
-  Mailbox *mailbox = bench->worker->mailbox;
-  Generated generated = mailbox ? begin_input(bench) : begin_case(bench, number);
-  judge_generated(bench, &generated, false);
   Verdict verdict = bench->outcome.verdict;
-  if (mailbox)
-    feedback_end(&bench->feedback, bench->judge, &bench->outcome, &mailbox->signals);
   if (!verdict_is_failure(verdict)) {
     desk->verdicts[verdict]++;
     desk->changed += bench->outcome.changed;
     desk->in_case = false;
   }
-  if (verdict != VERDICT_OK || *judge_notice(bench->judge))
+  if (verdict != VERDICT_OK || *bench->notice)
     report(bench);
+}
+
+// False when the heap can no longer be trusted.
+static bool run_case(Bench *bench, uint64_t number) {
+  Mailbox *mailbox = bench->worker->mailbox;
+  Generated generated =
+      mailbox ? begin_input(bench) : begin_case(bench, number, take_turn(bench->worker));
+  judge_generated(bench, &generated, false);
+  Verdict verdict = bench->outcome.verdict;
+  if (mailbox)
+    feedback_end(&bench->feedback, bench->judge, &bench->outcome, &mailbox->signals);
+  account(bench);
   if (mailbox)
     mailbox_answer(mailbox);
   return verdict != VERDICT_INVALID_IR && bench->outcome.verdict != VERDICT_INVALID_IR;
@@ -167,6 +183,134 @@ static bool has_work(const Worker *worker) {
   return false;
 }
 
+bool worker_has_claim(const Worker *worker) {
+  const Claim *claim = &worker->desk->claim;
+  for (size_t i = 0; i < claim->count; i++)
+    if (claim->is_open[i])
+      return true;
+  return false;
+}
+
+// A fixed schedule mixes the pipelines, each of which needs a process, so its claims are larger.
+static void claim_cases(const Worker *worker) {
+  const Plan *plan = worker->schedule->plan;
+  Claim *claim = &worker->desk->claim;
+  uint64_t most = schedule_is_fixed(plan) ? CLAIM_LIMIT : TIMED_CLAIM;
+  uint64_t rounds = (plan->cases + most * plan->jobs - 1) / (most * plan->jobs);
+  claim->count = rounds ? (plan->cases + rounds * plan->jobs - 1) / (rounds * plan->jobs) : most;
+  claim->first = atomic_fetch_add(&worker->board->next_case, claim->count);
+  for (size_t i = 0; i < claim->count; i++)
+    claim->is_open[i] = !plan->cases || claim->first + i < plan->cases;
+}
+
+typedef struct {
+  Trial trial;
+  Generated generated;
+  MlirModule output; // from the batch; may be null
+} Claimed;
+
+static size_t count_accesses(MlirModule module) {
+  Arena arena = {0};
+  Leftovers leftovers = {0};
+  leftovers_survey(mlirModuleGetOperation(module), NULL, &arena, &leftovers);
+  size_t accesses = 0;
+  for (size_t i = 0; i < leftovers.count; i++)
+    accesses += leftovers.items[i].accesses;
+  LIST_FREE(leftovers);
+  arena_free(&arena);
+  return accesses;
+}
+
+// Consumes the baseline's output, which may be null.
+static bool baseline_does_better(Bench *bench, MlirModule output, MlirModule rival) {
+  if (mlirModuleIsNull(rival)) {
+    bench->notice = MISSED_NO_BASELINE ": it gives no output that can be read";
+    return false;
+  }
+  bool is_better = count_accesses(rival) < count_accesses(output);
+  mlirModuleDestroy(rival);
+  return is_better;
+}
+
+// True when the batch's output settles the case, which it never does as a failure.
+static bool judge_batched(Bench *bench, const Claimed *claimed, const Batch *rivals, size_t index) {
+  const Schedule *schedule = bench->worker->schedule;
+  JudgeOptions options = schedule->plan->options;
+  options.missed = options.explain = false;
+  bench->notice = "";
+  judge_begin(bench->judge, mlirModuleGetOperation(claimed->generated.module),
+              schedule_pipeline(schedule, &claimed->generated), &options);
+  if (!judge_accept_output(bench->judge, mlirModuleGetOperation(claimed->output), &bench->outcome))
+    return false;
+  judge_function(bench->judge, GENERATED_ENTRY, &bench->outcome);
+  if (bench->outcome.verdict != VERDICT_OK || !options.baseline)
+    return !verdict_is_failure(bench->outcome.verdict);
+  return !baseline_does_better(bench, claimed->output,
+                               batch_output(rivals, index, bench->worker->context));
+}
+
+static void finish_claimed(Bench *bench, Claimed *claimed, const Batch *batch, const Batch *rivals,
+                           size_t index) {
+  Desk *desk = bench->desk;
+  desk->trial = claimed->trial;
+  desk->claim.is_open[claimed->trial.number - desk->claim.first] = false;
+  desk->in_case = true;
+  watch_enter(&desk->watch, PHASE_PARSE);
+  claimed->output = batch_output(batch, index, bench->worker->context);
+  bool has_output = !mlirModuleIsNull(claimed->output);
+  if (has_output && judge_batched(bench, claimed, rivals, index))
+    mlirModuleDestroy(claimed->generated.module);
+  else
+    judge_generated(bench, &claimed->generated, true);
+  if (has_output)
+    mlirModuleDestroy(claimed->output);
+  account(bench);
+}
+
+// A case is closed while it is in hand, so one that kills the worker is reported and not retaken.
+static void run_claim(Bench *bench) {
+  const Worker *worker = bench->worker;
+  const JudgeOptions *options = &worker->schedule->plan->options;
+  Desk *desk = bench->desk;
+  Claimed *claimed = xcalloc(desk->claim.count, sizeof *claimed), *next = claimed;
+  Batch batch = {0}, rivals = {0};
+  size_t turn = take_turn(worker);
+  for (size_t i = 0; i < desk->claim.count; i++) {
+    if (!desk->claim.is_open[i])
+      continue;
+    desk->claim.is_open[i] = false;
+    next->generated = begin_case(bench, desk->claim.first + i, turn);
+    next->trial = desk->trial;
+    MlirOperation module = mlirModuleGetOperation(next->generated.module);
+    const Pipeline *pipeline = schedule_pipeline(worker->schedule, &next++->generated);
+    batch_add(&batch, module, pipeline);
+    if (options->baseline)
+      batch_add(&rivals, module, pipeline);
+    desk->in_case = false;
+    desk->claim.is_open[i] = true;
+  }
+  watch_enter(&desk->watch, PHASE_IDLE);
+  if (!options->missed || options->baseline) // else each case needs runs of its own anyway
+    batch_run(&batch, tool_chosen(), desk->watch.limits);
+  batch_run(&rivals, &(Tool){.path = options->baseline}, desk->watch.limits);
+  for (size_t i = 0; i < batch.count; i++)
+    finish_claimed(bench, &claimed[i], &batch, &rivals, i);
+  batch_free(&batch);
+  batch_free(&rivals);
+  free(claimed);
+}
+
+static _Noreturn void work_through_tool(Bench *bench) {
+  const Worker *worker = bench->worker;
+  while (!worker->board->stop && (worker_has_claim(worker) || has_work(worker)) &&
+         bench->desk->watch.peak_megabytes <= RECYCLE_MEGABYTES) {
+    if (!worker_has_claim(worker))
+      claim_cases(worker);
+    run_claim(bench);
+  }
+  _exit(EXIT_CLEAN);
+}
+
 static void work(int socket, void *argument) {
   const Worker *worker = argument;
   Watch *watch = &worker->desk->watch;
@@ -177,6 +321,8 @@ static void work(int socket, void *argument) {
                  .generator = generator_create(worker->context),
                  .judge = judge_create(worker->context, watch)};
   const Plan *plan = worker->schedule->plan;
+  if (tool_chosen())
+    work_through_tool(&bench);
   if (worker->mailbox)
     mailbox_join_core(worker->mailbox);
   if (plan->blocks)

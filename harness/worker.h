@@ -27,12 +27,21 @@ typedef struct {
   bool is_control;     // no advice touched it, and its arm counted its features
 } Trial;
 
+// The cases that a worker has taken, to put them through a tool together.
+enum { CLAIM_LIMIT = 1024 };
+typedef struct {
+  uint64_t first;
+  size_t count;
+  volatile bool is_open[CLAIM_LIMIT]; // should the worker die, the next one takes these up
+} Claim;
+
 // Shared by the supervisor and one worker after another.
 typedef struct {
   Watch watch;
   volatile bool started; // the present worker has come to its first case
   volatile bool in_case; // the case in hand is not yet counted or reported
   Trial trial;
+  Claim claim;
   // Since when the trial's arm has had this desk; 0 at first. It outlasts a worker, so an arm pays
   // for its crashes and hangs, and for the next worker's start.
   double since;
@@ -65,6 +74,9 @@ Worker worker_create(MlirContext context, const Schedule *schedule, Board *board
 void worker_destroy(Worker *worker);
 // Forks the process, which ends when the cases do, when it is told to, or to be replaced.
 void worker_start(Worker *worker);
+// Whether cases that it took are still to be done, so that it must be started even if the board has
+// no more.
+bool worker_has_claim(const Worker *worker);
 // Call when the process's socket is readable. Reaps the process if it has ended. True when there is
 // an incident, which may be that end.
 bool worker_collect(Worker *worker, Autopsy *autopsy, Incident *incident);

@@ -77,7 +77,8 @@ static void hear(Sweep *sweep, Worker *worker) {
 static bool staff(const Plan *plan, const Board *board, Worker *workers, struct pollfd *polled) {
   bool busy = false;
   for (unsigned i = 0; i < plan->jobs; i++) {
-    if (!workers[i].process.pid && board->next_case < plan->cases)
+    if (!workers[i].process.pid &&
+        (board->next_case < plan->cases || worker_has_claim(&workers[i])))
       worker_start(&workers[i]);
     busy |= workers[i].process.pid != 0;
     polled[i] = (struct pollfd){.fd = workers[i].process.pid ? workers[i].process.socket : -1,

@@ -108,7 +108,8 @@ void tool_greet_or_die(Tool *tool, Limits limits) {
 const char *tool_refusal(const Tool *tool, const char *pipeline) {
   static Map answers;
   MapValue *answer =
-      map_slot(&answers, hash_combine(pointer_key(tool), hash_bytes(pipeline, strlen(pipeline))));
+      map_slot(&answers, hash_combine(hash_combine(pointer_key(tool->path), tool->argument_count),
+                                      hash_bytes(pipeline, strlen(pipeline))));
   if (!answer->pointer) {
     StockRun run = {0};
     Text why = {0};
