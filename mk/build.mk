@@ -53,6 +53,10 @@ $1/libslotsmith.a: $(CHOICE_STAMPS) $(SHIMS) $(LIBRARY_SOURCES:%.c=$1/%.o) $(LLV
 	@rm -f $$@
 	$(Q)$(AR) rcs $$@ $$(filter %.o,$$^)
 
+# The assembler reads these, so neither the compiler's list of prerequisites nor ccache knows them.
+$1/triage/report/report.o: $(wildcard $(addprefix triage/report/*.,html css js))
+$1/triage/report/report.o: export CCACHE_DISABLE := 1
+
 $1/passes/%.o: INSTRUMENT := $(SANITIZER_COVERAGE)
 $1/slotsmith: $1/harness/main.o $(COVERAGE_HOOKS:%=$1/%) $1/libslotsmith.a
 $1/bench: $(BENCH_SOURCES:%.c=$1/%.o) $1/libslotsmith.a

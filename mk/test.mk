@@ -8,6 +8,10 @@ export ASAN_OPTIONS ?= exitcode=86:detect_leaks=1:allocator_may_return_null=1:sy
 export UBSAN_OPTIONS ?= exitcode=86:print_stacktrace=1
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
+# An installed LLVM may lack FileCheck, `not` and `count`; those of another will do.
+TEST_TOOLS_DIR = $(dir $(realpath $(firstword $(wildcard $(LLVM_BINDIR)/FileCheck) \
+  $(shell command -v FileCheck-22 || command -v FileCheck))))
+
 PLAIN_RUNS := $(UNIT_SOURCES:%.c=$(BUILD)/%.run) $(BUILD)/lit.run
 ASAN_RUNS := $(PLAIN_RUNS:$(BUILD)/%=$(BUILD)/asan/%)
 
@@ -23,4 +27,4 @@ $(filter-out %/lit.run,$(PLAIN_RUNS) $(ASAN_RUNS)): %.run: %
 
 $(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck
 	$(call say,LIT,$<)
-	$(Q)$(LIT) $(LIT_FLAGS) --param build='$(abspath $*)' --param llvm_bindir='$(LLVM_BINDIR)' tests/lit
+	$(Q)PATH="$$PATH:$(TEST_TOOLS_DIR)" $(LIT) $(LIT_FLAGS) --param build='$(abspath $*)' --param llvm_bindir='$(LLVM_BINDIR)' tests/lit

@@ -55,7 +55,7 @@ typedef struct {
   int64_t integer;
   double real; // if that number is a float
 } Tweak;
-enum { TWEAK_ALL = INT32_MAX, TWEAK_NULL, MAX_TWEAKS = 12 };
+enum { TWEAK_ALL = INT32_MAX - 1, TWEAK_NULL, MAX_TWEAKS = 12 };
 
 // Decides every argument and every buffer's contents. Copyable, and a zeroed one is the first.
 typedef struct {

@@ -5,19 +5,16 @@
 
 #include <inttypes.h>
 
-#pragma clang diagnostic ignored "-Wc23-extensions"
-static const char markup[] = {
-#embed "page.html" suffix(, 0)
-};
-static const char style[] = {
-#embed "page.css" suffix(, 0)
-};
-static const char script[] = {
-#embed "dom.js" suffix(, )
-#embed "listing.js" suffix(, )
-#embed "plots.js" suffix(, )
-#embed "page.js" suffix(, 0)
-};
+// The assembler includes the files, since only the newest compilers have #embed.
+#define FILE_TEXT(name) ".incbin \"triage/report/" name "\"\n"
+#define EMBED(symbol, files)                                                                       \
+  __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection");                    \
+  extern const char symbol[] __attribute__((visibility("hidden")))
+
+EMBED(report_markup, FILE_TEXT("page.html"));
+EMBED(report_style, FILE_TEXT("page.css"));
+EMBED(report_script,
+      FILE_TEXT("dom.js") FILE_TEXT("listing.js") FILE_TEXT("plots.js") FILE_TEXT("page.js"));
 
 static void put_command(const ReportSetup *setup, const Bug *bug, const CaseForm *form, Text *out) {
   Text command = {0}, database = {0};
@@ -163,9 +160,9 @@ size_t report_put_page(Store *store, const ReportSetup *setup, Text *out) {
               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
               "<title>slotsmith report</title>\n<style>\n%s</style>\n%s"
               "<script id=\"data\" type=\"application/json\">",
-              style, markup);
+              report_style, report_markup);
   put_inert_json(text_string(&data), out);
-  text_printf(out, "</script>\n<script>\n\"use strict\";\n%s</script>\n</html>\n", script);
+  text_printf(out, "</script>\n<script>\n\"use strict\";\n%s</script>\n</html>\n", report_script);
   text_free(&data);
   arena_free(&arena);
   return count;
