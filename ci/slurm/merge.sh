@@ -6,10 +6,23 @@ set -euo pipefail
 shopt -s nullglob
 slotsmith=${SLOTSMITH:-slotsmith} results=(shards/"$1"-*.db)
 
-"$slotsmith" merge "${results[@]}"
-"$slotsmith" bugs --since last | tee news.txt
-"$slotsmith" report -o report.html --force
-rm -- "${results[@]}"
+# As in shard.sh, SQLite sees only copies on this node.
+folder=$PWD scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+if ((${#results[@]})); then
+  cp --parents "${results[@]}" "$scratch/"
+  [[ ! -e slotsmith.db ]] || cp slotsmith.db "$scratch/"
+  cd "$scratch"
+  "$slotsmith" merge "${results[@]}"
+  cp slotsmith.db "$folder/slotsmith.db.part"
+  mv "$folder/slotsmith.db.part" "$folder/slotsmith.db"
+  "$slotsmith" bugs --since last | tee "$folder/news.txt"
+  "$slotsmith" report -o "$folder/report.html"
+  cd "$folder"
+  rm -- "${results[@]}"
+else
+  rm -f news.txt
+fi
 if ((${#results[@]} != $2)); then
   echo "only ${#results[@]} of $2 shards left a database; see logs/$1-*.log" | tee -a news.txt >&2
   exit 1
