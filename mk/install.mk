@@ -30,8 +30,8 @@ dist: ## pack the sources into build/slotsmith-VERSION.tar.gz
 	$(call say,TAR,$(BUILD)/$(DIST_NAME).tar.gz)
 	@mkdir -p $(BUILD)
 	$(Q)tar --create --gzip --file $(BUILD)/$(DIST_NAME).tar.gz --sort=name --owner=0 --group=0 \
-	  --numeric-owner --mode=go=u-w --exclude=__pycache__ --exclude='*.db' --exclude='*.db[-.]*' \
+	  --numeric-owner --mode=go=u-w --exclude=__pycache__ \
 	  --transform='flags=rh;s|^|$(DIST_NAME)/|' $(DIST_CONTENT)
 
 check-install: dist ## install from the tarball and from a clone, and fuzz as an ordinary user
-	+$(Q)tools/check_install.sh $(BUILD)/$(DIST_NAME).tar.gz
+	$(Q)tools/check_install.sh $(BUILD)/$(DIST_NAME).tar.gz

@@ -30,6 +30,9 @@ linker_flag() {
     echo "--ld-path=$linker"
   elif command -v ld.lld >/dev/null; then
     echo -fuse-ld=lld
+  elif [[ $("$compiler" -dumpmachine) == x86_64-* ]]; then
+    # GNU ld 2.40 relaxes a push from the GOT, as newer assemblers mark it, into a call.
+    echo -Wl,--no-relax
   fi
 }
 

@@ -3,6 +3,7 @@
 # runs a campaign with each engine from another folder: as `nobody` when started by root.
 # Usage: check_install.sh TARBALL     from the root of the sources
 set -euo pipefail
+unset MAKEFLAGS MAKELEVEL # the variables of make's command line are in the environment too
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
