@@ -1,19 +1,18 @@
 #include "harness/retest.h"
 
 #include "harness/compiler.h"
+#include "harness/heap.h"
 #include "harness/missed.h"
 #include "harness/replay.h"
 #include "harness/sandbox.h"
 #include "harness/source.h"
-#include "support/hash.h"
 #include "triage/fingerprint.h"
 
 #include <inttypes.h>
-#include <malloc.h>
 #include <string.h>
 
 // A use after free strikes or not by what the heap holds, so a crash gets several tries.
-enum { CRASH_TRIES = 8, JITTER_BLOCKS = 256, JITTER_BYTES = 512 };
+enum { CRASH_TRIES = 8 };
 
 typedef enum { TODAY_PASSES, TODAY_NOT_JUDGED, TODAY_FAILS } Today; // the worst case decides
 
@@ -49,18 +48,10 @@ static void note(Retest *retest, Today today, const char *label, const Text *det
   text_printf(&retest->detail, "%s: %s", label, text_string(detail));
 }
 
-// Forks of one process start from one heap, so each try after the first shuffles it, and has
-// freed memory overwritten.
 static void run_on_heap(Sandbox *sandbox, const Job *job, unsigned try, Reply *reply) {
-  void *blocks[JITTER_BLOCKS] = {0};
-  Rng rng = {try};
-  for (size_t i = 0; try && i < JITTER_BLOCKS; i++)
-    blocks[i] = xmalloc(1 + rng_below(&rng, JITTER_BYTES));
-  mallopt(M_PERTURB, try % 2 ? (int)try : 0);
+  Heap heap = heap_shuffle(try);
   sandbox_run(sandbox, job, reply);
-  mallopt(M_PERTURB, 0);
-  for (size_t i = 0; i < JITTER_BLOCKS; i++)
-    free(blocks[i]);
+  heap_restore(&heap);
 }
 
 static void judge_form(Retest *retest, const StoredCase *found, const CaseForm *form, unsigned try,

@@ -111,7 +111,7 @@ static Print print_of_failure(Verdict verdict, const char *pass, const char *sym
     return (Print){symptom, telling_ingredients(pass, all)};
   // Any region will do to put two accesses in the order that frees one too soon.
   if (says(symptom, "is corrupt") || says(symptom, "no named frame") ||
-      says(symptom, "null operand"))
+      says(symptom, "null operand") || says(symptom, "operand is unlinked"))
     return (Print){"the output is corrupt, or the pass dies",
                    telling_ingredients(pass, all & ~any_control & ~HAS(OTHER_NAME))};
   if (says(symptom, "does not narrow") || says(symptom, "integer width of"))

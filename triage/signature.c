@@ -117,7 +117,8 @@ static void put_frames(const char *const *frames, size_t frame_count, Text *out)
 void signature_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out) {
   Text error = {0};
   signature_fatal_error(log, &error);
-  if (error.length)
+  // A garbage size may end in a failed allocation or in a fault, but at the same place.
+  if (error.length && !strstr(text_string(&error), "out of memory"))
     signature_of_diagnostic(text_string(&error), out);
   else
     put_frames(frames, frame_count, out);

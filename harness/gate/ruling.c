@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { TRIES = 8, REDUCTION_SECONDS = 20, EXAMINED_AFTER_RED = 8 };
+enum { TRIES = 8, REDUCTION_SECONDS = 20, EXAMINED_AFTER_RED = 6 };
 enum { LEAST_JUDGED_PERCENT = 50, LEAST_PERCENT_OF_BASELINE = 95 };
 
 typedef struct {
@@ -128,6 +128,8 @@ static void reduce(Suite *suite, const Failure *failure, Regression *regression)
     request.pipeline = pipeline_in_source(&suite->arena, regression->original);
     request.function = GENERATED_ENTRY;
   }
+  if (failure->verdict == VERDICT_HANG)
+    request.limits = schedule_first_limits(&suite->plan);
   regression->reduction = reduction_run(&request);
   text_free(&request.source);
 }
@@ -168,12 +170,15 @@ static void examine(Court *court, const Failure *failure) {
   regression_free(&regression);
 }
 
-// While the gate is green every new failure is examined. Once it is red, only new kinds are.
-static void find_regressions(Court *court, const Census *today) {
+// While the gate is green every new failure is examined. Once it is red, only new kinds are, and no
+// hang, which takes the whole limit each time.
+static void find_regressions(Court *court, const Census *today, bool hangs) {
   Ruling *ruling = &court->ruling;
   for (size_t i = 0; i < today->failures.count; i++) {
     const Failure *failure = &today->failures.items[i];
-    bool has_enough = ruling->regressions.count == SHOWN_REGRESSIONS ||
+    if ((failure->verdict == VERDICT_HANG) != hangs)
+      continue;
+    bool has_enough = hangs || ruling->regressions.count == SHOWN_REGRESSIONS ||
                       court->examined_after_red == EXAMINED_AFTER_RED;
     if (census_find(court->baseline, failure))
       ruling->known++;
@@ -216,7 +221,8 @@ const char *ruling_shortfall(Suite *suite, const Census *baseline, const Census 
 Ruling ruling_make(Suite *suite, const Census *baseline, const Census *today,
                    const Census *unjudged) {
   Court court = {.suite = suite, .baseline = baseline};
-  find_regressions(&court, today);
+  find_regressions(&court, today, false);
+  find_regressions(&court, today, true);
   for (size_t i = 0; i < baseline->failures.count; i++) {
     const Failure *failure = &baseline->failures.items[i];
     if (!failure->sometimes && !census_find(today, failure) && !census_find(unjudged, failure))

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_SEED = 1, DEFAULT_CASES = 70000, SAMPLED_CASES = 2000 };
+enum { DEFAULT_SEED = 1, DEFAULT_CASES = 70000, TOOL_CASES = 7000, SAMPLED_CASES = 2000 };
 
 // So that each profile takes about as long as the others. One that is not listed gets one turn.
 static const unsigned *share_turns(Arena *arena) {
@@ -47,7 +47,7 @@ void suite_open(Suite *suite, MlirContext context, const Options *options) {
   if (!(options->given & OPTION(SEED)))
     suite->plan.seed = DEFAULT_SEED;
   if (!(options->given & OPTION(CASES)))
-    suite->plan.cases = DEFAULT_CASES;
+    suite->plan.cases = options->tool.path ? TOOL_CASES : DEFAULT_CASES;
   suite->schedule = schedule_create(context, &suite->plan);
   // With paths, the user's files take the place of the shipped ones.
   if (!options->operand_count) {

@@ -58,6 +58,9 @@ TEST(the_last_fatal_error_outranks_the_frames) {
   signature_of_crash("LLVM ERROR: old\nx.cpp:9: f: Assertion `n < 4' failed.\nbye\n", frames,
                      COUNT_OF(frames), &symptom);
   assert_text_and_free(&symptom, "Assertion `n < N' failed.");
+  signature_of_crash("LLVM ERROR: out of memory\n", frames, COUNT_OF(frames), &symptom);
+  assert_true(string_starts_with(text_string(&symptom), "in mlir::LLVM::StoreOp::getStored"));
+  text_free(&symptom);
 }
 
 TEST(crash_and_invalid_ir_are_one_class) {
