@@ -8,6 +8,8 @@
 // Each case lies in a module of this name and its index, so that it stays as it is.
 #define WRAPPER "module @slotsmith_case_"
 #define INPUT_PLACE "<stdin>:"
+// Beyond this, running the others again after a failure costs more than the starts that are saved.
+enum { CASES_A_PROCESS = 96 };
 static const double seconds_a_case = 0.01;
 
 typedef struct {
@@ -166,7 +168,7 @@ void batch_run(Batch *batch, const Tool *tool, Limits limits) {
       continue;
     const Pipeline *pipeline = batch->items[first].pipeline;
     size_t count = 0;
-    for (size_t i = first; i < batch->count; i++) {
+    for (size_t i = first; i < batch->count && count < CASES_A_PROCESS; i++) {
       if (!pipeline_equal(batch->items[i].pipeline, pipeline))
         continue;
       is_taken[i] = true;

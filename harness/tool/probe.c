@@ -6,6 +6,8 @@
 #include <string.h>
 
 enum { BARE_PROGRAMS = 3, FULL_PROGRAMS = 12, PROGRAMS_A_FEATURE = 2 };
+// A tool that has misread something gets more programs, since some ops are rare.
+enum { CLOSER_LOOK = 3 };
 enum { SMALL_OPS = 40, LARGE_OPS = 150, ROUNDS = 3 };
 
 typedef LIST(Recipe) Recipes;
@@ -86,7 +88,7 @@ static FeatureSet blame_features(const Probe *probe, unsigned profile, FeatureSe
   Recipes recipes = {0};
   for (unsigned i = 0; i < profile_feature_count(profile); i++)
     if (suspects >> i & 1)
-      add_programs(&recipes, profile, (FeatureSet)1 << i, SMALL_OPS, PROGRAMS_A_FEATURE, round);
+      add_programs(&recipes, profile, (FeatureSet)1 << i, round ? LARGE_OPS : SMALL_OPS, PROGRAMS_A_FEATURE, round);
   keep_misread(probe, &recipes);
   FeatureSet guilty = 0;
   for (size_t i = 0; i < recipes.count; i++)
@@ -101,7 +103,7 @@ static bool find_lacking(const Probe *probe, const Recipe *recipe, FeatureSet *l
     FeatureSet left = ~(recipe->forced_off | *lacking);
     Recipes recipes = {0};
     add_programs(&recipes, recipe->profile, 0, SMALL_OPS, BARE_PROGRAMS, round);
-    add_programs(&recipes, recipe->profile, left, LARGE_OPS, FULL_PROGRAMS, round);
+    add_programs(&recipes, recipe->profile, left, LARGE_OPS, FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
     keep_misread(probe, &recipes);
     size_t misread = recipes.count, bare = 0;
     for (size_t i = 0; i < misread; i++)

@@ -152,8 +152,7 @@ static bool has_crashed(const StockRun *run) {
 }
 
 // Requires a tool that reads the input, and fails with the passes.
-static void describe_failure(const Remote *remote, const char *pipeline, Outcome *failure) {
-  const StockRun *run = &remote->run;
+static void describe_failure(const StockRun *run, bool is_invalid, Outcome *failure) {
   if (run->end == STOCK_TIMED_OUT) {
     outcome_reset(failure, VERDICT_HANG);
     stock_describe(run, &failure->detail);
@@ -163,14 +162,25 @@ static void describe_failure(const Remote *remote, const char *pipeline, Outcome
     stock_describe(run, &failure->detail);
     describe_crash(text_string(&run->errors), failure);
   } else {
-    // What fails only under the verifier left invalid IR, which may not even print.
-    StockRun unverified = {0};
-    bool is_invalid =
-        run_tool(remote, pipeline, "--verify-each=false", &unverified) || has_crashed(&unverified);
     outcome_reset(failure, is_invalid ? VERDICT_INVALID_IR : VERDICT_DECLINED);
     describe_diagnostic(text_string(&run->errors), failure);
-    stock_free(&unverified);
   }
+}
+
+// Requires a run that failed.
+static void explain_failure(const Remote *remote, const char *pipeline, Outcome *failure) {
+  StockRun again = {0};
+  // What fails only under the verifier left invalid IR, which may not even print.
+  bool gave_error = remote->run.end == STOCK_FAILED && !has_crashed(&remote->run);
+  bool ends_unverified = gave_error && run_tool(remote, pipeline, "--verify-each=false", &again);
+  bool is_invalid = ends_unverified || has_crashed(&again);
+  if (ends_unverified || run_tool(remote, TOOL_NO_PASSES, NULL, &again)) {
+    describe_failure(&remote->run, is_invalid, failure);
+  } else {
+    text_puts(&failure->detail, "the tool cannot read the input: with no pass, ");
+    stock_describe(&again, &failure->detail);
+  }
+  stock_free(&again);
 }
 
 // The usual form changes least between versions, but MLIR cannot read back all that it prints so.
@@ -195,15 +205,7 @@ static Attempt attempt(Remote *remote, const char *pipeline, MlirOperation modul
     stock_describe(&remote->run, &failure->detail);
     return ATTEMPT_FAILED;
   }
-  StockRun control = {0};
-  bool reads = run_tool(remote, TOOL_NO_PASSES, NULL, &control);
-  if (reads) {
-    describe_failure(remote, pipeline, failure);
-  } else {
-    text_puts(&failure->detail, "the tool cannot read the input: with no pass, ");
-    stock_describe(&control, &failure->detail);
-  }
-  stock_free(&control);
+  explain_failure(remote, pipeline, failure);
   return ATTEMPT_FAILED;
 }
 

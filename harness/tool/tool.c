@@ -1,5 +1,6 @@
 #include "harness/tool/tool.h"
 
+#include "harness/tool/layout.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -83,11 +84,21 @@ static bool run_with(const Tool *tool, const char *const *flags, const char *las
 
 bool tool_run(const Tool *tool, const char *pipeline, const char *const *flags, const Text *source,
               Limits limits, StockRun *run) {
+  static Map old_tools; // by path, whether one has refused a layout
   Text flag = {0};
   text_printf(&flag, "--pass-pipeline=%s", pipeline);
-  bool done = run_with(tool, flags, text_string(&flag), source, limits, run);
+  MapValue *is_old = map_slot(&old_tools, pointer_key(tool->path));
+  if (!is_old->number || !source)
+    run_with(tool, flags, text_string(&flag), source, limits, run);
+  if (source && (is_old->number || layout_was_refused(run))) {
+    Text respelled = {0};
+    is_old->number = true;
+    layout_spell_old(text_string(source), &respelled);
+    run_with(tool, flags, text_string(&flag), &respelled, limits, run);
+    text_free(&respelled);
+  }
   text_free(&flag);
-  return done;
+  return run->end == STOCK_DONE;
 }
 
 void tool_greet_or_die(Tool *tool, Limits limits) {

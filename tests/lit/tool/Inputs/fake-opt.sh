@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# mlir-opt with a flaw, named by the first argument. It strikes only when a pass is asked for.
+flaw=$1
+shift
+if [[ $* == *'builtin.module()'* || $* == *--version* ]]; then
+  [[ $flaw == misreads || $flaw == lacks-memref ]] || exec mlir-opt "$@"
+fi
+case $flaw in
+sleeps) exec sleep 1000 ;;
+spins) while :; do :; done ;;
+floods) exec yes ;;
+babbles) printf 'module \1\2 <<<\n' ;;
+is-silent) ;;
+crashes) kill -SEGV $$ ;;
+declines) echo 'x.mlir:1:1: error: not today' >&2 && exit 1 ;;
+misreads | miscompiles) mlir-opt "$@" | sed 's/constant 7 /constant 8 /' ;;
+lacks-memref) sed 's/memref\./unheard_of./' | mlir-opt "$@" ;;
+renames) exec mlir-opt "${@//my-promoter/mem2reg}" ;;
+dislikes-loops)
+  input=$(cat)
+  [[ $input != *scf.for* ]] || { echo 'error: a loop' >&2 && exit 1; }
+  exec mlir-opt "$@" <<<"$input"
+  ;;
+litters | litters-and-sleeps)
+  setsid sleep 1000 &
+  echo $! >>"$LITTER"
+  [[ $flaw == litters ]] || exec sleep 1000
+  exec mlir-opt "$@"
+  ;;
+esac
