@@ -88,7 +88,8 @@ static FeatureSet blame_features(const Probe *probe, unsigned profile, FeatureSe
   Recipes recipes = {0};
   for (unsigned i = 0; i < profile_feature_count(profile); i++)
     if (suspects >> i & 1)
-      add_programs(&recipes, profile, (FeatureSet)1 << i, round ? LARGE_OPS : SMALL_OPS, PROGRAMS_A_FEATURE, round);
+      add_programs(&recipes, profile, (FeatureSet)1 << i, round ? LARGE_OPS : SMALL_OPS,
+                   PROGRAMS_A_FEATURE, round);
   keep_misread(probe, &recipes);
   FeatureSet guilty = 0;
   for (size_t i = 0; i < recipes.count; i++)
@@ -103,7 +104,8 @@ static bool find_lacking(const Probe *probe, const Recipe *recipe, FeatureSet *l
     FeatureSet left = ~(recipe->forced_off | *lacking);
     Recipes recipes = {0};
     add_programs(&recipes, recipe->profile, 0, SMALL_OPS, BARE_PROGRAMS, round);
-    add_programs(&recipes, recipe->profile, left, LARGE_OPS, FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
+    add_programs(&recipes, recipe->profile, left, LARGE_OPS,
+                 FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
     keep_misread(probe, &recipes);
     size_t misread = recipes.count, bare = 0;
     for (size_t i = 0; i < misread; i++)

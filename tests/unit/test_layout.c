@@ -4,12 +4,14 @@
 
 TEST(entries_are_spelt_out_and_late_ones_dropped) {
   Text old = {0};
-  layout_spell_old("a = #dlti.dl_spec<\"dlti.legal_int_widths\" = array<i32: 8, 16>, "
-                   "!llvm.ptr<270> = dense<32> : vector<4xi64>, \"dlti.endianness\" = \"big\">, b = 1",
-                   &old);
-  assert_string_equal(text_string(&old),
-                      "a = #dlti.dl_spec<#dlti.dl_entry<!llvm.ptr<270> , dense<32> : vector<4xi64>>, "
-                      "#dlti.dl_entry<\"dlti.endianness\" , \"big\">>, b = 1");
+  layout_spell_old(
+      "a = #dlti.dl_spec<\"dlti.legal_int_widths\" = array<i32: 8, 16>, "
+      "!llvm.ptr<270> = dense<32> : vector<4xi64>, \"dlti.endianness\" = \"big\">, b = 1",
+      &old);
+  assert_string_equal(
+      text_string(&old),
+      "a = #dlti.dl_spec<#dlti.dl_entry<!llvm.ptr<270> , dense<32> : vector<4xi64>>, "
+      "#dlti.dl_entry<\"dlti.endianness\" , \"big\">>, b = 1");
   text_free(&old);
 }
 

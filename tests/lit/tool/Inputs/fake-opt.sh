@@ -16,9 +16,9 @@ declines) echo 'x.mlir:1:1: error: not today' >&2 && exit 1 ;;
 misreads | miscompiles) mlir-opt "$@" | sed 's/constant 7 /constant 8 /' ;;
 lacks-memref) sed 's/memref\./unheard_of./' | mlir-opt "$@" ;;
 renames) exec mlir-opt "${@//my-promoter/mem2reg}" ;;
-dislikes-loops)
+dislikes-bytes)
   input=$(cat)
-  [[ $input != *scf.for* ]] || { echo 'error: a loop' >&2 && exit 1; }
+  [[ $input != *'xi8>'* ]] || { echo 'error: a buffer of bytes' >&2 && exit 1; }
   exec mlir-opt "$@" <<<"$input"
   ;;
 litters | litters-and-sleeps)
