@@ -8,6 +8,7 @@
 enum {
   PATIENCE = 1000,           // the target never ends once it takes this many times the steps
   MIN_TARGET_FUEL = 1000000, // a pass may add work that does not grow with the source's
+  TRACED_PATIENCE = 4, MIN_TRACED_FUEL = 10000, // the runs part long before the target counts as endless
   MAX_FUEL_FACTOR = 20,      // over the source's limit, whatever the patience
 };
 
@@ -69,6 +70,8 @@ static Verdict run_target(Trial *trial) {
   Oracle *oracle = trial->oracle;
   Bits patience = (Bits)trial->source_steps * PATIENCE, limit = (Bits)trial->fuel * MAX_FUEL_FACTOR;
   patience = patience < MIN_TARGET_FUEL ? MIN_TARGET_FUEL : patience;
+  if (trial->tracers)
+    patience = (Bits)trial->source_steps * TRACED_PATIENCE + MIN_TRACED_FUEL;
   limit = limit < MIN_TARGET_FUEL ? MIN_TARGET_FUEL : limit > INT64_MAX ? INT64_MAX : limit;
   observe_begin_target(&oracle->observer, &oracle->source, &oracle->target);
   prepare(trial, &oracle->target, trial->after, (uint64_t)(patience < limit ? patience : limit));

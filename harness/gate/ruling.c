@@ -84,16 +84,18 @@ static bool fails_on_heap(Suite *suite, const Failure *failure, unsigned heap,
   return fails;
 }
 
-typedef enum { FAILS_NEVER, FAILS_SOMETIMES, FAILS_ALWAYS } Frequency;
+typedef enum { TRIED_UNCONFIRMED, TRIED_EXCUSED, TRIED_GUILTY } Tried;
 
-static Frequency try_afresh(Suite *suite, const Failure *failure, Regression *regression) {
+static Tried try_afresh(const Court *court, const Failure *failure, Regression *regression) {
   unsigned tries = failure->verdict == VERDICT_HANG ? 1 : TRIES, failed = 0;
   for (unsigned heap = 0; heap < tries; heap++) {
-    failed += fails_on_heap(suite, failure, heap, regression);
+    failed += fails_on_heap(court->suite, failure, heap, regression);
+    if (failed && !census_has_intermittent(court->baseline, text_string(&regression->outcome.pass)))
+      return TRIED_GUILTY;
     if (failed && failed <= heap)
-      return FAILS_SOMETIMES;
+      return TRIED_EXCUSED;
   }
-  return failed ? FAILS_ALWAYS : FAILS_NEVER;
+  return failed ? TRIED_GUILTY : TRIED_UNCONFIRMED;
 }
 
 static void load_file_case(Suite *suite, const Regression *regression, ReductionRequest *request) {
@@ -152,11 +154,10 @@ static void examine(Court *court, const Failure *failure) {
   else
     generate(suite, failure, &regression);
   court->examined_after_red += ruling->regressions.count > 0;
-  Frequency frequency = try_afresh(suite, failure, &regression);
-  if (frequency == FAILS_NEVER) {
+  Tried tried = try_afresh(court, failure, &regression);
+  if (tried == TRIED_UNCONFIRMED) {
     ruling->unconfirmed++;
-  } else if (frequency == FAILS_SOMETIMES &&
-             census_has_intermittent(court->baseline, text_string(&regression.outcome.pass))) {
+  } else if (tried == TRIED_EXCUSED) {
     LIST_PUSH(ruling->intermittent, failure);
   } else {
     reduce(suite, failure, &regression);
