@@ -59,7 +59,15 @@ check_leftovers() {
   done
 }
 
+needs_absent_flang() {
+  grep -qF 'fir.' "$file" && [[ $("$slotsmith" opt "$file" 2>&1) == *"built without flang"* ]]
+}
+
 for file in "${files[@]}"; do
+  if needs_absent_flang; then
+    echo "$file: skipped, since this build cannot read FIR"
+    continue
+  fi
   check_verdict
   check_result
   check_leftovers

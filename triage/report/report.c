@@ -9,7 +9,7 @@
 #define FILE_TEXT(name) ".incbin \"triage/report/" name "\"\n"
 #define EMBED(symbol, files)                                                                       \
   __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection");                    \
-  extern const char symbol[] __attribute__((visibility("hidden")))
+  extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED(report_markup, FILE_TEXT("page.html"));
 EMBED(report_style, FILE_TEXT("page.css"));
