@@ -60,7 +60,7 @@ check_leftovers() {
 }
 
 needs_absent_flang() {
-  grep -qF 'fir.' "$file" && [[ $("$slotsmith" opt "$file" 2>&1) == *"built without flang"* ]]
+  grep -qF 'fir.' "$file" && [[ $("$slotsmith" run "$file" 2>&1) == *"built without flang"* ]]
 }
 
 for file in "${files[@]}"; do
