@@ -13,7 +13,7 @@
 // Bounds how long a heap that a pass has silently damaged stays in use.
 enum { RECYCLE_CASES = 20000 };
 // Against the clock, the cases of a claim share one arm, and should take about a second.
-enum { TIMED_CLAIM = 192 };
+enum { TIMED_CLAIM = 96 };
 // An arm keeps a worker this long, which keeps its passes in the processor's caches.
 static const double turn_seconds = 0.01;
 

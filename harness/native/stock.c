@@ -12,6 +12,7 @@
 
 enum {
   NOT_FOUND = 127, // a shell's status
+  SHELL_SIGNAL_BASE = 128,
   OUTPUT_LIMIT = 1 << 30,
   MEGABYTES = 6 << 10, // stops a pass that allocates without end before it takes the machine down
   QUOTED_BYTES = 300,
@@ -115,6 +116,14 @@ const char *stock_opt_for(const Text *source, const char *pipeline) {
                 memmem(text_string(source), source->length, "\0fir", sizeof "\0fir") ||
                 strstr(pipeline, "fir-");
   return is_fir ? "fir-opt" : "mlir-opt";
+}
+
+// A wrapper script turns a signal into a status, and a sanitizer exits with 1.
+bool stock_has_crashed(const StockRun *run) {
+  const char *log = text_string(&run->errors);
+  return run->end == STOCK_DIED ||
+         (run->end == STOCK_FAILED && (run->code > SHELL_SIGNAL_BASE ||
+                                       strstr(log, "LLVM ERROR: ") || strstr(log, "Sanitizer: ")));
 }
 
 bool stock_lacks_pass(const StockRun *run) {

@@ -32,6 +32,7 @@ bool stock_run_within(const char *const *words, const Text *input, KeeperLimits 
 void stock_describe(const StockRun *run, Text *out);
 // "fir-opt" or "mlir-opt".
 const char *stock_opt_for(const Text *source, const char *pipeline);
+bool stock_has_crashed(const StockRun *run);
 // Whether such a tool failed because it has no pass of that name.
 bool stock_lacks_pass(const StockRun *run);
 // Likewise, or because of a pass's options or place.

@@ -116,10 +116,14 @@ static void suspect_by_trace(const char *trace, Member *members, size_t count) {
     members[i].is_suspect |= members[i].index == last;
 }
 
+static bool was_cut_off(const StockRun *run) {
+  return run->end == STOCK_TIMED_OUT || stock_has_crashed(run);
+}
+
 // Returns how many are left, at the front.
 static size_t drop_suspects(const Group *group, Member *members, size_t count) {
   suspect_by_diagnostics(text_string(&group->run.errors), members, count);
-  if (group->is_traced && group->run.end != STOCK_FAILED)
+  if (group->is_traced && was_cut_off(&group->run))
     suspect_by_trace(text_string(&group->run.output), members, count);
   size_t left = 0;
   for (size_t i = 0; i < count; i++)
@@ -134,7 +138,7 @@ static void settle(Group *group, Member *members, size_t count) {
     if (count == 1 || group->run.end == STOCK_MISSING || stock_refuses_pipeline(&group->run))
       return;
     size_t left = drop_suspects(group, members, count);
-    if (left == count && !group->is_traced && group->run.end != STOCK_FAILED) {
+    if (left == count && !group->is_traced && was_cut_off(&group->run)) {
       group->is_traced = true;
     } else if (left == count) {
       group->is_traced = false;

@@ -39,32 +39,25 @@ static bool means_the_same(Judge *judge, MlirModule input, MlirModule echo) {
   return same;
 }
 
-// Keeps only the recipes whose program some tool gets wrong.
-static void keep_misread(const Probe *probe, Recipes *recipes) {
+// Keeps only the recipes whose program the tool gets wrong.
+static void keep_misread(const Probe *probe, const Tool *tool, Recipes *recipes) {
   Generator *generator = generator_create(probe->context);
   Judge *judge = judge_create(probe->context, NULL);
   MlirModule *modules = xcalloc(recipes->count + 1, sizeof *modules);
-  bool *is_misread = xcalloc(recipes->count + 1, sizeof *is_misread);
   Batch batch = {0};
   for (size_t i = 0; i < recipes->count; i++) {
     modules[i] = generator_build(generator, &recipes->items[i]).module;
     batch_add(&batch, mlirModuleGetOperation(modules[i]), NULL);
   }
-  const Tool *tools[] = {tool_chosen(), &probe->baseline};
-  for (size_t tool = 0; tool < COUNT_OF(tools) && tools[tool]->path; tool++) {
-    batch_echo(&batch, tools[tool], (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES});
-    for (size_t i = 0; i < batch.count; i++)
-      is_misread[i] |= !means_the_same(judge, modules[i], batch_output(&batch, i, probe->context));
-  }
+  batch_echo(&batch, tool, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES});
   recipes->count = 0;
   for (size_t i = 0; i < batch.count; i++) {
-    mlirModuleDestroy(modules[i]);
-    if (is_misread[i])
+    if (!means_the_same(judge, modules[i], batch_output(&batch, i, probe->context)))
       recipes->items[recipes->count++] = recipes->items[i];
+    mlirModuleDestroy(modules[i]);
   }
   batch_free(&batch);
   free(modules);
-  free(is_misread);
   judge_destroy(judge);
   generator_destroy(generator);
 }
@@ -83,14 +76,14 @@ static void add_programs(Recipes *recipes, unsigned profile, FeatureSet features
 }
 
 // The features that fail alone.
-static FeatureSet blame_features(const Probe *probe, unsigned profile, FeatureSet suspects,
-                                 unsigned round) {
+static FeatureSet blame_features(const Probe *probe, const Tool *tool, unsigned profile,
+                                 FeatureSet suspects, unsigned round) {
   Recipes recipes = {0};
   for (unsigned i = 0; i < profile_feature_count(profile); i++)
     if (suspects >> i & 1)
       add_programs(&recipes, profile, (FeatureSet)1 << i, round ? LARGE_OPS : SMALL_OPS,
                    PROGRAMS_A_FEATURE, round);
-  keep_misread(probe, &recipes);
+  keep_misread(probe, tool, &recipes);
   FeatureSet guilty = 0;
   for (size_t i = 0; i < recipes.count; i++)
     guilty |= recipes.items[i].forced_on;
@@ -99,21 +92,22 @@ static FeatureSet blame_features(const Probe *probe, unsigned profile, FeatureSe
 }
 
 // Ends early once programs with all the remaining features come back.
-static bool find_lacking(const Probe *probe, const Recipe *recipe, FeatureSet *lacking) {
+static bool find_lacking(const Probe *probe, const Tool *tool, const Recipe *recipe,
+                         FeatureSet *lacking) {
   for (unsigned round = 0; round < ROUNDS; round++) {
     FeatureSet left = ~(recipe->forced_off | *lacking);
     Recipes recipes = {0};
     add_programs(&recipes, recipe->profile, 0, SMALL_OPS, BARE_PROGRAMS, round);
     add_programs(&recipes, recipe->profile, left, LARGE_OPS,
                  FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
-    keep_misread(probe, &recipes);
+    keep_misread(probe, tool, &recipes);
     size_t misread = recipes.count, bare = 0;
     for (size_t i = 0; i < misread; i++)
       bare += !recipes.items[i].forced_on;
     LIST_FREE(recipes);
     if (!misread || bare)
       return !bare;
-    *lacking |= blame_features(probe, recipe->profile, left, round);
+    *lacking |= blame_features(probe, tool, recipe->profile, left, round);
   }
   return true;
 }
@@ -121,7 +115,9 @@ static bool find_lacking(const Probe *probe, const Recipe *recipe, FeatureSet *l
 bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
   FeatureSet lacking = 0;
   const char *profile = profile_name(recipe->profile);
-  if (tool_chosen() && !find_lacking(probe, recipe, &lacking)) {
+  if (tool_chosen() &&
+      (!find_lacking(probe, tool_chosen(), recipe, &lacking) ||
+       (probe->baseline.path && !find_lacking(probe, &probe->baseline, recipe, &lacking)))) {
     add_name(&probe->profiles, profile);
     return false;
   }

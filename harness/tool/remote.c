@@ -4,7 +4,7 @@
 #include "support/ir.h"
 #include "triage/signature.h"
 
-enum { NAMED_FRAMES = 64, WITNESS_LINES = 24, WITNESS_COLUMNS = 200, SHELL_SIGNAL_BASE = 128 };
+enum { NAMED_FRAMES = 64, WITNESS_LINES = 24, WITNESS_COLUMNS = 200 };
 
 // With locations, so that a witness speaks of the user's lines.
 static void print_located(MlirOperation module, bool generic, Text *out) {
@@ -143,21 +143,13 @@ static void describe_diagnostic(const char *log, Outcome *failure) {
   }
 }
 
-// A wrapper script turns a signal into a status, and a sanitizer exits with 1.
-static bool has_crashed(const StockRun *run) {
-  const char *log = text_string(&run->errors);
-  return run->end == STOCK_DIED ||
-         (run->end == STOCK_FAILED && (run->code > SHELL_SIGNAL_BASE ||
-                                       strstr(log, "LLVM ERROR: ") || strstr(log, "Sanitizer: ")));
-}
-
 // Requires a tool that reads the input, and fails with the passes.
 static void describe_failure(const StockRun *run, bool is_invalid, Outcome *failure) {
   if (run->end == STOCK_TIMED_OUT) {
     outcome_reset(failure, VERDICT_HANG);
     stock_describe(run, &failure->detail);
     text_puts(&failure->symptom, "the pass exceeds its time or memory");
-  } else if (has_crashed(run)) {
+  } else if (stock_has_crashed(run)) {
     outcome_reset(failure, VERDICT_CRASH);
     stock_describe(run, &failure->detail);
     describe_crash(text_string(&run->errors), failure);
@@ -171,9 +163,9 @@ static void describe_failure(const StockRun *run, bool is_invalid, Outcome *fail
 static void explain_failure(const Remote *remote, const char *pipeline, Outcome *failure) {
   StockRun again = {0};
   // What fails only under the verifier left invalid IR, which may not even print.
-  bool gave_error = remote->run.end == STOCK_FAILED && !has_crashed(&remote->run);
+  bool gave_error = remote->run.end == STOCK_FAILED && !stock_has_crashed(&remote->run);
   bool ends_unverified = gave_error && run_tool(remote, pipeline, "--verify-each=false", &again);
-  bool is_invalid = ends_unverified || has_crashed(&again);
+  bool is_invalid = ends_unverified || stock_has_crashed(&again);
   if (ends_unverified || run_tool(remote, TOOL_NO_PASSES, NULL, &again)) {
     describe_failure(&remote->run, is_invalid, failure);
   } else {
