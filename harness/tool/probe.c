@@ -41,9 +41,11 @@ static bool means_the_same(Judge *judge, MlirModule input, MlirModule echo) {
 
 // Keeps only the recipes whose program the tool gets wrong.
 static void keep_misread(const Probe *probe, const Tool *tool, Recipes *recipes) {
+  if (!recipes->count)
+    return;
   Generator *generator = generator_create(probe->context);
   Judge *judge = judge_create(probe->context, NULL);
-  MlirModule *modules = xcalloc(recipes->count + 1, sizeof *modules);
+  MlirModule *modules = xcalloc(recipes->count, sizeof *modules);
   Batch batch = {0};
   for (size_t i = 0; i < recipes->count; i++) {
     modules[i] = generator_build(generator, &recipes->items[i]).module;

@@ -117,7 +117,11 @@ static void describe_crash(const char *log, Outcome *failure) {
   size_t count = 0;
   for (const char *line = log; *line && count < NAMED_FRAMES; line = next_line(line))
     count += (frames[count] = frame_on_line(&arena, line)) != NULL;
-  signature_of_crash(log, frames, count, &failure->symptom);
+  // As for the linked MLIR: where the verifier first touches a broken module is chance.
+  if (strstr(log, " mlir::verify("))
+    text_puts(&failure->symptom, "the output is corrupt");
+  else
+    signature_of_crash(log, frames, count, &failure->symptom);
   if (!failure->symptom.length)
     text_puts(&failure->symptom, "dies with no named frame");
   signature_fatal_error(log, &failure->witness);
@@ -129,10 +133,10 @@ static void describe_crash(const char *log, Outcome *failure) {
 }
 
 static void describe_diagnostic(const char *log, Outcome *failure) {
-  const char *first = strstr(log, "error: ");
-  first = first ? first : *log ? log : "no diagnostic";
-  while (first > log && first[-1] != '\n' && *log)
-    first--;
+  const char *first = log;
+  while (*first && !memmem(first, strcspn(first, "\n"), "error: ", strlen("error: ")))
+    first = next_line(first);
+  first = *first ? first : *log ? log : "no diagnostic";
   signature_of_diagnostic(first, &failure->symptom);
   size_t lines = 0;
   for (const char *line = first; *line && lines <= WITNESS_LINES; line = next_line(line)) {
