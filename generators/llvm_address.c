@@ -259,7 +259,7 @@ static void draft_access(Gen *gen, Draft *draft, LlvmPointer pointer, const Llvm
     align = pointer.align;
   if (align)
     llvm_draft_number(gen, draft, "alignment", align);
-  if (!pointer.is_plain && gen_uses(gen, &llvm_feature_volatile, 10))
+  if (!pointer.is_plain && gen_uses(gen, &llvm_feature_volatile, 30))
     draft_attr(&gen->builder, draft, "volatile_", build_parsed_attr(&gen->builder, "unit"));
 }
 

@@ -4,6 +4,7 @@
 #include "harness/file_jobs.h"
 #include "harness/installation.h"
 #include "harness/launch.h"
+#include "oracle/program.h"
 #include "support/files.h"
 #include "support/ir.h"
 
@@ -134,24 +135,44 @@ static void mix_in(uint64_t *hash, const char *string) {
   *hash = hash_combine(*hash, hash_bytes(string, strlen(string)));
 }
 
-// Not the printed text, which a patched compiler may spell otherwise.
-static MlirWalkResult hash_op(MlirOperation op, void *hash) {
-  mix_in(hash, ir_op_name(op));
-  return MlirWalkResultAdvance;
+// What the oracle reads, and not the printed text, which a patched compiler may spell otherwise.
+static void mix_region(uint64_t *hash, const Region *region) {
+  for (const Block *block = region->blocks; block < region->blocks + region->block_count; block++)
+    for (const Instr *instr = block->instrs; instr < block->instrs + block->instr_count; instr++) {
+      mix_in(hash, instr->name);
+      *hash = hash_combine(hash_combine(*hash, instr->flags), (uint64_t)instr->variant);
+      for (uint32_t i = 0; i < instr->operand_count; i++)
+        *hash = hash_combine(*hash, instr->operands[i].cell);
+      for (uint32_t i = 0; i < instr->result_count; i++)
+        *hash = hash_combine(*hash, instr->results[i].type->size);
+      for (uint32_t i = 0; i < instr->region_count; i++)
+        if (instr->regions[i].block_count)
+          mix_region(hash, &instr->regions[i]);
+    }
+}
+
+static void mix_module(uint64_t *hash, Oracle *oracle, MlirModule module) {
+  Arena arena = {0};
+  const Program *program = oracle_import(oracle, &arena, mlirModuleGetOperation(module));
+  for (uint32_t i = 0; i < program->defined_count; i++)
+    mix_region(hash, &program->defined[i]->body);
+  arena_free(&arena);
 }
 
 static uint64_t hash_programs(Suite *suite) {
   uint64_t hash = 0;
+  Oracle *oracle = oracle_create(suite->context);
   Generator *generator = generator_create(suite->context);
   for (uint64_t number = 0; number < suite->plan.cases && number < SAMPLED_CASES; number++) {
     Recipe recipe = suite_recipe(suite, number);
     Generated generated = generator_build(generator, &recipe);
     mix_in(&hash, generated.pipeline);
     hash = hash_combine(hash, hash_bytes(generated.choices, generated.choice_count));
-    mlirOperationWalk(mlirModuleGetOperation(generated.module), hash_op, &hash, MlirWalkPreOrder);
+    mix_module(&hash, oracle, generated.module);
     mlirModuleDestroy(generated.module);
   }
   generator_destroy(generator);
+  oracle_destroy(oracle);
   for (size_t i = 0; suite->own_corpus && i < suite->paths.count; i++)
     mix_in(&hash, suite_file_name(suite, i));
   return hash;
