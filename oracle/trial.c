@@ -8,7 +8,6 @@
 enum {
   PATIENCE = 1000,           // the target never ends once it takes this many times the steps
   MIN_TARGET_FUEL = 1000000, // a pass may add work that does not grow with the source's
-  TRACED_PATIENCE = 4, MIN_TRACED_FUEL = 10000, // the runs part long before the target counts as endless
   MAX_FUEL_FACTOR = 20,      // over the source's limit, whatever the patience
 };
 
@@ -65,6 +64,9 @@ Verdict trial_run_source(Trial *trial) {
   trace_free(&tracer);
   return verdict;
 }
+
+// The runs part long before the target counts as endless, and tracing all of it would be slow.
+enum { TRACED_PATIENCE = 4, MIN_TRACED_FUEL = 10000 };
 
 static Verdict run_target(Trial *trial) {
   Oracle *oracle = trial->oracle;

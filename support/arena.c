@@ -22,14 +22,14 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
 }
 
 void arena_make_room(Arena *arena, size_t size) {
-  if (!arena->chunks || size > (uintptr_t)arena->end - (uintptr_t)arena->next) {
+  if (!arena->next || size > (uintptr_t)arena->end - (uintptr_t)arena->next) {
     size_t chunk_size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
     ArenaChunk *chunk = xmalloc(sizeof *chunk + chunk_size);
     chunk->older = arena->chunks;
     chunk->size = chunk_size;
     use_chunk(arena, chunk);
   }
-  size_t room = (size_t)(arena->end - arena->next);
+  size_t room = (uintptr_t)arena->end - (uintptr_t)arena->next;
   char *zeroed = arena->next + (room - size < ZEROED_AHEAD ? room : size + ZEROED_AHEAD);
   memset(arena->zeroed, 0, (size_t)(zeroed - arena->zeroed));
   arena->zeroed = zeroed;

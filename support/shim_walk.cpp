@@ -93,6 +93,7 @@ size_t shim_image_take(MlirOperation op, uint64_t *words, size_t capacity) {
 
 bool shim_image_matches(MlirOperation op, const uint64_t *words, size_t count) {
   const uint64_t *end = words + count;
-  auto put = [&](uint64_t next) { return words != end && *words++ == next; };
-  return putOp(*unwrap(op), put) && words == end;
+  auto put = [&](uint64_t next) { return words == end ? false : *words++ == next; };
+  bool matches = putOp(*unwrap(op), put);
+  return matches && words == end;
 }

@@ -19,7 +19,7 @@ typedef struct {
   MlirType first_result_type;
 } ShimOpView;
 // Requires an op in a block.
-void shim_view_op(MlirOperation op, ShimOpView *view);
+void shim_view_op(MlirOperation source, ShimOpView *view);
 uint32_t shim_block_op_count(MlirBlock block);
 
 // An op's image is a list of words that changes with anything in the op: the identity and order of
