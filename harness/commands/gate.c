@@ -6,6 +6,7 @@
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/ir.h"
+#include "support/json.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -37,6 +38,23 @@ static void check_record_target(const char *path) {
   text_free(&error);
 }
 
+static void print_recorded(const Options *options, const Census *today, size_t intermittent) {
+  if (!options->json) {
+    printf("recorded in %s: %" PRIu64 " cases, %" PRIu64
+           " judged; %zu fail, %zu of them only sometimes\n",
+           options->record, today->cases, today->judged, today->failures.count, intermittent);
+    return;
+  }
+  Text line = {0};
+  json_open(&line, NULL, '{');
+  json_string(&line, "type", "record");
+  json_number(&line, "cases", today->cases);
+  json_number(&line, "judged", today->judged);
+  json_number(&line, "known", today->failures.count);
+  json_number(&line, "intermittent", intermittent);
+  json_print_line(&line);
+}
+
 static ExitStatus record(Suite *suite, Census *today, Census *unjudged) {
   const char *path = suite->options->record;
   check_record_target(path);
@@ -58,10 +76,7 @@ static ExitStatus record(Suite *suite, Census *today, Census *unjudged) {
   baseline_print(today, &text);
   write_or_die(path, text_string(&text));
   text_free(&text);
-  fprintf(suite->options->json ? stderr : stdout,
-          "recorded in %s: %" PRIu64 " cases, %" PRIu64
-          " judged; %zu fail, %zu of them only sometimes\n",
-          path, today->cases, today->judged, today->failures.count, intermittent);
+  print_recorded(suite->options, today, intermittent);
   return EXIT_CLEAN;
 }
 
