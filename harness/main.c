@@ -86,8 +86,14 @@ static ExitStatus dispatch(int argc, char **argv) {
   return EXIT_CLEAN;
 }
 
+// The write then fails, and its caller names the file. Unlike SIG_IGN, tools do not inherit this.
+static void on_file_too_large(int number) {
+  (void)number;
+}
+
 int main(int argc, char **argv) {
   signal(SIGCHLD, SIG_DFL); // were it inherited as ignored, a worker's status would be lost
+  signal(SIGXFSZ, on_file_too_large);
   watch_own_faults();
   ExitStatus status = dispatch(argc - 1, argv + 1);
   if (fflush(stdout) != 0 || ferror(stdout))

@@ -2,6 +2,7 @@
 
 #include "harness/document.h"
 #include "harness/judge.h"
+#include "harness/nesting.h"
 #include "support/ir.h"
 #include "support/shim.h"
 
@@ -30,6 +31,12 @@ static MlirModule parse_aligned(MlirContext context, const char *name, const Tex
 }
 
 MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error) {
+  size_t line = source_is_bytecode(source) ? 0 : nesting_find_excess(text_string(source));
+  if (line) {
+    text_printf(error, "%s:%zu: brackets nest deeper than the limit of %d", name, line,
+                NESTING_BRACKETS);
+    return (MlirModule){0};
+  }
   Text errors = {0};
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
   mlirContextSetAllowUnregisteredDialects(context, true);

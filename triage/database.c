@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { OLDEST_VERSION = 1, SCHEMA_VERSION = 2, BUSY_MILLISECONDS = 60000 };
 enum { HEADER_SIZE = 100, APPLICATION_ID_OFFSET = 68 };
@@ -167,10 +168,40 @@ static int keep_first_value(void *value, int count, char **values, char **names)
   return 0;
 }
 
+// After a failed commit, only the log's file knows.
+static int last_system_error(sqlite3 *database) {
+  int error = sqlite3_system_errno(database);
+  sqlite3_file *log = NULL;
+  if (!error)
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
+  if (log && log->pMethods)
+    log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &error);
+  return error;
+}
+
+// SQLite says "disk I/O error" whatever the system said.
+static void put_error(sqlite3 *database, Text *out) {
+  int code = sqlite3_errcode(database), system = 0;
+  text_puts(out, sqlite3_errmsg(database));
+  if (code == SQLITE_IOERR && (system = last_system_error(database)))
+    text_printf(out, " (%s)", strerror(system));
+  if (code == SQLITE_BUSY)
+    text_printf(out, " by another process, for over %d s", BUSY_MILLISECONDS / 1000);
+}
+
+static int wait_for_lock(void *database, int attempts) {
+  enum { NAP_MILLISECONDS = 5, QUIET_MILLISECONDS = 2000 };
+  if (attempts == QUIET_MILLISECONDS / NAP_MILLISECONDS)
+    notice("%s is locked by another process; waiting up to %d s",
+           sqlite3_db_filename(database, "main"), BUSY_MILLISECONDS / 1000);
+  sqlite3_sleep(NAP_MILLISECONDS);
+  return attempts < BUSY_MILLISECONDS / NAP_MILLISECONDS;
+}
+
 static bool execute(sqlite3 *database, const char *sql, Text *value, Text *cause) {
   if (sqlite3_exec(database, sql, value ? keep_first_value : NULL, value, NULL) == SQLITE_OK)
     return true;
-  text_puts(cause, sqlite3_errmsg(database));
+  put_error(database, cause);
   return false;
 }
 
@@ -230,7 +261,7 @@ static bool switch_to_wal(sqlite3 *database, Text *cause) {
 
 // The schema goes in before the switch to WAL, so that the main file has the application id.
 static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
-  sqlite3_busy_timeout(database, BUSY_MILLISECONDS);
+  sqlite3_busy_handler(database, wait_for_lock, database);
   if (!is_blank && !is_sound(database, cause))
     return false;
   if (read_version(database, cause) < SCHEMA_VERSION && !upgrade(database, write, cause))
@@ -241,17 +272,52 @@ static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
                : execute(database, "PRAGMA query_only = ON", NULL, cause);
 }
 
+// SQLite keeps its log beside the file. 0 when it can, else why not.
+static int folder_obstacle(const char *path) {
+  char *real = realpath(path, NULL);
+  const char *file = real ? real : path, *slash = strrchr(file, '/');
+  Text folder = {0};
+  text_printf(&folder, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
+  int obstacle = access(text_string(&folder), W_OK) == 0 ? 0 : errno;
+  text_free(&folder);
+  free(real);
+  return obstacle;
+}
+
+static bool has_log(const char *path) {
+  char *real = realpath(path, NULL);
+  Text log = {0};
+  text_printf(&log, "%s-wal", real ? real : path);
+  bool exists = access(text_string(&log), F_OK) == 0;
+  text_free(&log);
+  free(real);
+  return exists;
+}
+
+// Everything is escaped, so that ":memory:" and "a?b" are file names like any other.
+static void put_uri(const char *path, bool is_immutable, Text *out) {
+  text_puts(out, *path == '/' ? "file://" : "file:./");
+  for (; *path; path++)
+    text_printf(out, *path == '/' ? "%c" : "%%%02x", (unsigned char)*path);
+  text_puts(out, is_immutable ? "?immutable=1" : "");
+}
+
 sqlite3 *database_open(const char *path, StoreMode mode, Text *error) {
   sqlite3 *database = NULL;
   Text cause = {0}, name = {0};
   bool is_blank = false;
   const char *refused = refusal(path, mode == STORE_WRITE, &is_blank);
-  // So that ":memory:" and "file:x" are file names like any other.
-  text_printf(&name, "%s%s", *path == '/' ? "" : "./", path);
+  int obstacle = folder_obstacle(path);
+  // Without a log the file is whole, and no writer has it open.
+  put_uri(path, mode == STORE_READ && obstacle && !has_log(path), &name);
   // A reader also asks to write, where it may: only so does closing remove the WAL files.
-  int flags = SQLITE_OPEN_READWRITE | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
+  int flags =
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
   if (refused)
     text_puts(&cause, refused);
+  else if (mode != STORE_READ && obstacle)
+    text_printf(&cause, "%s%s",
+                obstacle == ENOENT ? "" : "its folder cannot be written: ", strerror(obstacle));
   else if (sqlite3_open_v2(text_string(&name), &database, flags, NULL) != SQLITE_OK)
     text_puts(&cause, sqlite3_system_errno(database) ? strerror(sqlite3_system_errno(database))
                                                      : sqlite3_errmsg(database));
@@ -266,7 +332,9 @@ sqlite3 *database_open(const char *path, StoreMode mode, Text *error) {
 }
 
 static _Noreturn void die_of(sqlite3 *database) {
-  die_bad_input("%s: %s", sqlite3_db_filename(database, "main"), sqlite3_errmsg(database));
+  static Text cause;
+  put_error(database, &cause);
+  die_bad_input("%s: %s", sqlite3_db_filename(database, "main"), text_string(&cause));
 }
 
 sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...) {
