@@ -29,8 +29,9 @@ size_t nesting_find_excess(const char *text) {
     } else if (*at == '>') {
       depth -= depth && open[depth - 1] == '<' && at[-1] != '-';
     } else if (*at == ')' || *at == ']' || *at == '}') {
-      while (depth && open[--depth] == '<')
-        continue;
+      while (depth && open[depth - 1] == '<')
+        depth--;
+      depth -= depth > 0;
     } else if (depth == NESTING_BRACKETS) {
       return line_of(text, at);
     } else {

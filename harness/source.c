@@ -40,7 +40,9 @@ MlirModule source_parse(MlirContext context, const char *name, const Text *sourc
   Text errors = {0};
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
   mlirContextSetAllowUnregisteredDialects(context, true);
+  watch_parser(name);
   MlirModule module = parse_aligned(context, name, source);
+  watch_parser(NULL);
   ir_diagnostics_detach(diagnostics);
   drop_last_newline(&errors);
   if (mlirModuleIsNull(module) && !string_starts_with(text_string(&errors), name))

@@ -85,8 +85,24 @@ void watch_arm(Watch *watch) {
   setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
 
+static const char *volatile in_parser;
+
+void watch_parser(const char *name) {
+  in_parser = name;
+}
+
+static _Noreturn void blame_parser(const char *name) {
+  const char *pieces[] = {"slotsmith: ", name, ": MLIR's parser dies on it\n"};
+  for (size_t i = 0;
+       i < COUNT_OF(pieces) && write(STDERR_FILENO, pieces[i], strlen(pieces[i])) >= 0; i++)
+    continue;
+  _exit(EXIT_BAD_INPUT);
+}
+
 static void on_own_fault(int number) {
   (void)number;
+  if (in_parser)
+    blame_parser(in_parser);
   static const char message[] = "slotsmith: internal error: a fatal signal outside any pass\n";
   void *frames[WATCH_FRAMES];
   alarm(UNWIND_SECONDS);

@@ -63,5 +63,7 @@ void watch_reset(Watch *watch, Limits limits);
 void watch_arm(Watch *watch);
 // Call in a process that runs no pass: a fatal signal then ends it as slotsmith's own fault.
 void watch_own_faults(void);
+// But while this file is being parsed, it is the file's. Null when that is over.
+void watch_parser(const char *name);
 
 #endif
