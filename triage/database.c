@@ -259,10 +259,21 @@ static bool switch_to_wal(sqlite3 *database, Text *cause) {
   return execute(database, pragmas, NULL, cause);
 }
 
+// A process that was killed as it made the file leaves a journal, which reading rolls back.
+static bool has_no_pages(sqlite3 *database, Text *cause) {
+  Text pages = {0};
+  bool is_empty = execute(database, "PRAGMA page_count", &pages, cause) &&
+                  string_equal(text_string(&pages), "0");
+  text_free(&pages);
+  return is_empty;
+}
+
 // The schema goes in before the switch to WAL, so that the main file has the application id.
 static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
   sqlite3_busy_handler(database, wait_for_lock, database);
-  if (!is_blank && !is_sound(database, cause))
+  if (!is_blank && (is_blank = has_no_pages(database, cause)) && !write)
+    text_puts(cause, "it is empty");
+  if (cause->length || (!is_blank && !is_sound(database, cause)))
     return false;
   if (read_version(database, cause) < SCHEMA_VERSION && !upgrade(database, write, cause))
     return false;
