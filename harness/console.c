@@ -52,7 +52,7 @@ static void put_counts(const CampaignCounts *counts, Text *out) {
               counts->cases, counts->seconds, (double)counts->cases / counts->seconds,
               percent(ledger_judged(counts), counts->cases),
               percent(counts->changed, counts->cases));
-  text_printf(out, ", %" PRIu64 " bug%s (%" PRIu64 " new)", counts->bugs,
+  text_printf(out, ", %" PRIu64 " bug%s (%" PRIu64 " first seen)", counts->bugs,
               counts->bugs == 1 ? "" : "s", counts->new_bugs);
 }
 
@@ -89,7 +89,8 @@ bool console_announce(Console *console, int64_t id) {
   if (!map_slot(&console->announced, (uint64_t)bug.id)->number++ && !console->quiet) {
     erase_line(console);
     if (!console->json)
-      fputs(bug.opened_by == console->campaign ? "new " : "known ", stdout);
+      fputs(bug.opened_by == console->campaign && bug.status == STATUS_NEW ? "new " : "known ",
+            stdout);
     (console->json ? bug_table_print_json : bug_table_print_heading)(&bug);
     fflush(stdout);
   }
@@ -107,7 +108,7 @@ static void print_settled(const Console *console, int64_t provisional, const Bug
     return;
   }
   if (provisional == bug->id)
-    printf("reduced to %" PRIu64 " ops, ", bug->ops);
+    printf("reduced to %" PRIu64 " ops, %s", bug->ops, bug->status == STATUS_KNOWN ? "known " : "");
   else
     printf("bug %" PRId64 " is folded into ", provisional);
   bug_table_print_heading(bug);
@@ -154,6 +155,19 @@ static void print_remarks(const Ledger *ledger, FILE *stream) {
   arena_free(&arena);
 }
 
+static void print_unknown(const Bug *bugs, size_t count) {
+  size_t unknown = 0;
+  for (size_t i = 0; i < count; i++)
+    unknown += bugs[i].status == STATUS_NEW;
+  printf("\n%zu known, %zu not", count - unknown, unknown);
+  const char *separator = ": ";
+  for (size_t i = 0; i < count; i++)
+    if (bugs[i].status == STATUS_NEW) {
+      printf("%s%" PRId64, separator, bugs[i].id);
+      separator = ", ";
+    }
+}
+
 static void print_bugs(const Console *console) {
   Arena arena = {0};
   size_t count;
@@ -161,6 +175,7 @@ static void print_bugs(const Console *console) {
   if (count) {
     putchar('\n');
     bug_table_print(bugs, count);
+    print_unknown(bugs, count);
     Text database = {0};
     shell_quote(&database, console->database);
     printf("\nTo see one: slotsmith show %" PRId64 " --db %s\n", bugs->id, text_string(&database));
@@ -188,6 +203,18 @@ static void print_counts(const CampaignCounts *counts, bool interrupted) {
   text_free(&line);
 }
 
+static void put_unknown_json(const Console *console, Text *out) {
+  Arena arena = {0};
+  size_t count;
+  const Bug *bugs = store_list_campaign_bugs(console->store, &arena, console->campaign, &count);
+  json_open(out, "unknown", '[');
+  for (size_t i = 0; i < count; i++)
+    if (bugs[i].status == STATUS_NEW)
+      json_number(out, NULL, (uint64_t)bugs[i].id);
+  json_close(out, ']');
+  arena_free(&arena);
+}
+
 static void print_json(const Console *console, const CampaignCounts *counts,
                        const EngineTotals *engines, bool interrupted) {
   Text line = {0};
@@ -206,6 +233,7 @@ static void print_json(const Console *console, const CampaignCounts *counts,
   json_number(&line, "campaign", (uint64_t)console->campaign);
   json_number(&line, "retested", console->retested);
   news_put_json(console->store, store_campaign_before(console->store, console->campaign), &line);
+  put_unknown_json(console, &line);
   json_number(&line, "seed", console->seed);
   if (console->schedule->plan->corpus)
     json_number(&line, "corpus", engines->inputs);

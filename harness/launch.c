@@ -66,6 +66,11 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
   return id;
 }
 
+static bool counts_for(FailOn fail_on, const Bug *bug, int64_t campaign) {
+  return fail_on == FAIL_ON_ANY || (fail_on == FAIL_ON_NEW && bug->opened_by == campaign) ||
+         (fail_on == FAIL_ON_UNKNOWN && bug->status == STATUS_NEW);
+}
+
 // A missed promotion is a bug in the store, but no finding.
 static bool has_finding(Store *store, int64_t campaign, FailOn fail_on) {
   Arena arena = {0};
@@ -73,8 +78,7 @@ static bool has_finding(Store *store, int64_t campaign, FailOn fail_on) {
   const Bug *bugs = store_list_campaign_bugs(store, &arena, campaign, &count);
   bool found = false;
   for (size_t i = 0; i < count; i++)
-    found |= verdict_is_finding(bugs[i].verdict) &&
-             (fail_on == FAIL_ON_ANY || (fail_on == FAIL_ON_NEW && bugs[i].opened_by == campaign));
+    found |= verdict_is_finding(bugs[i].verdict) && counts_for(fail_on, &bugs[i], campaign);
   arena_free(&arena);
   return found;
 }

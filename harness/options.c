@@ -199,7 +199,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "what chooses the programs (default: native)", 0, 0},
   [OPTION_CORPUS] = {"corpus", "DIR", parse_string, FIELD(corpus),
     "an engine's inputs, kept from run to run (default: the database's name + .corpus)", 0, 0},
-  [OPTION_FAIL_ON] = {"fail-on", "any|new|none", parse_choice, FIELD(fail_on),
+  [OPTION_FAIL_ON] = {"fail-on", "any|new|unknown|none", parse_choice, FIELD(fail_on),
     "which findings make the exit status 1 (default: any)", 0, 0},
   [OPTION_ALIASING] = {"aliasing", "auto|yes|no", parse_choice, FIELD(aliasing),
     "whether arguments may overlap (default: auto, as the passes allow)", 0, 0},

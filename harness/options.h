@@ -64,7 +64,7 @@ typedef uint64_t OptionSet;
 
 typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
 typedef enum { RETEST_AUTO, RETEST_YES, RETEST_NO } RetestChoice;
-typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_NONE } FailOn;
+typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_UNKNOWN, FAIL_ON_NONE } FailOn;
 
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {

@@ -1,5 +1,6 @@
 #include "harness/sifter.h"
 
+#include "harness/known_bugs.h"
 #include "harness/reduction.h"
 #include "harness/tool/tool.h"
 #include "support/clock.h"
@@ -28,7 +29,8 @@ struct Sifter {
   unsigned count;
   uint64_t started;
   double seconds; // that the reductions took which have ended
-  Map yielded;    // pairs of a lead and a bug that it gave
+  KnownBugs *known;
+  Map yielded; // pairs of a lead and a bug that it gave
 };
 
 static void take_up(const Workshop *workshop, const Bug *bug) {
@@ -47,6 +49,7 @@ Sifter *sifter_create(const Workshop *workshop) {
   sifter->workshop = workshop;
   sifter->count = workshop->schedule->plan->jobs;
   sifter->sieves = xcalloc(sifter->count, sizeof(Sieve));
+  sifter->known = known_bugs_load(workshop->context, workshop->schedule->plan->limits);
   Arena arena = {0};
   size_t count;
   const Bug *bugs = store_list_bugs(workshop->store, &arena, &count);
@@ -73,6 +76,7 @@ static void clear(Sifter *sifter, Sieve *sieve) {
 void sifter_destroy(Sifter *sifter) {
   for (unsigned i = 0; i < sifter->count; i++)
     clear(sifter, &sifter->sieves[i]);
+  known_bugs_destroy(sifter->known);
   map_free(&sifter->yielded);
   free(sifter->sieves);
   free(sifter);
@@ -201,6 +205,14 @@ void sifter_list_polled(const Sifter *sifter, struct pollfd *polled) {
   }
 }
 
+static void recognize(Sifter *sifter, int64_t bug, const char *signature) {
+  Store *store = sifter->workshop->store;
+  const char *files =
+      store_is_unmarked(store, bug) ? known_bugs_find(sifter->known, signature) : NULL;
+  if (files)
+    store_mark_shipped(store, bug, files);
+}
+
 static void accept_result(Sifter *sifter, Sieve *sieve, Message *message) {
   Lead *lead = sieve->lead;
   ReductionStatus status = (ReductionStatus)message_get_number(message);
@@ -215,6 +227,7 @@ static void accept_result(Sifter *sifter, Sieve *sieve, Message *message) {
   BugName name;
   get_result(message, &name, &sieve->specimen.found.reduced);
   int64_t bug = store_add_reduced(sifter->workshop->store, &sieve->specimen.found, &name);
+  recognize(sifter, bug, name.signature);
   console_reduced(sifter->workshop->console, lead->provisional, bug);
   lead->yield.bugs +=
       !map_slot(&sifter->yielded, hash_combine(pointer_key(lead), (uint64_t)bug))->number++;

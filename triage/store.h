@@ -139,6 +139,10 @@ void store_set_hits(Store *store, int64_t campaign, const char *cheap_signature,
 // A null link keeps the present one. False, with no change, when duplicates would form a cycle.
 bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
                 int64_t duplicate_of);
+// Whether it is `new`, and its status has never been set.
+bool store_is_unmarked(Store *store, int64_t bug);
+// Makes an unmarked bug `known`, by a mark that gives way to any other.
+void store_mark_shipped(Store *store, int64_t bug, const char *link);
 
 // What became of a bug after some campaign.
 typedef enum { NEWS_NONE, NEWS_NEW, NEWS_CAME_BACK, NEWS_NOW_FIXED, NEWS_COUNT } News;

@@ -37,6 +37,23 @@ bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
   return !cycle;
 }
 
+bool store_is_unmarked(Store *store, int64_t bug) {
+  return EXECUTE(store,
+                 "SELECT status = 'new' AND bug IS NULL FROM bugs LEFT JOIN marks ON bug = id"
+                 " WHERE id = ?",
+                 "i", bug);
+}
+
+void store_mark_shipped(Store *store, int64_t bug, const char *link) {
+  store_begin(store);
+  if (store_is_unmarked(store, bug)) {
+    EXECUTE(store, "UPDATE bugs SET status = 'known', link = trim(link || ' ' || ?) WHERE id = ?",
+            "ti", link, bug);
+    EXECUTE(store, "INSERT INTO marks VALUES (?, '', 'shipped', 0)", "i", bug);
+  }
+  store_commit(store);
+}
+
 typedef struct {
   int64_t bug;
   uint64_t weight;
@@ -185,8 +202,10 @@ static void carry_marks(Store *store, int64_t from, int64_t into) {
   if (!EXECUTE(store,
                "SELECT bug.status = 'new' AND old.status NOT IN ('new', 'fixed')"
                " OR bug.status = 'known' AND old.status = 'reported'"
+               " OR mark.cause = 'shipped' AND old.status IN ('invalid', 'duplicate')"
                " OR bug.status = 'fixed' AND old.reduced"
-               " FROM bugs old, bugs bug WHERE old.id = ?1 AND bug.id = ?2",
+               " FROM bugs old, bugs bug LEFT JOIN marks mark ON mark.bug = bug.id"
+               " WHERE old.id = ?1 AND bug.id = ?2",
                "ii", from, into))
     return;
   int64_t original = EXECUTE(store, "SELECT duplicate_of FROM bugs WHERE id = ?", "i", from);

@@ -247,6 +247,7 @@ static void merge_case(Store *store, int64_t theirs, MergeCounts *counts) {
 static bool has_later_mark(Store *store, int64_t theirs, int64_t ours) {
   return EXECUTE(store,
                  "SELECT CASE WHEN mine.bug IS NULL THEN 1"
+                 " WHEN mine.cause = 'shipped' THEN mark.cause != 'shipped'"
                  " WHEN mark.cause != 'user' AND our.status IN ('invalid', 'duplicate') THEN 0"
                  " WHEN mine.cause != 'user' AND their.status IN ('invalid', 'duplicate') THEN 1"
                  " ELSE mark.made > mine.made END"

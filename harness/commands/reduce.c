@@ -1,6 +1,7 @@
 #include "harness/bug_table.h"
 #include "harness/commands/command.h"
 #include "harness/findings.h"
+#include "harness/known_bugs.h"
 #include "harness/reduction.h"
 #include "support/clock.h"
 #include "support/files.h"
@@ -95,13 +96,15 @@ static void keep_in_store(Store *store, StoredCase *found, const Reduction *redu
                                text_string(&reduction->title)});
 }
 
-static void print_json(const Reduction *reduction, double seconds, bool by_script) {
+static void print_json(const Reduction *reduction, double seconds, bool by_script,
+                       const char *known) {
   Text line = {0};
   json_open(&line, NULL, '{');
   json_string(&line, "verdict", by_script ? NULL : verdict_name(reduction->outcome.verdict));
   json_string(&line, "pass", by_script ? NULL : text_string(&reduction->outcome.pass));
   json_string(&line, "title", by_script ? NULL : text_string(&reduction->title));
   json_string(&line, "signature", by_script ? NULL : text_string(&reduction->signature));
+  json_string(&line, "known", known);
   json_number(&line, "ops_before", reduction->ops_before);
   json_number(&line, "ops", reduction->ops);
   json_number(&line, "candidates", reduction->candidates);
@@ -111,11 +114,12 @@ static void print_json(const Reduction *reduction, double seconds, bool by_scrip
   json_print_line(&line);
 }
 
-static void print_result(const Options *options, const Reduction *reduction, double seconds) {
+static void print_result(const Options *options, const Reduction *reduction, double seconds,
+                         const char *known) {
   if (options->output)
     write_or_die(options->output, text_string(&reduction->ir));
   if (options->json)
-    print_json(reduction, seconds, options->script != NULL);
+    print_json(reduction, seconds, options->script != NULL, known);
   else if (!options->output)
     fputs(text_string(&reduction->ir), stdout);
   fflush(stdout);
@@ -129,6 +133,8 @@ static void print_result(const Options *options, const Reduction *reduction, dou
           text_string(&outcome->detail));
   if (outcome->verdict == VERDICT_MISCOMPILE)
     findings_print_indented(text_string(&outcome->witness), stderr);
+  if (known)
+    fprintf(stderr, "It looks like a known bug: %s\n", known);
 }
 
 static ExitStatus reduce(const Options *options) {
@@ -165,7 +171,11 @@ static ExitStatus reduce(const Options *options) {
                   text_string(&reduction.error));
   if (reduction.status == REDUCTION_BAD_INPUT)
     die_bad_input("%s", text_string(&reduction.error));
-  print_result(options, &reduction, clock_seconds() - start);
+  double seconds = clock_seconds() - start;
+  KnownBugs *known = known_bugs_load(request.context, options->limits);
+  print_result(options, &reduction, seconds,
+               known_bugs_find(known, text_string(&reduction.signature)));
+  known_bugs_destroy(known);
   if (store && reduction.status == REDUCTION_DONE && !options->script && !options->pipeline)
     keep_in_store(store, &found, &reduction);
   if (store)

@@ -1,0 +1,18 @@
+// The bugs of stock MLIR that ship with slotsmith: the corpus's files with `// signature:` lines.
+#ifndef HARNESS_KNOWN_BUGS_H
+#define HARNESS_KNOWN_BUGS_H
+
+#include "harness/sandbox.h"
+
+typedef struct KnownBugs KnownBugs;
+
+// Knows none when the corpus is not installed.
+KnownBugs *known_bugs_load(MlirContext context, Limits limits);
+void known_bugs_destroy(KnownBugs *known);
+
+// The files with this final signature, each followed by its upstream report if it has one; else
+// null. A file counts only while the compiler under test still fails on it, so that a regression
+// cannot pass for a bug that has been fixed. The result lasts as long as `known`.
+const char *known_bugs_find(KnownBugs *known, const char *signature);
+
+#endif
