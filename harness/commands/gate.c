@@ -1,6 +1,7 @@
 #include "harness/commands/command.h"
 #include "harness/gate/announce.h"
 #include "harness/gate/baseline.h"
+#include "harness/gate/migration.h"
 #include "harness/gate/sweep.h"
 #include "harness/launch.h"
 #include "support/clock.h"
@@ -80,7 +81,8 @@ static ExitStatus record(Suite *suite, Census *today, Census *unjudged) {
   return EXIT_CLEAN;
 }
 
-static void load_baseline(const char *path, const Census *today, Census *baseline) {
+static void load_baseline(Suite *suite, const Census *today, Census *baseline) {
+  const char *path = suite->options->gate_baseline;
   Text error = {0};
   if (!baseline_read(path, baseline, &error))
     die_bad_input("%s", text_string(&error));
@@ -88,10 +90,14 @@ static void load_baseline(const char *path, const Census *today, Census *baselin
     die_bad_input("%s was recorded with other options. Give the same, or record it again.\n  "
                   "recorded: %s\n  now:      %s",
                   path, baseline->options, today->options);
+  if (suite->own_corpus)
+    migration_apply(baseline, today->programs);
   if (baseline->programs != today->programs)
-    die_bad_input("%s was recorded with other generators or another corpus, so its cases are not "
+    die_bad_input("%s was recorded with other generators, so its cases are not "
                   "today's. Record it again, on a compiler without your change.",
                   path);
+  if (suite->own_corpus)
+    suite_narrow(suite, today, baseline, path);
 }
 
 static void save_cases(Suite *suite, const Ruling *ruling, const char *folder) {
@@ -127,7 +133,7 @@ static void announce(const Announcement *news) {
 static ExitStatus compare(Suite *suite, Census *today, Census *unjudged, double start) {
   Census baseline = {0};
   if (suite->options->gate_baseline)
-    load_baseline(suite->options->gate_baseline, today, &baseline);
+    load_baseline(suite, today, &baseline);
   else
     notice("without --baseline, every failure counts as a regression");
   census_sort(&baseline);

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 // A line holds a fixed range of cases, so that a change to one case changes one line.
 enum { CASES_A_LINE = 2000 };
 
@@ -32,6 +32,8 @@ void baseline_print(const Census *census, Text *out) {
                              "'slotsmith gate --record'.\n"
                              "compiler %s\noptions %s\nprograms %" PRIu64 "\njudged %" PRIu64,
               FORMAT_VERSION, census->compiler, census->options, census->programs, census->judged);
+  for (size_t i = 0; i < census->shipped.count; i++)
+    text_printf(out, "%s\nshipped %s", i ? "" : "\n", census->shipped.items[i]);
   const Failure *failures = census->failures.items;
   for (size_t i = 0; i < census->failures.count; i++)
     put_failure(&failures[i], i ? &failures[i - 1] : NULL, out);
@@ -47,11 +49,11 @@ typedef struct {
 // Each of these returns what is wrong, or null.
 
 static const char *read_version(Reader *reader, const char *keyword, const char *rest) {
-  uint64_t version;
+  uint64_t *version = &reader->census->format;
   reader->has_begun = true;
-  if (!string_equal(keyword, BASELINE_MAGIC) || !options_parse_number(rest, &version) || !version)
+  if (!string_equal(keyword, BASELINE_MAGIC) || !options_parse_number(rest, version) || !*version)
     return "this is not a baseline; make one with 'slotsmith gate --record FILE'";
-  return version > FORMAT_VERSION ? "this baseline is from a newer slotsmith" : NULL;
+  return *version > FORMAT_VERSION ? "this baseline is from a newer slotsmith" : NULL;
 }
 
 static const char *read_group(Reader *reader, char *rest) {
@@ -108,6 +110,8 @@ static const char *read_line(Reader *reader, const char *keyword, char *rest) {
     census->compiler = rest;
   else if (string_equal(keyword, "options"))
     census->options = rest;
+  else if (string_equal(keyword, "shipped"))
+    LIST_PUSH(census->shipped, rest);
   else if (string_equal(keyword, "end"))
     reader->has_ended = true;
   else

@@ -54,6 +54,7 @@ bool census_has_intermittent(const Census *census, const char *pass) {
 }
 
 void census_free(Census *census) {
+  LIST_FREE(census->shipped);
   LIST_FREE(census->failures);
   map_free(&census->indices);
   arena_free(&census->arena);

@@ -4,6 +4,7 @@
 
 #include "oracle/verdict.h"
 #include "support/arena.h"
+#include "support/folder.h"
 #include "support/list.h"
 #include "support/map.h"
 
@@ -19,9 +20,11 @@ typedef struct {
 
 // A zeroed one is empty and ready.
 typedef struct {
+  uint64_t format; // of the baseline that it was read from
   const char *compiler;
   const char *options; // those that decide the cases and their verdicts
-  uint64_t programs;   // a hash of the generators' output and the corpus's names
+  uint64_t programs;   // a hash of the generators' output
+  Paths shipped;       // the files of the shipped corpus that were run, as "corpus/..."
   uint64_t cases, judged;
   LIST(Failure) failures;
   Map indices;

@@ -48,7 +48,7 @@ static void generate(Suite *suite, const Failure *failure, Regression *regressio
 static void judge_again(Suite *suite, const Failure *failure, const Regression *regression,
                         Reply *reply) {
   if (failure->name) {
-    suite_judge_file(suite, failure->number, reply);
+    suite_judge_file(suite, failure->number, suite->plan.limits, reply);
     return;
   }
   Job job = {.kind = JOB_JUDGE,

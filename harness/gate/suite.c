@@ -77,8 +77,8 @@ const char *suite_file_name(Suite *suite, size_t index) {
              : path;
 }
 
-void suite_judge_file(const Suite *suite, size_t index, Reply *reply) {
-  Sandbox *sandbox = sandbox_create(suite->context, suite->plan.limits, SANDBOX_FRESH);
+void suite_judge_file(const Suite *suite, size_t index, Limits limits, Reply *reply) {
+  Sandbox *sandbox = sandbox_create(suite->context, limits, SANDBOX_FRESH);
   Options options = *suite->options;
   options.fuel = suite->plan.options.fuel;
   file_jobs_run(sandbox, JOB_JUDGE, suite->paths.items[index], &options, reply);
@@ -136,6 +136,7 @@ static void mix_in(uint64_t *hash, const char *string) {
 }
 
 // What the oracle reads, and not the printed text, which a patched compiler may spell otherwise.
+// Released baselines hold this hash, so the flags, variants and cells of generated ops are frozen.
 static void mix_region(uint64_t *hash, const Region *region) {
   for (const Block *block = region->blocks; block < region->blocks + region->block_count; block++)
     for (const Instr *instr = block->instrs; instr < block->instrs + block->instr_count; instr++) {
@@ -173,8 +174,6 @@ static uint64_t hash_programs(Suite *suite) {
   }
   generator_destroy(generator);
   oracle_destroy(oracle);
-  for (size_t i = 0; suite->own_corpus && i < suite->paths.count; i++)
-    mix_in(&hash, suite_file_name(suite, i));
   return hash;
 }
 
@@ -185,4 +184,29 @@ void suite_describe(Suite *suite, Census *census) {
   text_free(&options);
   census->compiler = compiler_version();
   census->programs = hash_programs(suite);
+  for (size_t i = 0; suite->own_corpus && i < suite->paths.count; i++)
+    LIST_PUSH(census->shipped, arena_strdup(&census->arena, suite_file_name(suite, i)));
+}
+
+static bool has_name(const Paths *names, const char *name) {
+  for (size_t i = 0; i < names->count; i++)
+    if (string_equal(names->items[i], name))
+      return true;
+  return false;
+}
+
+void suite_narrow(Suite *suite, const Census *today, const Census *baseline, const char *path) {
+  for (size_t i = 0; i < baseline->shipped.count; i++)
+    if (!has_name(&today->shipped, baseline->shipped.items[i]))
+      die_bad_input("%s was recorded with %s, which this slotsmith does not ship. Use the "
+                    "slotsmith that recorded it, or record it again.",
+                    path, baseline->shipped.items[i]);
+  size_t kept = 0;
+  for (size_t i = 0; i < suite->paths.count; i++)
+    if (has_name(&baseline->shipped, today->shipped.items[i]))
+      suite->paths.items[kept++] = suite->paths.items[i];
+  if (kept < suite->paths.count)
+    notice("shipped files that are newer than %s, and left out until it is recorded again: %zu",
+           path, suite->paths.count - kept);
+  suite->paths.count = kept;
 }

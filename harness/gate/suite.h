@@ -24,11 +24,14 @@ void suite_open(Suite *suite, MlirContext context, const Options *options);
 void suite_close(Suite *suite);
 // Fills in what a baseline must share with the suite, and the compiler.
 void suite_describe(Suite *suite, Census *census);
+// Leaves out the shipped files that the baseline at `path` never saw, since it cannot tell whether
+// they failed before. Requires the shipped corpus, and the suite's description in `today`.
+void suite_narrow(Suite *suite, const Census *today, const Census *baseline, const char *path);
 Recipe suite_recipe(const Suite *suite, uint64_t number);
 // A file as a baseline names it: the shipped ones wherever they are installed.
 const char *suite_file_name(Suite *suite, size_t index);
 // Judges every function of a file in fresh workers.
-void suite_judge_file(const Suite *suite, size_t index, Reply *reply);
+void suite_judge_file(const Suite *suite, size_t index, Limits limits, Reply *reply);
 // The name of one outcome's case, in the suite's arena.
 const char *suite_case_name(Suite *suite, size_t index, const Outcome *outcome);
 

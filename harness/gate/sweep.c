@@ -24,7 +24,9 @@ static void note(Sweep *sweep, Failure failure) {
 static void sweep_file(Sweep *sweep, size_t index) {
   Suite *suite = sweep->suite;
   Reply reply = {0};
-  suite_judge_file(suite, index, &reply);
+  // The shipped files are as small as generated programs, and some are known to hang.
+  Limits limits = suite->own_corpus ? schedule_first_limits(&suite->plan) : suite->plan.limits;
+  suite_judge_file(suite, index, limits, &reply);
   if (reply.status == REPLY_OWN_FAULT)
     die_internal("%s", text_string(&reply.text));
   // A build or a tool may lack a dialect or a pass of the shipped cases.

@@ -1,19 +1,23 @@
 // Baselines: the released format, damaged files, and random edits.
 #include "harness/gate/baseline.h"
+#include "harness/gate/migration.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
 
-// Format 1. Every later release must read this whole.
-#define HEADER                                                                                     \
-  "slotsmith-baseline 1\n"                                                                         \
+// Every later release must read each of these formats whole.
+#define HEADER "slotsmith-baseline 1\n" DESCRIPTION
+#define DESCRIPTION                                                                                \
   "# The cases that fail today; those with a ? only sometimes. Made by 'slotsmith gate "           \
   "--record'.\n"                                                                                   \
   "compiler MLIR 22.1.8\noptions --seed 1 --cases 9000\nprograms 18446744073709551615\njudged "    \
   "8990\n"
-static const char format_1[] =
-    HEADER "\nfails crash mem2reg\nfile? a b.mlir:3 @f\ncases 7 12?\ncases 8000\n"
-           "\nfails miscompile sroa\ncases 0\n\nend\n";
+#define FAILURES                                                                                   \
+  "\nfails crash mem2reg\nfile? a b.mlir:3 @f\ncases 7 12?\ncases 8000\n"                          \
+  "\nfails miscompile sroa\ncases 0\n\nend\n"
+static const char format_1[] = HEADER FAILURES;
+static const char format_2[] = "slotsmith-baseline 2\n" DESCRIPTION
+                               "\nshipped corpus/a b.mlir\nshipped corpus/c.mlir\n" FAILURES;
 
 TEST(format_1_is_read_whole_and_written_back) {
   Census census = {0};
@@ -28,8 +32,29 @@ TEST(format_1_is_read_whole_and_written_back) {
   assert_false(census_has_intermittent(&census, "sroa"));
   census_sort(&census);
   baseline_print(&census, &again);
-  assert_string_equal(text_string(&again), format_1);
+  assert_string_equal(text_string(&again), "slotsmith-baseline 2\n" DESCRIPTION FAILURES);
   text_free(&again);
+  census_free(&census);
+}
+
+TEST(format_2_is_written_back_and_needs_no_migration) {
+  Census census = {0};
+  Text error = {0}, again = {0};
+  assert_true(baseline_parse("b", format_2, &census, &error));
+  migration_apply(&census, 7);
+  baseline_print(&census, &again);
+  assert_string_equal(text_string(&again), format_2);
+  text_free(&again);
+  census_free(&census);
+}
+
+TEST(format_1_gets_its_corpus_and_never_the_hash_of_other_programs) {
+  Census census = {0};
+  Text error = {0};
+  assert_true(baseline_parse("b", format_1, &census, &error));
+  migration_apply(&census, 7);
+  assert_int_equal(census.shipped.count, 39);
+  assert_int_not_equal(census.programs, 7);
   census_free(&census);
 }
 
@@ -37,7 +62,7 @@ TEST(a_damaged_baseline_is_refused_with_its_line) {
   static const char *const fixtures[][2] = {
       {"", "b:1: it is empty"},
       {"func.func @f()\n", "b:1: this is not a baseline"},
-      {"slotsmith-baseline 2\n", "b:1: this baseline is from a newer slotsmith"},
+      {"slotsmith-baseline 3\n", "b:1: this baseline is from a newer slotsmith"},
       {HEADER "fails crash sroa\ncases 1", "b:8: it is cut short"},
       {HEADER "cases 1\nend\n", "b:7: expected a 'fails' line first"},
       {HEADER "fails crash sroa\ncases 1 -2\nend\n", "b:8: expected the numbers of cases"},
@@ -60,8 +85,8 @@ TEST(a_damaged_baseline_is_refused_with_its_line) {
 TEST(whatever_is_read_can_be_written_and_read_again) {
   Rng rng = {1};
   for (int round = 0; round < 20000; round++) {
-    char edited[sizeof format_1];
-    memcpy(edited, format_1, sizeof edited);
+    char edited[sizeof format_2];
+    memcpy(edited, format_2, sizeof edited);
     for (uint64_t edits = 1 + rng_below(&rng, 3); edits > 0; edits--)
       edited[rng_below(&rng, sizeof edited - 1)] = edited[rng_below(&rng, sizeof edited)];
     Census first = {0}, second = {0};
@@ -71,6 +96,7 @@ TEST(whatever_is_read_can_be_written_and_read_again) {
       baseline_print(&first, &text);
       assert_true(baseline_parse("b", text_string(&text), &second, &error));
       assert_int_equal(first.failures.count, second.failures.count);
+      assert_int_equal(first.shipped.count, second.shipped.count);
     } else {
       assert_true(string_starts_with(text_string(&error), "b:"));
     }
@@ -84,6 +110,8 @@ TEST(whatever_is_read_can_be_written_and_read_again) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(format_1_is_read_whole_and_written_back),
+      cmocka_unit_test(format_2_is_written_back_and_needs_no_migration),
+      cmocka_unit_test(format_1_gets_its_corpus_and_never_the_hash_of_other_programs),
       cmocka_unit_test(a_damaged_baseline_is_refused_with_its_line),
       cmocka_unit_test(whatever_is_read_can_be_written_and_read_again),
   };
