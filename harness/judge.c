@@ -232,6 +232,7 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
     LIST_PUSH(outcome->never_run, judgement->never_run.items[i]);
   if (judgement->verdict != VERDICT_MISCOMPILE)
     return;
+  outcome->harm = judgement->harm;
   outcome->blemishes = judgement->blemishes;
   text_puts(&outcome->pass, stage->pass);
   text_puts(&outcome->witness, text_string(&judgement->witness));

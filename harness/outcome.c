@@ -8,6 +8,7 @@
 
 void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->verdict = verdict;
+  outcome->harm = HARM_UNKNOWN;
   outcome->changed = outcome->pass_failed = outcome->baseline.is_known = false;
   outcome->never_run.count = outcome->section = outcome->blemishes = 0;
   Text *texts[] = OUTCOME_TEXTS(outcome);
@@ -25,6 +26,7 @@ void outcome_free(Outcome *outcome) {
 void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->verdict);
   message_put_number(message, outcome->changed);
+  message_put_number(message, outcome->harm);
   message_put_number(message, outcome->blemishes);
   message_put_number(message, outcome->pass_failed);
   const Text *texts[] = OUTCOME_TEXTS(outcome);
@@ -38,6 +40,7 @@ void outcome_put(const Outcome *outcome, Message *message) {
 void outcome_get(Outcome *outcome, Message *message) {
   outcome->verdict = (Verdict)message_get_number(message);
   outcome->changed = message_get_number(message);
+  outcome->harm = (Harm)message_get_number(message);
   outcome->blemishes = (unsigned)message_get_number(message);
   outcome->pass_failed = message_get_number(message);
   Text *texts[] = OUTCOME_TEXTS(outcome);

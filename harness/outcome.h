@@ -16,6 +16,7 @@ typedef struct {
   Text detail;      // one line
   Text witness;     // lines: a counterexample, diagnostics or a backtrace
   Text symptom;     // the finding's kind, fit for a signature
+  Harm harm;        // as in a Judgement
   unsigned blemishes;       // as in a Judgement
   LIST(unsigned) never_run; // as in a Judgement
   // For a file in several sections or with several pipelines; else 0 and empty.

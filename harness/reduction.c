@@ -5,7 +5,6 @@
 #include "support/clock.h"
 #include "support/ir.h"
 #include "triage/fingerprint.h"
-#include "triage/signature.h"
 
 #include <limits.h>
 
@@ -67,15 +66,14 @@ static void take_outcome(Outcome *to, Outcome *from) {
   *from = (Outcome){0};
 }
 
-static bool is_misaligned(const Outcome *outcome) {
-  return strstr(text_string(&outcome->detail), "misaligned") != NULL;
+static bool is_about_stores(Harm harm) {
+  return harm == HARM_LOST_STORE || harm == HARM_STALE_VALUE;
 }
 
 // A shallow bug is one edit away from many cases, and would hide theirs.
-static bool is_other_miscompile(const Outcome *wanted, const Outcome *outcome) {
-  Harm before = signature_harm(text_string(&wanted->symptom)),
-       after = signature_harm(text_string(&outcome->symptom));
-  return is_misaligned(wanted) != is_misaligned(outcome) || (before && after && before != after);
+static bool is_other_harm(Harm before, Harm after) {
+  return before != after && (before == HARM_MISALIGNED || after == HARM_MISALIGNED ||
+                             (is_about_stores(before) && is_about_stores(after)));
 }
 
 // A miscompile's symptom changes as its case shrinks, so only its kind must stay.
@@ -83,7 +81,8 @@ static bool fails_alike(const Outcome *wanted, const Outcome *outcome) {
   if (!verdict_same_class(wanted->verdict, outcome->verdict))
     return false;
   if (wanted->verdict == VERDICT_MISCOMPILE)
-    return !(outcome->blemishes & ~wanted->blemishes) && !is_other_miscompile(wanted, outcome);
+    return !(outcome->blemishes & ~wanted->blemishes) &&
+           !is_other_harm(wanted->harm, outcome->harm);
   return string_equal(text_string(&wanted->symptom), text_string(&outcome->symptom));
 }
 
@@ -478,8 +477,9 @@ static void name_result(Session *session) {
       source_parse(session->request->context, "case.mlir", &result->ir, &result->error);
   if (mlirModuleIsNull(module))
     die_internal("the reduced case does not parse: %s", text_string(&result->error));
-  fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, text_string(&outcome->pass),
-                   text_string(&outcome->symptom), &result->signature, &result->title);
+  fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, outcome->harm,
+                   text_string(&outcome->pass), text_string(&outcome->symptom), &result->signature,
+                   &result->title);
   mlirModuleDestroy(module);
 }
 

@@ -91,7 +91,7 @@ static BugName name_of(Retest *retest, const StoredCase *found, const Outcome *o
   MlirModule module = source_parse(retest->context, "case.mlir", &source, &error);
   if (!mlirModuleIsNull(module)) {
     const char *pass = arena_strdup(&retest->arena, text_string(&outcome->pass));
-    fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, pass,
+    fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, outcome->harm, pass,
                      text_string(&outcome->symptom), &signature, &title);
     name = (BugName){arena_strdup(&retest->arena, text_string(&signature)), pass,
                      arena_strdup(&retest->arena, text_string(&title))};

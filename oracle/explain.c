@@ -168,21 +168,19 @@ static bool same_op(const Explainer *explainer, uint32_t before, uint32_t after)
          op_key(trace_at(explainer->target, after)->instr);
 }
 
-// False, and silent, when the reads are different ops.
-static bool tell_same_read(const Explainer *explainer, uint32_t before, uint32_t after) {
-  if (!same_op(explainer, before, after))
-    return false;
+// Requires two runs of one read.
+static Harm tell_same_read(const Explainer *explainer, uint32_t before, uint32_t after) {
   if (same_op(explainer, trace_at(explainer->source, before)->saw,
               trace_at(explainer->target, after)->saw)) {
     say(explainer, "; after the pass it still does, but gets another value", ", now other bytes");
-  } else {
-    say(explainer, "; after the pass it sees ", ", now sees ");
-    tell_what_was_seen(explainer, explainer->target, after);
+    return HARM_UNKNOWN;
   }
-  return true;
+  say(explainer, "; after the pass it sees ", ", now sees ");
+  tell_what_was_seen(explainer, explainer->target, after);
+  return HARM_LOST_STORE;
 }
 
-static void tell_difference(const Explainer *explainer, const Instr *user,
+static Harm tell_difference(const Explainer *explainer, const Instr *user,
                             const Difference *difference) {
   const Cell *before = &difference->before[difference->cell],
              *after = &difference->after[difference->cell];
@@ -197,8 +195,8 @@ static void tell_difference(const Explainer *explainer, const Instr *user,
     tell_origin(explainer, explainer->source, before->origin);
   }
   if (was_loaded && is_read(explainer->target, after->origin) &&
-      tell_same_read(explainer, before->origin, after->origin))
-    return;
+      same_op(explainer, before->origin, after->origin))
+    return tell_same_read(explainer, before->origin, after->origin);
   say(explainer, "; after the pass it is ", ", now ");
   uint32_t store = was_loaded ? find_store_of(explainer->source, before->origin, after) : 0;
   if (is_read(explainer->target, after->origin)) {
@@ -208,15 +206,18 @@ static void tell_difference(const Explainer *explainer, const Instr *user,
   } else if (store && store != trace_at(explainer->source, before->origin)->saw) {
     say(explainer, "the value stored by ", "the value of an older ");
     name_step(explainer, explainer->source, store);
+  } else if (after->taint == TAINT_POISON || after->taint == TAINT_UNDEF) {
+    say(explainer, after->taint == TAINT_POISON ? "poison, " : "undef, ",
+        after->taint == TAINT_POISON ? "poison as " : "undef as ");
+    tell_origin(explainer, explainer->target, after->origin);
+    return HARM_UNKNOWN;
   } else {
-    if (after->taint == TAINT_POISON || after->taint == TAINT_UNDEF)
-      say(explainer, after->taint == TAINT_POISON ? "poison, " : "undef, ",
-          after->taint == TAINT_POISON ? "poison as " : "undef as ");
     tell_origin(explainer, explainer->target, after->origin);
   }
+  return was_loaded ? HARM_STALE_VALUE : HARM_UNKNOWN;
 }
 
-static bool tell_first_difference(const Explainer *explainer) {
+static bool tell_first_difference(const Explainer *explainer, Harm *harm) {
   uint32_t *matches = match_steps(explainer->source, explainer->target);
   bool found = false;
   for (uint32_t i = 1; !found && i <= explainer->target->steps.count; i++) {
@@ -224,7 +225,7 @@ static bool tell_first_difference(const Explainer *explainer) {
     const Step *before = matches[i] ? trace_at(explainer->source, matches[i]) : NULL;
     found = before && steps_differ(before, trace_at(explainer->target, i), &difference);
     if (found)
-      tell_difference(explainer, before->instr, &difference);
+      *harm = tell_difference(explainer, before->instr, &difference);
   }
   free(matches);
   return found;
@@ -243,12 +244,14 @@ static void tell_last_writer(const Explainer *explainer, const Tracer *tracer, u
   say(explainer, "nothing in the run", "nothing");
 }
 
-void explain_parting(const Tracer *source, const Tracer *target, const Observer *observer,
+Harm explain_parting(const Tracer *source, const Tracer *target, const Observer *observer,
                      Text *story, Text *symptom) {
   Explainer explainer = {source, target, story, symptom};
-  if (tell_first_difference(&explainer) || observer->refinement.target->stop != STOP_MISMATCH ||
+  Harm harm = HARM_UNKNOWN;
+  if (tell_first_difference(&explainer, &harm) ||
+      observer->refinement.target->stop != STOP_MISMATCH ||
       source->steps.count >= MAX_TRACED_STEPS || target->steps.count >= MAX_TRACED_STEPS)
-    return;
+    return harm;
   // The versions share no op that differs, as when they are two files: start from what was
   // observed.
   const Mismatch *mismatch = &observer->mismatch;
@@ -259,11 +262,14 @@ void explain_parting(const Tracer *source, const Tracer *target, const Observer 
     tell_last_writer(&explainer, source, mismatch->source_object, mismatch->offset, event->step);
     say(&explainer, "; after the pass by ", ", now by ");
     tell_last_writer(&explainer, target, mismatch->target_object, mismatch->offset, UINT64_MAX);
+    harm = HARM_LOST_STORE;
   } else if (mismatch->value && event->site->traits & TRAIT_READS) {
     say(&explainer, "the load still runs, but memory holds another value",
         "a volatile load now sees another value");
+    harm = HARM_LOST_STORE;
   } else if (mismatch->value && find_difference(mismatch->value->type, mismatch->value->cells,
                                                 mismatch->actual_cells, &difference)) {
-    tell_difference(&explainer, event->site, &difference);
+    harm = tell_difference(&explainer, event->site, &difference);
   }
+  return harm;
 }

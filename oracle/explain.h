@@ -7,7 +7,7 @@
 
 // Requires the traces of a miscompile, and the observer as the target left it. Appends a sentence
 // to `story`, and the ops involved to `symptom`. Appends nothing when the traces do not show it.
-void explain_parting(const Tracer *source, const Tracer *target, const Observer *observer,
+Harm explain_parting(const Tracer *source, const Tracer *target, const Observer *observer,
                      Text *story, Text *symptom);
 
 #endif

@@ -282,6 +282,7 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   text_clear(&judgement->detail);
   text_clear(&judgement->witness);
   text_clear(&judgement->symptom);
+  judgement->harm = HARM_UNKNOWN;
   judgement->never_run.count = 0;
   Session session = {.judgement = judgement,
                      .options = options,

@@ -50,6 +50,7 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   initialize_globals(machine);
   machine->fuel = fuel > INT64_MAX ? INT64_MAX : (int64_t)fuel;
   machine->stop = STOP_NONE;
+  machine->met_misalignment = false;
 }
 
 void machine_free(Machine *machine) {

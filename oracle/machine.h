@@ -78,6 +78,7 @@ struct Machine {
   Stop stop;
   const Instr *stop_site; // may be null
   const char *stop_kind;  // the message's format: its kind without the particulars
+  bool met_misalignment;  // that is the UB which stopped the run
   Text stop_message;
 };
 

@@ -181,6 +181,15 @@ static _Noreturn void refuse_access(Machine *machine, const Object *object, uint
                size, (int64_t)offset, object->size);
 }
 
+static _Noreturn void refuse_misaligned(Machine *machine, const Object *object, uint64_t offset,
+                                        uint64_t align) {
+  machine->met_misalignment = true;
+  machine_stop(machine, STOP_UB,
+               "a misaligned access: it needs %" PRIu64 ", at offset %" PRIu64
+               " of an allocation aligned to %" PRIu64,
+               align, offset, object->align);
+}
+
 Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64_t align,
                     Access access) {
   uint32_t id =
@@ -190,10 +199,7 @@ Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64
   if (object->state != OBJECT_LIVE || offset > object->size || size > object->size - offset)
     refuse_access(machine, object, offset, size);
   if (!memory_is_aligned(object, offset, align))
-    machine_stop(machine, STOP_UB,
-                 "a misaligned access: it needs %" PRIu64 ", at offset %" PRIu64
-                 " of an allocation aligned to %" PRIu64,
-                 align, offset, object->align);
+    refuse_misaligned(machine, object, offset, align);
   if ((access & ACCESS_WRITE) && object->read_only)
     machine_stop(machine, STOP_UB, "a write to constant memory");
   if ((access & ACCESS_WRITE) && object->invariant_size &&

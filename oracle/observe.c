@@ -138,6 +138,7 @@ static void describe_event(const Event *event, Text *out) {
 static Mismatch *begin_mismatch(Observer *observer, const char *kind) {
   Mismatch *mismatch = &observer->mismatch;
   mismatch->kind = kind;
+  mismatch->harm = HARM_UNKNOWN;
   mismatch->value = NULL;
   mismatch->source_object = mismatch->target_object = 0;
   text_clear(&mismatch->subject);
@@ -188,6 +189,7 @@ static const Event *check_event(Machine *target, const Event *seen) {
     machine_stop(target, STOP_UNSUPPORTED, "an external function whose type changed");
   if (!same_event(expected, seen)) {
     Mismatch *mismatch = begin_mismatch(observer, "effects differ");
+    mismatch->harm = HARM_OTHER_EFFECTS;
     text_printf(&mismatch->subject, "visible effect number %zu", observer->position);
     describe_event(expected, &mismatch->expected);
     describe_event(seen, &mismatch->actual);

@@ -4,6 +4,7 @@
 #define ORACLE_OBSERVE_H
 
 #include "oracle/refine.h"
+#include "oracle/verdict.h"
 
 typedef struct {
   const Type *type;
@@ -30,6 +31,7 @@ typedef struct {
 // How the target differed, in words.
 typedef struct {
   const char *kind; // without names or values
+  Harm harm;
   Text subject, expected, actual;
   // For a wrong value: the source's, and the target's cells. Otherwise null.
   const Value *value;

@@ -81,6 +81,7 @@ typedef struct {
   Text detail;  // one line; empty when every input was judged and agreed
   Text witness; // for a miscompile, lines: the inputs, what was observed, expected and actual
   Text symptom; // for a miscompile, its kind without names, values or lines, fit for a signature
+  Harm harm;    // for a miscompile
   Input input;  // for a miscompile, the one that shows it
   unsigned blemishes; // with `audit`
   // With `search`: the lines, in order, of accesses that changed and that no judged run reached.

@@ -218,7 +218,7 @@ static bool has_open_buffer(const Function *function) {
 bool search_repair(const Search *search, Input *input, const Machine *source) {
   if (source->stop != STOP_UB)
     return false;
-  if (strstr(source->stop_kind, "misaligned")) {
+  if (source->met_misalignment) {
     input->least_align = input->least_align ? 2 * input->least_align : 2;
     return input->number % STYLE_COUNT == STYLE_RANDOM && input->least_align <= MAX_REPAIRED_ALIGN;
   }

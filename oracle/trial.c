@@ -107,14 +107,16 @@ Verdict trial_compare(Trial *trial) {
   return verdict == VERDICT_MISCOMPILE && allowed ? compare(trial, allowed) : verdict;
 }
 
-void trial_explain(Trial *trial, Text *story, Text *symptom) {
+Harm trial_explain(Trial *trial, Text *story, Text *symptom) {
   Tracer tracers[2] = {0};
+  Harm harm = HARM_UNKNOWN;
   trial->tracers = tracers;
   if (compare(trial, trial->loosened_math) == VERDICT_MISCOMPILE)
-    explain_parting(&tracers[0], &tracers[1], &trial->oracle->observer, story, symptom);
+    harm = explain_parting(&tracers[0], &tracers[1], &trial->oracle->observer, story, symptom);
   trial->tracers = NULL;
   trace_free(&tracers[0]);
   trace_free(&tracers[1]);
+  return harm;
 }
 
 void trial_describe_failure(const Trial *trial, Text *out) {

@@ -35,8 +35,8 @@ typedef struct {
 Verdict trial_run_source(Trial *trial);
 // Runs both. After a miscompile, the machines and the observer still hold the evidence.
 Verdict trial_compare(Trial *trial);
-// Requires a miscompile. Runs it again, traced, and appends as explain_parting does.
-void trial_explain(Trial *trial, Text *story, Text *symptom);
+// Requires a miscompile. Runs it again, traced, and does as explain_parting.
+Harm trial_explain(Trial *trial, Text *story, Text *symptom);
 // Why the last run was not judged.
 void trial_describe_failure(const Trial *trial, Text *out);
 // Resets the source machine, as a run would first.

@@ -18,6 +18,15 @@ typedef enum {
 } Verdict;
 enum { VERDICT_COUNT = VERDICT_DECLINED + 1 };
 
+// What a miscompile does, as far as the runs show it.
+typedef enum {
+  HARM_UNKNOWN,
+  HARM_MISALIGNED,    // an access that was aligned no longer is
+  HARM_OTHER_EFFECTS, // calls, prints or volatile accesses are gone, new or out of order
+  HARM_LOST_STORE,    // memory was last written by another op; needs a trace
+  HARM_STALE_VALUE,   // a load has given way to a value from elsewhere; needs a trace
+} Harm;
+
 const char *verdict_name(Verdict verdict);
 bool verdict_parse(const char *name, Verdict *verdict);
 bool verdict_is_finding(Verdict verdict);

@@ -22,6 +22,7 @@ static void describe_difference(const Trial *trial, Judgement *judgement, Text *
     text_printf(detail, "%s: expected %s, got %s", subject, expected, actual);
     text_printf(lines, "observed: %s\nexpected: %s\nactual:   %s\n", subject, expected, actual);
     text_puts(&judgement->symptom, mismatch->kind);
+    judgement->harm = mismatch->harm;
     return;
   }
   if (target->stop == STOP_UB) {
@@ -29,6 +30,7 @@ static void describe_difference(const Trial *trial, Judgement *judgement, Text *
     machine_describe_stop(target, detail);
     text_puts(&judgement->symptom, "new UB: ");
     append_stop_kind(target, &judgement->symptom);
+    judgement->harm = target->met_misalignment ? HARM_MISALIGNED : HARM_UNKNOWN;
   } else {
     text_puts(detail, "still running after 1,000 times the input's steps");
     text_puts(&judgement->symptom, "never ends");
@@ -42,11 +44,12 @@ static void describe_difference(const Trial *trial, Judgement *judgement, Text *
 // Where the runs part says more about the cause than how the difference came to light.
 static void describe_parting(Trial *trial, Judgement *judgement, Text *lines) {
   Text story = {0}, symptom = {0};
-  trial_explain(trial, &story, &symptom);
+  Harm harm = trial_explain(trial, &story, &symptom);
   if (story.length) {
     text_printf(lines, "cause:    %s\n", text_string(&story));
     text_clear(&judgement->symptom);
     text_puts(&judgement->symptom, text_string(&symptom));
+    judgement->harm = harm;
   }
   text_free(&story);
   text_free(&symptom);

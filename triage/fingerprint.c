@@ -83,21 +83,19 @@ typedef struct {
   Ingredients ingredients;
 } Print;
 
-static Print print_of_miscompile(const char *pass, const char *symptom, Ingredients all) {
-  if (says(symptom, "misaligned"))
+static Print print_of_miscompile(const char *pass, Harm harm, Ingredients all) {
+  if (harm == HARM_MISALIGNED)
     return (Print){"a misaligned access", all & INTRINSICS};
   if (all & HAS(BIG_ENDIAN))
     return (Print){"a wrong result", all & (HAS(ODD_TYPE) | HAS(BIT_LANES))};
   // A volatile access that still happens only shows the wrong value.
-  if (!says(symptom, "effects differ"))
+  if (harm != HARM_OTHER_EFFECTS)
     all &= ~HAS(VOLATILE);
   Ingredients telling = telling_ingredients(pass, all);
   if (telling & ~common)
     return (Print){"a wrong result", telling};
   // Where the ingredients say little, the harm says more.
-  return (Print){signature_harm(symptom) == HARM_LOST_STORE ? "a lost or moved store"
-                                                            : "a stale value",
-                 telling};
+  return (Print){harm == HARM_LOST_STORE ? "a lost or moved store" : "a stale value", telling};
 }
 
 static Print print_of_failure(Verdict verdict, const char *pass, const char *symptom,
@@ -136,10 +134,10 @@ static void put_ingredients(Ingredients ingredients, Text *out) {
   }
 }
 
-void fingerprint_case(MlirOperation module, Verdict verdict, const char *pass, const char *symptom,
-                      Text *signature, Text *title) {
+void fingerprint_case(MlirOperation module, Verdict verdict, Harm harm, const char *pass,
+                      const char *symptom, Text *signature, Text *title) {
   Ingredients all = ingredients_of(module);
-  Print print = verdict == VERDICT_MISCOMPILE ? print_of_miscompile(pass, symptom, all)
+  Print print = verdict == VERDICT_MISCOMPILE ? print_of_miscompile(pass, harm, all)
                 : verdict == VERDICT_MISSED   ? (Print){symptom, 0}
                                               : print_of_failure(verdict, pass, symptom, all);
   // The reducer tries the other byte order, so this one is never there by chance.

@@ -8,7 +8,7 @@
 #include <mlir-c/IR.h>
 
 // Requires a reduced case. `symptom` is the cheap signature's. Appends to both texts.
-void fingerprint_case(MlirOperation module, Verdict verdict, const char *pass, const char *symptom,
-                      Text *signature, Text *title);
+void fingerprint_case(MlirOperation module, Verdict verdict, Harm harm, const char *pass,
+                      const char *symptom, Text *signature, Text *title);
 
 #endif

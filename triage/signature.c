@@ -125,15 +125,6 @@ void signature_of_crash(const char *log, const char *const *frames, size_t frame
   text_free(&error);
 }
 
-Harm signature_harm(const char *symptom) {
-  if (strstr(symptom, "now sees") || strstr(symptom, "last written"))
-    return HARM_LOST_STORE;
-  return strstr(symptom, " saw ") && !strstr(symptom, "other bytes") &&
-                 !strstr(symptom, " as a value")
-             ? HARM_STALE_VALUE
-             : HARM_UNKNOWN;
-}
-
 void signature_build(Verdict verdict, const char *pass, const char *symptom, Text *out) {
   Verdict class = verdict_same_class(verdict, VERDICT_CRASH) ? VERDICT_CRASH : verdict;
   text_printf(out, "%s|%s|%s", pass, verdict_name(class), symptom);

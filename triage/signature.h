@@ -17,10 +17,6 @@ void signature_of_crash(const char *log, const char *const *frames, size_t frame
 // The last fatal error or failed assertion in a log, to the end of its line. May be empty.
 void signature_fatal_error(const char *log, Text *out);
 
-// What a miscompile's symptom says that the pass did.
-typedef enum { HARM_UNKNOWN, HARM_LOST_STORE, HARM_STALE_VALUE } Harm;
-Harm signature_harm(const char *symptom);
-
 void signature_build(Verdict verdict, const char *pass, const char *symptom, Text *out);
 
 #endif

@@ -145,7 +145,7 @@ static bool must_show_natively(Trial *trial) {
     return false;
   const Event *event = &observer->events.items[observer->position];
   bool is_printed = event->name || observer->position + 1 == observer->events.count;
-  return is_printed && !string_equal(observer->mismatch.kind, "effects differ") &&
+  return is_printed && observer->mismatch.harm != HARM_OTHER_EFFECTS &&
          !names_the_unseen(&observer->mismatch.expected) &&
          !names_the_unseen(&observer->mismatch.actual);
 }
