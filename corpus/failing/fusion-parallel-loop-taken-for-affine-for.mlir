@@ -1,0 +1,16 @@
+// pipeline: builtin.module(func.func(affine-loop-fusion))
+// verdict: crash
+// likely cause: `getComputationSliceState` counts only `affine.for` loops, though the dependence constraints also have variables for `affine.parallel`.
+// confirm: confirmed
+// found by: generator
+func.func @test(%m: memref<1xi32>, %value: i32) {
+  affine.parallel (%p) = (0) to (1) {
+    affine.for %i = 0 to 1 {
+      affine.store %value, %m[0] : memref<1xi32>
+    }
+    affine.for %i = 0 to 1 {
+      %v = affine.load %m[0] : memref<1xi32>
+    }
+  }
+  return
+}

@@ -1,0 +1,15 @@
+// pipeline: builtin.module(func.func(affine-loop-fusion{mode=sibling maximal}))
+// verdict: crash
+// likely cause: `ComputationSliceState::isMaximal` subtracts two sets after comparing only their dimension counts, though their symbols may differ.
+// confirm: confirmed
+// found by: generator
+func.func @test(%m: memref<?xi32>, %n: index, %zero: i32) {
+  %unused = affine.for %i = 0 to %n iter_args(%acc = %zero) -> i32 {
+    %v = affine.load %m[%i] : memref<?xi32>
+    affine.yield %zero : i32
+  }
+  affine.for %i = 0 to 2 step 2 {
+    %v = affine.load %m[%i] : memref<?xi32>
+  }
+  return
+}

@@ -1,0 +1,16 @@
+// pipeline: builtin.module(func.func(affine-loop-fusion{mode=sibling maximal}))
+// verdict: crash
+// likely cause: `fuseWithSiblingNodes` goes on using the destination loop after `promoteSingleIterReductionLoop` has replaced and erased it.
+// confirm: confirmed
+// found by: generator
+func.func @test(%m: memref<1xf64>, %init: f64) {
+  %unused = affine.for %i = 0 to 1 iter_args(%acc = %init) -> f64 {
+    %v = affine.load %m[0] : memref<1xf64>
+    %sum = arith.addf %acc, %v : f64
+    affine.yield %sum : f64
+  }
+  affine.for %i = 0 to 1 {
+    %v = affine.load %m[0] : memref<1xf64>
+  }
+  return
+}

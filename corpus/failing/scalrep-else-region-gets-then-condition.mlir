@@ -1,0 +1,20 @@
+// pipeline: builtin.module(func.func(affine-scalrep))
+// verdict: miscompile
+// returns: 7
+// after the pass: 3
+// likely cause: `getIndexSet` constrains an access in the else region of an `affine.if` by the condition, where its negation is needed.
+// confirm: confirmed
+// found by: generator
+func.func @main() -> i32 {
+  %c0 = arith.constant 0 : index
+  %old = arith.constant 3 : i32
+  %new = arith.constant 7 : i32
+  %m = memref.alloca() : memref<1xi32>
+  affine.store %old, %m[0] : memref<1xi32>
+  affine.if affine_set<()[s0] : (s0 - 1 >= 0)>()[%c0] {
+  } else {
+    affine.store %new, %m[0] : memref<1xi32>
+  }
+  %r = affine.load %m[0] : memref<1xi32>
+  return %r : i32
+}
