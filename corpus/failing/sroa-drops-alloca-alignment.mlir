@@ -2,7 +2,9 @@
 // verdict: miscompile
 // returns: 7
 // after the pass: accesses that claim an alignment of 16, to a slot aligned to 4
-// likely cause: the slots of the fields are made without the alignment of the whole
+// likely cause: `LLVM::AllocaOp::destructure` makes the slots of the fields without the alignment that the whole had, from its attribute or its type.
+// confirm: not visible natively
+// found by: generator
 llvm.func @main() -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32
   %seven = llvm.mlir.constant(7 : i32) : i32

@@ -2,7 +2,9 @@
 // verdict: miscompile
 // returns: 7
 // after the pass: a load beyond the slot of the second element
-// likely cause: storing a field's address as a value counts as a safe access to the field
+// likely cause: `LLVM::StoreOp::ensureOnlySafeAccesses` counts storing the address of a field as a safe access, though the address escapes.
+// confirm: not visible natively
+// found by: generator
 llvm.mlir.global internal @holder() : !llvm.ptr
 llvm.func @main() -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32

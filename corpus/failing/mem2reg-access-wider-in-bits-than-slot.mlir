@@ -1,0 +1,18 @@
+// pipeline: builtin.module(llvm.func(mem2reg))
+// verdict: invalid-ir
+// returns: 7
+// after the pass: invalid IR (a trunc from i1 to i8)
+// likely cause: `areConversionCompatible` compares sizes in bytes, but the casts are made in bits, so an i8 passes as no wider than an i1 slot.
+// confirm: confirmed
+// found by: generator
+module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
+  llvm.func @main() -> i32 {
+    %one = llvm.mlir.constant(1 : i32) : i32
+    %seven = llvm.mlir.constant(7 : i8) : i8
+    %slot = llvm.alloca %one x i1 : (i32) -> !llvm.ptr
+    llvm.store %seven, %slot : i8, !llvm.ptr
+    %byte = llvm.load %slot : !llvm.ptr -> i8
+    %result = llvm.zext %byte : i8 to i32
+    llvm.return %result : i32
+  }
+}

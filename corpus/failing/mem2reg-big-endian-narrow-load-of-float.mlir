@@ -1,0 +1,15 @@
+// pipeline: builtin.module(llvm.func(mem2reg))
+// verdict: invalid-ir
+// after the pass: invalid IR ('llvm.mlir.constant' op expected integer type)
+// likely cause: `createExtractAndCast` builds the big-endian shift on the value of the slot and its type, where their integer form is needed.
+// confirm: confirmed
+// found by: generator
+module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "big">} {
+  llvm.func @high_half(%value: f64) -> i32 {
+    %one = llvm.mlir.constant(1 : i32) : i32
+    %slot = llvm.alloca %one x f64 : (i32) -> !llvm.ptr
+    llvm.store %value, %slot : f64, !llvm.ptr
+    %half = llvm.load %slot : !llvm.ptr -> i32
+    llvm.return %half : i32
+  }
+}

@@ -1,0 +1,16 @@
+// pipeline: builtin.module(llvm.func(mem2reg))
+// verdict: invalid-ir
+// after the pass: invalid IR (operand #0 does not dominate this use)
+// likely cause: `DbgDeclareOp::visitReplacedValues` puts the debug value right after the store, ahead of the casts that make the stored value.
+// confirm: confirmed
+// found by: generator
+// upstream: https://github.com/llvm/llvm-project/issues/200844
+module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
+  llvm.func @set_low_byte(%byte: i8) {
+    %one = llvm.mlir.constant(1 : i32) : i32
+    %slot = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+    llvm.intr.dbg.declare #llvm.di_local_variable<scope = #llvm.di_subprogram<name = "f">, name = "x"> = %slot : !llvm.ptr
+    llvm.store %byte, %slot : i8, !llvm.ptr
+    llvm.return
+  }
+}

@@ -1,0 +1,15 @@
+// pipeline: builtin.module(llvm.func(sroa))
+// verdict: invalid-ir
+// after the pass: a use of the erased slot, which shows as invalid IR or a crash
+// likely cause: `memcpyCanRewire` accepts a copy whose source and target are both the slot, though `memcpyRewire` replaces only one of them.
+// confirm: confirmed
+// found by: generator
+module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
+  llvm.func @move_in_place() {
+    %one = llvm.mlir.constant(1 : i32) : i32
+    %len = llvm.mlir.constant(8 : i32) : i32
+    %slot = llvm.alloca %one x !llvm.struct<(i32, i32)> : (i32) -> !llvm.ptr
+    "llvm.intr.memmove"(%slot, %slot, %len) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> ()
+    llvm.return
+  }
+}

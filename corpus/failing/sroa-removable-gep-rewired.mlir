@@ -1,0 +1,14 @@
+// pipeline: builtin.module(llvm.func(sroa))
+// verdict: crash
+// after the pass: the pass dies with signal 11
+// likely cause: `destructureSlot` rewires every user that has the accessor interface, even a GEP that failed `canRewire` and was to be removed.
+// confirm: confirmed
+// found by: generator
+module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
+  llvm.func @unused_lane_address() {
+    %one = llvm.mlir.constant(1 : i32) : i32
+    %slot = llvm.alloca %one x !llvm.array<2 x i32> : (i32) -> !llvm.ptr
+    %lane = llvm.getelementptr %slot[0, 0] : (!llvm.ptr) -> !llvm.ptr, vector<2xi32>
+    llvm.return
+  }
+}
