@@ -4,7 +4,7 @@
 // likely cause: `memcpyCanRewire` accepts a copy whose source and target are both the slot, though `memcpyRewire` replaces only one of them.
 // confirm: confirmed
 // found by: generator
-module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
+module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @move_in_place() {
     %one = llvm.mlir.constant(1 : i32) : i32
     %len = llvm.mlir.constant(8 : i32) : i32

@@ -4,7 +4,7 @@
 // likely cause: `getSubslotAccessInfo` and the `canRewire` methods read sizes as fixed numbers, without checking that the type is not scalable.
 // confirm: confirmed
 // found by: generator
-module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
+module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @first(%value: vector<[4]xi32>) {
     %one = llvm.mlir.constant(1 : i32) : i32
     %slot = llvm.alloca %one x !llvm.array<2 x vector<[4]xi32>> : (i32) -> !llvm.ptr
