@@ -130,20 +130,15 @@ static bool keep_time(Campaign *campaign) {
 static bool staff_workers(Campaign *campaign) {
   const Plan *plan = campaign->plan;
   const Board *board = campaign->board;
-  bool cases_left = !board->stop && (!plan->cases || board->next_case < plan->cases);
   bool late = board->stop && elapsed(campaign) > campaign->stopped_at + grace;
   bool congested = !board->stop && intake_backlog(campaign->intake) >= BACKLOG_LIMIT;
-  bool busy = cases_left;
+  bool busy = false;
   for (unsigned i = 0; i < plan->jobs; i++) {
-    Process *process = &campaign->workers[i].process;
+    Worker *worker = &campaign->workers[i];
     if (late)
-      process_kill(process);
-    bool has_cases = cases_left || (!board->stop && worker_has_claim(&campaign->workers[i]));
-    if (!process->pid && has_cases && !congested)
-      worker_start(&campaign->workers[i]);
-    busy |= has_cases || process->pid != 0;
-    campaign->polled[i] =
-        (struct pollfd){.fd = process->pid && !congested ? process->socket : -1, .events = POLLIN};
+      process_kill(&worker->process);
+    campaign->polled[i] = congested ? (struct pollfd){.fd = -1} : worker_resume(worker);
+    busy |= worker->process.pid || worker_has_cases(worker);
   }
   return busy;
 }
@@ -195,10 +190,6 @@ static void supervise(Campaign *campaign) {
   }
 }
 
-static size_t board_size(const Schedule *schedule) {
-  return sizeof(Board) + schedule->arms.count * sizeof(ArmEffort);
-}
-
 static CampaignCounts finish(Campaign *campaign) {
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
     process_kill(&campaign->workers[i].process);
@@ -218,7 +209,7 @@ static CampaignCounts finish(Campaign *campaign) {
     worker_destroy(&campaign->workers[i]);
   free(campaign->workers);
   free(campaign->polled);
-  shared_free(campaign->board, board_size(campaign->workshop.schedule));
+  board_destroy(campaign->board, campaign->workshop.schedule);
   autopsy_free(&campaign->autopsy);
   steering_free(&campaign->steering);
   ledger_free(&campaign->ledger);
@@ -230,12 +221,10 @@ CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store
   const Plan *plan = schedule->plan;
   Campaign campaign = {.plan = plan,
                        .workshop = {context, schedule, store, id, &campaign.ledger, console},
-                       .board = shared_alloc(board_size(schedule)),
+                       .board = board_create(schedule),
                        .workers = xcalloc(plan->jobs, sizeof(Worker)),
                        .polled = xcalloc(polled_count(plan), sizeof(struct pollfd)),
                        .start = clock_seconds()};
-  for (size_t i = 0; i < schedule->arms.count; i++)
-    campaign.board->arms[i].share = schedule->arms.items[i].share;
   for (unsigned i = 0; i < plan->jobs; i++)
     campaign.workers[i] = worker_create(context, schedule, campaign.board);
   campaign.engines = plan->engine == ENGINE_NATIVE ? NULL : engines_create(schedule);

@@ -8,6 +8,8 @@
 #include <mlir-c/IR.h>
 #include <stdint.h>
 
+#define PIPELINE_NO_PASSES "builtin.module()"
+
 typedef struct {
   const char *nest;    // the anchors below the module, such as "gpu.module(gpu.func("; may be empty
   const char *pass;    // such as "mem2reg"

@@ -43,14 +43,16 @@ static void examine_failure(Workbench *bench, Text *key) {
 }
 
 static void report(Workbench *bench) {
-  Incident incident = {
-      bench->desk->trial, bench->outcome.verdict, bench->outcome.changed, {0}, {0}};
+  Incident incident = {.trial = bench->desk->trial,
+                       .verdict = bench->outcome.verdict,
+                       .changed = bench->outcome.changed};
   if (verdict_is_failure(incident.verdict))
     examine_failure(bench, &incident.key);
   else if (incident.verdict == VERDICT_OK)
     signature_generalize(bench->notice, &incident.key);
   else
     signature_generalize(text_string(&bench->outcome.detail), &incident.key);
+  watch_set_name(incident.pass, text_string(&bench->outcome.pass));
   watch_enter(&bench->desk->watch, PHASE_IDLE);
   Message message = {0};
   message_put_bytes(&message, &incident, offsetof(Incident, key));

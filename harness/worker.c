@@ -9,6 +9,21 @@
 // Bounds how long a heap that a pass has silently damaged stays in use.
 enum { RECYCLE_CASES = 20000 };
 
+static size_t board_size(const Schedule *schedule) {
+  return sizeof(Board) + schedule->arms.count * sizeof(ArmEffort);
+}
+
+Board *board_create(const Schedule *schedule) {
+  Board *board = shared_alloc(board_size(schedule));
+  for (size_t i = 0; i < schedule->arms.count; i++)
+    board->arms[i].share = schedule->arms.items[i].share;
+  return board;
+}
+
+void board_destroy(Board *board, const Schedule *schedule) {
+  shared_free(board, board_size(schedule));
+}
+
 void incident_free(Incident *incident) {
   text_free(&incident->key);
   text_free(&incident->choices);
@@ -51,10 +66,19 @@ static void work(int socket, void *argument) {
   _exit(EXIT_CLEAN); // tearing down a heap that may be damaged would gain nothing
 }
 
-void worker_start(Worker *worker) {
-  watch_reset(&worker->desk->watch, schedule_first_limits(worker->schedule->plan));
-  worker->desk->started = worker->desk->in_case = false;
-  process_start(&worker->process, work, worker);
+bool worker_has_cases(const Worker *worker) {
+  uint64_t cases = worker->schedule->plan->cases;
+  return !worker->board->stop &&
+         (!cases || worker->board->next_case < cases || worker_has_claim(worker));
+}
+
+struct pollfd worker_resume(Worker *worker) {
+  if (!worker->process.pid && worker_has_cases(worker)) {
+    watch_reset(&worker->desk->watch, schedule_first_limits(worker->schedule->plan));
+    worker->desk->started = worker->desk->in_case = false;
+    process_start(&worker->process, work, worker);
+  }
+  return (struct pollfd){.fd = worker->process.pid ? worker->process.socket : -1, .events = POLLIN};
 }
 
 static bool collect_end(Worker *worker, Autopsy *autopsy, Incident *incident) {
@@ -70,6 +94,7 @@ static bool collect_end(Worker *worker, Autopsy *autopsy, Incident *incident) {
     *incident = (Incident){.trial = desk->trial, .verdict = death.verdict};
     if (desk->watch.phase != PHASE_PASS && desk->watch.phase != PHASE_VERIFY)
       text_printf(&incident->key, "%s|", text_string(&death.detail));
+    watch_set_name(incident->pass, text_string(&death.pass));
     outcome_signature(&death, &incident->key);
     outcome_free(&death);
     const Recipe *recipe = &desk->trial.recipe;

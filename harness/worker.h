@@ -9,6 +9,7 @@
 #include "harness/schedule.h"
 #include "support/process.h"
 
+#include <poll.h>
 #include <stdatomic.h>
 
 // Shared by all workers.
@@ -17,6 +18,9 @@ typedef struct {
   atomic_bool stop;
   ArmEffort arms[]; // one for each of the schedule's
 } Board;
+
+Board *board_create(const Schedule *schedule);
+void board_destroy(Board *board, const Schedule *schedule);
 
 // One case, and all that it takes to make it again.
 typedef struct {
@@ -54,6 +58,7 @@ typedef struct {
   Trial trial;
   Verdict verdict;
   bool changed;
+  char pass[WATCH_NAME_SIZE]; // that failed; may be empty
   Text key;     // owned; a failure's signature as the worker saw it, or why it was not judged
   Text choices; // owned; what the trial's recipe borrows, if an engine gave it
 } Incident;
@@ -72,11 +77,13 @@ typedef struct {
 Worker worker_create(MlirContext context, const Schedule *schedule, Board *board);
 // Abandons a case in progress.
 void worker_destroy(Worker *worker);
-// Forks the process, which ends when the cases do, when it is told to, or to be replaced.
-void worker_start(Worker *worker);
-// Whether cases that it took are still to be done, so that it must be started even if the board has
-// no more.
+// Whether cases that it took are still to be done, even if the board has no more.
 bool worker_has_claim(const Worker *worker);
+// Whether any case is left for it, and it has not been told to stop.
+bool worker_has_cases(const Worker *worker);
+// Forks the process, unless it runs or has no cases. It ends when the cases do, when it is told to,
+// or to be replaced. Returns what to poll, with a negative descriptor when there is no process.
+struct pollfd worker_resume(Worker *worker);
 // Call when the process's socket is readable. Reaps the process if it has ended. True when there is
 // an incident, which may be that end.
 bool worker_collect(Worker *worker, Autopsy *autopsy, Incident *incident);

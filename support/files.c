@@ -110,6 +110,12 @@ bool file_replace(const char *path, const char *data, size_t length, Text *error
   return done;
 }
 
+void file_replace_or_die(const char *path, const char *text) {
+  Text error = {0};
+  if (!file_replace(path, text, strlen(text), &error))
+    die_bad_input("%s", text_string(&error));
+}
+
 void shell_quote(Text *out, const char *word) {
   static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                               "0123456789_-+.,/:@";

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { OPEN_FOLDERS = 8 };
 
@@ -44,6 +45,17 @@ bool folder_list(Arena *arena, const char *path, Paths *paths) {
 bool path_is_mlir(const char *path) {
   const char *extension = strrchr(path, '.');
   return extension && (string_equal(extension, ".mlir") || string_equal(extension, ".mlirbc"));
+}
+
+int folder_obstacle_beside(const char *path) {
+  char *real = realpath(path, NULL);
+  const char *file = real ? real : path, *slash = strrchr(file, '/');
+  Text folder = {0};
+  text_printf(&folder, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
+  int obstacle = access(text_string(&folder), W_OK) == 0 ? 0 : errno;
+  text_free(&folder);
+  free(real);
+  return obstacle;
 }
 
 char *folder_make_temporary_or_die(void) {

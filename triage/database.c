@@ -1,5 +1,7 @@
 #include "triage/database.h"
 
+#include "support/folder.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -136,17 +138,16 @@ static const char history_of_version_1[] =
     "INSERT OR IGNORE INTO marks SELECT id, '', 'user', 0 FROM bugs WHERE status != 'new'";
 
 // Why the file must not be opened, or null. Looks without SQLite, which would recover a journal.
-static const char *refusal(const char *path, bool create, bool *is_blank) {
+static const char *refusal(const char *path, bool create) {
   struct stat status;
   bool exists = stat(path, &status) == 0;
   if (!exists && errno != ENOENT)
     return strerror(errno);
   if (exists && !S_ISREG(status.st_mode))
     return "it is not a regular file";
-  *is_blank = !exists || status.st_size == 0;
-  if (*is_blank && !create)
-    return exists ? "it is empty" : "it does not exist; 'slotsmith fuzz' makes one";
-  if (*is_blank)
+  if (!exists)
+    return create ? NULL : "it does not exist; 'slotsmith fuzz' makes one";
+  if (status.st_size == 0)
     return NULL;
   FILE *file = fopen(path, "rb");
   if (!file)
@@ -259,7 +260,8 @@ static bool switch_to_wal(sqlite3 *database, Text *cause) {
   return execute(database, pragmas, NULL, cause);
 }
 
-// A process that was killed as it made the file leaves a journal, which reading rolls back.
+// The file's size does not tell: a process that was killed as it made the file leaves a journal,
+// which reading rolls back.
 static bool has_no_pages(sqlite3 *database, Text *cause) {
   Text pages = {0};
   bool is_empty = execute(database, "PRAGMA page_count", &pages, cause) &&
@@ -269,9 +271,10 @@ static bool has_no_pages(sqlite3 *database, Text *cause) {
 }
 
 // The schema goes in before the switch to WAL, so that the main file has the application id.
-static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
+static bool prepare(sqlite3 *database, StoreMode mode, Text *cause) {
   sqlite3_busy_handler(database, wait_for_lock, database);
-  if (!is_blank && (is_blank = has_no_pages(database, cause)) && !write)
+  bool write = mode != STORE_READ, is_blank = has_no_pages(database, cause);
+  if (is_blank && mode != STORE_WRITE)
     text_puts(cause, "it is empty");
   if (cause->length || (!is_blank && !is_sound(database, cause)))
     return false;
@@ -281,18 +284,6 @@ static bool prepare(sqlite3 *database, bool write, bool is_blank, Text *cause) {
     return false;
   return write ? switch_to_wal(database, cause)
                : execute(database, "PRAGMA query_only = ON", NULL, cause);
-}
-
-// SQLite keeps its log beside the file. 0 when it can, else why not.
-static int folder_obstacle(const char *path) {
-  char *real = realpath(path, NULL);
-  const char *file = real ? real : path, *slash = strrchr(file, '/');
-  Text folder = {0};
-  text_printf(&folder, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
-  int obstacle = access(text_string(&folder), W_OK) == 0 ? 0 : errno;
-  text_free(&folder);
-  free(real);
-  return obstacle;
 }
 
 static bool has_log(const char *path) {
@@ -316,9 +307,8 @@ static void put_uri(const char *path, bool is_immutable, Text *out) {
 sqlite3 *database_open(const char *path, StoreMode mode, Text *error) {
   sqlite3 *database = NULL;
   Text cause = {0}, name = {0};
-  bool is_blank = false;
-  const char *refused = refusal(path, mode == STORE_WRITE, &is_blank);
-  int obstacle = folder_obstacle(path);
+  const char *refused = refusal(path, mode == STORE_WRITE);
+  int obstacle = folder_obstacle_beside(path); // where SQLite keeps its log
   // Without a log the file is whole, and no writer has it open.
   put_uri(path, mode == STORE_READ && obstacle && !has_log(path), &name);
   // A reader also asks to write, where it may: only so does closing remove the WAL files.
@@ -332,7 +322,7 @@ sqlite3 *database_open(const char *path, StoreMode mode, Text *error) {
   else if (sqlite3_open_v2(text_string(&name), &database, flags, NULL) != SQLITE_OK)
     text_puts(&cause, sqlite3_system_errno(database) ? strerror(sqlite3_system_errno(database))
                                                      : sqlite3_errmsg(database));
-  if (cause.length || !prepare(database, mode != STORE_READ, is_blank, &cause)) {
+  if (cause.length || !prepare(database, mode, &cause)) {
     text_printf(error, "cannot use %s as a database: %s", path, text_string(&cause));
     sqlite3_close(database);
     database = NULL;

@@ -16,12 +16,6 @@
 
 enum { RECORDED_SWEEPS = 3 };
 
-static void write_or_die(const char *path, const char *text) {
-  Text error = {0};
-  if (!file_replace(path, text, strlen(text), &error))
-    die_bad_input("%s", text_string(&error));
-}
-
 // Before the sweeps, so that neither a mistyped name nor a missing folder costs anything.
 static void check_record_target(const char *path) {
   Text text = {0}, error = {0};
@@ -30,11 +24,9 @@ static void check_record_target(const char *path) {
   if (has_contents && !(file_read(path, &text, &error) && file_decode_text(path, &text, &error) &&
                         strstr(text_string(&text), BASELINE_MAGIC)))
     die_bad_input("%s is not a baseline, and is not overwritten", path);
-  const char *slash = strrchr(path, '/');
-  text_clear(&text);
-  text_printf(&text, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-  if (access(path, W_OK) != 0 && access(text_string(&text), W_OK) != 0)
-    die_bad_input("cannot write %s: %s", path, strerror(errno));
+  int obstacle = access(path, W_OK) == 0 ? 0 : folder_obstacle_beside(path);
+  if (obstacle)
+    die_bad_input("cannot write %s: %s", path, strerror(obstacle));
   text_free(&text);
   text_free(&error);
 }
@@ -75,7 +67,7 @@ static ExitStatus record(Suite *suite, Census *today, Census *unjudged) {
   }
   Text text = {0};
   baseline_print(today, &text);
-  write_or_die(path, text_string(&text));
+  file_replace_or_die(path, text_string(&text));
   text_free(&text);
   print_recorded(suite->options, today, intermittent);
   return EXIT_CLEAN;
@@ -107,10 +99,11 @@ static void save_cases(Suite *suite, const Ruling *ruling, const char *folder) {
     const Regression *regression = &ruling->regressions.items[i];
     const char *stem = arena_printf(&suite->arena, "%s/regression-%zu", folder, i + 1);
     if (regression->reduction.ir.length)
-      write_or_die(arena_printf(&suite->arena, "%s.mlir", stem),
-                   text_string(&regression->reduction.ir));
+      file_replace_or_die(arena_printf(&suite->arena, "%s.mlir", stem),
+                          text_string(&regression->reduction.ir));
     if (regression->original)
-      write_or_die(arena_printf(&suite->arena, "%s-original.mlir", stem), regression->original);
+      file_replace_or_die(arena_printf(&suite->arena, "%s-original.mlir", stem),
+                          regression->original);
   }
 }
 
@@ -123,10 +116,11 @@ static void announce(const Announcement *news) {
   fflush(stdout);
   if (options->output)
     save_cases(news->suite, news->ruling, options->output);
+  if (!options->junit)
+    return;
   Text junit = {0};
   announce_junit(news, &junit);
-  if (options->junit)
-    write_or_die(options->junit, text_string(&junit));
+  file_replace_or_die(options->junit, text_string(&junit));
   text_free(&junit);
 }
 

@@ -26,12 +26,6 @@ typedef struct {
   double shown; // when progress was last
 } Listener;
 
-static void write_or_die(const char *path, const char *text) {
-  Text error = {0};
-  if (!file_replace(path, text, strlen(text), &error))
-    die_bad_input("%s", text_string(&error));
-}
-
 // The best so far is saved too, so that not even kill -9 loses much.
 static void show_progress(void *argument, const ReductionProgress *progress) {
   Listener *listener = argument;
@@ -43,7 +37,7 @@ static void show_progress(void *argument, const ReductionProgress *progress) {
           listener->is_terminal ? "\r\033[K" : "", progress->best_ops, progress->ops,
           progress->candidates, listener->is_terminal ? "" : "\n");
   if (listener->output)
-    write_or_die(listener->output, progress->best);
+    file_replace_or_die(listener->output, progress->best);
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -117,7 +111,7 @@ static void print_json(const Reduction *reduction, double seconds, bool by_scrip
 static void print_result(const Options *options, const Reduction *reduction, double seconds,
                          const char *known) {
   if (options->output)
-    write_or_die(options->output, text_string(&reduction->ir));
+    file_replace_or_die(options->output, text_string(&reduction->ir));
   if (options->json)
     print_json(reduction, seconds, options->script != NULL, known);
   else if (!options->output)

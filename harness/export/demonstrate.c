@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define NO_PASSES "builtin.module()"
 enum { ORDER_REPEATS = 16 }; // sroa orders new slots by address
 enum { REPEATS = 3 };        // a use after free may strike only now and then
 
@@ -45,7 +44,7 @@ static bool tells_apart(Export *export, TestWriter *writer, const Wrapping *wrap
   for (unsigned i = 0; i < repeats; i++)
     if (shell_run_test(test))
       return false;
-  if (!shell_run_test(writer(export, wrapping, NO_PASSES)))
+  if (!shell_run_test(writer(export, wrapping, PIPELINE_NO_PASSES)))
     return false;
   export->test = test;
   export->remark = wrapping->remark;
@@ -237,8 +236,8 @@ static const char *choose_tool(Export *export) {
   if (!tool_chosen() && pipeline_names_own_pass(export->pipeline, &obstacle))
     return keep(export, &obstacle);
   StockRun run = {0};
-  if (!tool_run(tool, NO_PASSES, NULL, &export->input, limits, &run) &&
-      tool_run(tool, NO_PASSES, lenient, &export->input, limits, &run))
+  if (!tool_run(tool, PIPELINE_NO_PASSES, NULL, &export->input, limits, &run) &&
+      tool_run(tool, PIPELINE_NO_PASSES, lenient, &export->input, limits, &run))
     export->tool = arena_printf(&export->arena, "%s %s", export->tool, *lenient);
   if (run.end != STOCK_DONE ||
       (!tool_run(tool, export->pipeline, NULL, NULL, limits, &run) && stock_lacks_pass(&run)))

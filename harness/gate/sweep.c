@@ -3,9 +3,6 @@
 #include "harness/heap.h"
 #include "harness/worker.h"
 
-#include <poll.h>
-#include <string.h>
-
 typedef struct {
   Suite *suite;
   Census *census, *unjudged;
@@ -49,42 +46,24 @@ static void sweep_file(Sweep *sweep, size_t index) {
   reply_free(&reply);
 }
 
-// A signature ends with "pass|class|symptom".
-static const char *pass_of(Arena *arena, const char *key) {
-  const char *end = NULL;
-  for (Verdict verdict = VERDICT_MISCOMPILE; !end && verdict <= VERDICT_HANG; verdict++)
-    end = strstr(key, arena_printf(arena, "|%s|", verdict_name(verdict)));
-  if (!end)
-    return "";
-  const char *bar = memrchr(key, '|', (size_t)(end - key)), *start = bar ? bar + 1 : key;
-  return arena_strndup(arena, start, (size_t)(end - start));
-}
-
 static void hear(Sweep *sweep, Worker *worker) {
   Incident incident;
   if (!worker_collect(worker, &sweep->autopsy, &incident))
     return;
-  Arena arena = {0};
-  const char *key = text_string(&incident.key);
   note(sweep, (Failure){.number = incident.trial.number,
-                        .pass = pass_of(&arena, key),
+                        .pass = incident.pass,
                         .verdict = incident.verdict,
-                        .signature = key});
+                        .signature = text_string(&incident.key)});
   sweep->census->judged += verdict_is_finding(incident.verdict);
-  arena_free(&arena);
   incident_free(&incident);
 }
 
 // False when all have ended and no case is left.
-static bool staff(const Plan *plan, const Board *board, Worker *workers, struct pollfd *polled) {
+static bool staff(Worker *workers, unsigned count, struct pollfd *polled) {
   bool busy = false;
-  for (unsigned i = 0; i < plan->jobs; i++) {
-    if (!workers[i].process.pid &&
-        (board->next_case < plan->cases || worker_has_claim(&workers[i])))
-      worker_start(&workers[i]);
+  for (unsigned i = 0; i < count; i++) {
+    polled[i] = worker_resume(&workers[i]);
     busy |= workers[i].process.pid != 0;
-    polled[i] = (struct pollfd){.fd = workers[i].process.pid ? workers[i].process.socket : -1,
-                                .events = POLLIN};
   }
   return busy;
 }
@@ -92,13 +71,12 @@ static bool staff(const Plan *plan, const Board *board, Worker *workers, struct 
 static void sweep_generated(Sweep *sweep) {
   const Suite *suite = sweep->suite;
   const Plan *plan = &suite->plan;
-  size_t board_size = sizeof(Board) + suite->schedule.arms.count * sizeof(ArmEffort);
-  Board *board = shared_alloc(board_size);
+  Board *board = board_create(&suite->schedule);
   Worker *workers = xcalloc(plan->jobs, sizeof *workers);
   struct pollfd *polled = xcalloc(plan->jobs, sizeof *polled);
   for (unsigned i = 0; i < plan->jobs; i++)
     workers[i] = worker_create(suite->context, &suite->schedule, board);
-  while (staff(plan, board, workers, polled))
+  while (staff(workers, plan->jobs, polled))
     for (unsigned i = 0, ready = poll(polled, plan->jobs, -1) > 0; ready && i < plan->jobs; i++)
       if (polled[i].revents)
         hear(sweep, &workers[i]);
@@ -109,7 +87,7 @@ static void sweep_generated(Sweep *sweep) {
   sweep->census->cases += plan->cases;
   free(polled);
   free(workers);
-  shared_free(board, board_size);
+  board_destroy(board, &suite->schedule);
 }
 
 void sweep_run(Suite *suite, unsigned heap, Census *census, Census *unjudged) {

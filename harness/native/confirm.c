@@ -216,7 +216,7 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
   Text passes = {0};
   pipeline_print(pipeline, &passes);
   // First without the passes, so that a tool that cannot read the file confirms nothing.
-  bool reads = tool_run(tool, TOOL_NO_PASSES, flags, &job->source, limits, &run);
+  bool reads = tool_run(tool, PIPELINE_NO_PASSES, flags, &job->source, limits, &run);
   if (reads && tool_run(tool, text_string(&passes), flags, &job->source, limits, &run))
     result->opinion = OPINION_NOT_VISIBLE;
   else if (reads && !stock_lacks_pass(&run))

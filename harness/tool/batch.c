@@ -192,7 +192,7 @@ void batch_run(Batch *batch, const Tool *tool, Limits limits) {
 
 void batch_echo(Batch *batch, const Tool *tool, Limits limits) {
   Group group = open_group(batch, tool, limits);
-  text_puts(&group.pipeline, TOOL_NO_PASSES);
+  text_puts(&group.pipeline, PIPELINE_NO_PASSES);
   for (size_t i = 0; i < batch->count; i++) {
     text_puts(&group.source, i ? "// -----\n" : "");
     put_wrapped(batch, i, &group.source);

@@ -52,7 +52,7 @@ static MlirModule read_text(const Remote *remote, const Text *text, Text *error)
 
 MlirModule remote_echo(Remote *remote) {
   Text error = {0};
-  MlirModule echo = run_tool(remote, TOOL_NO_PASSES, NULL, &remote->run)
+  MlirModule echo = run_tool(remote, PIPELINE_NO_PASSES, NULL, &remote->run)
                         ? read_text(remote, &remote->run.output, &error)
                         : (MlirModule){0};
   text_free(&error);
@@ -170,7 +170,7 @@ static void explain_failure(const Remote *remote, const char *pipeline, Outcome 
   bool gave_error = remote->run.end == STOCK_FAILED && !stock_has_crashed(&remote->run);
   bool ends_unverified = gave_error && run_tool(remote, pipeline, "--verify-each=false", &again);
   bool is_invalid = ends_unverified || stock_has_crashed(&again);
-  if (ends_unverified || run_tool(remote, TOOL_NO_PASSES, NULL, &again)) {
+  if (ends_unverified || run_tool(remote, PIPELINE_NO_PASSES, NULL, &again)) {
     describe_failure(&remote->run, is_invalid, failure);
   } else {
     text_puts(&failure->detail, "the tool cannot read the input: with no pass, ");

@@ -1,5 +1,6 @@
 #include "harness/tool/tool.h"
 
+#include "harness/pipeline.h"
 #include "harness/tool/layout.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -104,7 +105,7 @@ bool tool_run(const Tool *tool, const char *pipeline, const char *const *flags, 
 void tool_greet_or_die(Tool *tool, Limits limits) {
   StockRun run = {0};
   Text why = {0};
-  if (!tool_run(tool, TOOL_NO_PASSES, NULL, NULL, limits, &run))
+  if (!tool_run(tool, PIPELINE_NO_PASSES, NULL, NULL, limits, &run))
     stock_describe(&run, &why);
   else if (!strstr(text_string(&run.output), "module"))
     text_printf(&why, "%s prints %s", tool->path, run.output.length ? "no module" : "nothing");

@@ -5,8 +5,6 @@
 #include "harness/native/stock.h"
 #include "harness/watch.h"
 
-#define TOOL_NO_PASSES "builtin.module()"
-
 // Everything is borrowed.
 typedef struct {
   const char *path;
