@@ -2,7 +2,7 @@
 // verdict: miscompile
 // returns: 7
 // after the pass: 3
-// likely cause: `Node::hasStore` asks for a declared write effect, so a call that is handed the memref gets no edge to a later loop that reads it.
+// likely cause: `MemRefDependenceGraph::init` adds edges only for declared effects, so nothing keeps a loop from being moved above a call.
 // confirm: confirmed
 // found by: generator
 func.func @set(%m: memref<1xi32>) {

@@ -2,9 +2,10 @@
 // verdict: miscompile
 // returns: 10
 // after the pass: a load out of bounds
-// likely cause: `canCreatePrivateMemRef` does not check that the producer writes every element that the consumer reads.
+// likely cause: `canCreatePrivateMemRef` does not check that the slice writes every element that the fused loop reads.
 // confirm: confirmed
 // found by: generator
+// upstream: https://github.com/llvm/llvm-project/issues/212039
 memref.global "private" @g : memref<3xi32> = dense<3>
 func.func @main() -> i32 {
   %new = arith.constant 7 : i32

@@ -3,6 +3,7 @@
 // likely cause: `ComputationSliceState::isMaximal` subtracts two sets after comparing only their dimension counts, though their symbols may differ.
 // confirm: confirmed
 // found by: generator
+// upstream: https://github.com/llvm/llvm-project/pull/206236
 func.func @test(%m: memref<?xi32>, %n: index, %zero: i32) {
   %unused = affine.for %i = 0 to %n iter_args(%acc = %zero) -> i32 {
     %v = affine.load %m[%i] : memref<?xi32>

@@ -2,7 +2,7 @@
 // verdict: miscompile
 // returns: 7
 // after the pass: 3
-// likely cause: `ComputationSliceState::isMaximal` accepts a slice with constant bounds without checking that the destination loop runs at all.
+// likely cause: `ComputationSliceState::isMaximal` calls a slice maximal without checking that the loops it is put into run at all.
 // confirm: confirmed
 // found by: generator
 memref.global "private" @source : memref<1xi32> = dense<7>

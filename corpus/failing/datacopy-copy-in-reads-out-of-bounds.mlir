@@ -1,0 +1,12 @@
+// pipeline: builtin.module(func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0}))
+// verdict: miscompile
+// after the pass: a load out of bounds
+// likely cause: `affineDataCopyGenerate` copies in the region of a load that may never run, without clipping it to the shape of the memref.
+// confirm: not visible natively
+// found by: generator
+func.func @test(%m: memref<1xi32>) {
+  affine.for %i = 0 to 0 {
+    %never = affine.load %m[1] : memref<1xi32>
+  }
+  return
+}

@@ -1,0 +1,23 @@
+// pipeline: builtin.module(func.func(affine-loop-fusion))
+// verdict: miscompile
+// returns: 7
+// after the pass: 3
+// likely cause: `ComputationSliceState::isMaximal` misaligns the dimensions when the two loops share an outer loop, so a producer is erased though only part of it was fused.
+// confirm: confirmed
+// found by: generator
+// upstream: https://github.com/llvm/llvm-project/issues/212028
+memref.global "private" @g : memref<3xi32> = dense<3>
+func.func @main() -> i32 {
+  %new = arith.constant 7 : i32
+  %m = memref.get_global @g : memref<3xi32>
+  affine.for %outer = 1 to 2 {
+    affine.for %i = 0 to 3 {
+      affine.store %new, %m[%i] : memref<3xi32>
+    }
+    affine.for %i = 1 to 3 {
+      %unused = affine.load %m[%i] : memref<3xi32>
+    }
+  }
+  %r = affine.load %m[0] : memref<3xi32>
+  return %r : i32
+}
