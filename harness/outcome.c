@@ -23,6 +23,12 @@ void outcome_free(Outcome *outcome) {
   LIST_FREE(outcome->never_run);
 }
 
+void outcome_move(Outcome *to, Outcome *from) {
+  outcome_free(to);
+  *to = *from;
+  *from = (Outcome){0};
+}
+
 void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->verdict);
   message_put_number(message, outcome->changed);

@@ -32,6 +32,8 @@ typedef struct {
 
 void outcome_reset(Outcome *outcome, Verdict verdict);
 void outcome_free(Outcome *outcome);
+// Frees `to`, and leaves `from` zeroed.
+void outcome_move(Outcome *to, Outcome *from);
 void outcome_put(const Outcome *outcome, Message *message);
 void outcome_get(Outcome *outcome, Message *message);
 // Appends the signature of a finding.

@@ -21,6 +21,11 @@ void text_append(Text *text, const char *data, size_t length) {
   text->data[text->length] = '\0';
 }
 
+void text_set(Text *text, const Text *contents) {
+  text_clear(text);
+  text_append(text, text_string(contents), contents->length);
+}
+
 void text_puts(Text *text, const char *string) {
   text_append(text, string, strlen(string));
 }

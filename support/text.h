@@ -13,6 +13,8 @@ typedef struct {
 } Text;
 
 void text_append(Text *text, const char *data, size_t length);
+// Makes it a copy of another text.
+void text_set(Text *text, const Text *contents);
 void text_puts(Text *text, const char *string);
 void text_putc(Text *text, char character);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,6 +1,6 @@
 // Tries several candidate programs at once, each in a sandbox of its own.
-#ifndef HARNESS_TRIALS_H
-#define HARNESS_TRIALS_H
+#ifndef HARNESS_REDUCTION_TRIALS_H
+#define HARNESS_REDUCTION_TRIALS_H
 
 #include "harness/sandbox.h"
 #include "triage/reduce/reducer.h"

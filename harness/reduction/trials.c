@@ -1,4 +1,4 @@
-#include "harness/trials.h"
+#include "harness/reduction/trials.h"
 
 #include "harness/tool/keeper.h"
 

@@ -1,0 +1,58 @@
+#include "harness/reduction/settle.h"
+
+#include "harness/source.h"
+#include "triage/fingerprint.h"
+
+bool settle_judge(Session *session) {
+  Job job = session->job;
+  job.name = "case.mlir";
+  job.options.explain = true;
+  session_limit(session, session->request->limits.cpu_seconds, SANDBOX_FRESH);
+  Outcome *outcome =
+      likeness_find(&session->likeness, session_try(session, &job, &session->result->ir));
+  if (outcome)
+    outcome_move(&session->result->outcome, outcome);
+  return outcome != NULL;
+}
+
+// Makes the program the result. The usual form may lose what the failure needs, such as an
+// operand that an affine map does not use.
+static bool settle_on(Session *session, const Text *program) {
+  Text error = {0};
+  MlirModule module = source_parse(session->request->context, "case.mlir", program, &error);
+  text_free(&error);
+  if (mlirModuleIsNull(module))
+    return false;
+  session_keep(session, mlirModuleGetOperation(module));
+  bool fails = settle_judge(session);
+  if (!fails)
+    session_keep_generic(session, mlirModuleGetOperation(module));
+  mlirModuleDestroy(module);
+  return fails || settle_judge(session);
+}
+
+bool settle_retreat(Session *session) {
+  size_t last = session->trail.count;
+  for (; session->trail.count; text_free(&session->trail.items[--session->trail.count])) {
+    const Text *candidate = &session->trail.items[session->trail.count - 1];
+    if (settle_on(session, candidate)) {
+      session_set_source(session, candidate);
+      return session->trail.count == last;
+    }
+  }
+  settle_on(session, &session->source);
+  return false;
+}
+
+void settle_name(Session *session) {
+  Reduction *result = session->result;
+  const Outcome *outcome = &result->outcome;
+  MlirModule module =
+      source_parse(session->request->context, "case.mlir", &result->ir, &result->error);
+  if (mlirModuleIsNull(module))
+    die_internal("the reduced case does not parse: %s", text_string(&result->error));
+  fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, outcome->harm,
+                   text_string(&outcome->pass), text_string(&outcome->symptom), &result->signature,
+                   &result->title);
+  mlirModuleDestroy(module);
+}
