@@ -1,0 +1,12 @@
+// pipeline: builtin.module(canonicalize)
+// verdict: invalid-ir
+// after the pass: 'vector.store' op most minor memref dim must have unit stride
+// likely cause: `foldMemRefCast`, called by the folders of vector.load and store, also drops a cast that supplies the unit stride which they require.
+// confirm: confirmed
+// found by: generator
+func.func @f(%any: memref<2xi32, strided<[?]>>, %lanes: vector<2xi32>) {
+  %c0 = arith.constant 0 : index
+  %dense = memref.cast %any : memref<2xi32, strided<[?]>> to memref<2xi32>
+  vector.store %lanes, %dense[%c0] : memref<2xi32>, vector<2xi32>
+  return
+}

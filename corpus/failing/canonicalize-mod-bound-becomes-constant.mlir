@@ -1,0 +1,22 @@
+// pipeline: builtin.module(canonicalize)
+// verdict: miscompile
+// returns: 3
+// after the pass: 6
+// likely cause: `getBoundForAffineExpr` passes `isUpper` where `true` is needed, so the lower bound of `x mod c` ignores that x wraps around.
+// confirm: confirmed
+// found by: generator
+func.func @main() -> i32 {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %count = memref.alloca() : memref<i32>
+  affine.store %zero, %count[] : memref<i32>
+  affine.for %i = 2 to 5 {
+    affine.for %j = 0 to affine_map<(d0) -> (d0 mod 3)>(%i) {
+      %old = affine.load %count[] : memref<i32>
+      %new = arith.addi %old, %one : i32
+      affine.store %new, %count[] : memref<i32>
+    }
+  }
+  %result = affine.load %count[] : memref<i32>
+  return %result : i32
+}

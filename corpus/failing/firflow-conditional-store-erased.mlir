@@ -1,0 +1,17 @@
+// pipeline: builtin.module(func.func(fir-memref-dataflow-opt))
+// verdict: miscompile
+// returns: 7
+// after the pass: an undefined value
+// likely cause: `findReadForWrite` keeps a store only if it dominates a load, where reaching one is enough.
+// confirm: confirmed
+// found by: generator
+func.func @main() -> i32 {
+  %true = arith.constant true
+  %seven = arith.constant 7 : i32
+  %slot = fir.alloca i32
+  fir.if %true {
+    fir.store %seven to %slot : !fir.ref<i32>
+  }
+  %result = fir.load %slot : !fir.ref<i32>
+  return %result : i32
+}

@@ -1,0 +1,11 @@
+// pipeline: builtin.module(normalize-memrefs)
+// verdict: invalid-ir
+// after the pass: the store takes its other memref for an index
+// likely cause: `replaceAllMemRefUsesWith` treats a store as an access to the memref even where the memref is the value being stored.
+// confirm: confirmed
+// found by: generator
+#shifted = affine_map<(d0) -> (d0 + 1)>
+func.func @f(%box: memref<memref<1xi32, #shifted>>, %buffer: memref<1xi32, #shifted>) {
+  memref.store %buffer, %box[] : memref<memref<1xi32, #shifted>>
+  return
+}
