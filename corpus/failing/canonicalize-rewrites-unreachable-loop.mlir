@@ -1,6 +1,6 @@
 // pipeline: builtin.module(canonicalize)
 // verdict: crash
-// after the pass: the pass overflows its stack; with a constant step it never ends
+// after the pass: the pass overflows its stack; with a constant step and no affine.min, it never ends
 // likely cause: `GreedyPatternRewriteDriver::processWorklist` goes on rewriting a loop that became unreachable, where an addi comes to use its own result.
 // confirm: confirmed
 // found by: generator
