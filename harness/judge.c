@@ -94,7 +94,7 @@ static void rule_out_misreading(Judge *judge, const char *function, Outcome *out
     mlirModuleDestroy(module);
   }
   bool agrees = judge->echo && !program_broken_rule(judge->echo);
-  if (agrees && function && (agrees = judge_find_function(judge->echo, function) >= 0)) {
+  if (agrees && function && (agrees = program_function_index(judge->echo, function) >= 0)) {
     oracle_judge(judge->oracle, judge->input, judge->echo, function, &judge->options,
                  &judge->judgement);
     agrees = judge->judgement.verdict != VERDICT_MISCOMPILE;
@@ -214,13 +214,6 @@ const char *judge_notice(const Judge *judge) {
   return text_string(&judge->missed.notice);
 }
 
-long judge_find_function(const Program *program, const char *function) {
-  for (size_t i = 0; i < program_function_count(program); i++)
-    if (string_equal(program_function_name(program, i), function))
-      return (long)i;
-  return -1;
-}
-
 static void compare(Judge *judge, const Stage *stage, const char *function, Outcome *outcome) {
   Judgement *judgement = &judge->judgement;
   OracleOptions options = judge->options;
@@ -254,11 +247,11 @@ static bool cannot_compare(const Judge *judge, const Program *output, const char
   outcome_reset(outcome, rule ? VERDICT_SOURCE_UB : VERDICT_UNSUPPORTED);
   if (rule)
     text_printf(&outcome->detail, "the input is invalid: %s", rule);
-  else if (judge_find_function(output, function) < 0)
+  else if (program_function_index(output, function) < 0)
     text_puts(&outcome->detail, "the output has no such function");
   else if (judge->pipeline->interprocedural &&
            !program_function_is_public(judge->input,
-                                       (size_t)judge_find_function(judge->input, function)))
+                                       (size_t)program_function_index(judge->input, function)))
     text_puts(&outcome->detail, "the passes may specialize a private function to its callers");
   return outcome->detail.length;
 }

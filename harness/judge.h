@@ -57,7 +57,4 @@ const char *judge_notice(const Judge *judge);
 bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                       Outcome *failure);
 
-// The function's index in the program, or -1.
-long judge_find_function(const Program *program, const char *function);
-
 #endif

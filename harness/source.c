@@ -65,7 +65,7 @@ MlirModule source_load_or_die(MlirContext context, const char *path, Text *sourc
 
 bool source_has_function(const Program *program, const char *name, const char *function,
                          Text *error) {
-  if (judge_find_function(program, function) >= 0)
+  if (program_function_index(program, function) >= 0)
     return true;
   size_t count = program_function_count(program);
   text_printf(error, "%s has no function @%s with a body", name, function);

@@ -1,5 +1,6 @@
 #include "oracle/import.h"
 
+#include "oracle/call.h"
 #include "oracle/machine.h"
 #include "support/shim_walk.h"
 
@@ -114,6 +115,12 @@ static void note_access(Function *function, const Instr *instr) {
   function->nesting_hash = hash_combine(function->nesting_hash, nesting);
 }
 
+// Every run makes an object for each of these, so the others must not be among them.
+static void note_address(Program *program, Function *function) {
+  if (!function->addressed)
+    function->addressed = ++program->addressed_count;
+}
+
 static Region import_region(Importer *importer, MlirRegion source, const Instr *parent);
 
 static void import_op(Importer *importer, MlirOperation op, const ShimOpView *view, Instr *instr) {
@@ -143,6 +150,8 @@ static void import_op(Importer *importer, MlirOperation op, const ShimOpView *vi
   instr->variant = row->variant;
   if (!refuse_for_types(importer, instr) && row->import)
     row->import(importer, op, instr);
+  if (instr->run == run_function_address)
+    note_address(importer->program, (Function *)instr->data);
   if (instr->traits & TRAIT_MEMORY)
     note_access(importer->function, instr);
 }
@@ -298,6 +307,10 @@ static void declare_symbols(Importer *importer, MlirOperation module, const char
   }
 }
 
+static int by_name(const void *left, const void *right) {
+  return strcmp((*(Function *const *)left)->name, (*(Function *const *)right)->name);
+}
+
 static void list_symbols(Importer *importer, Program *program) {
   program->function_count = (uint32_t)importer->function_list.count;
   program->functions = arena_copy(importer->arena, importer->function_list.items,
@@ -306,9 +319,18 @@ static void list_symbols(Importer *importer, Program *program) {
   program->globals = arena_copy(importer->arena, importer->global_list.items,
                                 program->global_count * sizeof(Global *));
   program->defined = ARENA_NEW(importer->arena, Function *, program->function_count);
-  for (uint32_t i = 0; i < program->function_count; i++)
-    if (program->functions[i]->body.block_count)
-      program->defined[program->defined_count++] = program->functions[i];
+  program->addressed = ARENA_NEW(importer->arena, Function *, program->addressed_count);
+  for (uint32_t i = 0; i < program->function_count; i++) {
+    Function *function = program->functions[i];
+    if (function->body.block_count)
+      program->defined[function->defined_index = program->defined_count++] = function;
+    if (function->addressed)
+      program->addressed[function->addressed - 1] = function;
+  }
+  program->by_name =
+      arena_copy(importer->arena, program->defined, program->defined_count * sizeof(Function *));
+  if (program->defined_count > 1)
+    qsort(program->by_name, program->defined_count, sizeof(Function *), by_name);
 }
 
 const Program *import_module(Importer *importer, TypeTable *types, Arena *arena,

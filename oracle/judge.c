@@ -77,20 +77,20 @@ typedef struct {
   LIST(Input) starved; // those that the quick fuel was not enough for
   // Only for a search:
   Search search;
-  LIST(uint8_t) covered; // by block id: what the judged runs reached
+  uint8_t *covered; // owned; by block id: what the judged runs reached
 } Session;
 
 static bool reached_more(const Session *session) {
   const Machine *source = &session->trial.oracle->source;
-  for (size_t i = 0; i < session->covered.count; i++)
-    if (source->reached.items[i] && !session->covered.items[i])
+  for (size_t i = 0; session->covered && i < source->reached.count; i++)
+    if (!session->covered[source->reached.items[i]])
       return true;
   return false;
 }
 
 static bool reached_all(const Session *session) {
   const Function *function = session->trial.source_entry;
-  return !memchr(session->covered.items + function->first_block, 0, function->block_count);
+  return !memchr(session->covered + function->first_block, 0, function->block_count);
 }
 
 static void note_run(Session *session) {
@@ -105,8 +105,9 @@ static bool tally(Session *session, Verdict verdict) {
   session->judgement->inputs_tried++;
   if (verdict_is_judged(verdict)) {
     session->judgement->inputs_judged++;
-    for (size_t i = 0; i < session->covered.count; i++)
-      session->covered.items[i] |= session->trial.oracle->source.reached.items[i];
+    const Machine *source = &session->trial.oracle->source;
+    for (size_t i = 0; session->covered && i < source->reached.count; i++)
+      session->covered[source->reached.items[i]] = 1;
   } else if (session->reason == VERDICT_OK || reason_rank(verdict) > reason_rank(session->reason)) {
     session->reason = verdict;
     text_clear(&session->reason_text);
@@ -260,8 +261,7 @@ static unsigned find_blemishes(Session *session) {
 static void begin_search(Session *session) {
   const Trial *trial = &session->trial;
   session->search = search_begin(trial->before, trial->source_entry);
-  while (session->covered.count < trial->before->block_count)
-    LIST_PUSH(session->covered, 0);
+  session->covered = xcalloc(trial->before->block_count, 1);
 }
 
 static void sum_up(const Session *session, Judgement *judgement) {
@@ -313,10 +313,10 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   }
   if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&session) &&
       program_changed(before, after, function))
-    never_run_list(session.trial.source_entry, session.trial.target_entry, session.covered.items,
+    never_run_list(session.trial.source_entry, session.trial.target_entry, session.covered,
                    judgement);
   search_free(&session.search);
-  LIST_FREE(session.covered);
+  free(session.covered);
   LIST_FREE(session.starved);
   text_free(&session.reason_text);
 }

@@ -42,9 +42,10 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   machine->used_math = 0;
   machine->fused_count = 0;
   machine->tracer = NULL;
-  machine->reached.count = 0;
-  while (machine->reached.count < program->block_count)
-    LIST_PUSH(machine->reached, 0);
+  while (machine->reached.count)
+    machine->is_reached.items[machine->reached.items[--machine->reached.count]] = 0;
+  while (machine->is_reached.count < program->block_count)
+    LIST_PUSH(machine->is_reached, 0);
   memory_reset(machine);
   machine->fuel = ORACLE_FUEL;
   initialize_globals(machine);
@@ -57,6 +58,7 @@ void machine_free(Machine *machine) {
   memory_free(machine);
   if (machine->stack)
     munmap(machine->stack, STACK_BYTES);
+  LIST_FREE(machine->is_reached);
   LIST_FREE(machine->reached);
   text_free(&machine->scratch_text);
   text_free(&machine->stop_message);
@@ -156,7 +158,10 @@ const Instr *machine_run_region(Machine *machine, const Region *region) {
     machine_stop(machine, STOP_LIMIT, "calls and regions nest deeper than %d", MAX_DEPTH);
   for (const Block *block = region->blocks;; block = machine->next_block) {
     machine_spend(machine, block->instr_count);
-    machine->reached.items[block->id] = 1;
+    if (!machine->is_reached.items[block->id]) {
+      machine->is_reached.items[block->id] = 1;
+      LIST_PUSH(machine->reached, block->id);
+    }
     const Instr *end = block->instrs + block->instr_count;
     bool is_traced = machine->tracer != NULL;
     for (const Instr *instr = block->instrs; instr < end; instr++) {

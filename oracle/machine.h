@@ -61,9 +61,10 @@ struct Machine {
   bool distinct_arguments;
   uint32_t loosened_math, used_math; // FAST_* flags whose results count as unspecified, and all met
   uint64_t fused_count;              // fused multiply-adds run
-  LIST(uint8_t) reached;             // by block id
+  LIST(uint8_t) is_reached;          // by block id; may be longer than the program needs
+  LIST(uint32_t) reached;            // the ids of those blocks
 
-  // Object 0 is no object; then come the globals and the functions, in order.
+  // Object 0 is no object; then come the globals and the addressed functions, in order.
   LIST(Object) objects;
   LIST(uint32_t) stack_objects, reusable_objects;
   uint64_t next_address, live_bytes;

@@ -62,9 +62,11 @@ void memory_reset(Machine *machine) {
   add_object(machine, (Object){.state = OBJECT_DEAD, .align = 1});
   for (uint32_t i = 0; i < program->global_count; i++)
     add_global(machine, program->globals[i]);
-  for (uint32_t i = 0; i < program->function_count; i++)
-    add_object(machine,
-               (Object){.kind = OBJECT_FUNCTION, .align = 1, .read_only = true, .index = i});
+  for (uint32_t i = 0; i < program->addressed_count; i++)
+    add_object(machine, (Object){.kind = OBJECT_FUNCTION,
+                                 .align = 1,
+                                 .read_only = true,
+                                 .index = program->addressed[i]->index});
 }
 
 void memory_free(Machine *machine) {
@@ -86,7 +88,7 @@ Cell memory_global(const Machine *machine, const Global *global) {
 }
 
 Cell memory_function(const Machine *machine, const Function *function) {
-  return memory_start(machine, 1 + machine->program->global_count + function->index);
+  return memory_start(machine, machine->program->global_count + function->addressed);
 }
 
 Cell memory_allocate(Machine *machine, ObjectKind kind, const Type *element, uint64_t count,

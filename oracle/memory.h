@@ -30,6 +30,7 @@ void memory_release(Machine *machine, const Cell *pointer);
 void memory_pop_stack(Machine *machine, size_t count);
 Cell memory_start(const Machine *machine, uint32_t id);
 Cell memory_global(const Machine *machine, const Global *global);
+// Requires that the program takes its address.
 Cell memory_function(const Machine *machine, const Function *function);
 
 // The object that a pointer came from, or 0. The target's pointers may have lost their provenance

@@ -376,7 +376,7 @@ void observe_return(Machine *machine, const Instr *terminator, const Cell *frame
   }
   Event *event = record(machine, &seen);
   reach_globals(machine, false);
-  for (uint32_t id = 1 + machine->program->global_count + machine->program->function_count;
+  for (uint32_t id = 1 + machine->program->global_count + machine->program->addressed_count;
        id < machine->objects.count && !memory_object(machine, id)->site; id++)
     reach(machine, id);
   reach_all(machine, event);

@@ -25,6 +25,8 @@ const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module)
 // The functions that have a body, in source order.
 size_t program_function_count(const Program *program);
 const char *program_function_name(const Program *program, size_t index);
+// -1 when there is no such function.
+long program_function_index(const Program *program, const char *name);
 bool program_function_is_public(const Program *program, size_t index);
 // A rule that the module breaks although MLIR's verifier accepts it, or null.
 const char *program_broken_rule(const Program *program);

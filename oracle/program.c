@@ -23,10 +23,22 @@ const char *program_notice(const Program *program) {
 }
 
 const Function *program_find_function(const Program *program, const char *name) {
-  for (uint32_t i = 0; i < program->defined_count; i++)
-    if (string_equal(program->defined[i]->name, name))
-      return program->defined[i];
+  for (uint32_t low = 0, high = program->defined_count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    int order = strcmp(name, program->by_name[middle]->name);
+    if (!order)
+      return program->by_name[middle];
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
+  }
   return NULL;
+}
+
+long program_function_index(const Program *program, const char *name) {
+  const Function *function = program_find_function(program, name);
+  return function ? (long)function->defined_index : -1;
 }
 
 const Function *program_callee(const Program *program, const Instr *instr) {
@@ -57,12 +69,13 @@ static bool function_changed(const Function *before, const Function *after) {
 }
 
 bool program_changed(const Program *before, const Program *after, const char *function) {
-  for (uint32_t i = 0; i < before->defined_count; i++) {
-    const Function *source = before->defined[i];
-    if ((!function || string_equal(function, source->name)) &&
-        function_changed(source, program_find_function(after, source->name)))
+  const Function *named = function ? program_find_function(before, function) : NULL;
+  if (function)
+    return named && function_changed(named, program_find_function(after, function));
+  for (uint32_t i = 0; i < before->defined_count; i++)
+    if (function_changed(before->defined[i],
+                         program_find_function(after, before->defined[i]->name)))
       return true;
-  }
   return false;
 }
 

@@ -73,6 +73,8 @@ typedef struct {
 typedef struct Function {
   const char *name;
   uint32_t index;
+  uint32_t defined_index; // among those with a body
+  uint32_t addressed;     // its number, from 1, among those whose address is taken; else 0
   bool is_public;
   bool leaves_memory_alone; // an external function that is declared not to write
   Region body;              // no blocks for an external function
@@ -105,8 +107,10 @@ struct Global {
 struct Program {
   const Layout *layout;
   Function **functions, **defined; // all of them, and those with a body
+  Function **by_name;              // those with a body, sorted
+  Function **addressed;            // those whose address is taken
   Global **globals;
-  uint32_t function_count, defined_count, global_count, block_count;
+  uint32_t function_count, defined_count, addressed_count, global_count, block_count;
   uint64_t arithmetic_hash; // equal in two versions when a pass left every float op in place
   const char *broken_rule, *notice;
 };

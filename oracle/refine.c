@@ -19,7 +19,7 @@ void refine_free(Refinement *refinement) {
 }
 
 static uint32_t first_input(const Machine *machine) {
-  return 1 + machine->program->global_count + machine->program->function_count;
+  return 1 + machine->program->global_count + machine->program->addressed_count;
 }
 
 // Globals and functions pair by name. Both runs make their arguments' buffers first, in one order.
@@ -36,9 +36,9 @@ static uint32_t fixed_partner(const Refinement *refinement, uint32_t id) {
         in_place ? after->globals[object->index] : program_find_global(after, name);
     return global ? memory_global(refinement->target, global).object : 0;
   }
-  for (uint32_t i = 0; object->kind == OBJECT_FUNCTION && i < after->function_count; i++)
-    if (string_equal(after->functions[i]->name, before->functions[object->index]->name))
-      return memory_function(refinement->target, after->functions[i]).object;
+  for (uint32_t i = 0; object->kind == OBJECT_FUNCTION && i < after->addressed_count; i++)
+    if (string_equal(after->addressed[i]->name, before->functions[object->index]->name))
+      return memory_function(refinement->target, after->addressed[i]).object;
   return 0;
 }
 

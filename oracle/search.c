@@ -104,8 +104,7 @@ static void harvest_sizes(Search *search) {
 
 Search search_begin(const Program *program, const Function *function) {
   Search search = {.program = program, .function = function};
-  while (search.seen.count < program->block_count)
-    LIST_PUSH(search.seen, 0);
+  search.seen = xcalloc(program->block_count, 1);
   add_integer(&search, 0);
   harvest_sizes(&search);
   harvest(&search, &function->body, 0);
@@ -115,14 +114,14 @@ Search search_begin(const Program *program, const Function *function) {
 void search_free(Search *search) {
   LIST_FREE(search->constants);
   LIST_FREE(search->parents);
-  LIST_FREE(search->seen);
+  free(search->seen);
 }
 
 void search_learn(Search *search, const Input *input, const Machine *source) {
   bool is_new = !search->parents.count;
-  for (size_t i = 0; i < search->seen.count; i++) {
-    is_new |= source->reached.items[i] && !search->seen.items[i];
-    search->seen.items[i] |= source->reached.items[i];
+  for (size_t i = 0; i < source->reached.count; i++) {
+    is_new |= !search->seen[source->reached.items[i]];
+    search->seen[source->reached.items[i]] = 1;
   }
   if (is_new)
     LIST_PUSH(search->parents, *input);

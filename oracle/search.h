@@ -15,7 +15,7 @@ typedef struct {
   Rng rng;
   LIST(Constant) constants; // of the function and its callees
   LIST(Input) parents;      // inputs that were the first to reach something
-  LIST(uint8_t) seen;       // by block id: what they reached
+  uint8_t *seen;            // owned; by block id: what they reached
   int64_t largest;          // the largest constant that may be a size; 0 when there is none
   int64_t full_size;        // the least static size of an argument that is not small, or 0
   unsigned proposals;

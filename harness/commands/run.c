@@ -18,7 +18,7 @@ static const char *only_public_function(const Program *program) {
 
 static const char *choose_entry(const Program *program, const char *path, const char *requested) {
   const char *entry = requested ? requested : "main";
-  if (!requested && judge_find_function(program, entry) < 0 && only_public_function(program))
+  if (!requested && program_function_index(program, entry) < 0 && only_public_function(program))
     return only_public_function(program);
   Text error = {0};
   if (!source_has_function(program, path, entry, &error))
