@@ -108,8 +108,11 @@ int main(int argc, char **argv) {
     measure_speed(parse_count(argv[2]), parse_count(argv[3]), argv[4]);
   else if (argc == 4 && string_equal(argv[1], "campaign"))
     measure_campaign(parse_count(argv[2]), argv[3]);
+  else if (argc > 2 && string_equal(argv[1], "files"))
+    bench_files(argv + 2, argc - 2);
   else
     die_bad_input("usage: bench speed PROGRAMS SAMPLE RUNNER_LIBRARY\n"
-                  "       bench campaign CASES SLOTSMITH");
+                  "       bench campaign CASES SLOTSMITH\n"
+                  "       bench files FILE...");
   return EXIT_CLEAN;
 }

@@ -42,5 +42,6 @@ double bench_cases(const Workload *workload);
 // Returns the CPU seconds of one case. Needs mlir-opt and mlir-runner on PATH.
 double bench_usual_loop(const Workload *workload, size_t sample, const char *runner_library);
 void bench_interpreter(MlirContext context);
+void bench_files(char **paths, int count);
 
 #endif
