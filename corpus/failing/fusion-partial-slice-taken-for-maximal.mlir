@@ -2,7 +2,7 @@
 // verdict: miscompile
 // returns: 7
 // after the pass: 3
-// likely cause: `ComputationSliceState::isMaximal` misaligns the dimensions when the two loops share an outer loop, so a producer is erased though only part of it was fused.
+// likely cause: `ComputationSliceState::isMaximal` leaves slice dimensions unconstrained unless each equals a destination loop, so a partly fused loop is erased.
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/212028

@@ -1,7 +1,6 @@
 // pipeline: builtin.module(func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0}))
 // verdict: miscompile
-// after the pass: a load out of bounds
-// likely cause: `affineDataCopyGenerate` copies in the region of a load that may never run, without clipping it to the shape of the memref.
+// likely cause: `affineDataCopyGenerate` copies the region of an access that may never run, without clipping it to the size of the memref.
 // confirm: not visible natively
 // found by: generator
 func.func @test(%m: memref<1xi32>) {

@@ -1,0 +1,10 @@
+// pipeline: builtin.module(func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0}))
+// verdict: miscompile
+// likely cause: `replaceAllMemRefUsesWith` passes over a dealloc of the memref, so `generateCopy` puts the copy-out after it.
+// confirm: not visible natively
+// found by: generator
+func.func @test(%m: memref<1xi32>, %value: i32) {
+  affine.store %value, %m[0] : memref<1xi32>
+  memref.dealloc %m : memref<1xi32>
+  return
+}
