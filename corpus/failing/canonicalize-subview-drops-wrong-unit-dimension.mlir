@@ -1,0 +1,12 @@
+// pipeline: builtin.module(canonicalize)
+// verdict: invalid-ir
+// after the pass: the subview has the shape 2x1, and is cast to 1x2
+// likely cause: `computeMemRefRankReductionMask` drops the first of several unit dimensions with dynamic strides, without checking the result's shape.
+// confirm: confirmed
+// found by: generator
+// upstream: https://github.com/llvm/llvm-project/pull/184334
+func.func @f(%cube: memref<1x2x2xi32, strided<[?, ?, ?], offset: ?>>) -> memref<1x2xi32, strided<[?, ?], offset: ?>> {
+  %c0 = arith.constant 0 : index
+  %slice = memref.subview %cube[%c0, 0, 0] [1, 2, 1] [1, 1, 1] : memref<1x2x2xi32, strided<[?, ?, ?], offset: ?>> to memref<1x2xi32, strided<[?, ?], offset: ?>>
+  return %slice : memref<1x2xi32, strided<[?, ?], offset: ?>>
+}
