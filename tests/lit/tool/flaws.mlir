@@ -15,6 +15,7 @@
 // RUN: %exits 1 %{check} spins --cpu-limit 300ms | FileCheck %s --check-prefix=HANG
 // HANG: @seven: hang in mem2reg: {{.*}} passes its time limit
 // RUN: %exits 1 %{check} floods | FileCheck %s --check-prefix=FLOOD
+// RUN: %exits 1 %{check} floods-errors | FileCheck %s --check-prefix=FLOOD
 // FLOOD: hang in mem2reg: {{.*}} passes its output limit
 // RUN: %exits 1 %{check} crashes | FileCheck %s --check-prefix=CRASH
 // CRASH: crash in mem2reg: {{.*}} dies with signal 11

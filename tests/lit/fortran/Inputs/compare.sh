@@ -12,7 +12,9 @@ printf '%s\n' 'integer, external :: answer' 'print "(i0)", answer()' end > main.
 flang -ffp-contract=off "$source" main.f90 -o native
 ./native > expected
 flang -fc1 -ffp-contract=off -emit-fir "$source" -o before.mlir
-"$slotsmith" run before.mlir --entry _QPanswer | diff expected -
+# A broken loop may never end, so an output gets only the fuel that is enough for the input.
+answer() { "$slotsmith" run "$1" --entry _QPanswer --fuel 1000000; }
+answer before.mlir | diff expected -
 
 # Usage: judge PIPELINE PATTERN, where each function's line must match the pattern.
 judge() {
@@ -23,7 +25,7 @@ judge() {
     exit 1
   fi
   local verdict='(miscompile|unsupported)'
-  if "$slotsmith" run after.mlir --entry _QPanswer 2> /dev/null | cmp -s expected -; then
+  if answer after.mlir 2> /dev/null | cmp -s expected -; then
     verdict=ok
   fi
   grep -qE "\"_QPanswer\",\"verdict\":\"$verdict\"" verdicts

@@ -9,6 +9,7 @@ case $flaw in
 sleeps) exec sleep 1000 ;;
 spins) while :; do :; done ;;
 floods) exec yes ;;
+floods-errors) exec yes >&2 ;;
 babbles) printf 'module \1\2 <<<\n' ;;
 is-silent) ;;
 crashes) kill -SEGV $$ ;;
