@@ -61,3 +61,8 @@ void outcome_signature(const Outcome *outcome, Text *out) {
   signature_build(outcome->verdict, text_string(&outcome->pass), text_string(&outcome->symptom),
                   out);
 }
+
+Evidence outcome_evidence(const Outcome *outcome) {
+  return (Evidence){outcome->verdict, outcome->harm, text_string(&outcome->pass),
+                    text_string(&outcome->symptom), text_string(&outcome->detail)};
+}

@@ -5,6 +5,7 @@
 #include "oracle/verdict.h"
 #include "support/list.h"
 #include "support/message.h"
+#include "triage/fingerprint.h"
 
 // Reusable: a zeroed one is ready.
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
 
 void outcome_reset(Outcome *outcome, Verdict verdict);
 void outcome_free(Outcome *outcome);
+// Borrows from the outcome.
+Evidence outcome_evidence(const Outcome *outcome);
 // Frees `to`, and leaves `from` zeroed.
 void outcome_move(Outcome *to, Outcome *from);
 void outcome_put(const Outcome *outcome, Message *message);

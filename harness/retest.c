@@ -91,8 +91,8 @@ static BugName name_of(Retest *retest, const StoredCase *found, const Outcome *o
   MlirModule module = source_parse(retest->context, "case.mlir", &source, &error);
   if (!mlirModuleIsNull(module)) {
     const char *pass = arena_strdup(&retest->arena, text_string(&outcome->pass));
-    fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, outcome->harm, pass,
-                     text_string(&outcome->symptom), &signature, &title);
+    Evidence evidence = outcome_evidence(outcome);
+    fingerprint_case(mlirModuleGetOperation(module), &evidence, &signature, &title);
     name = (BugName){arena_strdup(&retest->arena, text_string(&signature)), pass,
                      arena_strdup(&retest->arena, text_string(&title))};
     mlirModuleDestroy(module);

@@ -7,8 +7,14 @@
 
 #include <mlir-c/IR.h>
 
-// Requires a reduced case. `symptom` is the cheap signature's. Appends to both texts.
-void fingerprint_case(MlirOperation module, Verdict verdict, Harm harm, const char *pass,
-                      const char *symptom, Text *signature, Text *title);
+// How a case fails. `symptom` is the cheap signature's.
+typedef struct {
+  Verdict verdict;
+  Harm harm;
+  const char *pass, *symptom, *detail;
+} Evidence;
+
+// Requires a reduced case. Appends to both texts.
+void fingerprint_case(MlirOperation module, const Evidence *evidence, Text *signature, Text *title);
 
 #endif

@@ -3,6 +3,9 @@
 #include "support/ir.h"
 #include "support/map.h"
 #include "support/shim_llvm.h"
+#include "triage/ingredients_nests.h"
+#include "triage/ingredients_types.h"
+#include "triage/ingredients_views.h"
 
 #include <mlir-c/Dialect/LLVM.h>
 
@@ -12,97 +15,75 @@ const char *ingredient_words(unsigned ingredient) {
   return all[ingredient];
 }
 
-// By a piece of an op's name. The first that matches counts.
+// The ops that are an ingredient by themselves.
 static const struct {
-  const char *piece;
   Ingredients ingredients;
+  const char *ops[12];
 } by_name[] = {
-    {".dbg.", HAS(DEBUG_INFO)},
-    {".lifetime.", HAS(LIFETIME)},
-    {".invariant.group", HAS(DERIVED_POINTER)},
-    {".invariant.", HAS(LIFETIME)},
-    {"volatile_cast", HAS(VOLATILE) | HAS(OTHER_NAME)},
-    {"atomic", HAS(ATOMIC)},
-    {"cmpxchg", HAS(ATOMIC)},
-    {".poison", HAS(POISON)},
-    {".mlir.undef", HAS(POISON)},
-    {".transfer_", HAS(TRANSFER)},
-    {"vector.masked", HAS(VECTOR_ACCESS)},
-    {"vector_load", HAS(VECTOR_ACCESS)},
-    {"vector_store", HAS(VECTOR_ACCESS)},
-    {"vector.load", HAS(VECTOR_ACCESS)},
-    {"vector.store", HAS(VECTOR_ACCESS)},
-    {"scf.for", HAS(SCF_LOOP)},
-    {"scf.while", HAS(SCF_LOOP)},
-    {"scf.parallel", HAS(SCF_LOOP)},
-    {"scf.execute_region", HAS(NESTED_GRAPH)},
-    {".realloc", HAS(REALLOC)},
-    {"affine.parallel", HAS(PARALLEL)},
-    {"affine.for", HAS(AFFINE_LOOP)},
-    {"affine.if", HAS(AFFINE_IF)},
-    {".subview", HAS(SUBVIEW)},
-    {"expand_shape", HAS(EXPANSION)},
-    {"collapse_shape", HAS(COLLAPSE)},
-    {"memref.dealloc", HAS(HEAP)},
-    {"llvm.intr.memset", HAS(MEMSET)},
-    {"llvm.intr.mem", HAS(COPY)},
-    {"getelementptr", HAS(DERIVED_POINTER)},
-    {"addrspacecast", HAS(DERIVED_POINTER)},
-    {"call", HAS(OTHER_NAME)},
-    {"memref.cast", HAS(OTHER_NAME)},
-    {"_cast", 0},
-    {"memref.view", HAS(OTHER_NAME)},
-    {"memref.transpose", HAS(OTHER_NAME)},
-    {"assume_alignment", HAS(OTHER_NAME)},
-    {"fir.declare", HAS(OTHER_NAME)},
-    {"fir.convert", HAS(OTHER_NAME)},
-    {"fir.copy", HAS(OTHER_NAME)},
-    {"_coor", HAS(OTHER_NAME)},
-    {"coordinate_of", HAS(OTHER_NAME)},
-    {"address_of", HAS(OTHER_NAME)},
+    {HAS(DEBUG_INFO), {"llvm.intr.dbg.declare", "llvm.intr.dbg.value", "llvm.intr.dbg.label"}},
+    {HAS(LIFETIME),
+     {"llvm.intr.lifetime.start", "llvm.intr.lifetime.end", "llvm.intr.invariant.start",
+      "llvm.intr.invariant.end"}},
+    {HAS(DERIVED_POINTER),
+     {"llvm.intr.launder.invariant.group", "llvm.intr.strip.invariant.group", "llvm.getelementptr",
+      "llvm.addrspacecast"}},
+    {HAS(VOLATILE) | HAS(OTHER_NAME), {"fir.volatile_cast"}},
+    {HAS(ATOMIC), {"llvm.atomicrmw", "llvm.cmpxchg"}},
+    {HAS(ATOMIC) | HAS(OTHER_ACCESS), {"memref.atomic_rmw", "memref.generic_atomic_rmw"}},
+    {HAS(OTHER_ACCESS), {"memref.load", "memref.store", "memref.copy"}},
+    {HAS(POISON), {"ub.poison", "llvm.mlir.poison", "llvm.mlir.undef"}},
+    {HAS(TRANSFER) | HAS(OTHER_ACCESS), {"vector.transfer_read", "vector.transfer_write"}},
+    {HAS(VECTOR_ACCESS) | HAS(OTHER_ACCESS),
+     {"vector.load", "vector.store", "vector.maskedload", "vector.maskedstore"}},
+    {HAS(VECTOR_ACCESS), {"affine.vector_load", "affine.vector_store"}},
+    {HAS(SCF_LOOP), {"scf.for", "scf.forall", "scf.while", "scf.parallel"}},
+    {HAS(NESTED_GRAPH), {"scf.execute_region"}},
+    {HAS(REALLOC), {"memref.realloc"}},
+    {HAS(HEAP), {"memref.dealloc"}},
+    {HAS(MEMREF_SLOT), {"memref.alloca"}},
+    {HAS(PARALLEL), {"affine.parallel"}},
+    {HAS(AFFINE_LOOP), {"affine.for"}},
+    {HAS(AFFINE_IF), {"affine.if"}},
+    {HAS(SUBVIEW), {"memref.subview"}},
+    {HAS(EXPANSION), {"memref.expand_shape"}},
+    {HAS(COLLAPSE), {"memref.collapse_shape"}},
+    {HAS(MEMSET), {"llvm.intr.memset", "llvm.intr.memset.inline"}},
+    {HAS(COPY), {"llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove"}},
+    {HAS(CALL) | HAS(OTHER_NAME), {"func.call", "func.call_indirect", "llvm.call", "fir.call"}},
+    {HAS(OTHER_NAME),
+     {"memref.cast", "memref.reinterpret_cast", "memref.memory_space_cast", "memref.view",
+      "memref.transpose", "memref.assume_alignment", "fir.declare", "fir.convert", "fir.copy",
+      "fir.array_coor", "fir.coordinate_of", "fir.address_of"}},
 };
+
+static Ingredients of_name(MlirOperation op) {
+  for (size_t i = 0; i < COUNT_OF(by_name); i++)
+    for (size_t j = 0; j < COUNT_OF(by_name[i].ops) && by_name[i].ops[j]; j++)
+      if (ir_op_is(op, by_name[i].ops[j]))
+        return by_name[i].ingredients;
+  return 0;
+}
+
+static bool is_one_of(MlirOperation op, const char *const *names) {
+  while (*names && !ir_op_is(op, *names))
+    names++;
+  return *names != NULL;
+}
+
+static bool is_load(MlirOperation op) {
+  return is_one_of(op, (const char *const[]){"llvm.load", "fir.load", "memref.load", "affine.load",
+                                             "affine.vector_load", NULL});
+}
+
+// Its first operand is the value, and its second the address.
+static bool is_store(MlirOperation op) {
+  return is_one_of(op, (const char *const[]){"llvm.store", "fir.store", "memref.store",
+                                             "affine.store", "affine.vector_store", NULL});
+}
 
 static bool is_address(MlirType type) {
   return mlirTypeIsAMemRef(type) || mlirTypeIsAUnrankedMemRef(type) ||
          mlirTypeIsALLVMPointerType(type);
-}
-
-static bool is_odd(uint64_t bits) {
-  return bits < 8 || (bits & (bits - 1));
-}
-
-static unsigned scalar_width(MlirType type) {
-  return mlirTypeIsAInteger(type) ? mlirIntegerTypeGetWidth(type)
-         : mlirTypeIsAFloat(type) ? mlirFloatTypeGetWidth(type)
-                                  : 64;
-}
-
-static Ingredients of_memory_type(MlirType type);
-
-// A struct is padded to its alignment, so only a bare odd type has a stride other than its size.
-static Ingredients of_element_type(MlirType type) {
-  Ingredients found = of_memory_type(type);
-  bool is_bare = !mlirTypeIsALLVMStructType(type) && !shim_llvm_is_array(type);
-  return found | (found & HAS(ODD_TYPE) && is_bare ? HAS(ODD_ELEMENTS) : 0);
-}
-
-static Ingredients of_memory_type(MlirType type) {
-  if (shim_llvm_is_array(type))
-    return of_element_type(mlirLLVMArrayTypeGetElementType(type)) |
-           (shim_llvm_array_length(type) ? 0 : HAS(EMPTY_TYPE));
-  if (mlirTypeIsALLVMStructType(type) && !mlirLLVMStructTypeIsOpaque(type)) {
-    Ingredients found = mlirLLVMStructTypeGetNumElementTypes(type) ? 0 : HAS(EMPTY_TYPE);
-    found |= mlirLLVMStructTypeIsPacked(type) ? HAS(PACKED) : 0;
-    for (intptr_t i = 0; i < mlirLLVMStructTypeGetNumElementTypes(type); i++)
-      found |= of_memory_type(mlirLLVMStructTypeGetElementType(type, i));
-    return found;
-  }
-  if (!mlirTypeIsAVector(type))
-    return is_odd(scalar_width(type)) ? HAS(ODD_TYPE) : 0;
-  intptr_t rank = mlirShapedTypeGetRank(type);
-  uint64_t lanes = rank ? (uint64_t)mlirShapedTypeGetDimSize(type, rank - 1) : 1;
-  unsigned width = scalar_width(mlirShapedTypeGetElementType(type));
-  return width % 8 ? HAS(BIT_LANES) : is_odd(lanes * width) ? HAS(ODD_TYPE) : 0;
 }
 
 static bool is_set(MlirOperation op, const char *name) {
@@ -126,8 +107,6 @@ static Ingredients of_attributes(MlirOperation op) {
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     if (prints_with(ir_attr(op, maps[i]), " mod ") || prints_with(ir_attr(op, maps[i]), "div "))
       found |= HAS(SEMI_AFFINE);
-  if (ir_op_is(op, "affine.for") && mlirIntegerAttrGetValueInt(ir_attr(op, "step")) != 1)
-    found |= HAS(STEP);
   if (is_set(op, "volatile_") || is_set(op, "isVolatile"))
     found |= HAS(VOLATILE);
   if (is_set(op, "ordering"))
@@ -138,7 +117,8 @@ static Ingredients of_attributes(MlirOperation op) {
   if (mlirAttributeIsNull(element))
     return found;
   bool indexes = ir_op_is(op, "llvm.getelementptr");
-  return found | (indexes ? of_element_type : of_memory_type)(mlirTypeAttrGetValue(element));
+  return found |
+         (indexes ? ingredients_of_element : ingredients_of_type)(mlirTypeAttrGetValue(element));
 }
 
 static Ingredients of_operand_types(MlirOperation op) {
@@ -153,7 +133,7 @@ static Ingredients of_operand_types(MlirOperation op) {
 
 static MlirValue root_of(MlirValue pointer) {
   while (is_address(mlirValueGetType(pointer)) && mlirValueIsAOpResult(pointer) &&
-         !strstr(ir_op_name(mlirOpResultGetOwner(pointer)), "load") &&
+         !is_load(mlirOpResultGetOwner(pointer)) &&
          mlirOperationGetNumOperands(mlirOpResultGetOwner(pointer)) &&
          is_address(mlirValueGetType(mlirOperationGetOperand(mlirOpResultGetOwner(pointer), 0))) &&
          !mlirValueEqual(pointer, mlirOperationGetOperand(mlirOpResultGetOwner(pointer), 0)))
@@ -174,21 +154,23 @@ static bool is_punned(MlirValue address, MlirType stored) {
          !mlirTypeIsALLVMStructType(slot);
 }
 
-static Ingredients of_access(Survey *survey, MlirOperation op, bool is_store) {
+static Ingredients of_access(Survey *survey, MlirOperation op) {
+  bool stores = is_store(op);
   MlirType type =
-      mlirValueGetType(is_store ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0));
-  Ingredients found =
-      is_store && is_address(type) && mlirValueIsAOpResult(root_of(mlirOperationGetOperand(op, 0)))
-          ? HAS(STORED_ADDRESS)
-          : 0;
+      mlirValueGetType(stores ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0));
+  Ingredients found = stores && is_address(type) &&
+                              (mlirTypeIsAMemRef(type) ||
+                               mlirValueIsAOpResult(root_of(mlirOperationGetOperand(op, 0))))
+                          ? HAS(STORED_ADDRESS)
+                          : 0;
   if (string_starts_with(ir_op_name(op), "llvm."))
-    return found | of_memory_type(type) |
-           (is_store && is_punned(mlirOperationGetOperand(op, 1), type) ? HAS(PUNNED_STORE) : 0);
+    return found | ingredients_of_type(type) |
+           (stores && is_punned(mlirOperationGetOperand(op, 1), type) ? HAS(PUNNED_STORE) : 0);
   uint64_t place = pointer_key(ir_attr(op, "map").ptr);
-  for (intptr_t i = is_store; i < mlirOperationGetNumOperands(op); i++)
+  for (intptr_t i = stores; i < mlirOperationGetNumOperands(op); i++)
     place = hash_combine(place, pointer_key(mlirOperationGetOperand(op, i).ptr));
   // Two loads of different widths do nothing to each other.
-  if (!is_store || !string_starts_with(ir_op_name(op), "affine."))
+  if (!stores || !string_starts_with(ir_op_name(op), "affine."))
     return found;
   MapValue *known = map_slot(&survey->types_at, place);
   found |= known->pointer && known->pointer != type.ptr ? HAS(MIXED_WIDTHS) : 0;
@@ -225,16 +207,28 @@ static Ingredients of_branch(MlirOperation op) {
   return HAS(CONTROL_FLOW) | (loops ? HAS(BACK_EDGE) : 0);
 }
 
-static Ingredients of_structure(MlirOperation op) {
+static Ingredients of_blocks(MlirOperation op) {
+  Ingredients found = 0;
+  FOR_EACH_REGION (region, op) {
+    MlirBlock entry = mlirRegionGetFirstBlock(region);
+    FOR_EACH_BLOCK (block, region) {
+      Map seen = {0};
+      found |= mlirBlockEqual(block, entry) || reaches(entry, block, &seen) ? 0 : HAS(UNREACHABLE);
+      map_free(&seen);
+    }
+  }
+  return found;
+}
+
+static Ingredients of_structure(MlirOperation op, Ingredients own) {
   const char *name = ir_op_name(op);
   bool gives_address = mlirOperationGetNumResults(op) == 1 &&
                        is_address(mlirValueGetType(mlirOperationGetResult(op, 0)));
   if (gives_address && (ir_op_is(op, "llvm.bitcast") || ir_op_is(op, "llvm.inttoptr")))
     return HAS(DERIVED_POINTER);
-  if (ir_op_is(op, "arith.select")
-          ? !mlirTypeIsAInteger(mlirValueGetType(mlirOperationGetResult(op, 0)))
-          : gives_address && (strstr(name, "select") || strstr(name, "_cast")))
-    return HAS(OTHER_NAME);
+  if (is_one_of(op, (const char *const[]){"arith.select", "llvm.select", NULL}))
+    return mlirTypeIsAInteger(mlirValueGetType(mlirOperationGetResult(op, 0))) ? 0
+                                                                               : HAS(OTHER_NAME);
   if (ir_op_is(op, "affine.if")) {
     MlirBlock otherwise = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 1));
     return !mlirBlockIsNull(otherwise) && !mlirOperationEqual(mlirBlockGetFirstOperation(otherwise),
@@ -242,9 +236,7 @@ static Ingredients of_structure(MlirOperation op) {
                ? HAS(ELSE_BRANCH)
                : 0;
   }
-  if (ir_op_is(op, "affine.for"))
-    return mlirOperationGetNumResults(op) ? HAS(CARRIED_VALUE) : 0;
-  if (string_starts_with(name, "llvm.intr.mem"))
+  if (own & (HAS(COPY) | HAS(MEMSET)))
     return of_intrinsic(op);
   if (mlirOperationGetNumSuccessors(op))
     return of_branch(op);
@@ -255,17 +247,11 @@ static Ingredients of_structure(MlirOperation op) {
 
 static MlirWalkResult survey_op(MlirOperation op, void *argument) {
   Survey *survey = argument;
-  const char *name = ir_op_name(op);
-  for (size_t i = 0; i < COUNT_OF(by_name); i++) {
-    if (strstr(name, by_name[i].piece)) {
-      survey->found |= by_name[i].ingredients;
-      break;
-    }
-  }
-  survey->found |= of_attributes(op) | of_operand_types(op) | of_structure(op);
-  if (strstr(name, "store") ? mlirOperationGetNumOperands(op) > 1
-                            : strstr(name, "load") && mlirOperationGetNumResults(op))
-    survey->found |= of_access(survey, op, strstr(name, "store") != NULL);
+  Ingredients own = of_name(op);
+  survey->found |= own | of_attributes(op) | of_operand_types(op) | of_structure(op, own) |
+                   of_blocks(op) | ingredients_of_views(op, own) | ingredients_of_nests(op);
+  if (is_load(op) || is_store(op))
+    survey->found |= of_access(survey, op);
   return MlirWalkResultAdvance;
 }
 

@@ -45,12 +45,34 @@
   X(OTHER_NAME, "a view or a call") \
   X(AFFINE_LOOP, "an affine loop") \
   X(AFFINE_IF, "an affine.if") \
-  X(CONTROL_FLOW, "control flow")
+  X(CONTROL_FLOW, "control flow") \
+  X(UNREACHABLE, "an unreachable block") \
+  X(CALL, "a call") \
+  X(MEMREF_SLOT, "a memref.alloca") \
+  X(ODD_SCALAR, "a number that does not fill its bytes") \
+  X(MIXED_FIELDS, "a struct of different types") \
+  X(MEMREF_CAST, "a cast of a whole memref") \
+  X(VIEW_CAST, "a cast of a view") \
+  X(RANK_REDUCTION, "a subview that drops a dimension") \
+  X(ROWS, "a vector of several dimensions") \
+  X(VECTOR_ON_SUBVIEW, "a vector access to a subview") \
+  X(VECTOR_ON_EXPANSION, "a vector access to an expanded shape") \
+  X(VECTOR_ON_COLLAPSE, "a vector access to a collapsed shape") \
+  X(OTHER_ACCESS, "an access that is not affine") \
+  X(CARRIED_ADDRESS, "a memref that is selected or carried") \
+  X(USED_RESULT, "a loop result that is used") \
+  X(SYMBOLIC_BOUND, "a symbolic loop bound") \
+  X(ONE_BUSY_NEST, "only one nest that touches memory") \
+  X(CALL_BETWEEN_NESTS, "a call between two nests") \
+  X(SHARED_LOOP, "two nests in one loop") \
+  X(IN_PLACE_NEST, "a nest that updates a buffer") \
+  X(OVERWRITTEN_INPUT, "a nest that overwrites what an earlier one reads")
 // clang-format on
 
 #define INGREDIENT_NUMBER(name, words) INGREDIENT_##name,
 enum { INGREDIENTS(INGREDIENT_NUMBER) INGREDIENT_COUNT };
 typedef uint64_t Ingredients;
+_Static_assert(INGREDIENT_COUNT <= 64, "a set has a bit for each");
 #define HAS(name) ((Ingredients)1 << INGREDIENT_##name)
 
 Ingredients ingredients_of(MlirOperation module);

@@ -51,8 +51,7 @@ void settle_name(Session *session) {
       source_parse(session->request->context, "case.mlir", &result->ir, &result->error);
   if (mlirModuleIsNull(module))
     die_internal("the reduced case does not parse: %s", text_string(&result->error));
-  fingerprint_case(mlirModuleGetOperation(module), outcome->verdict, outcome->harm,
-                   text_string(&outcome->pass), text_string(&outcome->symptom), &result->signature,
-                   &result->title);
+  Evidence evidence = outcome_evidence(outcome);
+  fingerprint_case(mlirModuleGetOperation(module), &evidence, &result->signature, &result->title);
   mlirModuleDestroy(module);
 }

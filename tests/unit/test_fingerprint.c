@@ -52,8 +52,8 @@ static Text signature_of(MlirContext context, const Fixture *fixture) {
   MlirModule module = mlirModuleCreateParse(context, ir_ref(fixture->source));
   assert_false(mlirModuleIsNull(module));
   Text signature = {0}, title = {0};
-  fingerprint_case(mlirModuleGetOperation(module), fixture->verdict, HARM_UNKNOWN, fixture->pass,
-                   fixture->symptom, &signature, &title);
+  Evidence evidence = {fixture->verdict, HARM_UNKNOWN, fixture->pass, fixture->symptom, ""};
+  fingerprint_case(mlirModuleGetOperation(module), &evidence, &signature, &title);
   text_free(&title);
   mlirModuleDestroy(module);
   return signature;
