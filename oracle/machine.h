@@ -41,6 +41,7 @@ typedef struct {
   uint32_t index;                            // of the global, the function or the argument
   uint64_t invariant_offset, invariant_size; // bytes that must not be written for now
   const Type *element;                       // what it was allocated as; may be null
+  const Type *odd_store;                     // big-endian only: a stored type with spare bits
   const Instr *site;                         // may be null
 } Object;
 

@@ -37,7 +37,8 @@ static void report(const Options *options, const Confirmation *result, bool is_f
            text_string(&result->closed_before));
   if (result->opinion == OPINION_REFUTED)
     notice("FALSE ALARM: native code does not show the difference that slotsmith claims for %s. "
-           "That is a fault of slotsmith, not of the passes: please report it, with this file.",
+           "That is a fault of slotsmith, unless the stock lowering makes the same mistake as the "
+           "pass: please report it, with this file.",
            path);
 }
 

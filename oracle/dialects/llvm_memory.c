@@ -155,11 +155,27 @@ static void observe_access(Machine *machine, const Instr *instr, const Register 
                  1 + is_outside);
 }
 
+// LangRef lets a target put the spare bits of an i20 at either end, and on a big-endian one that
+// moves every bit. `type` is null for an access to plain bytes.
+static void require_settled_bits(Machine *machine, const Cell *pointer, const Type *type,
+                                 Access access) {
+  if (!machine->program->layout->big_endian)
+    return;
+  Object *object = memory_object(machine, memory_provenance(machine, pointer));
+  if (object->odd_store && object->odd_store != type)
+    machine_stop(machine, STOP_UNSUPPORTED,
+                 "big-endian memory that holds an odd width is used as another type");
+  if (type && access & ACCESS_WRITE && bytes_bit_count(type) % 8)
+    object->odd_store = type;
+}
+
 static Place access_place(Machine *machine, const Instr *instr, unsigned pointer, const Type *type,
                           Access access) {
-  return memory_access(machine, operand(machine, instr, pointer), type->size,
-                       (uint64_t)instr->immediate,
-                       (instr->flags & IS_ATOMIC) ? access | ACCESS_ATOMIC : access);
+  Place place = memory_access(machine, operand(machine, instr, pointer), type->size,
+                              (uint64_t)instr->immediate,
+                              (instr->flags & IS_ATOMIC) ? access | ACCESS_ATOMIC : access);
+  require_settled_bits(machine, operand(machine, instr, pointer), type, access);
+  return place;
 }
 
 // LangRef leaves a load of an odd width open, unless a store of that type wrote the bytes. Such a
@@ -281,6 +297,7 @@ static void run_copy(Machine *machine, const Instr *instr) {
   memory_copy(machine, operand(machine, instr, 0), transfer->align[0], operand(machine, instr, 1),
               transfer->align[1], transfer_length(machine, instr, "a volatile copy"),
               instr->variant == MAY_OVERLAP);
+  require_settled_bits(machine, operand(machine, instr, 1), NULL, ACCESS_READ);
 }
 
 static void run_fill(Machine *machine, const Instr *instr) {
