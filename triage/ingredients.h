@@ -61,6 +61,7 @@
   X(OTHER_ACCESS, "an access that is not affine") \
   X(CARRIED_ADDRESS, "a memref that is selected or carried") \
   X(USED_RESULT, "a loop result that is used") \
+  X(EMPTY_LOOP, "a loop that never runs") \
   X(SYMBOLIC_BOUND, "a symbolic loop bound") \
   X(ONE_BUSY_NEST, "only one nest that touches memory") \
   X(CALL_BETWEEN_NESTS, "a call between two nests") \

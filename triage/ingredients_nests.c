@@ -3,6 +3,8 @@
 #include "support/ir.h"
 #include "support/list.h"
 
+#include <mlir-c/AffineMap.h>
+
 // Buffers are numbered as they are met. A reduced case has few, so the rest share the last bit.
 typedef LIST(const void *) Buffers;
 typedef struct {
@@ -68,8 +70,16 @@ static bool has_symbolic_bound(MlirOperation loop) {
   return false;
 }
 
+static bool never_runs(MlirOperation loop) {
+  MlirAffineMap lower = mlirAffineMapAttrGetValue(ir_attr(loop, "lowerBoundMap")),
+                upper = mlirAffineMapAttrGetValue(ir_attr(loop, "upperBoundMap"));
+  return mlirAffineMapIsSingleConstant(lower) && mlirAffineMapIsSingleConstant(upper) &&
+         mlirAffineMapGetSingleConstantResult(lower) >= mlirAffineMapGetSingleConstantResult(upper);
+}
+
 static Ingredients of_loop(MlirOperation loop) {
   Ingredients found = mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1 ? HAS(STEP) : 0;
+  found |= never_runs(loop) ? HAS(EMPTY_LOOP) : 0;
   found |= has_symbolic_bound(loop) ? HAS(SYMBOLIC_BOUND) : 0;
   for (intptr_t i = 0; i < mlirOperationGetNumResults(loop); i++) {
     bool is_used = !mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(loop, i)));

@@ -30,6 +30,8 @@ static const Telltale telltales[] = {
     .all = HAS(DEBUG_INFO), .says = "does not dominate"},
   {"mem2reg", SHOWS_BREAKDOWN, "corrupt output or a crash, with debug info",
     .all = HAS(DEBUG_INFO)},
+  {"mem2reg", SHOWS_BREAKDOWN, "a use before its definition, with a loop of blocks",
+    .all = HAS(BACK_EDGE), .says = "does not dominate"},
   {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .all = HAS(BIG_ENDIAN) | HAS(ODD_SCALAR)},
   {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .says = "does not narrow"},
   {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .says = "integer width of"},
@@ -139,6 +141,7 @@ static const Telltale telltales[] = {
     .none = HAS(CARRIED_ADDRESS), .says = "now sees no write"},
   {LICM, SHOWS_WRONG, "a wrong result, with an alias", .all = HAS(CARRIED_ADDRESS)},
   {LICM, SHOWS_LOST_STORE, "a store that should not run", .says = "written by nothing"},
+  {LICM, SHOWS_WRONG, "a store that should not run", .all = HAS(EMPTY_LOOP)},
 
   {FUSION, SHOWS_BREAKDOWN, "a parallel loop", .all = HAS(PARALLEL)},
   {FUSION, SHOWS_BREAKDOWN, "a use before its definition", .says = "does not dominate"},

@@ -4,6 +4,7 @@
 // likely cause: `foldMemRefCast`, called by the folders of vector.load and store, also drops a cast that supplies the unit stride which they require.
 // confirm: confirmed
 // found by: generator
+// signature: canonicalize|crash|a vector access to a cast
 func.func @f(%any: memref<2xi32, strided<[?]>>, %lanes: vector<2xi32>) {
   %c0 = arith.constant 0 : index
   %dense = memref.cast %any : memref<2xi32, strided<[?]>> to memref<2xi32>

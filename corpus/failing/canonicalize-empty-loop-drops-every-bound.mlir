@@ -4,6 +4,7 @@
 // likely cause: `simplifyMinOrMaxExprWithOperands` takes an empty loop's range as [0, -1], so each bound makes the other redundant and none is left.
 // confirm: confirmed
 // found by: generator
+// signature: canonicalize|crash|a wrong loop bound
 func.func @f(%out: memref<i32>, %value: i32) {
   affine.for %i = 0 to 0 {
     affine.for %j = 0 to min affine_map<(d0) -> (0, d0)>(%i) {

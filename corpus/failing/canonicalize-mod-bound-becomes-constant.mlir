@@ -5,6 +5,7 @@
 // likely cause: `getBoundForAffineExpr` passes `isUpper` where `true` is needed, so the lower bound of `x mod c` ignores that x wraps around.
 // confirm: confirmed
 // found by: generator
+// signature: canonicalize|miscompile|a wrong result, with mod or division in a map
 func.func @main() -> i32 {
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/pull/221152
+// signature: canonicalize|crash|a loop of blocks
 func.func @f(%start: index, %out: memref<index>) {
   %false = arith.constant false
   %true = arith.constant true

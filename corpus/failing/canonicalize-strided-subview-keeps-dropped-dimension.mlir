@@ -4,6 +4,7 @@
 // likely cause: `SubViewOp::getDroppedDims` matches the result's strides with the source's, not multiplied by the steps, and uses the answer even when that fails.
 // confirm: confirmed
 // found by: generator
+// signature: canonicalize|crash|a subview that drops a dimension
 func.func @f(%buffer: memref<4x4xi32>) -> i32 {
   %c0 = arith.constant 0 : index
   %cell = memref.subview %buffer[%c0, 0] [1, 1] [2, 1] : memref<4x4xi32> to memref<1xi32, strided<[8], offset: ?>>

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/pull/184334
+// signature: canonicalize|crash|a subview that drops a dimension
 func.func @f(%cube: memref<1x2x2xi32, strided<[?, ?, ?], offset: ?>>) -> memref<1x2xi32, strided<[?, ?], offset: ?>> {
   %c0 = arith.constant 0 : index
   %slice = memref.subview %cube[%c0, 0, 0] [1, 2, 1] [1, 1, 1] : memref<1x2x2xi32, strided<[?, ?, ?], offset: ?>> to memref<1x2xi32, strided<[?, ?], offset: ?>>

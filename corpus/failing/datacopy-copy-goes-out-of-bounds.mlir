@@ -3,6 +3,7 @@
 // likely cause: `affineDataCopyGenerate` copies the region of an access that may never run, without clipping it to the size of the memref.
 // confirm: not visible natively
 // found by: generator
+// signature: affine-data-copy-generate|miscompile|an access out of bounds
 func.func @test(%m: memref<1xi32>) {
   affine.for %i = 0 to 0 {
     %never = affine.load %m[1] : memref<1xi32>

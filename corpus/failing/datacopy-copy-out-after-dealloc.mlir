@@ -3,6 +3,7 @@
 // likely cause: `replaceAllMemRefUsesWith` passes over a dealloc of the memref, so `generateCopy` puts the copy-out after it.
 // confirm: not visible natively
 // found by: generator
+// signature: affine-data-copy-generate|miscompile|an access to freed memory
 func.func @test(%m: memref<1xi32>, %value: i32) {
   affine.store %value, %m[0] : memref<1xi32>
   memref.dealloc %m : memref<1xi32>

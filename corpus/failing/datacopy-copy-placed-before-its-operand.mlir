@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/216630
+// signature: affine-data-copy-generate|crash|operand #N does not dominate this use
 func.func @test(%out: memref<1xi32>, %value: i32) -> i32 {
   affine.store %value, %out[0] : memref<1xi32>
   %late = memref.alloca() : memref<1xi32>

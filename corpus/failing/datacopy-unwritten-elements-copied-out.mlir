@@ -5,6 +5,7 @@
 // likely cause: `generateCopy` copies out the whole bounding box of the stores, without copying in the elements of it that are not written.
 // confirm: confirmed
 // found by: generator
+// signature: affine-data-copy-generate|miscompile|an unwritten element is overwritten
 memref.global "private" @g : memref<3xi32> = dense<3>
 func.func @store_even(%m: memref<3xi32>) {
   %new = arith.constant 7 : i32

@@ -5,6 +5,7 @@
 // likely cause: `affineDataCopyGenerate` builds its regions from scalar accesses only, yet vector accesses are redirected to the fast buffer too.
 // confirm: confirmed
 // found by: generator
+// signature: affine-data-copy-generate|miscompile|a wrong result, with a vector access
 memref.global "private" @g : memref<1xi32> = dense<3>
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index

@@ -5,6 +5,7 @@
 // likely cause: `findReadForWrite` keeps a store only if it dominates a load, where reaching one is enough.
 // confirm: confirmed
 // found by: generator
+// signature: fir-memref-dataflow-opt|miscompile|a lost or moved store, with control flow
 func.func @main() -> i32 {
   %true = arith.constant true
   %seven = arith.constant 7 : i32

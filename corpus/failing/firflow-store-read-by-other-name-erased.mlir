@@ -5,6 +5,7 @@
 // likely cause: `MemDataFlowOpt::runOnOperation` erases a store that no direct load reads, ignoring the slot's other users, such as a declare or a call.
 // confirm: confirmed
 // found by: generator
+// signature: fir-memref-dataflow-opt|miscompile|a lost or moved store, with a view or a call
 func.func @main() -> i32 {
   %slot = fir.alloca i32
   %seven = arith.constant 7 : i32

@@ -5,6 +5,7 @@
 // likely cause: `findStoreToForward` sees only stores to the same SSA value, so it misses a write by a call or through an alias. A FIXME there admits it.
 // confirm: confirmed
 // found by: generator
+// signature: fir-memref-dataflow-opt|miscompile|a stale value, with a view or a call
 func.func @set(%target: !fir.ref<i32>) {
   %new = arith.constant 7 : i32
   fir.store %new to %target : !fir.ref<i32>

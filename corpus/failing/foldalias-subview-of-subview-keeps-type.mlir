@@ -4,6 +4,7 @@
 // likely cause: `SubViewOfSubViewFolder` keeps the old result type, although folding constant operands into the new subview changes the layout it infers.
 // confirm: confirmed
 // found by: generator
+// signature: fold-memref-alias-ops|crash|a subview of the wrong layout
 func.func @f(%buffer: memref<4xi32>) -> memref<2xi32, strided<[1], offset: ?>> {
   %c1 = arith.constant 1 : index
   %outer = memref.subview %buffer[0] [3] [1] : memref<4xi32> to memref<3xi32, strided<[1]>>

@@ -5,6 +5,7 @@
 // likely cause: `LoadOpOfExpandShapeOpFolder` folds a transfer without testing `hasOutOfBoundsDim`, so lanes that were padding read the next row.
 // confirm: confirmed
 // found by: generator
+// signature: fold-memref-alias-ops|miscompile|a wrong result, with a transfer of one row of an expanded shape
 memref.global "private" constant @g : memref<4xi32> = dense<[0, 1, 2, 3]>
 func.func @main() -> i32 {
   %flat = memref.get_global @g : memref<4xi32>

@@ -5,6 +5,7 @@
 // likely cause: `LoadOpOfSubViewOpFolder` and its twin for stores fold a vector.load or store although the subview drops a dimension among those it spans.
 // confirm: not runnable here
 // found by: generator
+// signature: fold-memref-alias-ops|any|a vector access to a subview that drops a dimension
 memref.global "private" constant @g : memref<2x2x1xi32> = dense<[[[0], [1]], [[2], [3]]]>
 func.func @main() -> i32 {
   %cube = memref.get_global @g : memref<2x2x1xi32>

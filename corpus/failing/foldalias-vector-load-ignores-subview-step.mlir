@@ -5,6 +5,7 @@
 // likely cause: `preconditionsFoldSubViewOp` demands unit steps only of transfers, so a 2-D vector.load or store loses the step between its rows.
 // confirm: not runnable here
 // found by: generator
+// signature: fold-memref-alias-ops|any|a vector access to a subview
 memref.global "private" constant @g : memref<3x1xi32> = dense<[[0], [1], [2]]>
 func.func @main() -> i32 {
   %rows = memref.get_global @g : memref<3x1xi32>

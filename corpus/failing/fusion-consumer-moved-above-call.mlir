@@ -5,6 +5,7 @@
 // likely cause: `MemRefDependenceGraph::init` adds edges only for declared effects, so nothing keeps a loop from being moved above a call.
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-fusion|miscompile|a wrong result, with a call between two nests
 func.func @set(%m: memref<1xi32>) {
   %c0 = arith.constant 0 : index
   %new = arith.constant 7 : i32

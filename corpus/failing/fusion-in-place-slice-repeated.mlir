@@ -5,6 +5,7 @@
 // likely cause: `hasCyclicDependence` is the only guard against repeating a slice, and it passes a load followed by a store to the same element.
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-fusion|miscompile|a wrong result, with a nest that updates a buffer
 memref.global "private" constant @steps : memref<1xi32> = dense<1>
 memref.global "private" @counts : memref<2xi32> = dense<0>
 func.func @work(%in: memref<1xi32>, %count: memref<2xi32>) {

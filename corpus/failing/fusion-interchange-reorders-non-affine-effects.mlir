@@ -5,6 +5,7 @@
 // likely cause: `sinkSequentialLoops` interchanges loops by their affine accesses alone, so calls and other memory ops run in another order.
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-fusion|miscompile|a wrong result, with only one nest that touches memory
 func.func @main() -> index {
   %c0 = arith.constant 0 : index
   %c10 = arith.constant 10 : index

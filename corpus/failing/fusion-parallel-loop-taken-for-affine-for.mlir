@@ -3,6 +3,7 @@
 // likely cause: `getComputationSliceState` counts only `affine.for` loops, though the dependence constraints also have variables for `affine.parallel`.
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-fusion|crash|a parallel loop
 func.func @test(%m: memref<1xi32>, %value: i32) {
   affine.parallel (%p) = (0) to (1) {
     affine.for %i = 0 to 1 {

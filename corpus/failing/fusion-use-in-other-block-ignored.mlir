@@ -5,6 +5,7 @@
 // likely cause: `isEscapingMemref` ignores users in the other blocks of the region, so stores that they read go to a private buffer.
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-fusion|miscompile|a wrong result, with control flow
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32
   %new = arith.constant 7 : i32

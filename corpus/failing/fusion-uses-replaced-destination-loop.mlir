@@ -3,6 +3,7 @@
 // likely cause: `fuseWithSiblingNodes` goes on using the destination loop after `promoteSingleIterReductionLoop` has replaced and erased it.
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-fusion|crash|a loop result that is not used
 func.func @test(%m: memref<1xf64>, %init: f64) {
   %unused = affine.for %i = 0 to 1 iter_args(%acc = %init) -> f64 {
     %v = affine.load %m[0] : memref<1xf64>

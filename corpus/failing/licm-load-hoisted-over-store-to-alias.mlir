@@ -5,6 +5,7 @@
 // likely cause: `isOpLoopInvariant` looks only at users of the same SSA value, so it misses a store through an alias (a FIXME there says so).
 // confirm: confirmed
 // found by: generator
+// signature: affine-loop-invariant-code-motion|miscompile|a wrong result, with an alias
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32
   %new = arith.constant 7 : i32

@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/216545
+// signature: affine-loop-invariant-code-motion|crash|operand #N does not dominate this use
 func.func @test(%out: memref<2xindex>) {
   affine.for %i = 0 to 2 {
     %v = scf.execute_region -> index {

@@ -5,6 +5,7 @@
 // likely cause: `areConversionCompatible` compares sizes in bytes, but the casts are made in bits, so an i8 passes as no wider than an i1 slot.
 // confirm: confirmed
 // found by: generator
+// signature: mem2reg|crash|a cast to a wrong width
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @main() -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

@@ -5,6 +5,7 @@
 // likely cause: `memcpyCanUsesBeRemoved` accepts a copy through a no-op GEP or cast of the slot, which `loadsFrom` and `storesTo` do not count as an access.
 // confirm: confirmed
 // found by: generator
+// signature: mem2reg|any|a memcpy or memmove through a derived pointer
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.mlir.global internal @source(7 : i32) : i32
   llvm.func @main() -> i32 {

@@ -5,6 +5,7 @@
 // likely cause: `computeSlotLiveIn` takes any store as overwriting the whole slot, so a block that starts with a narrow one gets no argument for the rest.
 // confirm: confirmed
 // found by: generator
+// signature: mem2reg|miscompile|a wrong result, with a partial store and control flow
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @main() -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

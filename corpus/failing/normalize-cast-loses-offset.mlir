@@ -5,6 +5,7 @@
 // likely cause: `replaceAllMemRefUsesWith` hands a cast the normalized buffer, trusting its MemRefsNormalizable trait, though the cast's users need the old layout.
 // confirm: confirmed
 // found by: generator
+// signature: normalize-memrefs|any|a cast of a memref
 memref.global "private" constant @g : memref<4xi32> = dense<[10, 11, 12, 13]>
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index

@@ -4,6 +4,7 @@
 // likely cause: `replaceAllMemRefUsesWith` treats a store as an access to the memref even where the memref is the value being stored.
 // confirm: confirmed
 // found by: generator
+// signature: normalize-memrefs|crash|a memref stored as a value
 #shifted = affine_map<(d0) -> (d0 + 1)>
 func.func @f(%box: memref<memref<1xi32, #shifted>>, %buffer: memref<1xi32, #shifted>) {
   memref.store %buffer, %box[] : memref<memref<1xi32, #shifted>>

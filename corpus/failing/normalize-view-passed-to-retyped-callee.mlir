@@ -4,6 +4,7 @@
 // likely cause: `areMemRefsNormalizable` checks allocations, call results and arguments but not views, so the user of a subview is retyped and the subview is not.
 // confirm: confirmed
 // found by: generator
+// signature: normalize-memrefs|crash|a view for a retyped user
 func.func @callee(%view: memref<2xi32, strided<[1], offset: 2>>) {
   return
 }

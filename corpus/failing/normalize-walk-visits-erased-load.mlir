@@ -4,6 +4,7 @@
 // likely cause: `normalizeFuncOpMemRefs` replaces a result's users during its walk, so the walk enters freed memory if one is the next op.
 // confirm: confirmed
 // found by: generator
+// signature: normalize-memrefs|crash|a crash
 func.func @f(%buffer: memref<1xi32, strided<[1], offset: 1>, 1>) {
   %cast = memref.memory_space_cast %buffer : memref<1xi32, strided<[1], offset: 1>, 1> to memref<1xi32, strided<[1], offset: 1>>
   %value = affine.load %cast[0] : memref<1xi32, strided<[1], offset: 1>>

@@ -5,6 +5,7 @@
 // likely cause: `srcAppearsBeforeDstInAncestralBlock` orders accesses in two blocks of one region by their shared parent op, so neither comes first.
 // confirm: confirmed
 // found by: generator
+// signature: affine-scalrep|miscompile|a wrong result, with blocks inside a region
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32
   %new = arith.constant 7 : i32

@@ -5,6 +5,7 @@
 // likely cause: `getIndexSet` constrains an access in the else region of an `affine.if` by the condition, where its negation is needed.
 // confirm: confirmed
 // found by: generator
+// signature: affine-scalrep|miscompile|a wrong result, with the else of an affine.if
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %old = arith.constant 3 : i32

@@ -5,6 +5,7 @@
 // likely cause: `mayHaveEffect` counts only affine loops around two accesses, so it misses a store that reaches the load on the next trip of an scf loop.
 // confirm: confirmed
 // found by: generator
+// signature: affine-scalrep|miscompile|a wrong result, with a loop that is not affine
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -3,6 +3,7 @@
 // likely cause: `affineScalarReplace` takes `memref.realloc` for a plain free of the buffer, and erases it while its result has uses.
 // confirm: confirmed
 // found by: generator
+// signature: affine-scalrep|crash|a realloc
 func.func @grow(%value: i32) -> (i32, memref<2xi32>) {
   %small = memref.alloc() : memref<1xi32>
   affine.store %value, %small[0] : memref<1xi32>

@@ -5,6 +5,7 @@
 // likely cause: `findUnusedStore` takes equal subscripts for one address, though a loop of blocks redefines their symbol between the stores.
 // confirm: confirmed
 // found by: written
+// signature: affine-scalrep|miscompile|a lost store, with a loop of blocks
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

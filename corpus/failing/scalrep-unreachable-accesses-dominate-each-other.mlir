@@ -3,6 +3,7 @@
 // likely cause: `loadCSE` trusts `dominates` in unreachable blocks, where it holds both ways, so two loads replace each other.
 // confirm: confirmed
 // found by: generator
+// signature: affine-scalrep|crash|an unreachable block
 func.func @test(%m: memref<i32>, %x: i32) -> i32 {
   return %x : i32
 ^dead:

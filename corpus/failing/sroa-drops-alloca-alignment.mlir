@@ -5,6 +5,7 @@
 // likely cause: `LLVM::AllocaOp::destructure` makes the slots of the fields without the alignment that the whole had, from its attribute or its type.
 // confirm: not visible natively
 // found by: generator
+// signature: sroa|miscompile|a misaligned access to an LLVM slot
 llvm.func @main() -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32
   %seven = llvm.mlir.constant(7 : i32) : i32

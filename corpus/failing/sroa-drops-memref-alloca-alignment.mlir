@@ -5,6 +5,7 @@
 // likely cause: `memref::AllocaOp::destructure` makes the slots of the elements without the alignment of the whole, which the accesses still claim.
 // confirm: not visible natively
 // found by: generator
+// signature: sroa|miscompile|a misaligned access to a memref
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %seven = arith.constant 7 : i32

@@ -4,6 +4,7 @@
 // likely cause: `destructureSlot` rewires every user that has the accessor interface, even a GEP that failed `canRewire` and was to be removed.
 // confirm: confirmed
 // found by: generator
+// signature: sroa|crash|in mlir::LLVM::GEPOp::rewire from mlir::tryToDestructureMemorySlots
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @unused_lane_address() {
     %one = llvm.mlir.constant(1 : i32) : i32

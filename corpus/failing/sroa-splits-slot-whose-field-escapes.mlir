@@ -5,6 +5,7 @@
 // likely cause: `LLVM::StoreOp::ensureOnlySafeAccesses` counts storing the address of a field as a safe access, though the address escapes.
 // confirm: not visible natively
 // found by: generator
+// signature: sroa|miscompile|a wrong result, with a slot's address stored as a value
 llvm.mlir.global internal @holder() : !llvm.ptr
 llvm.func @main() -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32

@@ -5,6 +5,7 @@
 // likely cause: `gepToByteOffset` and `getSubslotAccessInfo` step over a struct field by its size (3 bytes for i24) where its allocation size (4) is needed.
 // confirm: confirmed
 // found by: generator
+// signature: sroa|miscompile|a wrong result, with a field that does not fill its bytes
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @main() -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

@@ -5,6 +5,7 @@
 // likely cause: `hasAllocationScope` goes on to an outer scope when the buffer leaves the nearest one, but the alloca is still put in the nearest.
 // confirm: confirmed
 // found by: generator
+// signature: promote-buffers-to-stack|miscompile|a stale value, with control flow
 func.func @main() -> i32 {
   %three = arith.constant 3 : i32
   %seven = arith.constant 7 : i32

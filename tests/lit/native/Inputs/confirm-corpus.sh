@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Holds each file to its `// confirm:` line. Usage: confirm-corpus.sh SLOTSMITH FILE...
+set -uo pipefail
+slotsmith=$1
+shift
+status=0
+for file in "$@"; do
+  expected=$(sed -n 's|^// confirm: ||p' "$file")
+  # Whether the stock tool trips over freed memory depends on its heap.
+  grep -qE '^// verdict: .*crash' "$file" && expected='confirmed|not visible natively'
+  output=$("$slotsmith" confirm --json "$file" 2>&1)
+  if [[ $output != *"built without flang"* && ! $output =~ \"opinion\":\"($expected)\" ]]; then
+    echo "$file: expected '$expected', got: $output" >&2
+    status=1
+  fi
+done
+exit $status
