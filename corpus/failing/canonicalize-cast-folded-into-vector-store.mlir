@@ -1,7 +1,7 @@
 // pipeline: builtin.module(canonicalize)
 // verdict: invalid-ir
 // after the pass: 'vector.store' op most minor memref dim must have unit stride
-// likely cause: `foldMemRefCast`, called by the folders of vector.load and store, also drops a cast that supplies the unit stride which they require.
+// likely cause: inferred from behaviour: `foldMemRefCast` on a vector.load or store also drops a cast that supplies the unit stride which the op requires.
 // confirm: confirmed
 // found by: generator
 // signature: canonicalize|crash|a vector access to a cast

@@ -3,7 +3,7 @@
 // after the pass: 'affine.load' op result type must match element type of memref
 // likely cause: `createOpResultsNormalized` retypes the result of a load from a memref of memrefs, whose element type stays as it was.
 // confirm: confirmed
-// found by: written
+// found by: generator
 // signature: normalize-memrefs|crash|result type must match element type of memref
 #shifted = affine_map<(d0) -> (d0 + 1)>
 func.func @f(%box: memref<memref<1xi32, #shifted>>) {
