@@ -155,7 +155,7 @@ void import_call(Importer *importer, MlirOperation op, Instr *instr) {
   } else if (callee->row && call_fits_row(instr, callee->row)) {
     instr->run = callee->row->run;
     instr->variant = callee->row->variant;
-    instr->traits = callee->row->traits;
+    instr->traits |= callee->row->traits;
     if (callee->row->import)
       callee->row->import(importer, op, instr);
   }

@@ -99,7 +99,7 @@ static bool operands_differ(const Step *before, const Step *after, Difference *f
 static bool steps_differ(const Step *before, const Step *after, Difference *found) {
   const Instr *a = before->instr, *b = after->instr;
   bool makes_value = a->result_count && !a->region_count &&
-                     (a->traits & TRAIT_MEMORY) != TRAIT_STACK && !strstr(a->name, "call") &&
+                     (a->traits & TRAIT_MEMORY) != TRAIT_STACK && !(a->traits & TRAIT_CALL) &&
                      after->results;
   if (!makes_value)
     return operands_differ(before, after, found);
@@ -142,7 +142,7 @@ static uint32_t find_store_of(const Tracer *source, uint32_t read, const Cell *c
     const TracedAccess *access = &source->accesses.items[i];
     object = access->step == read ? access->object : object;
     const Step *step = trace_at(source, access->step);
-    if (access->object != object || access->step >= read || step->instr->traits != TRAIT_WRITES ||
+    if (access->object != object || access->step >= read || step->instr->traits != TRAIT_STORES ||
         !step->operands)
       continue;
     for (uint32_t j = 0; j < step->instr->operands->type->cells; j++)

@@ -42,7 +42,7 @@ long program_function_index(const Program *program, const char *name) {
 }
 
 const Function *program_callee(const Program *program, const Instr *instr) {
-  bool is_call = instr->data && strstr(instr->name, ".call");
+  bool is_call = instr->data && (instr->traits & TRAIT_CALL);
   for (uint32_t i = 0; is_call && i < program->defined_count; i++)
     if (program->defined[i] == instr->data)
       return program->defined[i];

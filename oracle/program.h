@@ -39,6 +39,9 @@ typedef enum {
   TRAIT_SYMBOL = 1 << 5,    // declares a function or global, and is never run
   TRAIT_PARALLEL = 1 << 6,  // a loop whose every block argument is an index, not just the first
   TRAIT_UNCOUNTED = 1 << 7, // a loop with no index
+  TRAIT_CALL = 1 << 8,
+  TRAIT_VALUE_FIRST = 1 << 9, // what it writes is its first operand
+  TRAIT_STORES = TRAIT_WRITES | TRAIT_VALUE_FIRST,
   TRAIT_MEMORY = TRAIT_READS | TRAIT_WRITES | TRAIT_STACK | TRAIT_HEAP,
 } Trait;
 

@@ -107,13 +107,11 @@ static const Register *moved_value(const Instr *instr, const TracedAccess *acces
   bool is_read = access->access & ACCESS_READ;
   if ((instr->traits & TRAIT_MEMORY) == (TRAIT_READS | TRAIT_WRITES) && !instr->result_count)
     return NULL;
-  if (!(instr->traits & TRAIT_MEMORY) || !(is_read ? instr->result_count : instr->operand_count))
+  if (is_read ? !(instr->traits & TRAIT_MEMORY) || !instr->result_count
+              : !(instr->traits & TRAIT_VALUE_FIRST))
     return NULL;
   const Register *value = is_read ? instr->results : instr->operands;
-  bool is_own_address = !is_read && value->type->cells &&
-                        (value->type->kind == TYPE_POINTER || value->type->kind == TYPE_MEMREF) &&
-                        strstr(instr->name, "store") == NULL;
-  return value->type->size == access->size && !is_own_address ? value : NULL;
+  return value->type->size == access->size ? value : NULL;
 }
 
 static void list_place(const Machine *machine, const TracedAccess *access, Text *out) {

@@ -138,9 +138,11 @@ static void choose_cheap_options(Session *session) {
       return;
     }
   }
-  // A pass that fails needs no oracle.
-  if (session->likeness.wanted.pass_failed)
+  // A pass that fails needs no oracle, and so no function to judge.
+  if (session->likeness.wanted.pass_failed) {
     session->job.options = (JudgeOptions){.inputs = 1, .fuel = 1, .aliasing = full.aliasing};
+    session->job.function = NULL;
+  }
 }
 
 void prepare_input(Session *session, const Pipeline *pipeline) {

@@ -6,7 +6,6 @@
 #include "harness/reduction/likeness.h"
 #include "harness/reduction/trials.h"
 
-#define NO_PASSES "builtin.module()"
 enum { QUICK_FUEL = 20000 };
 
 typedef struct {

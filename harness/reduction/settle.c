@@ -8,8 +8,12 @@ bool settle_judge(Session *session) {
   job.name = "case.mlir";
   job.options.explain = true;
   session_limit(session, session->request->limits.cpu_seconds, SANDBOX_FRESH);
-  Outcome *outcome =
-      likeness_find(&session->likeness, session_try(session, &job, &session->result->ir));
+  const Likeness *likeness = &session->likeness;
+  const Reply *reply = session_try(session, &job, &session->result->ir);
+  Outcome *outcome = likeness_find(likeness, reply);
+  // A hang may have been a slow way to a crash, which the smaller case reaches in time.
+  if (!outcome && (likeness->is_unsteady || likeness->wanted.verdict == VERDICT_HANG))
+    outcome = likeness_find_any_crash(likeness, reply);
   if (outcome)
     outcome_move(&session->result->outcome, outcome);
   return outcome != NULL;

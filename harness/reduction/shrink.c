@@ -13,7 +13,7 @@
 // MLIR cannot read back all that it prints in the usual form.
 static void keep_readable(Session *session, MlirOperation module) {
   session_keep(session, module);
-  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = NO_PASSES};
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
   if (session_try(session, &job, &session->result->ir)->status != REPLY_DONE)
     session_keep_generic(session, module);
 }
@@ -58,7 +58,7 @@ static bool shrink_program(Session *session, Predicate predicate) {
 static bool always_has_ub(Session *session, const Text *source) {
   Job job = {.kind = JOB_JUDGE,
              .name = session->job.name,
-             .pipeline = NO_PASSES,
+             .pipeline = PIPELINE_NO_PASSES,
              .options = {.inputs = CAMPAIGN_INPUTS, .fuel = QUICK_FUEL}};
   job.source = *source;
   sandbox_run(session->referee, &job, &session->ruling);
@@ -88,20 +88,29 @@ static void extend_trail(Session *session, const Text *candidate) {
   text_set(&session->trail.items[session->trail.count - 1], candidate);
 }
 
+static const Outcome *find_failure(Session *session, const Text *candidate, const Reply *reply) {
+  Rerun rerun = {session->request->context, session->request->limits, session->job};
+  rerun.limits.cpu_seconds = session->trials.cpu_seconds;
+  size_t steps = session->trail.count;
+  likeness_widen(&session->likeness, &rerun,
+                 steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
+  const Outcome *failure = likeness_find(&session->likeness, reply);
+  return failure && session->referee && always_has_ub(session, candidate) ? NULL : failure;
+}
+
 static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
   trials_run(&session->trials, session->job, candidates, count);
-  size_t first = 0;
-  while (first < count && (!likeness_find(&session->likeness, &session->trials.replies[first]) ||
-                           (session->referee && always_has_ub(session, &candidates[first]))))
-    first++;
-  if (first < count) {
-    session_note_suspects(session,
-                          likeness_find(&session->likeness, &session->trials.replies[first]));
-    extend_trail(session, &candidates[first]);
+  for (size_t i = 0; i < count; i++) {
+    session->result->candidates++;
+    const Outcome *failure = find_failure(session, &candidates[i], &session->trials.replies[i]);
+    if (failure) {
+      session_note_suspects(session, failure);
+      extend_trail(session, &candidates[i]);
+      return i;
+    }
   }
-  session->result->candidates += first + (first < count);
-  return first;
+  return count;
 }
 
 // A use after free may rest on what earlier candidates left in the heap, and a hang may have been
@@ -126,7 +135,7 @@ bool shrink_failure(Session *session) {
 // A script sees only valid programs, in their usual form, as it will see the result.
 static size_t first_passing_script(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
-  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = NO_PASSES};
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
   trials_run(&session->trials, job, candidates, count);
   Text files[REDUCER_MAX_WIDTH] = {0};
   for (size_t i = 0; i < count; i++) {

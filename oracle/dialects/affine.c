@@ -306,9 +306,9 @@ const OpDef affine_ops[] = {
     {"affine.delinearize_index", run_delinearize, import_basis, 0, 0},
     {"affine.linearize_index", run_linearize, import_basis, 0, 0},
     {"affine.load", run_load, import_map, 0, TRAIT_READS},
-    {"affine.store", run_store, import_map, 0, TRAIT_WRITES},
+    {"affine.store", run_store, import_map, 0, TRAIT_STORES},
     {"affine.vector_load", run_vector_access, import_map, ACCESS_READ, TRAIT_READS},
-    {"affine.vector_store", run_vector_access, import_map, ACCESS_WRITE, TRAIT_WRITES},
+    {"affine.vector_store", run_vector_access, import_map, ACCESS_WRITE, TRAIT_STORES},
     {"affine.prefetch", run_nothing, NULL, 0, 0},
     {0},
 };

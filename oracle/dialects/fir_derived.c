@@ -256,6 +256,6 @@ static void run_dispatch(Machine *machine, const Instr *instr) {
 const OpDef fir_derived_ops[] = {
     {"fir.type_info", NULL, import_type_info, 0, TRAIT_SYMBOL},
     {"fir.type_desc", run_global_address, import_type_desc, 0, 0},
-    {"fir.dispatch", run_dispatch, import_dispatch, 0, 0},
+    {"fir.dispatch", run_dispatch, import_dispatch, 0, TRAIT_CALL},
     {0},
 };

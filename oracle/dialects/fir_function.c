@@ -68,6 +68,6 @@ static void import_fir_call(Importer *importer, MlirOperation op, Instr *instr) 
 }
 
 const OpDef fir_function_ops[] = {
-    {"fir.call", run_call, import_fir_call, 0, 0},
+    {"fir.call", run_call, import_fir_call, 0, TRAIT_CALL},
     {0},
 };

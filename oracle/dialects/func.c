@@ -16,8 +16,8 @@ static void import_function_constant(Importer *importer, MlirOperation op, Instr
 
 const OpDef func_ops[] = {
     {"func.func", NULL, import_function, 0, TRAIT_SYMBOL},
-    {"func.call", run_call, import_call, 0, 0},
-    {"func.call_indirect", run_indirect_call, import_call, 0, 0},
+    {"func.call", run_call, import_call, 0, TRAIT_CALL},
+    {"func.call_indirect", run_indirect_call, import_call, 0, TRAIT_CALL},
     {"func.constant", run_function_address, import_function_constant, 0, 0},
     {"func.return", run_nothing, NULL, 0, 0},
     {0},

@@ -263,7 +263,7 @@ const OpDef llvm_ops[] = {
     {"llvm.mlir.undef", run_unknown, NULL, TAINT_UNDEF, 0},
     {"llvm.mlir.poison", run_unknown, NULL, TAINT_POISON, 0},
     {"llvm.mlir.zero", run_zero, NULL, 0, 0},
-    {"llvm.call", run_call, import_llvm_call, 0, 0},
+    {"llvm.call", run_call, import_llvm_call, 0, TRAIT_CALL},
     {"llvm.return", run_return, import_return, 0, 0},
     {"llvm.br", run_branch, NULL, 0, 0},
     {"llvm.cond_br", run_conditional_branch, NULL, 0, 0},

@@ -127,7 +127,7 @@ static void run_gep(Machine *machine, const Instr *instr) {
 static void import_access(Importer *importer, MlirOperation op, Instr *instr) {
   enum { NOT_ATOMIC, UNORDERED };
   const Type *type = instr->traits == TRAIT_READS    ? instr->results->type
-                     : instr->traits == TRAIT_WRITES ? instr->operands[0].type
+                     : instr->traits == TRAIT_STORES ? instr->operands[0].type
                                                      : instr->operands[1].type;
   int64_t ordering = attribute_integer(
       op, instr->operand_count == 3 ? "success_ordering" : "ordering", NOT_ATOMIC);
@@ -151,8 +151,9 @@ static void observe_access(Machine *machine, const Instr *instr, const Register 
       {"an atomic load", "an atomic store", "an atomic update"},
       {"a volatile load", "a volatile store", "a volatile update"}};
   Value values[] = {{value->type, machine_cells(machine, value)}, {pointer->type, address}};
-  observe_effect(machine, kinds[instr->flags & IS_VOLATILE][instr->traits - TRAIT_READS], values,
-                 1 + is_outside);
+  observe_effect(machine,
+                 kinds[instr->flags & IS_VOLATILE][(instr->traits & TRAIT_MEMORY) - TRAIT_READS],
+                 values, 1 + is_outside);
 }
 
 // LangRef lets a target put the spare bits of an i20 at either end, and on a big-endian one that
@@ -362,7 +363,7 @@ const OpDef llvm_memory_ops[] = {
     {"llvm.alloca", run_alloca, import_alloca, 0, TRAIT_STACK},
     {"llvm.getelementptr", run_gep, import_gep, 0, 0},
     {"llvm.load", run_load, import_access, 0, TRAIT_READS},
-    {"llvm.store", run_store, import_access, 0, TRAIT_WRITES},
+    {"llvm.store", run_store, import_access, 0, TRAIT_STORES},
     {"llvm.atomicrmw", run_atomic_rmw, import_atomic_rmw, 0, UPDATES},
     {"llvm.cmpxchg", run_compare_exchange, import_access, 0, UPDATES},
     {"llvm.fence", run_fence, NULL, 0, 0},

@@ -233,7 +233,7 @@ const OpDef memref_ops[] = {
     {"memref.alloca_scope", run_alloca_scope, NULL, 0, 0},
     {"memref.alloca_scope.return", run_nothing, NULL, 0, 0},
     {"memref.load", run_load, import_alignment, 0, TRAIT_READS},
-    {"memref.store", run_store, import_alignment, 0, TRAIT_WRITES},
+    {"memref.store", run_store, import_alignment, 0, TRAIT_STORES},
     {"memref.copy", run_copy, NULL, 0, UPDATES},
     {"memref.atomic_rmw", run_atomic_rmw, import_atomic_rmw, 0, UPDATES},
     {"memref.generic_atomic_rmw", run_generic_atomic_rmw, NULL, 0, UPDATES},

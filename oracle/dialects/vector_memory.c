@@ -220,7 +220,7 @@ static void run_type_cast(Machine *machine, const Instr *instr) {
 
 const OpDef vector_memory_ops[] = {
     {"vector.load", run_load_or_store, import_alignment, ACCESS_READ, TRAIT_READS},
-    {"vector.store", run_load_or_store, import_alignment, ACCESS_WRITE, TRAIT_WRITES},
+    {"vector.store", run_load_or_store, import_alignment, ACCESS_WRITE, TRAIT_STORES},
     {"vector.maskedload", run_masked, import_alignment, ACCESS_READ, TRAIT_READS},
     {"vector.maskedstore", run_masked, import_alignment, ACCESS_WRITE, TRAIT_WRITES},
     {"vector.gather", run_lane_by_lane, import_lane_by_lane, ACCESS_READ, TRAIT_READS},
@@ -228,7 +228,7 @@ const OpDef vector_memory_ops[] = {
     {"vector.expandload", run_lane_by_lane, import_lane_by_lane, ACCESS_READ, TRAIT_READS},
     {"vector.compressstore", run_lane_by_lane, import_lane_by_lane, ACCESS_WRITE, TRAIT_WRITES},
     {"vector.transfer_read", run_transfer, import_transfer, ACCESS_READ, TRAIT_READS},
-    {"vector.transfer_write", run_transfer, import_transfer, ACCESS_WRITE, TRAIT_WRITES},
+    {"vector.transfer_write", run_transfer, import_transfer, ACCESS_WRITE, TRAIT_STORES},
     {"vector.type_cast", run_type_cast, NULL, 0, 0},
     {0},
 };

@@ -23,7 +23,7 @@ static const char branchy[] = "func.func @f(%c: i1, %x: i32) -> i32 {\n"
                               "^exit(%result: i32):\n"
                               "  return %result : i32\n"
                               "}\n";
-enum { LOAD_LINE = 10, LABEL_LINE = 6 };
+enum { LOAD_LINE = 10, LABEL_LINE = 6, NOISE_INDEX = 5 };
 
 typedef struct {
   MlirContext context;
@@ -100,11 +100,31 @@ static void a_layout_keeps_what_the_program_may_depend_on(void **state) {
       "i128 = dense<[8, 16]>, f80 = dense<128>, f64 = dense<64>, "
       "\"dlti.endianness\" = \"big\", \"dlti.legal_int_widths\" = array<i32: 8, 16>>"
       "} struct<(ptr<3>, f64)>",
-      &out);
+      false, &out);
   assert_string_equal(text_string(&out),
                       "{#dlti.dl_spec<!llvm.ptr<3> = dense<16>, i128 = dense<[8, 16]>, "
                       "f64 = dense<64>, \"dlti.endianness\" = \"big\">} struct<(ptr<3>, f64)>");
   text_free(&out);
+}
+
+// Without its own entry, an integer would take a wider one's alignment.
+static void a_final_layout_keeps_the_entries_that_serve_an_integer(void **state) {
+  (void)state;
+  Text out = {0};
+  respell_trim_layout("#dlti.dl_spec<i64 = a, i128 = b, i1 = c, i8 = d, i16 = e, i32 = f, "
+                      "\"dlti.endianness\" = \"little\"> struct<(i24, vector<2xi4>)>",
+                      true, &out);
+  assert_string_equal(text_string(&out),
+                      "#dlti.dl_spec<i64 = a, i8 = d, i32 = f> struct<(i24, vector<2xi4>)>");
+  text_free(&out);
+}
+
+static void a_run_of_ops_goes_at_once(void **state) {
+  Bench *bench = *state;
+  MlirOperation noise = bench->edit.ops.items[NOISE_INDEX];
+  assert_true(rule_erase_run.variants(noise) && rule_erase_run.apply(&bench->edit, noise, 1));
+  assert_false(has(bench, "f32") || has(bench, "scf.if"));
+  assert_true(has(bench, "muli"));
 }
 
 #define ON_BENCH(test) cmocka_unit_test_setup_teardown(test, begin, end)
@@ -116,6 +136,8 @@ int main(void) {
       ON_BENCH(an_exact_slice_keeps_branches_and_later_writes),
       ON_BENCH(a_line_without_an_op_cuts_nothing),
       ON_BENCH(a_chunk_sends_its_branches_to_the_exit),
+      ON_BENCH(a_run_of_ops_goes_at_once),
+      cmocka_unit_test(a_final_layout_keeps_the_entries_that_serve_an_integer),
       cmocka_unit_test(a_layout_keeps_what_the_program_may_depend_on),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

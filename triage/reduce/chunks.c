@@ -36,7 +36,7 @@ static Map find_kept(const Edit *edit) {
 // Slots, constants and arithmetic go by themselves, once they are unused.
 static bool is_source(MlirOperation op) {
   return mlirOperationGetNumResults(op) == 1 && value_is_used(mlirOperationGetResult(op, 0)) &&
-         !mlirOperationGetNumRegions(op) && !op_reads(op) && !op_is_named(op, "call");
+         !mlirOperationGetNumRegions(op) && !op_reads(op) && !shim_is_call(op);
 }
 
 static bool decide_branches(Edit *edit, size_t begin, size_t end) {

@@ -2,7 +2,9 @@
 
 #include "oracle/ops.h"
 #include "support/shim.h"
+#include "support/shim_traits.h"
 
+#include <mlir-c/AffineMap.h>
 #include <mlir-c/Dialect/LLVM.h>
 
 static MlirWalkResult push_op(MlirOperation op, void *ops) {
@@ -55,6 +57,43 @@ bool value_is_used(MlirValue value) {
   return !mlirOpOperandIsNull(mlirValueGetFirstUse(value));
 }
 
+bool value_is_index_constant(MlirValue value, int64_t *number) {
+  if (!mlirValueIsAOpResult(value) || !mlirTypeIsAIndex(mlirValueGetType(value)) ||
+      !ir_op_is(mlirOpResultGetOwner(value), "arith.constant"))
+    return false;
+  *number = mlirIntegerAttrGetValueInt(ir_attr(mlirOpResultGetOwner(value), "value"));
+  return true;
+}
+
+bool op_has_constant_map(MlirOperation op, const char *attribute, int64_t *number) {
+  MlirAttribute map = ir_attr(op, attribute);
+  if (mlirAttributeIsNull(map) || !mlirAttributeIsAAffineMap(map) ||
+      !mlirAffineMapIsSingleConstant(mlirAffineMapAttrGetValue(map)))
+    return false;
+  *number = mlirAffineMapGetSingleConstantResult(mlirAffineMapAttrGetValue(map));
+  return true;
+}
+
+const char *op_affine_twin(MlirOperation op) {
+  return ir_op_is(op, "memref.load")    ? "affine.load"
+         : ir_op_is(op, "memref.store") ? "affine.store"
+                                        : NULL;
+}
+
+// Not every dialect checks a call's types against its callee, nor every access its subscripts
+// against its rank.
+bool value_may_replace(MlirValue value, MlirValue old) {
+  MlirType type = mlirValueGetType(value), old_type = mlirValueGetType(old);
+  if (mlirTypeEqual(type, old_type))
+    return true;
+  for (MlirOpOperand use = mlirValueGetFirstUse(old); !mlirOpOperandIsNull(use);
+       use = mlirOpOperandGetNextUse(use))
+    if (shim_is_call(mlirOpOperandGetOwner(use)))
+      return false;
+  return !mlirTypeIsAMemRef(type) || !mlirTypeIsAMemRef(old_type) ||
+         mlirShapedTypeGetRank(type) == mlirShapedTypeGetRank(old_type);
+}
+
 void op_operands(MlirOperation op, Values *values) {
   values->count = 0;
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); i++)
@@ -100,7 +139,7 @@ static bool is_dead(MlirOperation op, const Map *symbols) {
   for (intptr_t i = 0; i < count; i++)
     if (value_is_used(mlirOperationGetResult(op, i)))
       return false;
-  if (!count || mlirOperationGetNumRegions(op) || strstr(ir_op_name(op), "call"))
+  if (!count || mlirOperationGetNumRegions(op) || shim_is_call(op))
     return false;
   const OpDef *row = ops_find(ir_op_name(op));
   return row && !(row->traits & (TRAIT_READS | TRAIT_WRITES));
@@ -161,7 +200,8 @@ static MlirAttribute number_attribute(MlirType type, int64_t number) {
   return shim_scalar_attr(type, (ShimBits){bits, 0});
 }
 
-// Reuses an equal op among those that open the function.
+// Reuses an equal constant among those that open the function. Not so for an op without a value,
+// which may be the very one that needs a stand-in.
 static MlirValue source_op(MlirOperation user, const char *name, MlirType type,
                            MlirAttribute value) {
   MlirOperation function = op_enclosing_function(user);
@@ -169,8 +209,7 @@ static MlirValue source_op(MlirOperation user, const char *name, MlirType type,
                         ? mlirOperationGetBlock(user)
                         : mlirRegionGetFirstBlock(mlirOperationGetRegion(function, 0));
   FOR_EACH_OP (op, entry) {
-    if (mlirOperationGetNumOperands(op) || mlirOperationEqual(op, user) ||
-        !strstr(ir_op_name(op), "constant"))
+    if (mlirAttributeIsNull(value) || mlirOperationEqual(op, user) || !shim_is_constant(op))
       break;
     if (ir_op_is(op, name) && ir_attr(op, "value").ptr == value.ptr &&
         mlirTypeEqual(mlirValueGetType(mlirOperationGetResult(op, 0)), type))
@@ -311,4 +350,31 @@ void edit_adjust_segment(MlirOperation op, const char *attribute, intptr_t segme
   mlirOperationSetAttributeByName(op, ir_ref(attribute),
                                   mlirDenseI32ArrayGet(mlirOperationGetContext(op), count, sizes));
   free(sizes);
+}
+
+void edit_remove_result(Edit *edit, MlirOperation op, intptr_t dropped) {
+  LIST(MlirType) types = {0};
+  LIST(MlirNamedAttribute) attributes = {0};
+  Values operands = {0};
+  op_operands(op, &operands);
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)
+    if (i != dropped)
+      LIST_PUSH(types, mlirValueGetType(mlirOperationGetResult(op, i)));
+  for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++)
+    LIST_PUSH(attributes, mlirOperationGetAttribute(op, i));
+  MlirOperation copy = shim_create_op(
+      &(ShimOpParts){shim_op_name(mlirOperationGetContext(op), ir_ref(ir_op_name(op))),
+                     mlirOperationGetLocation(op), types.items, operands.items, attributes.items,
+                     NULL, (unsigned)types.count, (unsigned)operands.count,
+                     (unsigned)attributes.count, 0, (unsigned)mlirOperationGetNumRegions(op)});
+  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(op), op, copy);
+  for (intptr_t i = 0; i < mlirOperationGetNumRegions(op); i++)
+    mlirRegionTakeBody(mlirOperationGetRegion(copy, i), mlirOperationGetRegion(op, i));
+  for (intptr_t i = 0; i < (intptr_t)types.count; i++)
+    mlirValueReplaceAllUsesOfWith(mlirOperationGetResult(op, i + (i >= dropped)),
+                                  mlirOperationGetResult(copy, i));
+  edit_erase(edit, op);
+  LIST_FREE(types);
+  LIST_FREE(attributes);
+  LIST_FREE(operands);
 }

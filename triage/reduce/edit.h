@@ -41,6 +41,14 @@ const char *op_used_symbol(MlirOperation op);
 MlirOperation op_enclosing_function(MlirOperation op);
 bool op_is_in_llvm_function(MlirOperation op);
 bool value_is_used(MlirValue value);
+// If so, sets the number.
+bool value_is_index_constant(MlirValue value, int64_t *number);
+// Whether the attribute is a map to one constant; if so, sets the number.
+bool op_has_constant_map(MlirOperation op, const char *attribute, int64_t *number);
+// The name of the affine op that does the same as a memref.load or memref.store; else null.
+const char *op_affine_twin(MlirOperation op);
+// Whether verifying will tell if the users of `old` can take the value, whose type may differ.
+bool value_may_replace(MlirValue value, MlirValue old);
 // Whether any op in the module names the symbol that `op` defines.
 bool symbol_is_used(MlirOperation module, MlirOperation op);
 // Overwrites the list.
@@ -63,6 +71,8 @@ MlirOperation edit_insert(MlirOperation before, const char *name, const Values *
 // Moves every op of the block, its terminator too.
 void edit_move_ops(MlirBlock from, MlirOperation before);
 void edit_remove_operand(MlirOperation op, intptr_t index);
+// An op's results are fixed, so this makes it anew. Requires an op without successors.
+void edit_remove_result(Edit *edit, MlirOperation op, intptr_t dropped);
 // Adds to one entry of an attribute such as operandSegmentSizes, if the op has it.
 void edit_adjust_segment(MlirOperation op, const char *attribute, intptr_t segment, int32_t change);
 
@@ -82,16 +92,20 @@ bool edit_route_out(Edit *edit, const Ops *branches);
 typedef struct {
   unsigned (*variants)(MlirOperation op); // 0 where it does not apply
   bool (*apply)(Edit *edit, MlirOperation op, unsigned variant);
+  bool retypes; // it may give an op an operand of another type
 } Rule;
 
-extern const Rule rule_erase, rule_bypass, rule_reuse, rule_constant_operand, rule_drop_attribute,
-    rule_splat, rule_simplify_map, rule_fold_into_maps;
+extern const Rule rule_erase, rule_erase_run, rule_bypass, rule_reuse, rule_constant_operand,
+    rule_drop_attribute, rule_splat, rule_simplify_map, rule_fold_into_maps, rule_make_affine,
+    rule_simplify_memref;
 extern const Rule rule_unwrap, rule_drop_region_result, rule_drop_else, rule_lift_graph;
 extern const Rule rule_take_branch, rule_merge_blocks, rule_skip_block, rule_drop_block_argument,
     rule_erase_block, rule_return_instead;
 extern const Rule rule_return_here, rule_drop_result, rule_drop_argument, rule_make_argument,
     rule_inline;
 
+// False unless the op is an affine access with that many subscripts.
+bool edit_drop_subscript(MlirOperation access, intptr_t dimension);
 // Runs one region once, in the op's place, `round` steps after a loop's start.
 bool edit_unwrap(Edit *edit, MlirOperation op, intptr_t region, unsigned round);
 // Replaces a branch by a jump to one successor. False for a branch of an unknown kind.

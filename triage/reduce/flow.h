@@ -1,15 +1,20 @@
-// How values flow through memory, as far as names and types show it in any dialect. These are
-// guesses that steer edits; the predicate has the last word.
+// What kind an op is and how values flow through memory, as MLIR's interfaces tell it in any
+// dialect. These only steer edits; the predicate has the last word.
 #ifndef TRIAGE_REDUCE_FLOW_H
 #define TRIAGE_REDUCE_FLOW_H
 
+#include "support/shim_traits.h"
 #include "triage/reduce/edit.h"
 
-bool op_is_named(MlirOperation op, const char *piece);
+// It has two regions, and is no loop.
+bool op_is_conditional(MlirOperation op);
+// With a null address, whether the op has this effect on memory that it does not name.
+bool op_has_effect(MlirOperation op, ShimEffectKind kind, MlirValue address);
+// Whether it reads at an address and writes at none, as a load does.
 bool op_reads(MlirOperation op);
-bool op_is_returned(MlirOperation op);
-// Null unless the op writes memory.
+// Null unless the op writes at an address that it does not also read.
 MlirValue op_written_address(MlirOperation op);
+bool op_is_returned(MlirOperation op);
 bool value_is_address(MlirValue value);
 // The value that an address is a view of, at the end of the chain.
 MlirValue address_root(MlirValue address);

@@ -3,10 +3,11 @@
 #include "support/shim.h"
 #include "triage/reduce/edit.h"
 #include "triage/reduce/respell.h"
+#include "triage/reduce/weight.h"
 
 // Compared in order. Each accepted candidate is smaller, so the search ends.
 typedef struct {
-  size_t ops, type_weight, length; // `ops` as weigh_ops counts
+  size_t weight, type_weight, length;
 } Size;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
   Method method;
   const Rule *rule; // BY_RULE
   size_t chunk;     // BY_CHUNK: erase this many ops at a time
+  bool is_final;    // BY_LAYOUT: no type will change after it
   bool keep_dead;   // do not erase what the change leaves unused
 } Pass;
 
@@ -37,35 +39,15 @@ typedef struct {
   unsigned variant;
 } Cursor;
 
-// A slot whose count is some other value than 1 may save an op, but makes a worse reproducer.
-static MlirWalkResult weigh_op(MlirOperation op, void *weight) {
-  *(size_t *)weight += 1;
-  if (ir_op_is(op, "llvm.alloca") && mlirOperationGetNumOperands(op)) {
-    MlirValue count = mlirOperationGetOperand(op, 0);
-    MlirAttribute value = mlirValueIsAOpResult(count)
-                              ? ir_attr(mlirOpResultGetOwner(count), "value")
-                              : mlirAttributeGetNull();
-    bool is_number = !mlirAttributeIsNull(value) && mlirAttributeIsAInteger(value);
-    *(size_t *)weight += is_number && shim_scalar_bits(value).low == 1 ? 0 : 2;
-  }
-  return MlirWalkResultAdvance;
-}
-
-static size_t weigh_ops(MlirOperation module) {
-  size_t weight = 0;
-  mlirOperationWalk(module, weigh_op, &weight, MlirWalkPreOrder);
-  return weight;
-}
-
-static Size size_of(size_t ops, const Text *text) {
+static Size size_of(size_t weight, const Text *text) {
   // Longer by three letters, but the order that most readers expect.
   bool is_big_endian = strstr(text_string(text), "\"big\"") != NULL;
-  return (Size){ops, respell_type_weight(text_string(text)) + is_big_endian, text->length};
+  return (Size){weight, respell_type_weight(text_string(text)) + is_big_endian, text->length};
 }
 
 static bool is_smaller(const Reducer *reducer, Size size, const Text *text) {
-  if (size.ops != reducer->size.ops)
-    return size.ops < reducer->size.ops;
+  if (size.weight != reducer->size.weight)
+    return size.weight < reducer->size.weight;
   if (size.type_weight != reducer->size.type_weight)
     return size.type_weight < reducer->size.type_weight;
   if (size.length != reducer->size.length)
@@ -81,7 +63,7 @@ static void adopt(Reducer *reducer, MlirModule module) {
   text_clear(&reducer->text);
   ir_print_generic(mlirModuleGetOperation(module), &reducer->text);
   reducer->has_aliases = *reducer->text.data != '"' || strstr(reducer->text.data, "\n{-#");
-  reducer->size = size_of(weigh_ops(mlirModuleGetOperation(module)), &reducer->text);
+  reducer->size = size_of(weight_of_module(mlirModuleGetOperation(module)), &reducer->text);
 }
 
 static uint64_t text_hash(const Text *text) {
@@ -98,6 +80,14 @@ static bool is_readable(MlirModule module) {
   return !mlirModuleIsNull(copy);
 }
 
+// A changed text is weighed only now. Some ops tie their types together in their syntax alone, and
+// no verifier sees a mismatch.
+static bool is_worse(const Reducer *reducer, const Pass *pass, MlirModule module) {
+  bool retypes = pass->method == BY_RESPELLING || (pass->rule && pass->rule->retypes);
+  return weight_of_module(mlirModuleGetOperation(module)) > reducer->size.weight ||
+         (retypes && !is_readable(module) && is_readable(reducer->best));
+}
+
 // Reads the candidate back, so that the next ones start from just what the predicate saw.
 static bool accept(Reducer *reducer, const Pass *pass, const Text *candidate) {
   MlirContext context = mlirModuleGetContext(reducer->best);
@@ -107,8 +97,7 @@ static bool accept(Reducer *reducer, const Pass *pass, const Text *candidate) {
   map_slot(&reducer->rejected, text_hash(candidate));
   if (mlirModuleIsNull(module))
     return false;
-  // Some ops tie their types together in their syntax alone, and no verifier sees a mismatch.
-  if (pass->method == BY_RESPELLING && !is_readable(module) && is_readable(reducer->best)) {
+  if (is_worse(reducer, pass, module)) {
     mlirModuleDestroy(module);
     return false;
   }
@@ -179,10 +168,10 @@ static void print_candidate(const Reducer *reducer, MlirOperation module, Text *
 static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
                            Text *out) {
   text_clear(out);
-  size_t ops = reducer->size.ops;
+  size_t weight = reducer->size.weight;
   bool applies = true;
   if (pass->method == BY_LAYOUT) {
-    respell_trim_layout(text_string(&reducer->text), out);
+    respell_trim_layout(text_string(&reducer->text), pass->is_final, out);
   } else if (pass->method == BY_RESPELLING) {
     applies = respell(respeller_of(reducer), place, variant, out);
   } else {
@@ -190,15 +179,16 @@ static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, uns
     applies = apply_edit(reducer, pass, place, variant, &edit);
     if (applies && !pass->keep_dead)
       edit_sweep(&edit);
-    ops = weigh_ops(edit.module);
+    weight = weight_of_module(edit.module);
     // A cut that gains little is not worth its many tries.
-    applies &= ops <= reducer->size.ops - (pass->method == BY_FOCUS ? reducer->size.ops / 8 : 0);
+    applies &=
+        weight <= reducer->size.weight - (pass->method == BY_FOCUS ? reducer->size.weight / 8 : 0);
     if (applies)
       print_candidate(reducer, edit.module, out);
     edit_end(&edit);
   }
   return applies && !map_find(&reducer->rejected, text_hash(out)) &&
-         (ops < reducer->size.ops || is_smaller(reducer, size_of(ops, out), out));
+         (weight < reducer->size.weight || is_smaller(reducer, size_of(weight, out), out));
 }
 
 // Leaves the cursor on the candidate that it makes.
@@ -274,6 +264,8 @@ static const Rule *const main_rules[] = {&rule_return_here,
 static const Rule *const fine_rules[] = {&rule_reuse,
                                          &rule_fold_into_maps,
                                          &rule_simplify_map,
+                                         &rule_simplify_memref,
+                                         &rule_make_affine,
                                          &rule_constant_operand,
                                          &rule_make_argument,
                                          &rule_drop_argument,
@@ -281,8 +273,10 @@ static const Rule *const fine_rules[] = {&rule_reuse,
                                          &rule_drop_attribute,
                                          NULL};
 static const Rule *const careful_rules[] = {&rule_erase, &rule_drop_result, NULL};
+// For what is still not tiny when nothing else helps.
+static const Rule *const last_rules[] = {&rule_erase_run, NULL};
 
-enum { SMALL_MODULE = 40 };
+enum { SMALL_MODULE = 40, TINY_MODULE = 10 };
 
 static void shrink_coarsely(Reducer *reducer) {
   bool control_was_tried = false;
@@ -320,7 +314,10 @@ MlirModule reducer_run(MlirModule module, const Predicate *predicate) {
     progressed = run_rules(&reducer, fine_rules, false);
     progressed |= run_rules(&reducer, careful_rules, true);
     progressed |= run_pass(&reducer, (Pass){.method = BY_RESPELLING});
+    if (!progressed && reducer.ops.count > TINY_MODULE)
+      progressed = run_rules(&reducer, last_rules, false);
   }
+  run_pass(&reducer, (Pass){.method = BY_LAYOUT, .is_final = true});
   LIST_FREE(reducer.ops);
   respeller_destroy(reducer.respeller);
   text_free(&reducer.text);

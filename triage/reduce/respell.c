@@ -59,6 +59,13 @@ static const char *skip_brackets(const char *at) {
   return at;
 }
 
+// The next comma outside brackets, or the list's end.
+static const char *list_item_end(const char *at, const char *list_end) {
+  while (at < list_end && *at != ',')
+    at = *at == '<' ? skip_brackets(at) : at + 1;
+  return at;
+}
+
 // The layout's types and the segment arrays' are not the program's.
 static const char *skip_fixed(const char *at) {
   if (at[0] != '#' && at[0] != 'o' && at[0] != 'c' && at[0] != 'a')
@@ -124,6 +131,27 @@ static void add_member_places(const char *keyword, Places *places) {
   }
 }
 
+// Such as the kind in !fir.logical<4>, which no verifier compares with a callee's.
+static bool is_type_parameter(const char *text, const char *number) {
+  const char *at = number - 1;
+  if (*at != '<')
+    return false;
+  while (at > text && is_name_character(at[-1]))
+    at--;
+  return at > text && at[-1] == '!';
+}
+
+// A strided layout's numbers change wherever that layout stands. Returns its last character.
+static const char *add_stride_places(const char *keyword, Places *places) {
+  const char *end = skip_brackets(strchr(keyword, '<'));
+  for (const char *at = keyword; (at += strcspn(at, "-0123456789")) < end;) {
+    const char *number = at;
+    at += strspn(at, "-0123456789");
+    add_place(places, (Place){PLACE_NUMBER, number, at, keyword, end, *at != '>'});
+  }
+  return end - 1;
+}
+
 static Places find_places(const char *text) {
   Places places = {0};
   const char *order = strstr(text, "\"big\"");
@@ -141,10 +169,13 @@ static Places find_places(const char *text) {
       add_shape_places(strchr(at, '<'), &places);
       add_place(&places, (Place){PLACE_SHAPED, at, skip_brackets(strchr(at, '<')), at,
                                  skip_brackets(strchr(at, '<')), false});
+    } else if (string_starts_with(at, "strided<")) {
+      at = add_stride_places(at, &places);
     } else if (string_starts_with(at, "struct<")) {
       add_member_places(at, &places);
     } else if (digits && starts_word && !is_name_character(at[digits]) &&
-               !string_starts_with(at + digits, " x ") && at[-1] != ':') {
+               !string_starts_with(at + digits, " x ") && at[-1] != ':' &&
+               !is_type_parameter(text, at)) {
       add_place(&places, (Place){PLACE_NUMBER, at - (at[-1] == '-'), at + digits, NULL, NULL,
                                  at - text > 7 && string_starts_with(at - 7, "step = ")});
     }
@@ -190,6 +221,16 @@ static bool smaller_number(const Place *place, unsigned variant, Text *piece) {
   return true;
 }
 
+// False unless the place is a struct of one member.
+static bool put_only_member(const Place *place, Text *piece) {
+  const char *member = place->begin + strlen("struct<("), *end = place->end - strlen(")>");
+  if (!string_starts_with(place->begin, "struct<(") || member >= end ||
+      list_item_end(member, end) != end)
+    return false;
+  text_append(piece, member, (size_t)(end - member));
+  return true;
+}
+
 // Sets the new piece, and may widen the place to take in what goes with it.
 static bool choose_piece(Place *place, unsigned variant, Text *piece) {
   static const char *const scalars[] = {"i32", "i8", "i64", "i16"};
@@ -197,10 +238,12 @@ static bool choose_piece(Place *place, unsigned variant, Text *piece) {
   case PLACE_EXTENT:
     if (variant < RESPELL_VARIANTS - 1)
       return smaller_number(place, variant, piece);
-    // Drops the dimension, unless it is an LLVM array's or a vector's only one.
+    // Drops the dimension, unless it is an LLVM array's, a vector's only one, or a memref's, whose
+    // subscripts must go with it.
     place->end += *place->end == 'x';
-    return *place->end != ' ' && (place->type_begin[-1] != 'r' ||
-                                  isdigit((unsigned char)*place->end) || place->begin[-1] == 'x');
+    return *place->end != ' ' && place->type_begin[-1] != 'f' &&
+           (place->type_begin[-1] != 'r' || isdigit((unsigned char)*place->end) ||
+            place->begin[-1] == 'x');
   case PLACE_NUMBER: return smaller_number(place, variant, piece);
   case PLACE_ENDIANNESS: text_puts(piece, "little"); return variant == 0;
   case PLACE_SHAPED:
@@ -211,6 +254,8 @@ static bool choose_piece(Place *place, unsigned variant, Text *piece) {
       text_puts(piece, scalars[variant]);
       return true;
     }
+    if (variant == 3)
+      return put_only_member(place, piece);
     place->end += *place->end == ',' ? strlen(", ") : 0;
     place->begin -= *place->end == ')' && place->begin[-1] == ' ' ? strlen(", ") : 0;
     return variant == 2;
@@ -219,6 +264,10 @@ static bool choose_piece(Place *place, unsigned variant, Text *piece) {
     return variant < COUNT_OF(scalars) && !string_starts_with(place->begin, "ind") &&
            !is_piece(place->begin, (size_t)(place->end - place->begin), "i1");
   }
+}
+
+static void put_small_integer(double value, Text *out) {
+  text_printf(out, "%d : ", value > -100 && value < 100 ? (int)value : 1);
 }
 
 // A float literal, such as 1.500000e+01, of a type that has just become an integer type.
@@ -232,9 +281,25 @@ static void truncate_literal(Text *out) {
       return;
     double value = strtod(out->data + begin, NULL);
     text_truncate(out, begin);
-    text_printf(out, "%d : ", value > -100 && value < 100 ? (int)value : 1);
+    put_small_integer(value, out);
     return;
   }
+}
+
+// A splat, such as dense<7>, of a type that has just become a scalar type.
+static void unwrap_splat(Text *out) {
+  static const char opening[] = "dense<", closing[] = "> : ";
+  if (out->length < strlen(closing) ||
+      !string_equal(out->data + out->length - strlen(closing), closing))
+    return;
+  size_t end = out->length - strlen(closing), begin = end;
+  while (begin && out->data[begin - 1] != '<')
+    begin--;
+  if (begin < strlen(opening) || !string_starts_with(out->data + begin - strlen(opening), opening))
+    return;
+  double value = strtod(out->data + begin, NULL);
+  text_truncate(out, begin - strlen(opening));
+  put_small_integer(value, out);
 }
 
 static void replace_everywhere(const char *text, const Place *place, const Text *piece, Text *out) {
@@ -251,6 +316,8 @@ static void replace_everywhere(const char *text, const Place *place, const Text 
     }
     if (place->kind == PLACE_SCALAR)
       truncate_literal(out);
+    if (place->kind == PLACE_SHAPED)
+      unwrap_splat(out);
     text_append(out, place->type_begin, (size_t)(place->begin - place->type_begin));
     text_puts(out, text_string(piece));
     text_append(out, place->end, (size_t)(place->type_end - place->end));
@@ -301,37 +368,73 @@ bool respell(const Respeller *respeller, size_t index, unsigned variant, Text *o
   return applies;
 }
 
-// An integer's entry also serves the widths below it, so those all stay.
-static bool is_idle_entry(const char *entry, const char *rest) {
-  static const char *const idle[] = {"\"dlti.mangling_mode\"", "\"dlti.legal_int_widths\""};
-  size_t length = strcspn(entry, " ");
-  for (size_t i = 0; i < COUNT_OF(idle); i++)
-    if (is_piece(entry, length, idle[i]))
-      return true;
-  // Inside another LLVM type, a pointer has no prefix.
-  size_t prefix = string_starts_with(entry, "!llvm.ptr<") ? strlen("!llvm.") : 0;
-  return (prefix || *entry == 'f') && !memmem(rest, strlen(rest), entry + prefix, length - prefix);
+// Of an integer type's entry or spelling; 0 for anything else.
+static unsigned long integer_width(const char *at) {
+  return *at == 'i' && isdigit((unsigned char)at[1]) ? strtoul(at + 1, NULL, 10) : 0;
 }
 
-void respell_trim_layout(const char *text, Text *out) {
-  const char *layout = strstr(text, "#dlti.dl_spec<");
-  if (!layout) {
+// The entries of a data layout, and the text without them.
+typedef struct {
+  const char *begin, *end;
+  Text rest;
+} LayoutText;
+
+// The narrowest entry that is wide enough, or else the widest.
+static unsigned long serving_width(const LayoutText *layout, unsigned long width) {
+  unsigned long best = 0;
+  for (const char *at = layout->begin; at < layout->end;
+       at = list_item_end(at, layout->end) + strlen(", ")) {
+    unsigned long stated = integer_width(at);
+    if (best < width ? stated > best : stated >= width && stated < best)
+      best = stated;
+  }
+  return best;
+}
+
+// The entry for i64 always stays: LLVM's default is not that of any usual target.
+static bool serves_an_integer(const LayoutText *layout, unsigned long entry_width) {
+  const char *text = text_string(&layout->rest);
+  for (const char *at = text; entry_width != 64 && *at; at++)
+    if (scalar_length(text, at) && integer_width(at) &&
+        serving_width(layout, integer_width(at)) == entry_width)
+      return true;
+  return entry_width == 64;
+}
+
+static bool is_idle_entry(const LayoutText *layout, const char *entry, bool is_final) {
+  // The last two say what holds without them.
+  static const char *const idle[] = {"\"dlti.mangling_mode\"", "\"dlti.legal_int_widths\"",
+                                     "\"dlti.stack_alignment\"", "\"dlti.endianness\" = \"little\"",
+                                     "!llvm.ptr = dense<64> : vector<4xi64>"};
+  for (size_t i = 0; i < COUNT_OF(idle); i++)
+    if (string_starts_with(entry, idle[i]))
+      return true;
+  if (integer_width(entry))
+    return is_final && !serves_an_integer(layout, integer_width(entry));
+  // Inside another LLVM type, a pointer has no prefix.
+  size_t prefix = string_starts_with(entry, "!llvm.ptr<") ? strlen("!llvm.") : 0;
+  return (prefix || *entry == 'f') && !memmem(layout->rest.data, layout->rest.length,
+                                              entry + prefix, strcspn(entry, " ") - prefix);
+}
+
+void respell_trim_layout(const char *text, bool is_final, Text *out) {
+  const char *keyword = strstr(text, "#dlti.dl_spec<");
+  if (!keyword) {
     text_puts(out, text);
     return;
   }
-  const char *at = strchr(layout, '<') + 1, *end = skip_brackets(at - 1) - 1;
-  Text rest = {0};
-  text_printf(&rest, "%.*s%s", (int)(layout - text), text, end);
-  text_append(out, text, (size_t)(at - text));
-  for (const char *separator = ""; at < end; at += strlen(", ")) {
-    const char *entry = at;
-    while (at < end && *at != ',')
-      at = *at == '<' ? skip_brackets(at) : at + 1;
-    if (is_idle_entry(entry, text_string(&rest)))
+  const char *open = strchr(keyword, '<');
+  LayoutText layout = {.begin = open + 1, .end = skip_brackets(open) - 1};
+  text_printf(&layout.rest, "%.*s%s", (int)(keyword - text), text, layout.end);
+  text_append(out, text, (size_t)(layout.begin - text));
+  const char *separator = "";
+  for (const char *entry = layout.begin, *end; entry < layout.end; entry = end + strlen(", ")) {
+    end = list_item_end(entry, layout.end);
+    if (is_idle_entry(&layout, entry, is_final))
       continue;
-    text_printf(out, "%s%.*s", separator, (int)(at - entry), entry);
+    text_printf(out, "%s%.*s", separator, (int)(end - entry), entry);
     separator = ", ";
   }
-  text_puts(out, end);
-  text_free(&rest);
+  text_puts(out, layout.end);
+  text_free(&layout.rest);
 }

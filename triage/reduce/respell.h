@@ -19,7 +19,8 @@ size_t respell_place_count(const Respeller *respeller);
 // Appends the changed text. False when the variant does not apply at place number `index`.
 bool respell(const Respeller *respeller, size_t index, unsigned variant, Text *out);
 // Appends the text without the entries of its data layout that nothing in it can depend on.
-void respell_trim_layout(const char *text, Text *out);
+// Unless that `is_final`, it keeps what other integer types would need.
+void respell_trim_layout(const char *text, bool is_final, Text *out);
 // How unusual the text's scalar types are. A change to i32 lowers this, though it may add letters.
 size_t respell_type_weight(const char *text);
 

@@ -20,7 +20,7 @@ static intptr_t first_argument(MlirOperation branch, intptr_t successor) {
 
 static void remove_edge_operand(MlirOperation branch, intptr_t successor, intptr_t argument) {
   edit_remove_operand(branch, first_argument(branch, successor) + argument);
-  bool is_case = strstr(ir_op_name(branch), "switch") && successor > 0;
+  bool is_case = successor > 0 && !mlirAttributeIsNull(ir_attr(branch, "case_operand_segments"));
   edit_adjust_segment(branch, "operandSegmentSizes", is_case ? 2 : 1 + successor, -1);
   if (is_case)
     edit_adjust_segment(branch, "case_operand_segments", successor - 1, -1);
@@ -82,7 +82,7 @@ static bool take_branch(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_take_branch = {branch_variants, take_branch};
+const Rule rule_take_branch = {.variants = branch_variants, .apply = take_branch};
 
 static unsigned merge_variants(MlirOperation op) {
   return is_jump(op) && mlirBlockGetNumPredecessors(mlirOperationGetSuccessor(op, 0)) == 1 &&
@@ -101,7 +101,7 @@ static bool merge_blocks(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_merge_blocks = {merge_variants, merge_blocks};
+const Rule rule_merge_blocks = {.variants = merge_variants, .apply = merge_blocks};
 
 // Each edge may go to where one of its target's edges goes.
 enum { ONWARD_EDGES = 2 };
@@ -123,7 +123,7 @@ static bool skip_block(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_skip_block = {skip_variants, skip_block};
+const Rule rule_skip_block = {.variants = skip_variants, .apply = skip_block};
 
 static bool is_entry(MlirBlock block) {
   return mlirBlockEqual(block, mlirRegionGetFirstBlock(mlirBlockGetParentRegion(block)));
@@ -165,7 +165,7 @@ static bool drop_block_argument(Edit *edit, MlirOperation op, unsigned variant) 
   return true;
 }
 
-const Rule rule_drop_block_argument = {argument_variants, drop_block_argument};
+const Rule rule_drop_block_argument = {.variants = argument_variants, .apply = drop_block_argument};
 
 static unsigned erase_variants(MlirOperation op) {
   MlirBlock block = mlirOperationGetBlock(op);
@@ -186,7 +186,7 @@ static bool erase_block(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_erase_block = {erase_variants, erase_block};
+const Rule rule_erase_block = {.variants = erase_variants, .apply = erase_block};
 
 static unsigned return_variants(MlirOperation op) {
   return is_plain_branch(op) && op_is_function(mlirOperationGetParentOperation(op));
@@ -200,4 +200,4 @@ static bool return_instead(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_return_instead = {return_variants, return_instead};
+const Rule rule_return_instead = {.variants = return_variants, .apply = return_instead};

@@ -1,13 +1,6 @@
 // Changes to functions: their arguments, their results, and calls of them.
 #include "triage/reduce/edit.h"
-
-#include <mlir-c/Dialect/LLVM.h>
-
-typedef LIST(MlirType) Types;
-
-static bool is_llvm(MlirOperation function) {
-  return ir_op_is(function, "llvm.func");
-}
+#include "triage/reduce/function_type.h"
 
 static MlirBlock entry_block(MlirOperation function) {
   return mlirRegionGetFirstBlock(mlirOperationGetRegion(function, 0));
@@ -15,34 +8,6 @@ static MlirBlock entry_block(MlirOperation function) {
 
 static bool has_body(MlirOperation op) {
   return op_is_function(op) && !mlirBlockIsNull(entry_block(op));
-}
-
-static Types result_types(MlirOperation function) {
-  MlirType type = mlirTypeAttrGetValue(ir_attr(function, "function_type"));
-  Types types = {0};
-  for (intptr_t i = 0; !is_llvm(function) && i < mlirFunctionTypeGetNumResults(type); i++)
-    LIST_PUSH(types, mlirFunctionTypeGetResult(type, i));
-  if (is_llvm(function) && !mlirTypeEqual(mlirLLVMFunctionTypeGetReturnType(type),
-                                          mlirLLVMVoidTypeGet(mlirTypeGetContext(type))))
-    LIST_PUSH(types, mlirLLVMFunctionTypeGetReturnType(type));
-  return types;
-}
-
-// Takes the arguments from the entry block. Frees the results.
-static void set_type(MlirOperation function, Types results) {
-  MlirContext context = mlirOperationGetContext(function);
-  Types arguments = {0};
-  for (intptr_t i = 0; i < mlirBlockGetNumArguments(entry_block(function)); i++)
-    LIST_PUSH(arguments, mlirValueGetType(mlirBlockGetArgument(entry_block(function), i)));
-  MlirType type =
-      is_llvm(function)
-          ? mlirLLVMFunctionTypeGet(results.count ? results.items[0] : mlirLLVMVoidTypeGet(context),
-                                    (intptr_t)arguments.count, arguments.items, false)
-          : mlirFunctionTypeGet(context, (intptr_t)arguments.count, arguments.items,
-                                (intptr_t)results.count, results.items);
-  mlirOperationSetAttributeByName(function, ir_ref("function_type"), mlirTypeAttrGet(type));
-  LIST_FREE(arguments);
-  LIST_FREE(results);
 }
 
 // Drops entry `index` of the function's argument attributes; past their end, adds an empty one.
@@ -69,13 +34,13 @@ static void replace_by_return(Edit *edit, MlirOperation terminator, const Values
 }
 
 void edit_return_constants(Edit *edit, MlirOperation terminator) {
-  Types types = result_types(mlirOperationGetParentOperation(terminator));
+  FunctionType type = function_type_of(mlirOperationGetParentOperation(terminator));
   Values values = {0};
-  for (size_t i = 0; i < types.count; i++)
-    LIST_PUSH(values, edit_stand_in(edit, terminator, types.items[i]));
+  for (size_t i = 0; i < type.results.count; i++)
+    LIST_PUSH(values, edit_stand_in(edit, terminator, type.results.items[i]));
   replace_by_return(edit, terminator, &values);
   LIST_FREE(values);
-  LIST_FREE(types);
+  function_type_free(&type);
 }
 
 static bool has_no_caller(MlirOperation function) {
@@ -98,9 +63,10 @@ static bool return_here(Edit *edit, MlirOperation op, unsigned variant) {
   if (!has_no_caller(function) || mlirOperationIsNull(last) || (variant % 2 && !op_is_return(last)))
     return false;
   MlirValue value = mlirOperationGetResult(op, variant / 2);
-  Types results = {0};
-  LIST_PUSH(results, mlirValueGetType(value));
-  set_type(function, results);
+  FunctionType type = function_type_of(function);
+  type.results.count = 0;
+  LIST_PUSH(type.results, mlirValueGetType(value));
+  function_type_set(function, &type);
   mlirOperationRemoveAttributeByName(function, ir_ref("res_attrs"));
   while (variant % 2 == 0 && !mlirOperationEqual(mlirOperationGetNextInBlock(op), last))
     edit_erase(edit, mlirOperationGetNextInBlock(op));
@@ -113,33 +79,7 @@ static bool return_here(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_return_here = {return_here_variants, return_here};
-
-static unsigned result_variants(MlirOperation op) {
-  if (!has_no_caller(op))
-    return 0;
-  Types types = result_types(op);
-  unsigned count = (unsigned)types.count;
-  LIST_FREE(types);
-  return count;
-}
-
-static bool drop_result(Edit *edit, MlirOperation op, unsigned variant) {
-  (void)edit;
-  Types old = result_types(op), kept = {0};
-  for (size_t i = 0; i < old.count; i++)
-    if (i != variant)
-      LIST_PUSH(kept, old.items[i]);
-  LIST_FREE(old);
-  set_type(op, kept);
-  mlirOperationRemoveAttributeByName(op, ir_ref("res_attrs"));
-  FOR_EACH_BLOCK (block, mlirOperationGetRegion(op, 0))
-    if (op_is_return(mlirBlockGetTerminator(block)))
-      edit_remove_operand(mlirBlockGetTerminator(block), variant);
-  return true;
-}
-
-const Rule rule_drop_result = {result_variants, drop_result};
+const Rule rule_return_here = {.variants = return_here_variants, .apply = return_here};
 
 static bool is_call_of(MlirOperation op, MlirOperation function) {
   MlirAttribute callee = ir_attr(op, "callee");
@@ -147,37 +87,80 @@ static bool is_call_of(MlirOperation op, MlirOperation function) {
          mlirSymbolRefAttrGetRootReference(callee).data == ir_symbol_name(function);
 }
 
+static unsigned count_types(MlirOperation op, bool of_results) {
+  if (!op_is_function(op))
+    return 0;
+  FunctionType type = function_type_of(op);
+  size_t count = of_results ? type.results.count : type.arguments.count;
+  function_type_free(&type);
+  return (unsigned)count;
+}
+
+static unsigned result_variants(MlirOperation op) {
+  return count_types(op, true);
+}
+
+static bool drop_result(Edit *edit, MlirOperation op, unsigned variant) {
+  FunctionType type = function_type_of(op);
+  types_remove(&type.results, variant);
+  function_type_set(op, &type);
+  mlirOperationRemoveAttributeByName(op, ir_ref("res_attrs"));
+  FOR_EACH_BLOCK (block, mlirOperationGetRegion(op, 0))
+    if (op_is_return(mlirBlockGetTerminator(block)))
+      edit_remove_operand(mlirBlockGetTerminator(block), variant);
+  for (size_t i = 0; i < edit->ops.count; i++) {
+    MlirOperation call = edit->ops.items[i];
+    if (edit_is_gone(edit, call) || !is_call_of(call, op))
+      continue;
+    if (mlirOperationGetNumSuccessors(call) || variant >= mlirOperationGetNumResults(call))
+      return false;
+    mlirOperationRemoveAttributeByName(call, ir_ref("res_attrs"));
+    edit_remove_result(edit, call, variant);
+  }
+  return true;
+}
+
+const Rule rule_drop_result = {.variants = result_variants, .apply = drop_result};
+
 // What takes the argument's place: a constant, or one of the first other arguments.
 enum { ARGUMENT_CHOICES = 4 };
 
 static unsigned argument_variants(MlirOperation op) {
-  return has_body(op) ? ARGUMENT_CHOICES * (unsigned)mlirBlockGetNumArguments(entry_block(op)) : 0;
+  return ARGUMENT_CHOICES * count_types(op, false);
+}
+
+static bool drop_entry_argument(Edit *edit, MlirBlock entry, unsigned index, unsigned choice) {
+  MlirValue argument = mlirBlockGetArgument(entry, index);
+  if (choice && (choice > index || !value_is_used(argument) ||
+                 !value_may_replace(mlirBlockGetArgument(entry, choice - 1), argument)))
+    return false;
+  if (choice)
+    mlirValueReplaceAllUsesOfWith(argument, mlirBlockGetArgument(entry, choice - 1));
+  edit_drop_uses(edit, argument);
+  mlirBlockEraseArgument(entry, index);
+  return true;
 }
 
 static bool drop_argument(Edit *edit, MlirOperation op, unsigned variant) {
   unsigned index = variant / ARGUMENT_CHOICES, choice = variant % ARGUMENT_CHOICES;
-  MlirValue argument = mlirBlockGetArgument(entry_block(op), index);
-  if (choice && (choice > index || !value_is_used(argument)))
+  if (has_body(op) ? !drop_entry_argument(edit, entry_block(op), index, choice) : choice > 0)
     return false;
-  if (choice)
-    mlirValueReplaceAllUsesOfWith(argument, mlirBlockGetArgument(entry_block(op), choice - 1));
-  edit_drop_uses(edit, argument);
-  mlirBlockEraseArgument(entry_block(op), index);
   change_argument_attributes(op, index);
-  set_type(op, result_types(op));
-  Ops ops = {0};
-  ops_list(edit->module, &ops);
-  for (size_t i = 0; i < ops.count; i++) {
-    if (is_call_of(ops.items[i], op)) {
-      edit_remove_operand(ops.items[i], index);
-      edit_adjust_segment(ops.items[i], "operandSegmentSizes", 0, -1);
+  FunctionType type = function_type_of(op);
+  types_remove(&type.arguments, index);
+  function_type_set(op, &type);
+  for (size_t i = 0; i < edit->ops.count; i++) {
+    MlirOperation call = edit->ops.items[i];
+    if (!edit_is_gone(edit, call) && is_call_of(call, op)) {
+      edit_remove_operand(call, index);
+      edit_adjust_segment(call, "operandSegmentSizes", 0, -1);
     }
   }
-  LIST_FREE(ops);
   return true;
 }
 
-const Rule rule_drop_argument = {argument_variants, drop_argument};
+const Rule rule_drop_argument = {
+    .variants = argument_variants, .apply = drop_argument, .retypes = true};
 
 // @main is left closed, so that it still runs as it is.
 static unsigned make_argument_variants(MlirOperation op) {
@@ -193,7 +176,9 @@ MlirValue edit_add_argument(MlirOperation function, MlirType type) {
   change_argument_attributes(function, mlirBlockGetNumArguments(entry_block(function)));
   MlirValue argument =
       mlirBlockAddArgument(entry_block(function), type, mlirOperationGetLocation(function));
-  set_type(function, result_types(function));
+  FunctionType grown = function_type_of(function);
+  LIST_PUSH(grown.arguments, type);
+  function_type_set(function, &grown);
   return argument;
 }
 
@@ -208,7 +193,7 @@ static bool make_argument(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_make_argument = {make_argument_variants, make_argument};
+const Rule rule_make_argument = {.variants = make_argument_variants, .apply = make_argument};
 
 // Null unless the op calls another function of its module that is a single block.
 static MlirOperation simple_callee(MlirOperation op) {
@@ -245,4 +230,4 @@ static bool inline_call(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_inline = {inline_variants, inline_call};
+const Rule rule_inline = {.variants = inline_variants, .apply = inline_call};

@@ -22,7 +22,31 @@ static bool erase(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_erase = {erase_variants, erase};
+const Rule rule_erase = {.variants = erase_variants, .apply = erase};
+
+// An op with up to this many of those that follow it.
+enum { MAX_FOLLOWERS = 3 };
+
+static unsigned run_variants(MlirOperation op) {
+  unsigned followers = 0;
+  while (followers < MAX_FOLLOWERS && !op_is_terminator(op) &&
+         !mlirOperationIsNull(op = mlirOperationGetNextInBlock(op)) && !op_is_terminator(op))
+    followers++;
+  return followers;
+}
+
+// A pass that walks a hash table of ops may fail only with certain numbers of them before.
+static bool erase_run(Edit *edit, MlirOperation op, unsigned variant) {
+  MlirOperation run[1 + MAX_FOLLOWERS] = {op};
+  size_t count = 1;
+  for (; count < variant + 2 && count < COUNT_OF(run); count++)
+    run[count] = mlirOperationGetNextInBlock(run[count - 1]);
+  while (count)
+    edit_erase(edit, run[--count]);
+  return true;
+}
+
+const Rule rule_erase_run = {.variants = run_variants, .apply = erase_run};
 
 static bool has_one_used_result(MlirOperation op) {
   return mlirOperationGetNumResults(op) == 1 && has_used_result(op);
@@ -37,27 +61,19 @@ static unsigned bypass_variants(MlirOperation op) {
   return has_one_used_result(op) ? (unsigned)mlirOperationGetNumOperands(op) : 0;
 }
 
-// Not every dialect checks a call's types against its callee.
-static bool is_passed_to_call(MlirValue value) {
-  for (MlirOpOperand use = mlirValueGetFirstUse(value); !mlirOpOperandIsNull(use);
-       use = mlirOpOperandGetNextUse(use))
-    if (strstr(ir_op_name(mlirOpOperandGetOwner(use)), "call"))
-      return true;
-  return false;
-}
-
 // The operand may have another type: that is how a view or a cast goes. Users that cannot take it
 // fail to verify.
 static bool bypass(Edit *edit, MlirOperation op, unsigned variant) {
   MlirValue value = mlirOperationGetOperand(op, variant), result = mlirOperationGetResult(op, 0);
   bool changes_type = !mlirTypeEqual(mlirValueGetType(value), mlirValueGetType(result));
-  if (mlirValueEqual(value, result) || (changes_type && (variant || is_passed_to_call(result))))
+  if (mlirValueEqual(value, result) || (changes_type && variant) ||
+      !value_may_replace(value, result))
     return false;
   replace(edit, op, value);
   return true;
 }
 
-const Rule rule_bypass = {bypass_variants, bypass};
+const Rule rule_bypass = {.variants = bypass_variants, .apply = bypass, .retypes = true};
 
 static void push_if_typed(Values *values, MlirValue value, MlirType type) {
   if (mlirTypeEqual(mlirValueGetType(value), type))
@@ -109,7 +125,7 @@ static bool reuse(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_reuse = {reuse_variants, reuse};
+const Rule rule_reuse = {.variants = reuse_variants, .apply = reuse};
 
 // For each operand: 0, 1, or one of the earlier values.
 enum { OPERAND_CHOICES = 2 + 4 };
@@ -136,7 +152,7 @@ static bool change_operand(Edit *edit, MlirOperation op, unsigned variant) {
   return !mlirValueIsNull(value);
 }
 
-const Rule rule_constant_operand = {operand_variants, change_operand};
+const Rule rule_constant_operand = {.variants = operand_variants, .apply = change_operand};
 
 static unsigned attribute_variants(MlirOperation op) {
   return (unsigned)mlirOperationGetNumAttributes(op);
@@ -157,7 +173,7 @@ static bool drop_attribute(Edit *edit, MlirOperation op, unsigned variant) {
   return !is_among(name, required) && mlirOperationRemoveAttributeByName(op, name);
 }
 
-const Rule rule_drop_attribute = {attribute_variants, drop_attribute};
+const Rule rule_drop_attribute = {.variants = attribute_variants, .apply = drop_attribute};
 
 static const char *dense_attribute_name(MlirOperation op) {
   static const char *const names[] = {"value", "initial_value", "initVal"};
@@ -193,4 +209,4 @@ static bool splat(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_splat = {splat_variants, splat};
+const Rule rule_splat = {.variants = splat_variants, .apply = splat};

@@ -1,8 +1,5 @@
 // Changes to structured control flow: loops, conditionals and scopes.
-#include "support/shim.h"
-#include "triage/reduce/edit.h"
-
-#include <mlir-c/AffineMap.h>
+#include "triage/reduce/flow.h"
 
 enum { INDEX_CHOICES = 4 };
 
@@ -21,14 +18,6 @@ static MlirBlock only_block(MlirOperation op, intptr_t region) {
 
 static unsigned unwrap_variants(MlirOperation op) {
   return has_code_regions(op) ? (unsigned)mlirOperationGetNumRegions(op) * INDEX_CHOICES : 0;
-}
-
-static int64_t lower_bound(MlirOperation op) {
-  MlirAttribute bound = ir_attr(op, "lowerBoundMap");
-  if (mlirAttributeIsNull(bound) ||
-      !mlirAffineMapIsSingleConstant(mlirAffineMapAttrGetValue(bound)))
-    return 0;
-  return mlirAffineMapGetSingleConstantResult(mlirAffineMapAttrGetValue(bound));
 }
 
 // Loop-carried values, which come last in both lists, start as the op's operands. Indices become
@@ -54,7 +43,9 @@ bool edit_unwrap(Edit *edit, MlirOperation op, intptr_t region, unsigned round) 
   MlirBlock block = only_block(op, region);
   if (mlirBlockIsNull(block) || (round && !mlirBlockGetNumArguments(block)))
     return false;
-  bind_arguments(edit, op, block, lower_bound(op) + round);
+  int64_t start;
+  bind_arguments(edit, op, block,
+                 (op_has_constant_map(op, "lowerBoundMap", &start) ? start : 0) + round);
   MlirOperation yield = mlirBlockGetTerminator(block);
   edit_move_ops(block, op);
   if (!mlirOperationIsNull(yield)) {
@@ -73,35 +64,7 @@ static bool unwrap(Edit *edit, MlirOperation op, unsigned variant) {
   return edit_unwrap(edit, op, variant / INDEX_CHOICES, variant % INDEX_CHOICES);
 }
 
-const Rule rule_unwrap = {unwrap_variants, unwrap};
-
-// An op's results are fixed, so it is made anew.
-static void rebuild_without_result(Edit *edit, MlirOperation op, intptr_t dropped) {
-  LIST(MlirType) types = {0};
-  LIST(MlirNamedAttribute) attributes = {0};
-  Values operands = {0};
-  op_operands(op, &operands);
-  for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)
-    if (i != dropped)
-      LIST_PUSH(types, mlirValueGetType(mlirOperationGetResult(op, i)));
-  for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++)
-    LIST_PUSH(attributes, mlirOperationGetAttribute(op, i));
-  MlirOperation copy = shim_create_op(
-      &(ShimOpParts){shim_op_name(mlirOperationGetContext(op), ir_ref(ir_op_name(op))),
-                     mlirOperationGetLocation(op), types.items, operands.items, attributes.items,
-                     NULL, (unsigned)types.count, (unsigned)operands.count,
-                     (unsigned)attributes.count, 0, (unsigned)mlirOperationGetNumRegions(op)});
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(op), op, copy);
-  for (intptr_t i = 0; i < mlirOperationGetNumRegions(op); i++)
-    mlirRegionTakeBody(mlirOperationGetRegion(copy, i), mlirOperationGetRegion(op, i));
-  for (intptr_t i = 0; i < (intptr_t)types.count; i++)
-    mlirValueReplaceAllUsesOfWith(mlirOperationGetResult(op, i + (i >= dropped)),
-                                  mlirOperationGetResult(copy, i));
-  edit_erase(edit, op);
-  LIST_FREE(types);
-  LIST_FREE(attributes);
-  LIST_FREE(operands);
-}
+const Rule rule_unwrap = {.variants = unwrap_variants, .apply = unwrap};
 
 static unsigned result_variants(MlirOperation op) {
   return has_code_regions(op) ? (unsigned)mlirOperationGetNumResults(op) : 0;
@@ -134,16 +97,17 @@ static bool drop_region_result(Edit *edit, MlirOperation op, unsigned variant) {
       edit_adjust_segment(op, "operandSegmentSizes", mlirDenseArrayGetNumElements(segments) - 1,
                           -1);
   }
-  rebuild_without_result(edit, op, variant);
+  edit_remove_result(edit, op, variant);
   return true;
 }
 
-const Rule rule_drop_region_result = {result_variants, drop_region_result};
+const Rule rule_drop_region_result = {.variants = result_variants, .apply = drop_region_result};
 
 static unsigned else_variants(MlirOperation op) {
-  bool is_if =
-      has_code_regions(op) && mlirOperationGetNumRegions(op) == 2 && strstr(ir_op_name(op), ".if");
-  return is_if && !mlirOperationGetNumResults(op) && !mlirBlockIsNull(only_block(op, 1)) ? 2 : 0;
+  return op_is_conditional(op) && !mlirOperationGetNumResults(op) &&
+                 !mlirBlockIsNull(only_block(op, 1))
+             ? 2
+             : 0;
 }
 
 // Keeps one arm, as the only one.
@@ -157,7 +121,7 @@ static bool drop_else(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_drop_else = {else_variants, drop_else};
+const Rule rule_drop_else = {.variants = else_variants, .apply = drop_else};
 
 static unsigned lift_variants(MlirOperation op) {
   return has_code_regions(op) && ir_op_is(mlirOperationGetParentOperation(op), "func.func") &&
@@ -198,4 +162,4 @@ static bool lift_graph(Edit *edit, MlirOperation op, unsigned variant) {
   return true;
 }
 
-const Rule rule_lift_graph = {lift_variants, lift_graph};
+const Rule rule_lift_graph = {.variants = lift_variants, .apply = lift_graph};

@@ -23,21 +23,20 @@ static Buffer *buffer_of(Slice *slice, MlirValue address) {
   return slot->pointer;
 }
 
-// An op that is neither a plain access nor a view, such as a call, may do both.
+// A call may both read and write. An op that declares no effect is a view if it has a result, and
+// else counts as a write, so that a mark such as the start of a lifetime is kept like one.
 static void note_access(Slice *slice, MlirOperation op, MlirValue address) {
-  bool is_written = mlirValueEqual(op_written_address(op), address);
-  bool is_plain = op_reads(op) || !mlirValueIsNull(op_written_address(op));
-  bool is_view = mlirOperationGetNumResults(op) && !op_is_named(op, "call") &&
-                 !op_is_named(op, "atomic") && !op_is_named(op, "cmpxchg");
-  if (!is_plain && (is_view || op_is_terminator(op)))
-    return;
-  Buffer *buffer = buffer_of(slice, address);
-  if (is_written || !is_plain) {
+  bool reads = shim_is_call(op) || op_has_effect(op, SHIM_READ, address);
+  bool writes = shim_is_call(op) || op_has_effect(op, SHIM_WRITE, address);
+  bool is_stored = !reads && !writes && !mlirValueIsNull(op_written_address(op));
+  bool is_mark = !reads && !is_stored && !mlirOperationGetNumResults(op) && !op_is_terminator(op);
+  if (writes || is_mark) {
+    Buffer *buffer = buffer_of(slice, address);
     LIST_PUSH(buffer->writes, op);
     buffer->initial += !buffer->reads.count;
   }
-  if (!is_written && !op_is_named(op, "lifetime"))
-    LIST_PUSH(buffer->reads, op);
+  if (reads || is_stored)
+    LIST_PUSH(buffer_of(slice, address)->reads, op);
 }
 
 static Slice slice_begin(MlirOperation function) {
@@ -136,8 +135,8 @@ static void list_onward(Slice *slice, MlirOperation op, Ops *next) {
 static bool is_observed(MlirOperation op) {
   MlirValue address = op_written_address(op);
   if (mlirValueIsNull(address))
-    return op_is_named(op, ".return") || op_is_named(op, "print") ||
-           (op_is_named(op, "call") && !mlirOperationGetNumResults(op));
+    return op_is_return(op) || (!mlirOperationGetNumResults(op) &&
+                                (shim_is_call(op) || op_has_effect(op, SHIM_WRITE, address)));
   MlirValue root = address_root(address);
   return !mlirValueIsAOpResult(root) || op_used_symbol(mlirOpResultGetOwner(root));
 }
@@ -223,7 +222,8 @@ static bool add_probe(const Edit *edit, MlirOperation function, MlirOperation re
   if (edit_is_gone(edit, read) || !op_reads(read) || mlirOperationGetNumResults(read) != 1)
     return false;
   MlirValue operands[] = {mlirOperationGetResult(read, 0), {0}};
-  bool is_llvm = op_is_named(read, "llvm."), is_fir = op_is_named(read, "fir.");
+  bool is_llvm = string_starts_with(ir_op_name(read), "llvm."),
+       is_fir = string_starts_with(ir_op_name(read), "fir.");
   Text spelling = {0};
   text_puts(&spelling, is_llvm ? "!llvm.ptr" : is_fir ? "!fir.ref<" : "memref<");
   if (!is_llvm) {
@@ -247,7 +247,7 @@ static bool add_probe(const Edit *edit, MlirOperation function, MlirOperation re
 static void force_conditionals(Edit *edit, MlirOperation op) {
   for (MlirOperation parent; !ir_symbol_name(parent = mlirOperationGetParentOperation(op));) {
     MlirRegion arm = mlirBlockGetParentRegion(mlirOperationGetBlock(op));
-    if (!op_is_named(parent, ".if") ||
+    if (!op_is_conditional(parent) ||
         !edit_unwrap(edit, parent, !mlirRegionEqual(arm, mlirOperationGetRegion(parent, 0)), 0))
       op = parent;
   }
