@@ -59,7 +59,7 @@ static bool always_has_ub(Session *session, const Text *source) {
   Job job = {.kind = JOB_JUDGE,
              .name = session->job.name,
              .pipeline = PIPELINE_NO_PASSES,
-             .options = {.inputs = CAMPAIGN_INPUTS, .fuel = QUICK_FUEL}};
+             .options = {.inputs = ORACLE_INPUTS, .fuel = QUICK_FUEL}};
   job.source = *source;
   sandbox_run(session->referee, &job, &session->ruling);
   for (size_t i = 0; i < session->ruling.outcomes.count; i++)
