@@ -83,8 +83,8 @@ TEST(a_damaged_baseline_is_refused_with_its_line) {
 }
 
 TEST(whatever_is_read_can_be_written_and_read_again) {
-  Rng rng = {1};
-  for (int round = 0; round < 20000; round++) {
+  Rng rng = {unit_setting("FUZZ_SEED", 1)};
+  for (uint64_t left = unit_setting("FUZZ_ROUNDS", 20000); left > 0; left--) {
     char edited[sizeof format_2];
     memcpy(edited, format_2, sizeof edited);
     for (uint64_t edits = 1 + rng_below(&rng, 3); edits > 0; edits--)

@@ -146,16 +146,11 @@ static void check_text(MlirContext context, const Text *text, Counts *counts) {
   close(file);
 }
 
-static uint64_t setting(const char *name, uint64_t usual) {
-  const char *value = getenv(name);
-  return value ? strtoull(value, NULL, 10) : usual;
-}
-
 TEST(an_edited_header_is_read_or_refused_by_name) {
   MlirContext context = ir_context_create();
-  Rng rng = {setting("FUZZ_SEED", 1)};
+  Rng rng = {unit_setting("FUZZ_SEED", 1)};
   Counts counts = {0};
-  for (uint64_t left = setting("FUZZ_ROUNDS", 8000); left > 0; left--) {
+  for (uint64_t left = unit_setting("FUZZ_ROUNDS", 8000); left > 0; left--) {
     Text text = {0};
     text_puts(&text, samples[rng_below(&rng, COUNT_OF(samples))]);
     for (uint64_t edits = 1 + rng_below(&rng, 5); edits > 0; edits--)
