@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 
-include mk/toolchain.mk mk/link.mk mk/build.mk mk/engines.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk mk/slurm.mk mk/install.mk
+include mk/toolchain.mk mk/link.mk mk/build.mk mk/engines.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk mk/corpus.mk mk/slurm.mk mk/install.mk
 
 FUZZ_TIME ?= 60s
 FUZZ_DB ?= slotsmith.db

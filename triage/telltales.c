@@ -35,6 +35,7 @@ static const Telltale telltales[] = {
   {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .all = HAS(BIG_ENDIAN) | HAS(ODD_SCALAR)},
   {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .says = "does not narrow"},
   {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .says = "integer width of"},
+  {"mem2reg", SHOWS_BREAKDOWN, "big-endian layout", .all = HAS(BIG_ENDIAN)},
   {"mem2reg", SHOWS_WRONG, "a wrong result, with a memset through a derived pointer",
     .all = HAS(INDIRECT_MEMSET)},
   {"mem2reg", SHOWS_ANYHOW, "a memcpy or memmove through a derived pointer",
@@ -125,6 +126,7 @@ static const Telltale telltales[] = {
     .all = HAS(VIEW_CAST), .says = "cast incompatible"},
   {NORMALIZE, SHOWS_ANYHOW, "a cast of a memref",
     .all = HAS(MEMREF_CAST), .says = "cast incompatible"},
+  {NORMALIZE, SHOWS_BREAKDOWN, "a load of another type than its memref's", .says = "element type of"},
   {NORMALIZE, SHOWS_BREAKDOWN, "a crash", .says = "no named frame"},
 
   {DATA_COPY, SHOWS_BREAKDOWN, "a memref stored as a value",

@@ -3,6 +3,7 @@
 // likely cause: `affineDataCopyGenerate` keeps a memref in its fast buffer across ops that reach it by another name, such as a call.
 // confirm: confirmed
 // found by: generator
+// signature: affine-data-copy-generate|miscompile|a wrong result, with an access that is not affine
 // signature: affine-data-copy-generate|miscompile|a store that comes after a call
 func.func private @keep(memref<1xi32>)
 func.func private @look_at_what_was_kept()

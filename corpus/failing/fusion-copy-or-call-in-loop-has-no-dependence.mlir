@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/221141
+// signature: affine-loop-fusion|miscompile|a wrong result, with an effect that is not affine
 memref.global "private" @g : memref<1xi32> = dense<3>
 func.func @main() -> i32 {
   %new = arith.constant 7 : i32

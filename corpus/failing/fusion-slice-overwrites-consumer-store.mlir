@@ -6,6 +6,8 @@
 // confirm: confirmed
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/pull/196604
+// signature: affine-loop-fusion|miscompile|a wrong result, with a nest that overwrites what an earlier one reads
+// signature: affine-loop-fusion|miscompile|a wrong result, with a nest that updates a buffer
 memref.global "private" @g : memref<2xi32> = dense<0>
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32

@@ -4,7 +4,7 @@
 // likely cause: `createOpResultsNormalized` retypes the result of a load from a memref of memrefs, whose element type stays as it was.
 // confirm: confirmed
 // found by: generator
-// signature: normalize-memrefs|crash|result type must match element type of memref
+// signature: normalize-memrefs|crash|a load of another type than its memref's
 #shifted = affine_map<(d0) -> (d0 + 1)>
 func.func @f(%box: memref<memref<1xi32, #shifted>>) {
   %buffer = affine.load %box[] : memref<memref<1xi32, #shifted>>

@@ -6,8 +6,8 @@ shift
 status=0
 for file in "$@"; do
   expected=$(sed -n 's|^// confirm: ||p' "$file")
-  # Whether the stock tool trips over freed memory depends on its heap.
-  grep -qE '^// verdict: .*crash' "$file" && expected='confirmed|not visible natively'
+  # Whether a use of freed memory shows depends on the heap.
+  grep -qE '^// (verdict: .*crash|signature: .*freed memory)' "$file" && expected='confirmed|not visible natively'
   output=$("$slotsmith" confirm --json "$file" 2>&1)
   if [[ $output != *"built without flang"* && ! $output =~ \"opinion\":\"($expected)\" ]]; then
     echo "$file: expected '$expected', got: $output" >&2
