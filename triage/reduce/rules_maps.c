@@ -64,16 +64,10 @@ static unsigned find_formulas(MlirOperation op, Formula formulas[2]) {
   return count;
 }
 
-static void write_formula(MlirOperation op, Formula *formula) {
-  MlirContext context = mlirOperationGetContext(op);
-  intptr_t symbols = formula->inputs - formula->dims;
-  mlirOperationSetAttributeByName(
-      op, ir_ref(formula->attribute),
-      formula->is_set
-          ? mlirIntegerSetAttrGet(mlirIntegerSetGet(context, formula->dims, symbols, formula->count,
-                                                    formula->results, formula->is_equality))
-          : mlirAffineMapAttrGet(mlirAffineMapGet(context, formula->dims, symbols, formula->count,
-                                                  formula->results)));
+// Requires a dimension or a symbol.
+static intptr_t input_index(MlirAffineExpr expr, intptr_t dims) {
+  return mlirAffineExprIsADim(expr) ? mlirAffineDimExprGetPosition(expr)
+                                    : dims + mlirAffineSymbolExprGetPosition(expr);
 }
 
 // Puts the number in the place of one input, and renumbers the inputs after it.
@@ -84,8 +78,7 @@ static MlirAffineExpr substitute(MlirAffineExpr expr, intptr_t dims, intptr_t in
     return expr;
   if (!mlirAffineExprIsABinary(expr)) {
     bool is_dim = mlirAffineExprIsADim(expr);
-    intptr_t own =
-        is_dim ? mlirAffineDimExprGetPosition(expr) : dims + mlirAffineSymbolExprGetPosition(expr);
+    intptr_t own = input_index(expr, dims);
     if (own == input)
       return mlirAffineConstantExprGet(context, number);
     if (own < input || is_dim != (input < dims))
@@ -110,6 +103,36 @@ static void fix_input(MlirOperation op, Formula *formula, intptr_t input, int64_
   formula->inputs--;
   edit_remove_operand(op, formula->first_operand + input);
   edit_adjust_segment(op, "operandSegmentSizes", formula->segment, -1);
+}
+
+static bool mentions(MlirAffineExpr expr, intptr_t dims, intptr_t input) {
+  if (mlirAffineExprIsABinary(expr))
+    return mentions(mlirAffineBinaryOpExprGetLHS(expr), dims, input) ||
+           mentions(mlirAffineBinaryOpExprGetRHS(expr), dims, input);
+  return !mlirAffineExprIsAConstant(expr) && input_index(expr, dims) == input;
+}
+
+static bool uses_input(const Formula *formula, intptr_t input) {
+  for (intptr_t i = 0; i < formula->count; i++)
+    if (mentions(formula->results[i], formula->dims, input))
+      return true;
+  return false;
+}
+
+// Unused inputs go, since an access's usual form cannot spell them.
+static void write_formula(MlirOperation op, Formula *formula) {
+  MlirContext context = mlirOperationGetContext(op);
+  for (intptr_t i = formula->inputs; i-- > 0;)
+    if (!uses_input(formula, i))
+      fix_input(op, formula, i, 0);
+  intptr_t symbols = formula->inputs - formula->dims;
+  mlirOperationSetAttributeByName(
+      op, ir_ref(formula->attribute),
+      formula->is_set
+          ? mlirIntegerSetAttrGet(mlirIntegerSetGet(context, formula->dims, symbols, formula->count,
+                                                    formula->results, formula->is_equality))
+          : mlirAffineMapAttrGet(mlirAffineMapGet(context, formula->dims, symbols, formula->count,
+                                                  formula->results)));
 }
 
 static void drop_result(Formula *formula, intptr_t index) {
@@ -198,8 +221,10 @@ static bool fold_constant_inputs(MlirOperation op, Formula *formula) {
   for (intptr_t i = before; i-- > 0;)
     if (value_is_index_constant(mlirOperationGetOperand(op, formula->first_operand + i), &number))
       fix_input(op, formula, i, number);
+  if (formula->inputs == before)
+    return false;
   write_formula(op, formula);
-  return formula->inputs < before;
+  return true;
 }
 
 static bool fold_constant_apply(Edit *edit, MlirOperation op) {
