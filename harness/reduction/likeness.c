@@ -3,8 +3,7 @@
 #include "harness/heap.h"
 #include "harness/sandbox.h"
 
-// A symptom that was steady in so many candidates is another bug's.
-enum { OTHER_HEAPS = 3, STEADY_TIMES = 3, LEAST_LEAD = -2 };
+enum { OTHER_HEAPS = 3, LEAST_LEAD = -2 };
 
 void likeness_free(Likeness *likeness) {
   outcome_free(&likeness->wanted);
@@ -90,8 +89,9 @@ void likeness_widen(Likeness *likeness, const Rerun *rerun, const Text *best, co
     return;
   uint64_t symptom = text_hash(&failure->symptom);
   if (!map_find(&likeness->unsteady, symptom)) {
-    if (map_slot(&likeness->steady, symptom)->number++ >= STEADY_TIMES ||
-        !varies_with_heap(likeness, rerun, candidate, &failure->symptom))
+    // One that was steady so far is likely another bug's, and is tried ever more seldom.
+    uint64_t times = ++map_slot(&likeness->steady, symptom)->number;
+    if ((times & (times - 1)) || !varies_with_heap(likeness, rerun, candidate, &failure->symptom))
       return;
     map_slot(&likeness->unsteady, symptom);
   }
