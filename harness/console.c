@@ -156,16 +156,20 @@ static void print_remarks(const Ledger *ledger, FILE *stream) {
 }
 
 static void print_unknown(const Bug *bugs, size_t count) {
-  size_t unknown = 0;
-  for (size_t i = 0; i < count; i++)
-    unknown += bugs[i].status == STATUS_NEW;
-  printf("\n%zu known, %zu not", count - unknown, unknown);
-  const char *separator = ": ";
-  for (size_t i = 0; i < count; i++)
-    if (bugs[i].status == STATUS_NEW) {
-      printf("%s%" PRId64, separator, bugs[i].id);
-      separator = ", ";
-    }
+  size_t known = 0, unreduced = 0;
+  Text ids = {0};
+  for (const Bug *bug = bugs; bug < bugs + count; bug++)
+    if (bug->status != STATUS_NEW)
+      known++;
+    else if (!bug->reduced)
+      unreduced++;
+    else
+      text_printf(&ids, "%s%" PRId64, ids.length ? ", " : ": ", bug->id);
+  printf("\n%zu known, %zu not%s\n", known, count - known - unreduced, text_string(&ids));
+  if (unreduced)
+    printf("%zu not reduced yet, and so perhaps known; the next campaign reduces them\n",
+           unreduced);
+  text_free(&ids);
 }
 
 static void print_bugs(const Console *console) {
@@ -178,7 +182,7 @@ static void print_bugs(const Console *console) {
     print_unknown(bugs, count);
     Text database = {0};
     shell_quote(&database, console->database);
-    printf("\nTo see one: slotsmith show %" PRId64 " --db %s\n", bugs->id, text_string(&database));
+    printf("To see one: slotsmith show %" PRId64 " --db %s\n", bugs->id, text_string(&database));
     text_free(&database);
   }
   arena_free(&arena);

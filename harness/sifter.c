@@ -138,7 +138,7 @@ static void reduce(int socket, void *argument) {
   text_free(&request.source);
 }
 
-static Lead *next_lead(const Sifter *sifter, bool last) {
+static Lead *next_lead(const Sifter *sifter, bool only_provisional) {
   const Ledger *ledger = sifter->workshop->ledger;
   bool (*precedes)(const Yield *, const Yield *) =
       sifter->started % FREQUENT_ONE_IN == FREQUENT_ONE_IN - 1 ? effort_is_less_examined
@@ -147,14 +147,15 @@ static Lead *next_lead(const Sifter *sifter, bool last) {
   for (size_t i = 0; i < ledger->leads.count; i++) {
     Lead *lead = ledger->leads.items[i];
     bool ready = lead->next.found.original.ir && !lead->in_reduction;
-    if (ready && (!last || lead->provisional) && (!best || precedes(&lead->yield, &best->yield)))
+    if (ready && (!only_provisional || lead->provisional) &&
+        (!best || precedes(&lead->yield, &best->yield)))
       best = lead;
   }
   return best;
 }
 
-static void start(Sifter *sifter, Sieve *sieve, bool last) {
-  Lead *lead = sieve->lead ? NULL : next_lead(sifter, last);
+static void start(Sifter *sifter, Sieve *sieve, bool only_provisional) {
+  Lead *lead = sieve->lead ? NULL : next_lead(sifter, only_provisional);
   if (!lead)
     return;
   *sieve = (Sieve){sifter->workshop, lead, lead->next, {0}, clock_seconds()};
@@ -178,9 +179,12 @@ void sifter_staff(Sifter *sifter, double fuzzing_seconds) {
       clear(sifter, sieve);
     }
   }
-  if (effort_may_reduce(reducing, fuzzing_seconds))
-    for (unsigned i = 0; i < (sifter->count + WORKERS_A_REDUCER - 1) / WORKERS_A_REDUCER; i++)
+  for (unsigned i = 0; i < (sifter->count + WORKERS_A_REDUCER - 1) / WORKERS_A_REDUCER; i++) {
+    // Until a row is reduced, nobody can tell whether its bug is known.
+    start(sifter, &sifter->sieves[i], true);
+    if (effort_may_reduce(reducing, fuzzing_seconds))
       start(sifter, &sifter->sieves[i], false);
+  }
 }
 
 void sifter_staff_last(Sifter *sifter) {
