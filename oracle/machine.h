@@ -41,8 +41,9 @@ typedef struct {
   uint32_t index;                            // of the global, the function or the argument
   uint64_t invariant_offset, invariant_size; // bytes that must not be written for now
   const Type *element;                       // what it was allocated as; may be null
-  const Type *odd_store;                     // big-endian only: a stored type with spare bits
-  const Instr *site;                         // may be null
+  const Type *odd_type;        // big-endian only: the last type with spare bits that was stored,
+  uint64_t odd_start, odd_end; // and a range around all such stores
+  const Instr *site;           // may be null
 } Object;
 
 typedef struct RaceDetector RaceDetector;

@@ -158,16 +158,20 @@ static void observe_access(Machine *machine, const Instr *instr, const Register 
 
 // LangRef lets a target put the spare bits of an i20 at either end, and on a big-endian one that
 // moves every bit. `type` is null for an access to plain bytes.
-static void require_settled_bits(Machine *machine, const Cell *pointer, const Type *type,
-                                 Access access) {
+static void require_settled_bits(Machine *machine, const Cell *pointer, uint64_t size,
+                                 const Type *type, Access access) {
   if (!machine->program->layout->big_endian)
     return;
   Object *object = memory_object(machine, memory_provenance(machine, pointer));
-  if (object->odd_store && object->odd_store != type)
+  uint64_t start = pointer->bits - object->address, end = start + size;
+  if (start < object->odd_end && end > object->odd_start && object->odd_type != type)
     machine_stop(machine, STOP_UNSUPPORTED,
                  "big-endian memory that holds an odd width is used as another type");
-  if (type && access & ACCESS_WRITE && bytes_bit_count(type) % 8)
-    object->odd_store = type;
+  if (!type || !(access & ACCESS_WRITE) || bytes_bit_count(type) % 8 == 0)
+    return;
+  object->odd_start = object->odd_type && object->odd_start < start ? object->odd_start : start;
+  object->odd_end = object->odd_end > end ? object->odd_end : end;
+  object->odd_type = type;
 }
 
 static Place access_place(Machine *machine, const Instr *instr, unsigned pointer, const Type *type,
@@ -175,7 +179,7 @@ static Place access_place(Machine *machine, const Instr *instr, unsigned pointer
   Place place = memory_access(machine, operand(machine, instr, pointer), type->size,
                               (uint64_t)instr->immediate,
                               (instr->flags & IS_ATOMIC) ? access | ACCESS_ATOMIC : access);
-  require_settled_bits(machine, operand(machine, instr, pointer), type, access);
+  require_settled_bits(machine, operand(machine, instr, pointer), type->size, type, access);
   return place;
 }
 
@@ -295,10 +299,10 @@ enum { MAY_OVERLAP, MUST_NOT_OVERLAP };
 
 static void run_copy(Machine *machine, const Instr *instr) {
   const Transfer *transfer = instr->data;
+  uint64_t length = transfer_length(machine, instr, "a volatile copy");
   memory_copy(machine, operand(machine, instr, 0), transfer->align[0], operand(machine, instr, 1),
-              transfer->align[1], transfer_length(machine, instr, "a volatile copy"),
-              instr->variant == MAY_OVERLAP);
-  require_settled_bits(machine, operand(machine, instr, 1), NULL, ACCESS_READ);
+              transfer->align[1], length, instr->variant == MAY_OVERLAP);
+  require_settled_bits(machine, operand(machine, instr, 1), length, NULL, ACCESS_READ);
 }
 
 static void run_fill(Machine *machine, const Instr *instr) {

@@ -75,6 +75,7 @@ TEST(punning_and_byte_order) {
       {"2305", BIG WORD PUT("i24", "9", "p") YIELD("i32", "p")},
       {"5", BIG ALLOCA("p", "i20") PUT("i20", "5", "p") YIELD("i20", "p")},
       {"unsupported", BIG ALLOCA("p", "i20") PUT("i20", "5", "p") YIELD("i8", "p")},
+      {"3", BIG WORD PUT("i1", "1", "p") AT("q", "p", "1") YIELD("i8", "q")},
       {"unsupported", BIG WORD PUT("i1", "1", "p") YIELD("i32", "p")},
       {"poison", WORD PUT("i8", "poison", "p") YIELD("i32", "p")},
       {"2", WORD PUT("i8", "poison", "p") AT("q", "p", "1") YIELD("i8", "q")},

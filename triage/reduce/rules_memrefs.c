@@ -174,7 +174,28 @@ static MlirAttribute without_stride(MlirAttribute layout, intptr_t dimension) {
                                   mlirStridedLayoutAttrGetOffset(layout), count, strides);
 }
 
+static bool spans_every_dimension(MlirValue value, MlirType memref) {
+  MlirType type = mlirValueGetType(value);
+  return mlirTypeIsAVector(type) && !mlirTypeEqual(type, mlirShapedTypeGetElementType(memref)) &&
+         mlirShapedTypeGetRank(type) >= mlirShapedTypeGetRank(memref);
+}
+
+// The verifier lets an affine vector access outrank its memref, but nothing can lower that.
+static bool needs_every_dimension(const Edit *edit, MlirType type) {
+  for (size_t i = 0; i < edit->ops.count; i++) {
+    MlirOperation op = edit->ops.items[i];
+    if (accessed_operand(op, type) >= 0 &&
+        spans_every_dimension(mlirOperationGetNumResults(op) ? mlirOperationGetResult(op, 0)
+                                                             : mlirOperationGetOperand(op, 0),
+                              type))
+      return true;
+  }
+  return false;
+}
+
 static bool drop_dimension(Edit *edit, MlirType type, intptr_t dimension) {
+  if (needs_every_dimension(edit, type))
+    return false;
   Memref memref = memref_of(type);
   if (!mlirAttributeIsNull(memref.layout)) {
     if (!mlirAttributeIsAStridedLayout(memref.layout))
