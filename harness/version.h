@@ -2,6 +2,6 @@
 #ifndef HARNESS_VERSION_H
 #define HARNESS_VERSION_H
 
-#define SLOTSMITH_VERSION "0.2.0"
+#define SLOTSMITH_VERSION "0.3.0"
 
 #endif

@@ -21,6 +21,8 @@ test: test-quick test-asan ## run all tests, plain and under ASan and UBSan
 test-quick: $(PLAIN_RUNS) ## run all tests without the sanitizers
 test-asan: $(ASAN_RUNS) ## run all tests under the sanitizers only
 
+$(ASAN_RUNS): export UNDER_ASAN := 1
+
 $(filter-out %/lit.run,$(PLAIN_RUNS) $(ASAN_RUNS)): %.run: %
 	$(call say,TEST,$<)
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< > $<.log 2>&1 || { cat $<.log; exit 1; }

@@ -80,6 +80,8 @@ static uint32_t *match_steps(const Tracer *source, const Tracer *target) {
 }
 
 static bool operands_differ(const Step *before, const Step *after, Difference *found) {
+  if (before->instr->traits & TRAIT_INERT)
+    return false;
   const Instr *a = before->instr, *b = after->instr;
   // A pass may respell an access's indices, or add arguments to a branch.
   bool only_first = (a->traits & TRAIT_MEMORY) || a->successor_count;

@@ -41,6 +41,7 @@ typedef enum {
   TRAIT_UNCOUNTED = 1 << 7, // a loop with no index
   TRAIT_CALL = 1 << 8,
   TRAIT_VALUE_FIRST = 1 << 9, // what it writes is its first operand
+  TRAIT_INERT = 1 << 10,      // a hint or debug info, whose operands a pass may change
   TRAIT_STORES = TRAIT_WRITES | TRAIT_VALUE_FIRST,
   TRAIT_MEMORY = TRAIT_READS | TRAIT_WRITES | TRAIT_STACK | TRAIT_HEAP,
 } Trait;

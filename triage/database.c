@@ -119,7 +119,7 @@ static const char *const history_tables[] = {
     "marks ( -- the last change of a bug's status\n"
     "  bug INTEGER PRIMARY KEY REFERENCES bugs ON DELETE CASCADE,\n"
     "  made TEXT NOT NULL,      -- empty when that is not known\n"
-    "  cause TEXT NOT NULL,     -- user, came-back or now-fixed\n"
+    "  cause TEXT NOT NULL,     -- user, shipped, came-back or now-fixed\n"
     "  follows INTEGER NOT NULL -- it is news since this campaign\n"
     ")",
     "retests ( -- a bug's last one\n"

@@ -66,6 +66,9 @@ static const Telltale telltales[] = {
 
   {"affine-scalrep", SHOWS_BREAKDOWN, "a realloc", .all = HAS(REALLOC)},
   {"affine-scalrep", SHOWS_BREAKDOWN, "an unreachable block", .all = HAS(UNREACHABLE)},
+  {"affine-scalrep", SHOWS_BREAKDOWN, "a memref stored as a value", .all = HAS(STORED_ADDRESS)},
+  {"affine-scalrep", SHOWS_BREAKDOWN, "the output is corrupt, or the pass dies",
+    .all = HAS(VECTOR_ACCESS), .says = "is corrupt"},
   {"affine-scalrep", SHOWS_WRONG, "a wrong result, with a slot's address stored as a value",
     .all = HAS(STORED_ADDRESS)},
   {"affine-scalrep", SHOWS_WRONG, "a wrong result, with the else of an affine.if",
@@ -117,6 +120,8 @@ static const Telltale telltales[] = {
     .all = HAS(SEMI_AFFINE)},
   {"inline", SHOWS_BREAKDOWN, "a wrong loop bound",
     .says = "er bound map", .blamed = "canonicalize"},
+  {"inline", SHOWS_BREAKDOWN, "a loop of blocks", .all = HAS(BACK_EDGE), .none = HAS(CALL),
+    .blamed = "canonicalize"},
   {"inline", SHOWS_WRONG, "a wrong result, with mod or division in a map",
     .all = HAS(SEMI_AFFINE), .blamed = "canonicalize"},
 
@@ -139,11 +144,11 @@ static const Telltale telltales[] = {
   {DATA_COPY, SHOWS_WRONG, "a wrong result, with an access that is not affine", .any = NOT_AFFINE},
   {DATA_COPY, SHOWS_WRONG, "an unwritten element is overwritten", .says = "got poison"},
 
-  {LICM, SHOWS_LOST_STORE, "a load misses what a call wrote", .all = HAS(CALL),
-    .none = HAS(CARRIED_ADDRESS), .says = "now sees no write"},
-  {LICM, SHOWS_WRONG, "a wrong result, with an alias", .all = HAS(CARRIED_ADDRESS)},
   {LICM, SHOWS_LOST_STORE, "a store that should not run", .says = "written by nothing"},
   {LICM, SHOWS_WRONG, "a store that should not run", .all = HAS(EMPTY_LOOP)},
+  {LICM, SHOWS_WRONG, "a wrong result, with an alias",
+    .any = HAS(CARRIED_ADDRESS) | HAS(STORED_ADDRESS)},
+  {LICM, SHOWS_WRONG, "an access is moved past a call", .all = HAS(CALL)},
 
   {FUSION, SHOWS_BREAKDOWN, "a parallel loop", .all = HAS(PARALLEL)},
   {FUSION, SHOWS_BREAKDOWN, "a use before its definition", .says = "does not dominate"},

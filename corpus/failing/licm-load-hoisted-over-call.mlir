@@ -5,7 +5,7 @@
 // likely cause: `isOpLoopInvariant` looks for users with a declared write effect, so a call that is handed the memref counts as not writing it.
 // confirm: confirmed
 // found by: generator
-// signature: affine-loop-invariant-code-motion|miscompile|a load misses what a call wrote
+// signature: affine-loop-invariant-code-motion|miscompile|an access is moved past a call
 func.func @set(%m: memref<i32>) {
   %new = arith.constant 7 : i32
   memref.store %new, %m[] : memref<i32>

@@ -309,6 +309,6 @@ const OpDef affine_ops[] = {
     {"affine.store", run_store, import_map, 0, TRAIT_STORES},
     {"affine.vector_load", run_vector_access, import_map, ACCESS_READ, TRAIT_READS},
     {"affine.vector_store", run_vector_access, import_map, ACCESS_WRITE, TRAIT_STORES},
-    {"affine.prefetch", run_nothing, NULL, 0, 0},
+    {"affine.prefetch", run_nothing, NULL, 0, TRAIT_INERT},
     {0},
 };

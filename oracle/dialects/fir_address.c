@@ -287,7 +287,8 @@ static void import_coordinate_of(Importer *importer, MlirOperation op, Instr *in
   uint32_t open = it->count;
   for (uint32_t i = 0; i < it->stated.count; i++)
     open -= it->stated.items[i] != INT32_MIN;
-  if (it->count > MAX_COORDINATES || it->count < it->entity.rank || open >= instr->operand_count)
+  if (!it->count || it->count > MAX_COORDINATES || it->count < it->entity.rank ||
+      open >= instr->operand_count)
     import_refuse(importer, instr, "with this number of coordinates");
   else if (it->entity.unit->kind == TYPE_UNSUPPORTED &&
            (!it->from_box || it->count > it->entity.rank))

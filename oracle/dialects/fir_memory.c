@@ -158,7 +158,7 @@ const OpDef fir_memory_ops[] = {
     {"fir.store", run_store, import_access, 1, TRAIT_STORES},
     {"fir.save_result", run_store, import_access, 1, TRAIT_STORES},
     {"fir.copy", run_copy, import_copy, 0, TRAIT_READS | TRAIT_WRITES},
-    {"fir.prefetch", run_nothing, NULL, 0, 0},
+    {"fir.prefetch", run_nothing, NULL, 0, TRAIT_INERT},
     {"fir.global", NULL, import_global, 0, TRAIT_SYMBOL},
     {"fir.has_value", run_nothing, NULL, 0, 0},
     {"fir.address_of", run_global_address, import_address_of, 0, 0},

@@ -385,6 +385,6 @@ const OpDef llvm_memory_ops[] = {
     {"llvm.intr.threadlocal.address", run_identity, NULL, 0, 0},
     {"llvm.intr.stacksave", run_stack_save, NULL, 0, 0},
     {"llvm.intr.stackrestore", run_stack_restore, NULL, 0, 0},
-    {"llvm.intr.prefetch", run_nothing, NULL, 0, 0},
+    {"llvm.intr.prefetch", run_nothing, NULL, 0, TRAIT_INERT},
     {0},
 };

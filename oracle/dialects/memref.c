@@ -238,6 +238,6 @@ const OpDef memref_ops[] = {
     {"memref.atomic_rmw", run_atomic_rmw, import_atomic_rmw, 0, UPDATES},
     {"memref.generic_atomic_rmw", run_generic_atomic_rmw, NULL, 0, UPDATES},
     {"memref.atomic_yield", run_nothing, NULL, 0, 0},
-    {"memref.prefetch", run_nothing, NULL, 0, 0},
+    {"memref.prefetch", run_nothing, NULL, 0, TRAIT_INERT},
     {0},
 };

@@ -13,8 +13,9 @@ static void access_element(Machine *machine, const Register *memref, const int64
     view_store(machine, memref, indices, align, cells);
 }
 
-// Lanes past the end of a row are target-specific, and the lowering takes them from the next row.
-// The source must not rely on that. The target may, as it does once a collapse_shape is folded.
+// Lanes past the end of a dimension are target-specific, and the lowering finds them by the
+// strides. The source must not rely on that. The target may, as it does once a collapse_shape is
+// folded.
 static void access_lane(Machine *machine, const Register *memref, const int64_t *indices,
                         Cell *cells, uint64_t align, Access access) {
   const Type *type = memref->type;
@@ -22,11 +23,16 @@ static void access_lane(Machine *machine, const Register *memref, const int64_t 
     access_element(machine, memref, indices, cells, align, access);
     return;
   }
-  int64_t row[MAX_RANK] = {0};
-  memcpy(row, indices, (type->rank - 1) * sizeof *row);
-  Cell pointer =
-      pointer_offset(view_element(machine, memref, row),
-                     (int64_t)((uint64_t)indices[type->rank - 1] * type->element->stride));
+  View view = view_require(machine, memref);
+  int64_t inside[MAX_RANK] = {0};
+  uint64_t beyond = 0;
+  for (unsigned i = 0; i < type->rank; i++)
+    if ((uint64_t)indices[i] < (uint64_t)view.sizes[i])
+      inside[i] = indices[i];
+    else
+      beyond += (uint64_t)indices[i] * (uint64_t)view.strides[i];
+  Cell pointer = pointer_offset(view_element(machine, memref, inside),
+                                (int64_t)(beyond * type->element->stride));
   if (access == ACCESS_READ)
     memory_load(machine, &pointer, type->element, align, cells);
   else

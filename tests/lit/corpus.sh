@@ -68,6 +68,10 @@ for file in "${files[@]}"; do
     echo "$file: skipped, since this build cannot read FIR"
     continue
   fi
+  if [[ -n ${UNDER_ASAN-} && $(stated needs) == "the reuse of freed memory" ]]; then
+    echo "$file: skipped, since ASan keeps freed memory as it was"
+    continue
+  fi
   check_verdict
   check_result
   check_leftovers

@@ -69,6 +69,11 @@ static void check_file(MlirContext context, const Document *file) {
   text_free(&signature);
 }
 
+static bool can_fail_here(const char *text) {
+  return (ir_has_fir() || !strstr(text, "fir.")) &&
+         !(getenv("UNDER_ASAN") && strstr(text, "// needs: the reuse of freed memory"));
+}
+
 TEST(each_known_bug_states_its_signature) {
   MlirContext context = ir_context_create();
   Arena arena = {0};
@@ -76,7 +81,7 @@ TEST(each_known_bug_states_its_signature) {
   assert_true(folder_list(&arena, "corpus/failing", &paths) && paths.count);
   for (size_t i = 0; i < paths.count; i++) {
     Document file = document_read_or_die(paths.items[i]);
-    if (ir_has_fir() || !strstr(text_string(&file.text), "fir."))
+    if (can_fail_here(text_string(&file.text)))
       check_file(context, &file);
     document_free(&file);
   }

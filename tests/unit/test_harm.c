@@ -10,6 +10,9 @@
   "" first "\n" second "\n" load " : i32 }"
 #define STORE(value, place) "llvm.store " value ", " place " : i32, !llvm.ptr"
 #define LOAD(attributes) "%r = llvm.load %s " attributes " : !llvm.ptr -> i32 return %r"
+#define HINT(place)                                                                                \
+  "llvm.intr.dbg.value #llvm.di_local_variable<scope = #llvm.di_file<\"a\" in \"b\">> = " place    \
+  " : !llvm.ptr"
 #define TWO_STORES FUNCTION(STORE("%a", "%s"), STORE("%b", "%s"), LOAD(""))
 
 static const struct {
@@ -21,6 +24,9 @@ static const struct {
     {HARM_STALE_VALUE, TWO_STORES, FUNCTION("", "", "return %a")},
     {HARM_MISALIGNED, TWO_STORES,
      FUNCTION(STORE("%a", "%s"), STORE("%b", "%s"), LOAD("{alignment = 8}"))},
+    {HARM_MISALIGNED, FUNCTION(HINT("%s"), STORE("%b", "%s"), LOAD("")),
+     FUNCTION("%u = llvm.mlir.undef : !llvm.ptr " HINT("%u"), STORE("%b", "%s"),
+              LOAD("{alignment = 8}"))},
     {HARM_OTHER_EFFECTS, FUNCTION("call @tick() : () -> ()", "", "return %a"),
      FUNCTION("", "", "return %a")},
     {HARM_UNKNOWN, FUNCTION("", "", "return %a"), FUNCTION("", "", "return %b")},

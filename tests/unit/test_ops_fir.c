@@ -52,6 +52,9 @@ static void memory(void **state) {
       {UB, "%p = fir.allocmem i32 fir.freemem %p : !fir.heap<i32> fir.freemem %p : !fir.heap<i32>"
            "return %c0 : index"},
       {"0", "%p = fir.zero_bits !fir.heap<i32> fir.freemem %p : !fir.heap<i32> return %c0 : index"},
+      {"unsupported",
+       "%m = fir.alloca !fir.type<t{a:i32}> %p = \"fir.coordinate_of\"(%m) <{baseType = "
+       "!fir.ref<!fir.type<t{a:i32}>>}> : (!fir.ref<!fir.type<t{a:i32}>>) -> !fir.ref<i32> return"},
       {UB, ARRAYS "%p = fir.coordinate_of %m, %c0, %c0 : (!fir.ref<" MATRIX
                   ">, index, index) -> " REF "fir.store %i32_1 to %p : " REF LOAD_P},
       {"13", ARRAYS "%q = fir.alloca " VECTOR " fir.copy %v to %q no_overlap : !fir.ref<" VECTOR

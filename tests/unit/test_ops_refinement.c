@@ -42,6 +42,9 @@ TEST(results) {
   "vector<2xi32>"
 #define SQUARE_LOAD(indices)                                                                       \
   "%r = vector.load %m[" indices "] : " SQUARE ", vector<2xi32> return %r : vector<2xi32>"
+#define CUBE "memref<2x1x2xi32>"
+#define COLUMN(place, type)                                                                        \
+  " %r = vector.load " place " : " type ", vector<2x1xi32> return %r : vector<2x1xi32>"
 
 TEST(only_the_output_may_read_on_into_the_next_row) {
   static const JudgeRow rows[] = {
@@ -49,6 +52,10 @@ TEST(only_the_output_may_read_on_into_the_next_row) {
       {"miscompile", "%m: " SQUARE, FLAT_LOAD, SQUARE_LOAD("%c1, %c0")},
       {"miscompile", "%m: " SQUARE, FLAT_LOAD, SQUARE_LOAD("%c1, %c1")},
       {"source-ub", "%m: " SQUARE, SQUARE_LOAD("%c0, %c1"), FLAT_LOAD},
+      {"ok", "%m: " CUBE,
+       "%f = memref.collapse_shape %m [[0, 1], [2]] : " CUBE
+       " into " SQUARE COLUMN("%f[%c0, %c0]", SQUARE),
+       COLUMN("%m[%c0, %c0, %c0]", CUBE)},
   };
   CHECK_JUDGEMENTS(rows);
 }
