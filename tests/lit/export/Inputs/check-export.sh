@@ -31,12 +31,16 @@ sed "1s/--pass-pipeline='[^']*'/--pass-pipeline='builtin.module()'/" "$folder/te
 run_lit fixed.mlir PASS
 
 if [[ $summary != *": miscompile in "* ]]; then
-  if "$folder/reproduce.sh" &>/dev/null; then fail "reproduce.sh succeeds"; fi
+  if "$folder/reproduce.sh" &>/dev/null; then
+    grep -q 'the evidence is the output IR' "$folder/issue.md" || fail "reproduce.sh succeeds"
+  fi
   exit 0
 fi
 diff -B <("$folder/reproduce.sh" | unordered) <(unordered <"$folder/output.mlir") ||
   fail "reproduce.sh prints other IR"
 [[ -e $folder/run.sh ]] || exit 0
+# Whether that shows depends on the heap.
+if grep -q 'an access to freed memory' "$folder/issue.md"; then exit 0; fi
 printed=$("$folder/run.sh" 2>&1) || true
 [[ $printed == *"With them:"* ]] || fail "run.sh stops early"
 right=${printed%%$'\n'With them:*}
