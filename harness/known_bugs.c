@@ -109,3 +109,15 @@ const char *known_bugs_find(KnownBugs *known, const char *signature) {
   text_free(&line);
   return found;
 }
+
+void known_bugs_mark(KnownBugs *known, Store *store, int64_t id) {
+  Arena arena = {0};
+  Bug bug;
+  const char *files =
+      store_find_bug(store, &arena, id, &bug) && bug.reduced && store_is_unmarked(store, bug.id)
+          ? known_bugs_find(known, bug.signature)
+          : NULL;
+  if (files)
+    store_mark_shipped(store, bug.id, files);
+  arena_free(&arena);
+}

@@ -3,6 +3,7 @@
 #define HARNESS_KNOWN_BUGS_H
 
 #include "harness/sandbox.h"
+#include "triage/store.h"
 
 typedef struct KnownBugs KnownBugs;
 
@@ -14,5 +15,7 @@ void known_bugs_destroy(KnownBugs *known);
 // null. A file counts only while the compiler under test still fails on it, so that a regression
 // cannot pass for a bug that has been fixed. The result lasts as long as `known`.
 const char *known_bugs_find(KnownBugs *known, const char *signature);
+// Makes a reduced bug `known` if it has such files, unless its status has ever been set.
+void known_bugs_mark(KnownBugs *known, Store *store, int64_t id);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "harness/compiler.h"
 #include "harness/heap.h"
+#include "harness/known_bugs.h"
 #include "harness/missed.h"
 #include "harness/replay.h"
 #include "harness/sandbox.h"
@@ -234,6 +235,16 @@ static void store_names(Retest *retest, const RetestRequest *request) {
   store_commit(store);
 }
 
+// Rows from before a release that knows their bugs, and those that have just been split.
+static void recognize_rows(Retest *retest, Store *store) {
+  KnownBugs *known = known_bugs_load(retest->context, retest->options->limits);
+  size_t count;
+  const Bug *bugs = store_list_bugs(store, &retest->arena, &count);
+  for (size_t i = 0; i < count; i++)
+    known_bugs_mark(known, store, bugs[i].id);
+  known_bugs_destroy(known);
+}
+
 RetestTotals retest_run(const RetestRequest *request) {
   Retest retest = {
       .context = request->context, .options = request->options, .campaign = request->campaign};
@@ -244,6 +255,8 @@ RetestTotals retest_run(const RetestRequest *request) {
     if (!request->only_due || store_retest_is_due(request->store, bugs[i].id, request->stamp))
       retest_bug(&retest, request, bugs[i].id, &totals);
   store_names(&retest, request);
+  if (totals.bugs)
+    recognize_rows(&retest, request->store);
   text_free(&retest.detail);
   LIST_FREE(retest.retested);
   LIST_FREE(retest.renamings);

@@ -209,14 +209,6 @@ void sifter_list_polled(const Sifter *sifter, struct pollfd *polled) {
   }
 }
 
-static void recognize(Sifter *sifter, int64_t bug, const char *signature) {
-  Store *store = sifter->workshop->store;
-  const char *files =
-      store_is_unmarked(store, bug) ? known_bugs_find(sifter->known, signature) : NULL;
-  if (files)
-    store_mark_shipped(store, bug, files);
-}
-
 static void accept_result(Sifter *sifter, Sieve *sieve, Message *message) {
   Lead *lead = sieve->lead;
   ReductionStatus status = (ReductionStatus)message_get_number(message);
@@ -231,7 +223,7 @@ static void accept_result(Sifter *sifter, Sieve *sieve, Message *message) {
   BugName name;
   get_result(message, &name, &sieve->specimen.found.reduced);
   int64_t bug = store_add_reduced(sifter->workshop->store, &sieve->specimen.found, &name);
-  recognize(sifter, bug, name.signature);
+  known_bugs_mark(sifter->known, sifter->workshop->store, bug);
   console_reduced(sifter->workshop->console, lead->provisional, bug);
   lead->yield.bugs +=
       !map_slot(&sifter->yielded, hash_combine(pointer_key(lead), (uint64_t)bug))->number++;
