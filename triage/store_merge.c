@@ -256,15 +256,20 @@ static bool has_later_mark(Store *store, int64_t theirs, int64_t ours) {
                  "ii", theirs, ours);
 }
 
+// A link to a known bug's file gives way to one that the user wrote.
+#define SHIPPED_LINK "link GLOB 'corpus/*'"
+
 static void take_mark(Store *store, int64_t theirs, int64_t ours, MergeCounts *counts) {
   Arena arena = {0};
   BugStatus status = STATUS_NEW;
   const char *link = "";
   int64_t original = 0;
   bool known = false;
-  sqlite3_stmt *query = database_query(
-      store->database,
-      "SELECT status, link, " OUR_BUG("duplicate_of") " FROM their_bugs WHERE id = ?", "i", theirs);
+  sqlite3_stmt *query =
+      database_query(store->database,
+                     "SELECT status, iif(" SHIPPED_LINK
+                     ", '', link), " OUR_BUG("duplicate_of") " FROM their_bugs WHERE id = ?",
+                     "i", theirs);
   while (database_next(query)) {
     known = bug_status_parse(column_text(&arena, query, 0), &status);
     link = column_text(&arena, query, 1);
@@ -299,8 +304,9 @@ static void merge_mark(Store *store, int64_t theirs, MergeCounts *counts) {
   if (has_later_mark(store, theirs, ours))
     take_mark(store, theirs, ours, counts);
   EXECUTE(store,
-          "UPDATE bugs SET link = (SELECT link FROM their_bugs WHERE id = ?) WHERE id = ? AND link "
-          "= ''",
+          "UPDATE bugs SET link = coalesce((SELECT nullif(link, '') FROM their_bugs WHERE id = ?"
+          "  AND (bugs.link = '' OR NOT " SHIPPED_LINK ")), link)"
+          " WHERE id = ? AND (link = '' OR " SHIPPED_LINK ")",
           "ii", theirs, ours);
   int64_t campaign = find_relapse(store, theirs);
   if (campaign)
