@@ -40,6 +40,7 @@ static const struct {
     {HAS(NESTED_GRAPH), {"scf.execute_region"}},
     {HAS(REALLOC), {"memref.realloc"}},
     {HAS(HEAP), {"memref.dealloc"}},
+    {HAS(INDEX_CAST), {"arith.index_cast", "arith.index_castui"}},
     {HAS(MEMREF_SLOT), {"memref.alloca"}},
     {HAS(PARALLEL), {"affine.parallel"}},
     {HAS(AFFINE_LOOP), {"affine.for"}},

@@ -48,6 +48,7 @@
   X(CONTROL_FLOW, "control flow") \
   X(UNREACHABLE, "an unreachable block") \
   X(CALL, "a call") \
+  X(INDEX_CAST, "a cast of an index") \
   X(MEMREF_SLOT, "a memref.alloca") \
   X(ODD_SCALAR, "a number that does not fill its bytes") \
   X(MIXED_FIELDS, "a struct of different types") \
@@ -62,7 +63,7 @@
   X(CARRIED_ADDRESS, "a memref that is selected or carried") \
   X(USED_RESULT, "a loop result that is used") \
   X(EMPTY_LOOP, "a loop that never runs") \
-  X(SYMBOLIC_BOUND, "a symbolic loop bound") \
+  X(VARYING_BOUND, "a loop bound that varies") \
   X(ONE_BUSY_NEST, "only one nest that touches memory") \
   X(CALL_BETWEEN_NESTS, "a call between two nests") \
   X(SHARED_LOOP, "two nests in one loop") \

@@ -58,16 +58,9 @@ static Ingredients of_siblings(MlirBlock block, bool is_in_loop) {
   return found | (busy < 2 ? HAS(ONE_BUSY_NEST) : is_in_loop ? HAS(SHARED_LOOP) : 0);
 }
 
-// The operands of its bounds come before those that it carries.
-static bool has_symbolic_bound(MlirOperation loop) {
-  for (intptr_t i = 0; i < mlirOperationGetNumOperands(loop) - mlirOperationGetNumResults(loop);
-       i++) {
-    MlirValue operand = mlirOperationGetOperand(loop, i);
-    if (mlirValueIsAOpResult(operand) ||
-        !ir_op_is(mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(operand)), "affine.for"))
-      return true;
-  }
-  return false;
+// The operands that it does not carry are those of its bounds.
+static bool has_varying_bound(MlirOperation loop) {
+  return mlirOperationGetNumOperands(loop) > mlirOperationGetNumResults(loop);
 }
 
 static bool never_runs(MlirOperation loop) {
@@ -80,7 +73,7 @@ static bool never_runs(MlirOperation loop) {
 static Ingredients of_loop(MlirOperation loop) {
   Ingredients found = mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1 ? HAS(STEP) : 0;
   found |= never_runs(loop) ? HAS(EMPTY_LOOP) : 0;
-  found |= has_symbolic_bound(loop) ? HAS(SYMBOLIC_BOUND) : 0;
+  found |= has_varying_bound(loop) ? HAS(VARYING_BOUND) : 0;
   for (intptr_t i = 0; i < mlirOperationGetNumResults(loop); i++) {
     bool is_used = !mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(loop, i)));
     found |= HAS(CARRIED_VALUE) | (is_used ? HAS(USED_RESULT) : 0);

@@ -31,6 +31,10 @@ static Ingredients of_cast(MlirValue source) {
 }
 
 static bool passes_memref_on(MlirOperation op) {
+  for (intptr_t i = 0; mlirOperationGetNumSuccessors(op) && i < mlirOperationGetNumOperands(op);
+       i++)
+    if (mlirTypeIsAMemRef(mlirValueGetType(mlirOperationGetOperand(op, i))))
+      return true;
   if (!mlirOperationGetNumRegions(op) && !ir_op_is(op, "arith.select"))
     return false;
   for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)

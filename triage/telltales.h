@@ -22,7 +22,7 @@ typedef struct {
   const char *name; // the signature's last part; telltales of one pass and name give one row
   Ingredients all, any, none; // that the case must have; 0 asks nothing
   const char *says;           // a piece of the symptom or the detail
-  const char *blamed;         // the signature's pass, where this one only runs that one's code
+  const char *blamed;         // the signature's pass, where the two share the faulty code
 } Telltale;
 
 // The first that fits, or null.
