@@ -4,6 +4,7 @@
 #include "oracle/explain.h"
 #include "oracle/floating.h"
 #include "oracle/format.h"
+#include "oracle/speculation.h"
 
 enum {
   PATIENCE = 1000,           // the target never ends once it takes this many times the steps
@@ -84,7 +85,11 @@ static Verdict run_target(Trial *trial) {
   case STOP_UB:
   case STOP_MISMATCH: return VERDICT_MISCOMPILE;
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
-  case STOP_OUT_OF_FUEL: return patience <= limit ? VERDICT_MISCOMPILE : VERDICT_OUT_OF_FUEL;
+  case STOP_OUT_OF_FUEL:
+    return patience <= limit &&
+                   !speculation_may_explain(trial->before, trial->after, oracle->target.stop_site)
+               ? VERDICT_MISCOMPILE
+               : VERDICT_OUT_OF_FUEL;
   default: return VERDICT_OUT_OF_FUEL;
   }
 }

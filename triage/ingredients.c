@@ -41,6 +41,7 @@ static const struct {
     {HAS(REALLOC), {"memref.realloc"}},
     {HAS(HEAP), {"memref.dealloc"}},
     {HAS(INDEX_CAST), {"arith.index_cast", "arith.index_castui"}},
+    {HAS(DELINEARIZED), {"affine.delinearize_index", "affine.linearize_index"}},
     {HAS(MEMREF_SLOT), {"memref.alloca"}},
     {HAS(PARALLEL), {"affine.parallel"}},
     {HAS(AFFINE_LOOP), {"affine.for"}},

@@ -49,6 +49,7 @@
   X(UNREACHABLE, "an unreachable block") \
   X(CALL, "a call") \
   X(INDEX_CAST, "a cast of an index") \
+  X(DELINEARIZED, "a delinearized index") \
   X(MEMREF_SLOT, "a memref.alloca") \
   X(ODD_SCALAR, "a number that does not fill its bytes") \
   X(MIXED_FIELDS, "a struct of different types") \

@@ -19,7 +19,7 @@ static unsigned scalar_width(MlirType type) {
 Ingredients ingredients_of_element(MlirType type) {
   Ingredients found = ingredients_of_type(type);
   bool is_bare = !mlirTypeIsALLVMStructType(type) && !shim_llvm_is_array(type);
-  return found | (found & HAS(ODD_TYPE) && is_bare ? HAS(ODD_ELEMENTS) : 0);
+  return found | (found & (HAS(ODD_TYPE) | HAS(BIT_LANES)) && is_bare ? HAS(ODD_ELEMENTS) : 0);
 }
 
 Ingredients ingredients_of_type(MlirType type) {

@@ -3,11 +3,21 @@
 #include "harness/source.h"
 #include "triage/fingerprint.h"
 
+#define LEAST_SECONDS 1.0
+
+// Only a hang needs the whole limit. A candidate that damages the heap may also spin, and would
+// cost that much at each step back.
+static double settling_seconds(const Session *session) {
+  return session->likeness.wanted.verdict == VERDICT_HANG ? session->request->limits.cpu_seconds
+         : session->trials.cpu_seconds > LEAST_SECONDS    ? session->trials.cpu_seconds
+                                                          : LEAST_SECONDS;
+}
+
 bool settle_judge(Session *session) {
   Job job = session->job;
   job.name = "case.mlir";
   job.options.explain = true;
-  session_limit(session, session->request->limits.cpu_seconds, SANDBOX_FRESH);
+  session_limit(session, settling_seconds(session), SANDBOX_FRESH);
   const Likeness *likeness = &session->likeness;
   const Reply *reply = session_try(session, &job, &session->result->ir);
   Outcome *outcome = likeness_find(likeness, reply);
