@@ -4,7 +4,7 @@
 
 #include "harness/reduction/session.h"
 
-// Judges the result from its own text, in a fresh worker and under the full limits. If it fails,
+// Judges the result from its own text, in a fresh worker, and a hang in full. If it fails,
 // that becomes its outcome.
 bool settle_judge(Session *session);
 // Settles on the latest candidate that still fails when judged so, and makes it the source.
