@@ -104,6 +104,13 @@ static BugName name_of(Retest *retest, const StoredCase *found, const Outcome *o
   return name;
 }
 
+// A pass that failed has been put right once it gives valid IR, even if the case never ends.
+static bool settles(Verdict found, Verdict today) {
+  bool pass_failed = found == VERDICT_HANG || verdict_same_class(found, VERDICT_CRASH);
+  return verdict_is_judged(today) ||
+         (pass_failed && (today == VERDICT_OUT_OF_FUEL || today == VERDICT_SOURCE_UB));
+}
+
 // Returns the name of its failure, whose signature is null when it has none.
 static BugName try_case(Retest *retest, const StoredCase *found, unsigned try) {
   // A hang was reduced under a shorter limit than the one that makes it a hang.
@@ -119,7 +126,7 @@ static BugName try_case(Retest *retest, const StoredCase *found, unsigned try) {
   BugName name = {0};
   bool judged = false;
   for (size_t i = 0; i < reply.outcomes.count; i++)
-    judged |= verdict_is_judged(reply.outcomes.items[i].verdict);
+    judged |= settles(form->verdict, reply.outcomes.items[i].verdict);
   for (size_t i = 0; i < reply.outcomes.count; i++) {
     const Outcome *outcome = &reply.outcomes.items[i];
     if (verdict_is_failure(outcome->verdict) || !judged)
