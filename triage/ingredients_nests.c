@@ -2,8 +2,7 @@
 
 #include "support/ir.h"
 #include "support/list.h"
-
-#include <mlir-c/AffineMap.h>
+#include "triage/reduce/edit.h"
 
 // Buffers are numbered as they are met. A reduced case has few, so the rest share the last bit.
 typedef LIST(const void *) Buffers;
@@ -63,16 +62,9 @@ static bool has_varying_bound(MlirOperation loop) {
   return mlirOperationGetNumOperands(loop) > mlirOperationGetNumResults(loop);
 }
 
-static bool never_runs(MlirOperation loop) {
-  MlirAffineMap lower = mlirAffineMapAttrGetValue(ir_attr(loop, "lowerBoundMap")),
-                upper = mlirAffineMapAttrGetValue(ir_attr(loop, "upperBoundMap"));
-  return mlirAffineMapIsSingleConstant(lower) && mlirAffineMapIsSingleConstant(upper) &&
-         mlirAffineMapGetSingleConstantResult(lower) >= mlirAffineMapGetSingleConstantResult(upper);
-}
-
 static Ingredients of_loop(MlirOperation loop) {
   Ingredients found = mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1 ? HAS(STEP) : 0;
-  found |= never_runs(loop) ? HAS(EMPTY_LOOP) : 0;
+  found |= op_is_empty_affine_loop(loop) ? HAS(EMPTY_LOOP) : 0;
   found |= has_varying_bound(loop) ? HAS(VARYING_BOUND) : 0;
   for (intptr_t i = 0; i < mlirOperationGetNumResults(loop); i++) {
     bool is_used = !mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(loop, i)));

@@ -74,6 +74,12 @@ bool op_has_constant_map(MlirOperation op, const char *attribute, int64_t *numbe
   return true;
 }
 
+bool op_is_empty_affine_loop(MlirOperation loop) {
+  int64_t lower, upper;
+  return op_has_constant_map(loop, "lowerBoundMap", &lower) &&
+         op_has_constant_map(loop, "upperBoundMap", &upper) && upper <= lower;
+}
+
 const char *op_affine_twin(MlirOperation op) {
   return ir_op_is(op, "memref.load")    ? "affine.load"
          : ir_op_is(op, "memref.store") ? "affine.store"

@@ -45,6 +45,8 @@ bool value_is_used(MlirValue value);
 bool value_is_index_constant(MlirValue value, int64_t *number);
 // Whether the attribute is a map to one constant; if so, sets the number.
 bool op_has_constant_map(MlirOperation op, const char *attribute, int64_t *number);
+// Whether its bounds are constants that leave it no trip.
+bool op_is_empty_affine_loop(MlirOperation loop);
 // The name of the affine op that does the same as a memref.load or memref.store; else null.
 const char *op_affine_twin(MlirOperation op);
 // Whether verifying will tell if the users of `old` can take the value, whose type may differ.

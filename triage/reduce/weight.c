@@ -20,12 +20,6 @@ static bool has_other_count_than_one(MlirOperation alloca) {
          shim_scalar_bits(value).low != 1;
 }
 
-static bool never_runs(MlirOperation loop) {
-  int64_t lower, upper;
-  return op_has_constant_map(loop, "lowerBoundMap", &lower) &&
-         op_has_constant_map(loop, "upperBoundMap", &upper) && upper <= lower;
-}
-
 static bool has_constraint(MlirOperation conditional, bool is_constant) {
   MlirAttribute condition = ir_attr(conditional, "condition");
   if (mlirAttributeIsNull(condition) || !mlirAttributeIsAIntegerSet(condition))
@@ -85,7 +79,7 @@ static const struct {
   unsigned weight;
 } oddities[] = {
     {"llvm.alloca", has_other_count_than_one, VERY_ODD},
-    {"affine.for", never_runs, ODD},
+    {"affine.for", op_is_empty_affine_loop, ODD},
     {"affine.if", has_constant_constraint, SLIGHT},
     {"affine.if", is_decided, AN_OP},
     {"memref.subview", has_step_of_zero, SLIGHT},
