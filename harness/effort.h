@@ -3,7 +3,7 @@
 #define HARNESS_EFFORT_H
 
 #include "generators/generator.h"
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/hash.h"
 
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_OUTCOME_H
 #define HARNESS_OUTCOME_H
 
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/list.h"
 #include "support/message.h"
 #include "triage/fingerprint.h"

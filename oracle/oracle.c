@@ -1,6 +1,6 @@
-#include "oracle/pointees.h"
-#include "oracle/search.h"
-#include "oracle/trial.h"
+#include "oracle/compare/pointees.h"
+#include "oracle/compare/search.h"
+#include "oracle/compare/run_pair.h"
 
 Oracle *oracle_create(MlirContext context) {
   (void)context;

@@ -2,7 +2,7 @@
 #ifndef ORACLE_ORACLE_H
 #define ORACLE_ORACLE_H
 
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/arena.h"
 #include "support/list.h"
 #include "support/text.h"

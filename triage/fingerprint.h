@@ -2,7 +2,7 @@
 #ifndef TRIAGE_FINGERPRINT_H
 #define TRIAGE_FINGERPRINT_H
 
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/text.h"
 
 #include <mlir-c/IR.h>

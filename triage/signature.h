@@ -2,7 +2,7 @@
 #ifndef TRIAGE_SIGNATURE_H
 #define TRIAGE_SIGNATURE_H
 
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/text.h"
 
 // Each function appends to `out`.

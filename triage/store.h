@@ -6,7 +6,7 @@
 #ifndef TRIAGE_STORE_H
 #define TRIAGE_STORE_H
 
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/arena.h"
 #include "support/text.h"
 

@@ -3,7 +3,7 @@
 // addresses nor the order of ops matter.
 #include "harness/feedback/effects.h"
 
-#include "oracle/program.h"
+#include "oracle/program/program.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_GATE_CENSUS_H
 #define HARNESS_GATE_CENSUS_H
 
-#include "oracle/verdict.h"
+#include "oracle/program/verdict.h"
 #include "support/arena.h"
 #include "support/folder.h"
 #include "support/list.h"

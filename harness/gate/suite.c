@@ -4,7 +4,7 @@
 #include "harness/file_jobs.h"
 #include "harness/installation.h"
 #include "harness/launch.h"
-#include "oracle/program.h"
+#include "oracle/program/program.h"
 #include "support/files.h"
 #include "support/ir.h"
 

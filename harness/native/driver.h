@@ -4,7 +4,7 @@
 #define HARNESS_NATIVE_DRIVER_H
 
 #include "harness/native/execute.h"
-#include "oracle/replica.h"
+#include "oracle/compare/recorded_run.h"
 
 #define DRIVER_BANNER "observations of @"
 // Starts the line about an external call that the replica does not have at that point.

@@ -1,7 +1,7 @@
 #include "harness/native/emit.h"
 
-#include "oracle/format.h"
-#include "oracle/view.h"
+#include "oracle/interp/format.h"
+#include "oracle/interp/view.h"
 #include "support/ir.h"
 
 #include <ctype.h>

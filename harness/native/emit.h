@@ -2,7 +2,7 @@
 #ifndef HARNESS_NATIVE_EMIT_H
 #define HARNESS_NATIVE_EMIT_H
 
-#include "oracle/replica.h"
+#include "oracle/compare/recorded_run.h"
 
 // The name of an SSA value.
 typedef const char *Name;

@@ -3,7 +3,7 @@
 #ifndef HARNESS_NATIVE_TRANSCRIPT_H
 #define HARNESS_NATIVE_TRANSCRIPT_H
 
-#include "oracle/replica.h"
+#include "oracle/compare/recorded_run.h"
 
 // What the interpreter saw.
 void transcript_expected(const Replica *replica, Text *out);

@@ -1,7 +1,7 @@
-#include "oracle/control.h"
+#include "oracle/interp/control.h"
 #include "oracle/dialects/vector_memory.h"
-#include "oracle/elementwise.h"
-#include "oracle/view.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/view.h"
 
 enum { MINIMUM, MAXIMUM };
 typedef int64_t MapInputs[MAX_AFFINE_INPUTS];

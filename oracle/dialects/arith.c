@@ -1,4 +1,4 @@
-#include "oracle/elementwise.h"
+#include "oracle/interp/elementwise.h"
 
 static void import_overflow(Importer *importer, MlirOperation op, Instr *instr) {
   static const Keyword keywords[] = {{"nsw", INT_NSW}, {"nuw", INT_NUW}, {0}};

@@ -1,4 +1,4 @@
-#include "oracle/control.h"
+#include "oracle/interp/control.h"
 
 // A failed assertion aborts. That is defined, but nothing after it can be compared.
 static void run_assert(Machine *machine, const Instr *instr) {

@@ -1,6 +1,6 @@
 // Complex numbers: MLIR's dialect, FIR's own ops, and the C functions that flang calls for them.
-#include "oracle/call.h"
-#include "oracle/elementwise.h"
+#include "oracle/interp/call.h"
+#include "oracle/interp/elementwise.h"
 
 #include <complex.h>
 

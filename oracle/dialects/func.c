@@ -1,6 +1,6 @@
-#include "oracle/call.h"
-#include "oracle/dialects/fir_function.h"
-#include "oracle/elementwise.h"
+#include "oracle/interp/call.h"
+#include "oracle/dialects/fir/function.h"
+#include "oracle/interp/elementwise.h"
 
 static void import_function(Importer *importer, MlirOperation op, Instr *instr) {
   (void)instr;

@@ -1,5 +1,5 @@
 // The index dialect. An index has 64 bits.
-#include "oracle/elementwise.h"
+#include "oracle/interp/elementwise.h"
 
 static void import_compare(Importer *importer, MlirOperation op, Instr *instr) {
   static const Keyword keywords[] = {

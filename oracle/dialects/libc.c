@@ -1,8 +1,8 @@
 // External functions whose meaning is known: the C library's, and MLIR's runner utilities.
-#include "oracle/elementwise.h"
-#include "oracle/format.h"
-#include "oracle/memory.h"
-#include "oracle/observe.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/format.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/observe.h"
 
 #include <stdio.h>
 

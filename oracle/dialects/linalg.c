@@ -1,9 +1,9 @@
 // Linalg's structured ops on memrefs. A named op carries the region of its generic form, so one
 // semantics serves them all.
-#include "oracle/elementwise.h"
-#include "oracle/memory.h"
-#include "oracle/race.h"
-#include "oracle/view.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/race.h"
+#include "oracle/interp/view.h"
 
 #include <mlir-c/AffineExpr.h>
 #include <mlir-c/Dialect/Linalg.h>

@@ -1,4 +1,4 @@
-#include "oracle/elementwise.h"
+#include "oracle/interp/elementwise.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 // The memref dialect's allocations and accesses. Its views are in memref_view.c.
-#include "oracle/control.h"
-#include "oracle/elementwise.h"
-#include "oracle/inputs.h"
-#include "oracle/memory.h"
-#include "oracle/view.h"
+#include "oracle/interp/control.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/inputs.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/view.h"
 
 // A strided layout is linear, so its offset and strides can be read off at the unit vectors.
 static void apply_layout(Machine *machine, const Type *type, const Register *symbols, View *view) {

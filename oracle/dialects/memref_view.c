@@ -1,7 +1,7 @@
 // The memref dialect's views, casts and queries: arithmetic on descriptors.
-#include "oracle/elementwise.h"
-#include "oracle/memory.h"
-#include "oracle/view.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/view.h"
 
 // Turns operand 0's view into the result's. Returns the rule that is broken, or null.
 typedef const char *Reshaper(Machine *machine, const Instr *instr, View *view);

@@ -1,5 +1,5 @@
-#include "oracle/control.h"
-#include "oracle/elementwise.h"
+#include "oracle/interp/control.h"
+#include "oracle/interp/elementwise.h"
 
 static void import_for(Importer *importer, MlirOperation op, Instr *instr) {
   (void)importer;

@@ -1,5 +1,5 @@
-#include "oracle/control.h"
-#include "oracle/elementwise.h"
+#include "oracle/interp/control.h"
+#include "oracle/interp/elementwise.h"
 
 const OpDef ub_ops[] = {
     {"ub.poison", run_unknown, NULL, TAINT_POISON, 0},

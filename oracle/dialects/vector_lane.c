@@ -1,8 +1,8 @@
 // The vector dialect's ops on values: moving lanes around, and reducing them.
-#include "oracle/elementwise.h"
-#include "oracle/format.h"
-#include "oracle/observe.h"
-#include "oracle/view.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/format.h"
+#include "oracle/interp/observe.h"
+#include "oracle/interp/view.h"
 
 static uint64_t lane_at(const Type *type, const int64_t *position) {
   uint64_t lane = 0;

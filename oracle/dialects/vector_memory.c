@@ -1,9 +1,9 @@
 // The vector dialect's loads, stores and transfers.
 #include "oracle/dialects/vector_memory.h"
 
-#include "oracle/elementwise.h"
-#include "oracle/memory.h"
-#include "oracle/view.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/view.h"
 
 static void access_element(Machine *machine, const Register *memref, const int64_t *indices,
                            Cell *cells, uint64_t align, Access access) {

@@ -2,7 +2,7 @@
 #ifndef ORACLE_DIALECTS_VECTOR_MEMORY_H
 #define ORACLE_DIALECTS_VECTOR_MEMORY_H
 
-#include "oracle/memory.h"
+#include "oracle/interp/memory.h"
 
 // Reads or writes the slice that starts at `indices`. A lane outside its dimension is UB.
 void vector_access(Machine *machine, const Register *memref, const int64_t *indices,

@@ -1,5 +1,5 @@
 // The value that an LLVM or FIR load finds where a scalar of another type was stored.
-#include "oracle/layout.h"
+#include "oracle/program/data_layout.h"
 #include "tests/mutants/hosts.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // The op table, and the page of the manual that is made from it.
 // To rewrite that page, run this test with UPDATE_DOCS=1.
-#include "oracle/ops.h"
+#include "oracle/interp/ops.h"
 #include "support/files.h"
 #include "support/ir.h"
 #include "support/list.h"

@@ -1,6 +1,6 @@
 #include "triage/reduce/edit.h"
 
-#include "oracle/ops.h"
+#include "oracle/interp/ops.h"
 #include "support/shim.h"
 #include "support/shim_traits.h"
 

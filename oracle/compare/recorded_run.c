@@ -1,0 +1,328 @@
+#include "oracle/compare/recorded_run.h"
+
+#include "oracle/interp/format.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/view.h"
+
+typedef struct {
+  Trial *trial;
+  Replica *replica;
+  Machine *machine;
+  uint64_t bytes;
+  size_t objects_examined;
+} Recorder;
+
+uint64_t image_word(const Image *image, const uint8_t *bytes, uint64_t index) {
+  uint64_t word = 0;
+  for (unsigned i = 0; i < image->unit; i++)
+    word = word << 8 | bytes[index * image->unit + (image->big_endian ? i : image->unit - 1 - i)];
+  return word;
+}
+
+static ReplicaObject *mention(Recorder *recorder, uint32_t id) {
+  Replica *replica = recorder->replica;
+  MapValue *slot = map_slot(&replica->object_indices, id);
+  if (!slot->number) {
+    const Object *object = memory_object(recorder->machine, id);
+    const Program *program = replica->program;
+    ReplicaObject noted = {.kind = object->kind,
+                           .element = object->element,
+                           .align = object->align,
+                           .id = id,
+                           .argument = object->index};
+    if (object->kind == OBJECT_GLOBAL)
+      noted.symbol = program->globals[object->index]->name;
+    if (object->kind == OBJECT_FUNCTION)
+      noted.symbol = program->functions[object->index]->name;
+    LIST_PUSH(replica->objects, noted);
+    slot->number = replica->objects.count;
+  }
+  return &replica->objects.items[slot->number - 1];
+}
+
+const ReplicaObject *replica_object(const Replica *replica, uint32_t id) {
+  const MapValue *slot = map_find(&replica->object_indices, id);
+  if (!slot)
+    die_internal("a replica lacks object %u", id);
+  return &replica->objects.items[slot->number - 1];
+}
+
+// A native descriptor has the allocation's start ahead of the oracle's cells.
+static Bytes widen_descriptors(const Bytes *bytes, const Type *memref) {
+  uint64_t count = bytes->size / memref->stride, stride = memref->stride + NATIVE_POINTER_BYTES;
+  Bytes wide = bytes_create(count * stride, TAINT_NONE, bytes->big_endian);
+  for (uint64_t i = 0; i < count; i++) {
+    bytes_move(&wide, i * stride, bytes, i * memref->stride, NATIVE_POINTER_BYTES);
+    bytes_move(&wide, i * stride + NATIVE_POINTER_BYTES, bytes, i * memref->stride, memref->stride);
+  }
+  return wide;
+}
+
+static bool holds_address(const Bytes *bytes, uint64_t at) {
+  for (uint64_t i = at; i < at + NATIVE_POINTER_BYTES; i++)
+    if (i >= bytes->size || bytes->taint[i] != TAINT_ADDRESS ||
+        bytes->pointees[i] != bytes->pointees[at])
+      return false;
+  return true;
+}
+
+static void find_links(Recorder *recorder, const Bytes *bytes, Image *image) {
+  LIST(Link) links = {0};
+  Image words = {.unit = NATIVE_POINTER_BYTES, .big_endian = bytes->big_endian};
+  for (uint64_t at = 0; bytes->pointees && at < bytes->size; at++) {
+    if (!holds_address(bytes, at))
+      continue;
+    uint32_t id = mention(recorder, bytes->pointees[at])->id;
+    uint64_t start = memory_object(recorder->machine, id)->address;
+    LIST_PUSH(links, (Link){at, id, (int64_t)(image_word(&words, bytes->data + at, 0) - start)});
+    at += NATIVE_POINTER_BYTES - 1;
+  }
+  if (links.count)
+    image->links = arena_copy(&recorder->replica->arena, links.items, links.count * sizeof(Link));
+  image->link_count = links.count;
+  LIST_FREE(links);
+}
+
+static void choose_unit(Image *image, const Type *type) {
+  while (type && (type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR))
+    type = type->element;
+  uint64_t unit = type ? (type_is_scalar(type) ? type->stride : type->align) : 1;
+  image->unit = unit >= 8 ? 8 : (unsigned)power_of_two_ceiling(unit);
+  while (image->size % image->unit)
+    image->unit /= 2;
+  image->is_real = type && type->kind == TYPE_REAL;
+}
+
+static Image image_of(Recorder *recorder, const Bytes *bytes, const Type *element) {
+  Bytes wide = {0};
+  if (element && element->kind == TYPE_MEMREF) {
+    if (element->unranked)
+      machine_stop(recorder->machine, STOP_LIMIT, "an unranked memref goes in or out");
+    wide = widen_descriptors(bytes, element);
+    bytes = &wide;
+  }
+  Arena *arena = &recorder->replica->arena;
+  Image image = {.data = arena_alloc(arena, bytes->size),
+                 .known = arena_alloc(arena, bytes->size),
+                 .size = bytes->size,
+                 .big_endian = bytes->big_endian};
+  for (uint64_t at = 0; at < bytes->size; at++) {
+    image.known[at] = (uint8_t)~bytes->unknown[at];
+    image.data[at] = bytes->data[at] & image.known[at];
+  }
+  choose_unit(&image, element);
+  find_links(recorder, bytes, &image);
+  bytes_free(&wide);
+  recorder->bytes += image.size;
+  if (recorder->bytes > (uint64_t)REPLICA_MAX_MEGABYTES << 20)
+    machine_stop(recorder->machine, STOP_LIMIT, "more than %d MiB go in and out",
+                 REPLICA_MAX_MEGABYTES);
+  return image;
+}
+
+static const Image *image_of_object(Recorder *recorder, uint32_t id) {
+  const Object *object = memory_object(recorder->machine, id);
+  Image image = image_of(recorder, &object->bytes, object->element);
+  return arena_copy(&recorder->replica->arena, &image, sizeof image);
+}
+
+static ReplicaValue value_of(Recorder *recorder, const Type *type, const Cell *cells) {
+  if (type->kind == TYPE_UNSUPPORTED || type->cells > MAX_VALUE_CELLS)
+    machine_stop(recorder->machine, STOP_LIMIT, "a value of an unknown type goes in or out");
+  if (type->kind == TYPE_MEMREF && type->unranked)
+    machine_stop(recorder->machine, STOP_LIMIT, "an unranked memref goes in or out");
+  Bytes bytes =
+      bytes_create(type->stride, TAINT_UNDEF, recorder->replica->program->layout->big_endian);
+  bytes_write(&bytes, 0, type, cells);
+  ReplicaValue value = {
+      .type = type,
+      .cells = arena_copy(&recorder->replica->arena, cells, type->cells * sizeof(Cell)),
+      .image = image_of(recorder, &bytes, type)};
+  bytes_free(&bytes);
+  return value;
+}
+
+static ReplicaValue *values_of(Recorder *recorder, const Register *registers, size_t count) {
+  ReplicaValue *values = ARENA_NEW(&recorder->replica->arena, ReplicaValue, count);
+  for (size_t i = 0; i < count; i++)
+    values[i] =
+        value_of(recorder, registers[i].type, machine_cells(recorder->machine, &registers[i]));
+  return values;
+}
+
+static bool is_left_out(const Recorder *recorder, uint32_t id) {
+  const Object *object = memory_object(recorder->machine, id);
+  const Program *after = recorder->trial->after;
+  return object->kind == OBJECT_GLOBAL && after &&
+         !program_find_global(after, recorder->replica->program->globals[object->index]->name);
+}
+
+// Notes the contents of what the outside world has made since the last time.
+static void note_new_inputs(Recorder *recorder) {
+  const Machine *machine = recorder->machine;
+  for (; recorder->objects_examined < machine->objects.count; recorder->objects_examined++) {
+    uint32_t id = (uint32_t)recorder->objects_examined;
+    const Object *object = memory_object(machine, id);
+    bool is_foreign =
+        object->kind == OBJECT_GLOBAL && !is_left_out(recorder, id) &&
+        machine->program->globals[object->index]->initialize == input_initialize_global;
+    if (object->state == OBJECT_LIVE && (object->kind == OBJECT_INPUT || is_foreign)) {
+      const Image *initial = image_of_object(recorder, id);
+      mention(recorder, id)->initial = initial;
+    }
+  }
+}
+
+static const char *memory_label(Recorder *recorder, const char *indent, uint32_t id) {
+  Text label = {0};
+  text_puts(&label, indent);
+  format_object(recorder->machine, id, &label);
+  const char *kept = arena_strdup(&recorder->replica->arena, text_string(&label));
+  text_free(&label);
+  return kept;
+}
+
+static ReplicaEvent event_of(Recorder *recorder, const Event *event) {
+  Arena *arena = &recorder->replica->arena;
+  ReplicaEvent noted = {.callee = event->name,
+                        .values = ARENA_NEW(arena, ReplicaValue, event->value_count),
+                        .value_count = event->value_count,
+                        .memories = ARENA_NEW(arena, ReplicaMemory, event->snapshot_count)};
+  if (event->name)
+    noted.label = arena_printf(arena, "call to @%s", event->name);
+  for (uint32_t i = 0; i < event->value_count; i++) {
+    noted.values[i] = value_of(recorder, event->values[i].type, event->values[i].cells);
+    noted.values[i].label = arena_printf(arena, event->name ? "  argument %u" : "result %u", i);
+  }
+  const Snapshot *snapshots = recorder->machine->observer->snapshots.items;
+  for (size_t i = 0; i < event->snapshot_count; i++) {
+    const Snapshot *snapshot = &snapshots[event->first_snapshot + i];
+    if (is_left_out(recorder, snapshot->object))
+      continue;
+    const Type *element = mention(recorder, snapshot->object)->element;
+    noted.memories[noted.memory_count++] =
+        (ReplicaMemory){.label = memory_label(recorder, event->name ? "  " : "", snapshot->object),
+                        .object = snapshot->object,
+                        .seen = image_of(recorder, &snapshot->bytes, element)};
+  }
+  return noted;
+}
+
+static void note_call(void *context, const Event *event) {
+  Recorder *recorder = context;
+  if (recorder->replica->events.count == REPLICA_MAX_CALLS)
+    machine_stop(recorder->machine, STOP_LIMIT, "the run makes more than %d external calls",
+                 REPLICA_MAX_CALLS);
+  note_new_inputs(recorder);
+  ReplicaEvent noted = event_of(recorder, event);
+  for (ReplicaMemory *memory = noted.memories; memory < noted.memories + noted.memory_count;
+       memory++) {
+    const Image *now = image_of_object(recorder, memory->object);
+    if (memcmp(now->data, memory->seen.data, now->size) != 0 ||
+        memcmp(now->known, memory->seen.known, now->size) != 0)
+      memory->written = now;
+  }
+  noted.result_count = event->site->result_count;
+  noted.results = values_of(recorder, event->site->results, noted.result_count);
+  LIST_PUSH(recorder->replica->events, noted);
+}
+
+static void note_arguments(Machine *machine, void *context) {
+  Recorder *recorder = context;
+  const Function *entry = recorder->trial->source_entry;
+  machine_open_frame(machine, entry);
+  input_build(machine, entry, &recorder->trial->input);
+  note_new_inputs(recorder);
+  Replica *replica = recorder->replica;
+  replica->argument_count = entry->body.blocks->argument_count;
+  replica->arguments = values_of(recorder, entry->body.blocks->arguments, replica->argument_count);
+}
+
+static bool event_is_defined(const Event *event) {
+  for (const Value *value = event->values; value < event->values + event->value_count; value++)
+    for (uint32_t i = 0; i < value->type->cells; i++)
+      if (value->cells[i].taint != TAINT_NONE)
+        return false;
+  return true;
+}
+
+static void note_return(Machine *machine, void *context) {
+  Recorder *recorder = context;
+  Replica *replica = recorder->replica;
+  const Event *events = machine->observer->events.items;
+  size_t count = machine->observer->events.count;
+  ReplicaEvent noted = event_of(recorder, &events[count - 1]);
+  LIST_PUSH(replica->events, noted);
+  replica->prints_are_defined = true;
+  for (size_t i = 0; i < count; i++)
+    if (string_equal(events[i].kind, "a print") && !event_is_defined(&events[i]))
+      replica->prints_are_defined = false;
+}
+
+// With no run to go by: the numbers that are returned, and the buffers that went in.
+static void guess_return(Machine *machine, void *context) {
+  Recorder *recorder = context;
+  Replica *replica = recorder->replica;
+  const Instr *last = function_find_return(recorder->trial->source_entry);
+  Event event = {.value_count = last ? last->operand_count : 0};
+  Value *values = ARENA_NEW(&replica->arena, Value, event.value_count);
+  for (uint32_t i = 0; i < event.value_count; i++) {
+    const Type *type = last->operands[i].type;
+    Cell *cells = ARENA_NEW(&replica->arena, Cell, type->cells > MAX_VALUE_CELLS ? 1 : type->cells);
+    for (uint32_t j = 0; type->cells <= MAX_VALUE_CELLS && j < type->cells; j++)
+      if (type->kind == TYPE_MEMREF || type_of_cell(type, j)->kind == TYPE_POINTER)
+        cells[j] = cell_unknown(TAINT_UNSPECIFIED, 64);
+    values[i] = (Value){type, cells};
+  }
+  event.values = values;
+  ReplicaEvent noted = event_of(recorder, &event);
+  noted.memories = ARENA_NEW(&replica->arena, ReplicaMemory, replica->objects.count);
+  for (size_t i = 0; i < replica->objects.count; i++) {
+    const ReplicaObject *object = &replica->objects.items[i];
+    if (object->initial && memory_object(machine, object->id)->state == OBJECT_LIVE)
+      noted.memories[noted.memory_count++] = (ReplicaMemory){memory_label(recorder, "", object->id),
+                                                             object->id, *object->initial, NULL};
+  }
+  LIST_PUSH(replica->events, noted);
+}
+
+static bool attempt(Recorder *recorder, void (*step)(Machine *, void *)) {
+  if (machine_protect(recorder->machine, step, recorder) == STOP_NONE)
+    return true;
+  text_clear(&recorder->replica->obstacle);
+  machine_describe_stop(recorder->machine, &recorder->replica->obstacle);
+  return false;
+}
+
+void replica_record(Trial *trial, Replica *replica) {
+  Machine *machine = &trial->oracle->source;
+  Observer *observer = &trial->oracle->observer;
+  Recorder recorder = {.trial = trial, .replica = replica, .machine = machine};
+  *replica = (Replica){
+      .program = trial->before, .entry = trial->source_entry->name, .verdict = VERDICT_UNSUPPORTED};
+  trial_prepare_source(trial);
+  if (!attempt(&recorder, note_arguments))
+    return;
+  observer->after_call = note_call;
+  observer->after_call_context = &recorder;
+  replica->verdict = trial_run_source(trial);
+  observer->after_call = NULL;
+  if (replica->verdict != VERDICT_OK)
+    trial_describe_failure(trial, &replica->obstacle);
+  for (size_t i = 0; i < replica->objects.count; i++) {
+    ReplicaObject *object = &replica->objects.items[i];
+    object->freed =
+        object->kind == OBJECT_INPUT && memory_object(machine, object->id)->state == OBJECT_DEAD;
+  }
+  if (replica->verdict == VERDICT_OK || replica->verdict == VERDICT_UNSUPPORTED)
+    replica->usable =
+        attempt(&recorder, replica->verdict == VERDICT_OK ? note_return : guess_return);
+}
+
+void replica_free(Replica *replica) {
+  text_free(&replica->obstacle);
+  LIST_FREE(replica->objects);
+  LIST_FREE(replica->events);
+  map_free(&replica->object_indices);
+  arena_free(&replica->arena);
+}

@@ -1,0 +1,47 @@
+// One input, run through the source and then through the target.
+#ifndef ORACLE_COMPARE_RUN_PAIR_H
+#define ORACLE_COMPARE_RUN_PAIR_H
+
+#include "oracle/interp/import.h"
+#include "oracle/interp/inputs.h"
+#include "oracle/interp/observe.h"
+
+struct Oracle {
+  Importer importer;
+  LIST(TypeTable *) tables; // owned; one for each data layout met
+  Machine source, target;
+  Observer observer;
+};
+
+typedef struct {
+  Oracle *oracle;
+  const Program *before, *after; // `after` is null for a run of the source alone
+  const Function *source_entry, *target_entry;
+  bool distinct_arguments;
+  bool unchanged; // see OracleOptions
+  Input input;
+  uint64_t fuel;
+  Text *output;    // for a run of the source alone: its prints and results
+  bool trace;      // with `output`: list each read and write there too
+  bool explain;    // trace a miscompile to where the runs part
+  Tracer *tracers; // null, or one for the source and one for the target
+  // Set by a run.
+  uint64_t source_steps;
+  uint32_t loosened_math;
+  const Machine *stopped; // the machine whose stop explains the verdict; null when none does
+} Trial;
+
+// VERDICT_OK, or why the source's run says nothing.
+Verdict trial_run_source(Trial *trial);
+// Runs both. After a miscompile, the machines and the observer still hold the evidence.
+Verdict trial_compare(Trial *trial);
+// Requires a miscompile. Runs it again, traced, and does as explain_parting.
+Harm trial_explain(Trial *trial, Text *story, Text *symptom);
+// Why the last run was not judged.
+void trial_describe_failure(const Trial *trial, Text *out);
+// Resets the source machine, as a run would first.
+void trial_prepare_source(Trial *trial);
+// A line for each argument. Overwrites the source machine.
+void trial_describe_input(Trial *trial, Text *out);
+
+#endif

@@ -1,0 +1,73 @@
+#include "oracle/dialects/fir/function.h"
+
+#include "oracle/interp/call.h"
+#include "oracle/dialects/fir/type.h"
+
+static bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// What follows the prefix of flang's runtime in the function's name; null for any other function.
+static const char *runtime_name(const Function *function) {
+  const char *colon = strrchr(function->name, ':'), *name = colon ? colon + 1 : function->name;
+  return starts_with(name, "_FortranA") ? name + strlen("_FortranA") : NULL;
+}
+
+// Of the I/O calls only these write to the program's variables.
+static bool reads_into_memory(const char *name) {
+  return starts_with(name, "ioInput") || starts_with(name, "ioInquire") ||
+         starts_with(name, "ioGet") ||
+         (starts_with(name, "ioBeginInternal") && strstr(name, "Output"));
+}
+
+static bool has_attribute(MlirOperation function, intptr_t argument, const char *name) {
+  MlirAttribute all = ir_attr(function, "arg_attrs");
+  return !mlirAttributeIsNull(all) && !mlirAttributeIsNull(mlirDictionaryAttrGetElementByName(
+                                          mlirArrayAttrGetElement(all, argument), ir_ref(name)));
+}
+
+static bool is_distinct_dummy(MlirOperation function, intptr_t argument, MlirType type) {
+  FirType fir = shim_fir_type(type);
+  bool is_box = fir.kind == FIR_BOX || fir.kind == FIR_CLASS;
+  if (is_box ? shim_fir_type(fir.element).kind == FIR_PTR
+             : fir.kind != FIR_REF && fir.kind != FIR_BOXCHAR)
+    return false;
+  return !has_attribute(function, argument, "fir.target");
+}
+
+void fir_describe_function(Importer *importer, MlirOperation op, Function *function) {
+  const char *name = runtime_name(function);
+  if (name && starts_with(name, "io"))
+    function->leaves_memory_alone = !reads_into_memory(name);
+  else if (name)
+    function->leaves_memory_alone = mlirFunctionTypeGetNumResults(function->signature) != 0;
+  intptr_t count = mlirFunctionTypeGetNumInputs(function->signature);
+  Parameter *parameters = (Parameter *)function->parameters;
+  for (intptr_t i = 0; i < count; i++) {
+    if (!is_distinct_dummy(op, i, mlirFunctionTypeGetInput(function->signature, i)))
+      continue;
+    if (!parameters)
+      function->parameters = parameters = ARENA_NEW(importer->arena, Parameter, count);
+    parameters[i].distinct = true;
+  }
+}
+
+// An external function keeps the pointers in what it is given. So it cannot stand in for a function
+// of the runtime that fills in a descriptor.
+static void import_fir_call(Importer *importer, MlirOperation op, Instr *instr) {
+  import_call(importer, op, instr);
+  const Function *callee = instr->run == run_call ? instr->data : NULL;
+  const char *name = callee && !callee->body.block_count ? runtime_name(callee) : NULL;
+  for (uint32_t i = 0; name && !starts_with(name, "io") && i < instr->operand_count; i++) {
+    const Type *type = instr->operands[i].type;
+    if (type->kind == TYPE_POINTER && type->element && fir_is_box(type->element)) {
+      import_refuse(importer, instr, "of @%s in flang's runtime", callee->name);
+      return;
+    }
+  }
+}
+
+const OpDef fir_function_ops[] = {
+    {"fir.call", run_call, import_fir_call, 0, TRAIT_CALL},
+    {0},
+};

@@ -1,0 +1,164 @@
+// The interpreter's state for one run, and what every op's semantics builds on.
+#ifndef ORACLE_INTERP_MACHINE_H
+#define ORACLE_INTERP_MACHINE_H
+
+#include "oracle/interp/bytes.h"
+#include "oracle/program/program.h"
+#include "support/list.h"
+
+#include <setjmp.h>
+#include <string.h>
+
+enum {
+  MAX_STACK_CELLS = 1 << 22, // all live frames together
+  MAX_DEPTH = 3000,          // nested calls and regions
+};
+
+typedef enum {
+  STOP_NONE,
+  STOP_UB,
+  STOP_UNSUPPORTED,
+  STOP_OUT_OF_FUEL,
+  STOP_LIMIT,    // another limit, which says nothing about whether the run ends
+  STOP_MISMATCH, // the target did something that the source did not
+} Stop;
+
+typedef enum { OBJECT_STACK, OBJECT_HEAP, OBJECT_GLOBAL, OBJECT_INPUT, OBJECT_FUNCTION } ObjectKind;
+typedef enum {
+  OBJECT_LIVE,
+  OBJECT_DORMANT, // outside its marked lifetime
+  OBJECT_DEAD,
+  OBJECT_UNAVAILABLE, // a global that the oracle could not set up
+} ObjectState;
+
+// One allocation.
+typedef struct {
+  Bytes bytes; // owned; empty once dead
+  uint64_t address, size, align;
+  ObjectKind kind;
+  ObjectState state;
+  bool read_only, escaped;
+  uint32_t index;                            // of the global, the function or the argument
+  uint64_t invariant_offset, invariant_size; // bytes that must not be written for now
+  const Type *element;                       // what it was allocated as; may be null
+  const Type *odd_type;        // big-endian only: the last type with spare bits that was stored,
+  uint64_t odd_start, odd_end; // and a range around all such stores
+  const Instr *site;           // may be null
+} Object;
+
+typedef struct RaceDetector RaceDetector;
+typedef struct Observer Observer;
+typedef struct Tracer Tracer;
+
+// Reusable: a zeroed one is ready for machine_reset.
+struct Machine {
+  const Program *program;
+  const Instr *current;
+  const Block *next_block; // set by a branch
+  Cell *frame, *stack_top;
+  Cell *stack; // owned
+  unsigned depth;
+  int64_t fuel;
+  bool is_target; // running the pass's output, where doubt must not count against the pass
+  bool distinct_arguments;
+  uint32_t loosened_math, used_math; // FAST_* flags whose results count as unspecified, and all met
+  uint64_t fused_count;              // fused multiply-adds run
+  LIST(uint8_t) is_reached;          // by block id; may be longer than the program needs
+  LIST(uint32_t) reached;            // the ids of those blocks
+
+  // Object 0 is no object; then come the globals and the addressed functions, in order.
+  LIST(Object) objects;
+  LIST(uint32_t) stack_objects, reusable_objects;
+  uint64_t next_address, live_bytes;
+
+  RaceDetector *races; // owned; the innermost parallel loop's
+  Observer *observer;  // borrowed
+  Tracer *tracer;      // borrowed; null unless tracing
+
+  Text scratch_text; // for one op at a time
+
+  jmp_buf *on_stop;
+  Stop stop;
+  const Instr *stop_site; // may be null
+  const char *stop_kind;  // the message's format: its kind without the particulars
+  bool met_misalignment;  // that is the UB which stopped the run
+  Text stop_message;
+};
+
+// Forgets the last run and sets up the program's globals.
+void machine_reset(Machine *machine, const Program *program, uint64_t fuel);
+void machine_free(Machine *machine);
+// Calls `body`, and returns why it stopped: STOP_NONE when it finished.
+Stop machine_protect(Machine *machine, void (*body)(Machine *, void *), void *context);
+_Noreturn void machine_stop(Machine *machine, Stop stop, const char *format, ...) PRINTF_LIKE(3, 4);
+// "arith.divsi at line 4: division by zero"
+void machine_describe_stop(const Machine *machine, Text *out);
+
+// Stops the run, which needs the value of a cell with this taint. `use` reads as "a branch on".
+_Noreturn void machine_stop_tainted(Machine *machine, Taint taint, const char *use);
+
+// For a rule broken by an op that MLIR calls pure, and so may hoist. In the source that is UB. In
+// the target the results are poison, and only using them counts against the pass.
+void machine_break_pure_rule(Machine *machine, const Instr *instr, const char *message);
+
+static inline void machine_spend(Machine *machine, uint64_t steps) {
+  machine->fuel -= steps > INT32_MAX ? INT32_MAX : (int64_t)steps;
+  if (machine->fuel < 0)
+    machine_stop(machine, STOP_OUT_OF_FUEL, "the run passed its step limit");
+}
+
+static inline Cell *machine_cells(const Machine *machine, const Register *value) {
+  return machine->frame + value->cell;
+}
+
+static inline const Cell *operand(const Machine *machine, const Instr *instr, unsigned index) {
+  return machine_cells(machine, &instr->operands[index]);
+}
+
+static inline Cell *result(const Machine *machine, const Instr *instr, unsigned index) {
+  return machine_cells(machine, &instr->results[index]);
+}
+
+static inline Bits machine_defined(Machine *machine, const Cell *cell, const char *use) {
+  if (cell->taint != TAINT_NONE)
+    machine_stop_tainted(machine, cell->taint, use);
+  return cell->bits;
+}
+
+// A defined integer register, sign-extended or cut to 64 bits.
+static inline int64_t machine_integer(Machine *machine, const Register *value, const char *use) {
+  Bits bits = machine_defined(machine, machine_cells(machine, value), use);
+  return value->type->width == 64 ? (int64_t)bits : (int64_t)bits_signed(bits, value->type->width);
+}
+
+static inline void cells_copy(Cell *to, const Cell *from, uint32_t count) {
+  if (count == 1)
+    *to = *from;
+  else
+    memmove(to, from, count * sizeof *to);
+}
+
+// Room above the stack; valid until the next call, scratch request or machine_assign.
+Cell *machine_scratch(Machine *machine, uint64_t cells);
+// Copies all values at once, so the two lists may share registers.
+void machine_assign(Machine *machine, const Register *to, const Register *from, uint32_t count);
+void machine_fill_results(Machine *machine, const Instr *instr, Taint taint);
+
+// Ends a branch's semantics: the successor's arguments are the operands from `first_operand` on.
+void machine_branch(Machine *machine, const Instr *instr, uint32_t successor,
+                    uint32_t first_operand);
+// Runs a region whose entry arguments are set, and returns the terminator that left it.
+const Instr *machine_run_region(Machine *machine, const Region *region);
+// The same for a region that frees its allocas on exit.
+const Instr *machine_run_scope(Machine *machine, const Region *region);
+
+// A call in progress. Between open and close, `machine->frame` is the callee's.
+typedef struct {
+  Cell *caller_frame, *callee_frame;
+  size_t stack_object_count;
+} Activation;
+Activation machine_open_frame(Machine *machine, const Function *function);
+// Frees the callee's allocas. Its cells stay readable until the stack is next used.
+void machine_close_frame(Machine *machine, const Activation *activation);
+
+#endif

@@ -1,0 +1,37 @@
+// Makes up values of any type, with the buffers behind them.
+#ifndef ORACLE_INTERP_MAKE_VALUE_H
+#define ORACLE_INTERP_MAKE_VALUE_H
+
+#include "oracle/interp/user_arguments.h"
+#include "oracle/interp/view.h"
+
+typedef enum { STYLE_PLAIN, STYLE_BOUNDARY, STYLE_VARIED, STYLE_RANDOM, STYLE_COUNT } Style;
+
+// The state for one argument, or for one result of an external function.
+typedef struct {
+  Machine *machine;
+  const Input *input;
+  Rng rng;
+  Style style;
+  uint32_t argument;
+  Given given;
+  uint32_t numbers, buffers; // made so far
+  unsigned indirection;
+} Maker;
+
+// Random, unless the user or the search chose the value.
+Cell maker_number(Maker *maker, const Type *scalar);
+void maker_value(Maker *maker, const Type *type, Cell *cells);
+// Sizes, strides and an offset that fit the memref type and, where that can be had, do not overlap.
+View maker_view(Maker *maker, const Type *memref);
+// The size of each of so many dimensions that a type leaves open.
+int64_t maker_extent(const Maker *maker, unsigned open_dimensions);
+// Whether a pointer with an `element` is to be null, and otherwise how many elements it gets.
+bool maker_is_null(Maker *maker, const Type *pointer);
+uint64_t maker_pointee_count(Maker *maker, const Type *pointer);
+// Whether the type leaves open how many elements a pointer reaches.
+bool maker_is_open(const Type *pointer);
+// `owner` is the memref or pointer type.
+Cell maker_buffer(Maker *maker, const Type *owner, uint64_t count);
+
+#endif

@@ -1,0 +1,131 @@
+// The imported form of a module: what the interpreter runs.
+#ifndef ORACLE_PROGRAM_PROGRAM_H
+#define ORACLE_PROGRAM_PROGRAM_H
+
+#include "oracle/oracle.h"
+#include "oracle/program/type.h"
+
+typedef struct Machine Machine;
+typedef struct Instr Instr;
+typedef struct Global Global;
+typedef struct OpDef OpDef;
+typedef void Semantics(Machine *machine, const Instr *instr);
+
+// An SSA value: a run of cells in its function's frame.
+typedef struct {
+  uint32_t cell;
+  const Type *type;
+} Register;
+
+typedef struct {
+  const Instr *instrs;
+  const Register *arguments;
+  uint32_t instr_count, argument_count;
+  uint32_t id; // below the program's block_count
+} Block;
+
+typedef struct {
+  const Block *blocks;
+  uint32_t block_count;
+} Region;
+
+// What an op does, as far as anything but its own semantics cares.
+typedef enum {
+  TRAIT_READS = 1 << 0,
+  TRAIT_WRITES = 1 << 1,
+  TRAIT_STACK = 1 << 2, // allocates there
+  TRAIT_HEAP = 1 << 3,  // allocates or frees there
+  TRAIT_LOOP = 1 << 4,
+  TRAIT_SYMBOL = 1 << 5,    // declares a function or global, and is never run
+  TRAIT_PARALLEL = 1 << 6,  // a loop whose every block argument is an index, not just the first
+  TRAIT_UNCOUNTED = 1 << 7, // a loop with no index
+  TRAIT_CALL = 1 << 8,
+  TRAIT_VALUE_FIRST = 1 << 9, // what it writes is its first operand
+  TRAIT_INERT = 1 << 10,      // a hint or debug info, whose operands a pass may change
+  TRAIT_STORES = TRAIT_WRITES | TRAIT_VALUE_FIRST,
+  TRAIT_MEMORY = TRAIT_READS | TRAIT_WRITES | TRAIT_STACK | TRAIT_HEAP,
+} Trait;
+
+struct Instr {
+  Semantics *run;
+  const Register *operands, *results;
+  uint32_t operand_count, result_count;
+  int variant;    // from the op's row, unless its import refines it
+  uint32_t flags; // this and the next two belong to the op's import and semantics
+  int64_t immediate;
+  const void *data;
+  const Type *allocated; // by an op whose result type does not say; otherwise null
+  const Region *regions;
+  const Block *const *successors;
+  uint32_t region_count, successor_count;
+  unsigned traits;
+  const Instr *parent; // the op whose region holds this one; null at a function's top level
+  const char *name;
+  MlirLocation location;
+  const void *identity; // the op's address, which lasts while a pass leaves the op in place
+};
+
+// Promises that a function makes about one parameter, or demands of its callers.
+typedef struct {
+  bool distinct;        // no other argument reaches the same memory
+  bool never_undefined; // poison or undef here is UB
+  uint64_t align, size; // of what a pointer points to; 0 when not stated
+  const Type *pointee;  // from byval, sret and their kin; may be null
+  bool by_value;        // the callee gets a copy of the pointee
+} Parameter;
+
+typedef struct Function {
+  const char *name;
+  uint32_t index;
+  uint32_t defined_index; // among those with a body
+  uint32_t addressed;     // its number, from 1, among those whose address is taken; else 0
+  bool is_public;
+  bool leaves_memory_alone; // an external function that is declared not to write
+  Region body;              // no blocks for an external function
+  uint32_t frame_cells;
+  const Parameter *parameters;    // null, or one for each argument
+  uint32_t parameter_count;       // those that calls must honour
+  const OpDef *row;               // of an external function whose meaning is known
+  const Type *const *input_types; // see pointees.h
+  MlirType signature;
+  uint32_t first_block, block_count; // the ids of its blocks, nested ones too
+  // For program_changed.
+  uint64_t access_hash, nesting_hash;
+  uint32_t loop_count;
+} Function;
+
+struct Global {
+  const char *name;
+  uint32_t index;
+  const Type *element; // the global holds `count` of these
+  uint64_t count, align;
+  bool is_constant, is_public;
+  Taint fill; // what its bytes hold before `initialize`
+  // Null when `fill` is all; `pointer` points at the global.
+  void (*initialize)(Machine *machine, const Global *global, const Cell *pointer);
+  MlirAttribute value; // for `initialize`
+  const Function *initializer;
+  const void *data; // belongs to its dialect
+};
+
+struct Program {
+  const Layout *layout;
+  Function **functions, **defined; // all of them, and those with a body
+  Function **by_name;              // those with a body, sorted
+  Function **addressed;            // those whose address is taken
+  Global **globals;
+  uint32_t function_count, defined_count, addressed_count, global_count, block_count;
+  uint64_t arithmetic_hash; // equal in two versions when a pass left every float op in place
+  const char *broken_rule, *notice;
+};
+
+const Function *program_find_function(const Program *program, const char *name);
+// Lowering loops to branches changes every access's nesting, but moves none.
+bool program_loops_were_lowered(const Function *before, const Function *after);
+// The function with a body that the op calls directly, or null.
+const Function *program_callee(const Program *program, const Instr *instr);
+const Global *program_find_global(const Program *program, const char *name);
+// A return of the function that has operands; null when there is none.
+const Instr *function_find_return(const Function *function);
+
+#endif
