@@ -1,7 +1,7 @@
 // The table of profiles, and the header of the choice stream: pipeline, features and size.
 #include "generators/generator.h"
 
-#include "generators/models.h"
+#include "generators/core/profiles.h"
 
 static const Model *const models[] = {&memref_model, &affine_model, &llvm_model, &fir_model,
                                       &views_model};

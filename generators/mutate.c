@@ -2,7 +2,7 @@
 // that the generator consumes are the new input.
 #include "generators/mutate.h"
 
-#include "generators/choices.h"
+#include "generators/choices/choices.h"
 
 #include <string.h>
 

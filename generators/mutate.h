@@ -2,7 +2,7 @@
 #ifndef GENERATORS_MUTATE_H
 #define GENERATORS_MUTATE_H
 
-#include "generators/input.h"
+#include "generators/engine_input.h"
 
 typedef struct Mutator Mutator;
 

@@ -1,6 +1,6 @@
 #include "harness/coverage_files.h"
 
-#include "generators/input.h"
+#include "generators/engine_input.h"
 #include "harness/findings.h"
 #include "support/files.h"
 #include "support/folder.h"

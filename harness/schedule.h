@@ -2,7 +2,7 @@
 #ifndef HARNESS_SCHEDULE_H
 #define HARNESS_SCHEDULE_H
 
-#include "generators/input.h"
+#include "generators/engine_input.h"
 #include "harness/feedback/blocks.h"
 #include "harness/replay.h"
 #include "harness/shard.h"

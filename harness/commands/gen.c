@@ -1,4 +1,4 @@
-#include "generators/input.h"
+#include "generators/engine_input.h"
 #include "harness/commands/command.h"
 #include "harness/source.h"
 #include "support/files.h"

@@ -3,7 +3,7 @@
 #ifndef HARNESS_ENGINES_MAILBOX_H
 #define HARNESS_ENGINES_MAILBOX_H
 
-#include "generators/input.h"
+#include "generators/engine_input.h"
 #include "harness/feedback/signals.h"
 
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "generators/choices.h"
+#include "generators/choices/choices.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

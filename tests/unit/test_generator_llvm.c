@@ -1,6 +1,6 @@
 // What the `llvm` profile promises beyond the properties of every profile.
 #include "generators/generator.h"
-#include "generators/llvm_types.h"
+#include "generators/llvm/types.h"
 #include "support/ir.h"
 
 #include <setjmp.h>

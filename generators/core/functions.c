@@ -1,0 +1,172 @@
+// The module's functions: the entry, private helpers, and external declarations.
+#include "generators/core/core.h"
+
+#include <stdio.h>
+
+enum { HELPER_SHARE = 8, MIN_SIZE_FOR_HELPERS = 24 };
+
+const Feature feature_slot_arguments = {.name = "slot-arguments",
+                                        .summary = "memory passed to the entry, perhaps aliased",
+                                        .percent = 35};
+
+bool gen_symbol(Gen *gen, const char *prefix, uint64_t key, char name[NAME_SIZE]) {
+  MapValue *symbol = map_slot(&gen->symbols, hash_combine(hash_bytes(prefix, strlen(prefix)), key));
+  bool is_new = !symbol->number;
+  if (is_new)
+    symbol->number = gen->symbols.count;
+  snprintf(name, NAME_SIZE, "%s%u", prefix, (unsigned)symbol->number);
+  return is_new;
+}
+
+static MlirOperation add_function(Gen *gen, const char *name, const GenTypes *parameters,
+                                  const GenTypes *results, bool is_public) {
+  MlirBlock block = gen->builder.block;
+  gen->builder.block = gen->module_body;
+  MlirOperation function = gen->spelling->function(gen, name, parameters, results, is_public);
+  gen->builder.block = block;
+  return function;
+}
+
+GenValue gen_call_external(Gen *gen, const char *prefix, GenValue argument, const GenType *result) {
+  char name[NAME_SIZE];
+  GenTypes results = {result != NULL, {result}};
+  uint64_t key = hash_combine(pointer_key(argument.type), pointer_key(result));
+  if (gen_symbol(gen, prefix, key, name))
+    add_function(gen, name, &(GenTypes){1, {argument.type}}, &results, false);
+  MlirOperation call = gen->spelling->call(gen, name, &(GenValues){1, {argument}}, &results);
+  return build_results(call, &results).items[0];
+}
+
+static bool emit_external_value(Gen *gen, unsigned budget) {
+  (void)budget;
+  if (gen->frame.is_isolated)
+    return false;
+  GenValue argument = gen_fresh(gen, gen_pick_type(gen));
+  gen_observe(gen, gen_call_external(gen, "input", argument, gen->builder.i32));
+  return true;
+}
+const Feature feature_external_values = {"external-values", "values that external calls return", 20,
+                                         1, emit_external_value};
+
+static bool emit_helper_call(Gen *gen, unsigned budget) {
+  (void)budget;
+  if (!gen->helper_count || gen->frame.is_isolated)
+    return false;
+  const GenHelper *helper = &gen->helpers[gen_below(gen, gen->helper_count)];
+  GenValues arguments = {1, {gen_ready_slot(gen, helper->layout)->address}};
+  build_push_value(&arguments, gen_fresh(gen, gen->builder.i32));
+  MlirOperation call = gen->spelling->call(gen, helper->name, &arguments, &helper->results);
+  GenValues results = build_results(call, &helper->results);
+  gen_digest(gen, results.items[0]);
+  for (unsigned i = 1; i < results.count; i++)
+    gen_observe(gen, results.items[i]);
+  return true;
+}
+const Feature feature_helpers = {"helpers", "slots passed to private functions", 25, 3,
+                                 emit_helper_call};
+
+// Parameters are slots, then numbers with an i32 first, then the model's extra one.
+typedef struct {
+  const char *name;
+  bool is_entry;
+  GenTypes layouts, numbers;
+  const GenType *extra;
+} Signature;
+
+static GenTypes parameter_types(Gen *gen, const Signature *signature) {
+  GenTypes types = {0};
+  for (unsigned i = 0; i < signature->layouts.count; i++)
+    build_push_type(&types, gen->model->address_type(gen, signature->layouts.items[i]));
+  for (unsigned i = 0; i < signature->numbers.count; i++)
+    build_push_type(&types, signature->numbers.items[i]);
+  if (signature->extra)
+    build_push_type(&types, signature->extra);
+  return types;
+}
+
+static void bind_parameters(Gen *gen, const Signature *signature, const GenValues *arguments) {
+  const GenValue *argument = arguments->items;
+  for (unsigned i = 0; i < signature->layouts.count; i++)
+    gen_adopt_slot(gen, *argument++, signature->layouts.items[i], ORIGIN_OUTSIDE);
+  for (unsigned i = 0; i < signature->numbers.count; i++)
+    gen_remember(gen, *argument++);
+  if (signature->extra)
+    gen->function.extra = *argument;
+}
+
+// Returns the result types, of which the first is the digest's.
+static GenTypes define_function(Gen *gen, const Signature *signature, unsigned budget) {
+  Builder *builder = &gen->builder;
+  size_t end = builder->op_count + budget;
+  RegionPlan plan = {.terminator = gen->spelling->function_return,
+                     .parameters = parameter_types(gen, signature),
+                     .multi_block = true};
+  GenTypes results = {1, {builder->i64}};
+  if (!gen->spelling->single_result && gen_chance(gen, 50)) {
+    build_push_type(&plan.yields, build_lane_type(gen_pick_type(gen)));
+    build_push_type(&results, plan.yields.items[0]);
+  }
+  MlirOperation op =
+      add_function(gen, signature->name, &plan.parameters, &results, signature->is_entry);
+  // A helper may be called from the innermost loop, so its own loops are few.
+  gen->frame = (GenFrame){.trips = signature->is_entry ? 1 : gen->model->trip_limit / 8};
+  gen->scope = (GenScope){0};
+  GenNest nest = gen_open_region(gen, op, 0, &plan);
+  gen->frame.depth = gen->frame.lifetime = 0;
+  gen->function = (GenFunction){.is_entry = signature->is_entry, .entry_block = builder->block};
+  map_clear(&gen->constants);
+  bind_parameters(gen, signature, &nest.arguments);
+  gen->function.digest =
+      gen_describe_slot(gen, gen->model->open_digest(gen),
+                        gen->model->single_layout(gen, builder->i64), ORIGIN_LOCAL);
+  if (gen->model->begin_function)
+    gen->model->begin_function(gen);
+  unsigned most_slots = gen->model->most_first_slots ? gen->model->most_first_slots : 4;
+  unsigned slots = signature->is_entry ? 1 + gen_below(gen, most_slots) : 0;
+  for (unsigned i = 0; i < slots && builder->op_count + budget / 2 < end; i++)
+    gen_new_slot(gen);
+  gen_statements(gen, end > builder->op_count ? (unsigned)(end - builder->op_count) : 1);
+  gen_close_region(gen, &nest);
+  return results;
+}
+
+static void define_helper(Gen *gen, unsigned budget) {
+  GenHelper *helper = &gen->helpers[gen->helper_count];
+  gen_symbol(gen, "helper", gen->helper_count, helper->name);
+  helper->layout = gen_pick_layout(gen);
+  Signature signature = {
+      .name = helper->name, .layouts = {1, {helper->layout}}, .numbers = {1, {gen->builder.i32}}};
+  helper->results = define_function(gen, &signature, budget);
+  gen->helper_count++;
+}
+
+static void define_entry(Gen *gen, unsigned budget) {
+  Signature signature = {
+      .name = GENERATED_ENTRY, .is_entry = true, .numbers = {1, {gen->builder.i32}}};
+  for (unsigned i = 0; i < 2 && gen_uses(gen, &feature_slot_arguments, 75); i++) {
+    const GenType *layout = gen_pick_layout(gen);
+    if (gen->model->suits_entry(layout))
+      build_push_type(&signature.layouts, layout);
+  }
+  for (unsigned left = gen_below(gen, 4); left; left--)
+    build_push_type(&signature.numbers,
+                    gen_chance(gen, 35) ? gen->builder.i1 : build_lane_type(gen_pick_type(gen)));
+  if (gen->model->extra_parameter)
+    signature.extra = gen->model->extra_parameter(gen);
+  define_function(gen, &signature, budget);
+}
+
+void gen_functions(Gen *gen, unsigned size) {
+  gen_pick_palette(gen);
+  gen->layouts.count = 0;
+  for (int left = gen_between(gen, 1, 3); left > 0; left--)
+    build_push_type(&gen->layouts, gen->model->pick_layout(gen));
+  if (gen->model->begin_module)
+    gen->model->begin_module(gen);
+  unsigned budget = size - (size < 100 ? size : 100) * gen->model->overhead / 100;
+  if (size >= MIN_SIZE_FOR_HELPERS && gen_has(gen, &feature_helpers))
+    for (int left = gen_between(gen, 1, MAX_HELPERS); left > 0; left--)
+      define_helper(gen, budget / HELPER_SHARE);
+  size_t spent = gen->builder.op_count;
+  define_entry(gen, spent < budget / 2 ? budget - (unsigned)spent : budget / 2);
+}

@@ -1,0 +1,13 @@
+// The statements of the `fir` profile.
+#ifndef GENERATORS_FIR_FEATURES_H
+#define GENERATORS_FIR_FEATURES_H
+
+#include "generators/fir/memory.h"
+
+// fir_aliases.c
+extern const Feature *const fir_alias_features[];
+
+// fir_flow.c
+extern const Feature *const fir_flow_features[];
+
+#endif

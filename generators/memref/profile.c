@@ -1,0 +1,91 @@
+// The `memref` profile: small memref.alloca slots under every kind of control flow.
+#include "generators/memref/buffer_effects.h"
+#include "generators/core/profiles.h"
+#include "generators/core/standard.h"
+
+static const Feature feature_unit_shapes = {
+    .name = "unit-shapes", .summary = "slots of one element and of rank 1 to 3", .percent = 35};
+static const Feature feature_arrays = {
+    .name = "arrays", .summary = "slots of several elements, for sroa to split", .percent = 30};
+static const Feature feature_long_arrays = {
+    .name = "long-arrays", .summary = "slots of 9 to 18 elements", .percent = 2};
+
+static const GenType *pick_layout(Gen *gen) {
+  static const GenShape arrays[] = {{1, {2}, false},    {1, {3}, false},    {2, {2, 2}, false},
+                                    {2, {1, 2}, false}, {2, {3, 1}, false}, {3, {2, 1, 2}, false}};
+  static const GenShape long_arrays[] = {
+      {1, {9}, false}, {2, {4, 4}, false}, {1, {17}, false}, {3, {3, 2, 3}, false}};
+  GenShape shape = {.extents = {1, 1, 1}};
+  // The first layout is usually one that mem2reg can promote.
+  bool is_first = gen->layouts.count == 0;
+  if (gen_uses(gen, &feature_long_arrays, is_first ? 25 : 50))
+    shape = long_arrays[gen_below(gen, COUNT_OF(long_arrays))];
+  else if (gen_uses(gen, &feature_arrays, is_first ? 25 : 70))
+    shape = arrays[gen_below(gen, COUNT_OF(arrays))];
+  else if (gen_uses(gen, &feature_unit_shapes, 50))
+    shape.rank = 1 + gen_below(gen, MAX_RANK);
+  if (gen_uses(gen, &feature_dynamic_sizes, is_first ? 5 : 40)) {
+    shape.dynamic = true;
+    shape.rank += !shape.rank;
+  }
+  return gen_buffer_vary_layout(gen, build_buffer_type(&gen->builder, gen_pick_type(gen), shape));
+}
+
+// A global, so that promoting the digest never counts as the pass's work.
+static GenValue open_digest(Gen *gen) {
+  return gen_buffer_global(gen, "digest", gen_buffer_single_layout(gen, gen->builder.i64), 0);
+}
+
+static const Feature *const own_features[] = {
+    &feature_vectors,     &feature_unit_shapes,   &feature_arrays,     &feature_wild_accesses,
+    &feature_long_arrays, &feature_empty_buffers, &feature_high_ranks, NULL};
+
+static const Feature *const for_sroa[] = {&feature_arrays, NULL};
+static const Feature *const for_normalizing[] = {&feature_layout_maps, &feature_arrays, NULL};
+static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
+
+const Model memref_model = {
+    .name = "memref",
+    .spelling = &standard_spelling,
+    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "ub", NULL},
+    .pipelines =
+        (const PipelineRow[]){
+            {.passes = "mem2reg", .weight = 8},
+            {.passes = "sroa,mem2reg", .weight = 4, .likely = for_sroa},
+            // An alloca_scope takes one block only, so nothing in it can be lowered to branches.
+            {.passes = "convert-scf-to-cf,sroa,mem2reg",
+             .weight = 1,
+             .unsuited = &feature_alloca_scope},
+            {.passes = "inline,sroa,mem2reg", .weight = 1},
+            {.passes = "canonicalize,sroa,mem2reg", .weight = 1},
+            {.passes = "cse,mem2reg,canonicalize", .weight = 1},
+            {.passes = "promote-buffers-to-stack",
+             .weight = 2,
+             .set = PIPELINES_NEIGHBOURS,
+             .likely = for_stack},
+            {.passes = "normalize-memrefs",
+             .weight = 1,
+             .set = PIPELINES_NEIGHBOURS,
+             .likely = for_normalizing,
+             .unsuited = &feature_escapes},
+            {.passes = "func.func(sroa,mem2reg{region-simplify=false})",
+             .weight = 1,
+             .likely = for_sroa},
+            {0}},
+    .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
+    .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
+                                                uninitialized_features, buffer_features,
+                                                buffer_effect_features, own_features, NULL},
+    .trip_limit = 64,
+    .overhead = 21,
+    .pick_layout = pick_layout,
+    .single_layout = gen_buffer_single_layout,
+    .address_type = gen_buffer_address_type,
+    .cell_count = gen_buffer_cell_count,
+    .cell_type = gen_buffer_cell_type,
+    .suits_entry = gen_buffer_is_plain,
+    .allocate = gen_buffer_allocate,
+    .load = gen_buffer_load,
+    .store = gen_buffer_store,
+    .open_digest = open_digest,
+};

@@ -1,9 +1,0 @@
-// The memory models. Each is a file, and a row of the table in generator.c.
-#ifndef GENERATORS_MODELS_H
-#define GENERATORS_MODELS_H
-
-#include "generators/core.h"
-
-extern const Model memref_model, affine_model, llvm_model, fir_model, views_model;
-
-#endif
