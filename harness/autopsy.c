@@ -1,7 +1,7 @@
 #include "harness/autopsy.h"
 
 #include "support/shim.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_BUG_TABLE_H
 #define HARNESS_BUG_TABLE_H
 
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 uint64_t bug_table_id_or_die(const char *word);
 // Says so when the row was folded into another.

@@ -3,7 +3,7 @@
 #include "support/ir.h"
 #include "support/map.h"
 #include "support/shim_walk.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <mlir-c/Pass.h>

@@ -1,7 +1,7 @@
 #include "harness/intake.h"
 
 #include "harness/sandbox.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "harness/compiler.h"
 #include "harness/missed.h"
 #include "support/list.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 typedef struct {
   const Program *program; // in the judge's arena

@@ -3,7 +3,7 @@
 #define HARNESS_KNOWN_BUGS_H
 
 #include "harness/sandbox.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 typedef struct KnownBugs KnownBugs;
 

@@ -6,7 +6,7 @@
 #include "harness/engines/engine.h"
 #include "support/list.h"
 #include "support/map.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 // A replayed failure, with the memory that it lives in. A zeroed one holds none.
 typedef struct {

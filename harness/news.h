@@ -2,7 +2,7 @@
 #ifndef HARNESS_NEWS_H
 #define HARNESS_NEWS_H
 
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 // Prints a line of counts, and one for each of the bugs that has news.
 void news_print_of(Store *store, int64_t since, const Bug *bugs, size_t count);

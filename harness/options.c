@@ -3,7 +3,7 @@
 #include "generators/generator.h"
 #include "support/hash.h"
 #include "support/list.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 #include <errno.h>
 #include <getopt.h>

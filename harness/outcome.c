@@ -1,6 +1,6 @@
 #include "harness/outcome.h"
 
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 #define OUTCOME_TEXTS(outcome)                                                                     \
   {&(outcome)->function, &(outcome)->pass,     &(outcome)->detail,         &(outcome)->witness,    \

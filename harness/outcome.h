@@ -5,7 +5,7 @@
 #include "oracle/program/verdict.h"
 #include "support/list.h"
 #include "support/message.h"
-#include "triage/fingerprint.h"
+#include "triage/group/fingerprint.h"
 
 // Reusable: a zeroed one is ready.
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include "generators/generator.h"
 #include "harness/judge.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 // What the user asks of every program. Strings are borrowed, and may be null.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "harness/tool/tool.h"
 #include "support/clock.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 // An arm keeps a worker this long, which keeps its passes in the processor's caches.
 static const double turn_seconds = 0.01;

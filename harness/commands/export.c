@@ -4,7 +4,7 @@
 #include "harness/findings.h"
 #include "harness/source.h"
 #include "support/ir.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 #include <inttypes.h>
 

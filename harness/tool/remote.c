@@ -2,7 +2,7 @@
 
 #include "harness/source.h"
 #include "support/ir.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 enum { NAMED_FRAMES = 64, WITNESS_LINES = 24, WITNESS_COLUMNS = 200 };
 

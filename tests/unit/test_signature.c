@@ -1,6 +1,6 @@
 // Failures with one cause must get one signature, and different causes different ones.
 #include "tests/unit/unit.h"
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 static void assert_text_and_free(Text *text, const char *expected) {
   assert_string_equal(text_string(text), expected);

@@ -1,6 +1,6 @@
 // The store, on real database files.
 #include "tests/unit/unit.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>

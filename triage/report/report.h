@@ -2,7 +2,7 @@
 #ifndef TRIAGE_REPORT_REPORT_H
 #define TRIAGE_REPORT_REPORT_H
 
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 typedef struct {
   const char *database; // its path, for commands

@@ -1,4 +1,4 @@
-#include "triage/ingredients_nests.h"
+#include "triage/group/ir_features_loops.h"
 
 #include "support/ir.h"
 #include "support/list.h"

@@ -1,4 +1,4 @@
-#include "triage/database.h"
+#include "triage/store/database.h"
 
 #include "support/folder.h"
 

@@ -1,8 +1,8 @@
-#include "triage/fingerprint.h"
+#include "triage/group/fingerprint.h"
 
-#include "triage/ingredients.h"
-#include "triage/signature.h"
-#include "triage/telltales.h"
+#include "triage/group/ir_features.h"
+#include "triage/group/symptom.h"
+#include "triage/group/known_causes.h"
 
 #include <string.h>
 

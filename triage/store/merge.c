@@ -1,7 +1,7 @@
 // Merging. The source's tables are copied to temporary ones named their_*, since SQLite can attach
 // only a few files in one transaction. campaign_map and bug_map lead from their ids to ours.
 #include "support/list.h"
-#include "triage/database.h"
+#include "triage/store/database.h"
 
 static const char *const tables[] = {"campaigns", "lineage", "verdicts", "samples", "bugs", "folds",
                                      "origins",   "marks",   "retests",  "hits",    "cases"};

@@ -1,4 +1,4 @@
-#include "triage/telltales.h"
+#include "triage/group/known_causes.h"
 
 #include "support/list.h"
 

@@ -1,6 +1,6 @@
 // What groups failures into bugs: the guilty pass, the class of verdict and a symptom.
-#ifndef TRIAGE_SIGNATURE_H
-#define TRIAGE_SIGNATURE_H
+#ifndef TRIAGE_GROUP_SYMPTOM_H
+#define TRIAGE_GROUP_SYMPTOM_H
 
 #include "oracle/program/verdict.h"
 #include "support/text.h"

@@ -1,8 +1,8 @@
 // Opening slotsmith's database safely, and running statements on it. Private to the store.
-#ifndef TRIAGE_DATABASE_H
-#define TRIAGE_DATABASE_H
+#ifndef TRIAGE_STORE_DATABASE_H
+#define TRIAGE_STORE_DATABASE_H
 
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 #include <sqlite3.h>
 #include <stdint.h>

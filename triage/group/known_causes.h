@@ -1,9 +1,9 @@
 // What tells the causes in one pass apart, and what joins the forms that one cause takes.
-#ifndef TRIAGE_TELLTALES_H
-#define TRIAGE_TELLTALES_H
+#ifndef TRIAGE_GROUP_KNOWN_CAUSES_H
+#define TRIAGE_GROUP_KNOWN_CAUSES_H
 
-#include "triage/fingerprint.h"
-#include "triage/ingredients.h"
+#include "triage/group/fingerprint.h"
+#include "triage/group/ir_features.h"
 
 // The ways in which a failure shows.
 enum {

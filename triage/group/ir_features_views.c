@@ -1,4 +1,4 @@
-#include "triage/ingredients_views.h"
+#include "triage/group/ir_features_views.h"
 
 #include "support/ir.h"
 

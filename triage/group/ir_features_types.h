@@ -1,8 +1,8 @@
 // The ingredients that lie in the type of an LLVM slot or access.
-#ifndef TRIAGE_INGREDIENTS_TYPES_H
-#define TRIAGE_INGREDIENTS_TYPES_H
+#ifndef TRIAGE_GROUP_IR_FEATURES_TYPES_H
+#define TRIAGE_GROUP_IR_FEATURES_TYPES_H
 
-#include "triage/ingredients.h"
+#include "triage/group/ir_features.h"
 
 Ingredients ingredients_of_type(MlirType type);
 // For a type that is stepped over, in an array or by a GEP.

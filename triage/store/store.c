@@ -1,7 +1,7 @@
 // Opening the store, its transactions, and writing campaigns.
-#include "triage/store.h"
+#include "triage/store/store.h"
 
-#include "triage/database.h"
+#include "triage/store/database.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // What happens to bugs from night to night: news, retests and new names.
-#include "triage/database.h"
+#include "triage/store/database.h"
 
 const char *news_name(News news) {
   static const char *const names[NEWS_COUNT] = {"", "new", "came-back", "now-fixed"};

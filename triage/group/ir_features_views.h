@@ -1,8 +1,8 @@
 // The ingredients that lie in how an op makes or uses a view of a memref.
-#ifndef TRIAGE_INGREDIENTS_VIEWS_H
-#define TRIAGE_INGREDIENTS_VIEWS_H
+#ifndef TRIAGE_GROUP_IR_FEATURES_VIEWS_H
+#define TRIAGE_GROUP_IR_FEATURES_VIEWS_H
 
-#include "triage/ingredients.h"
+#include "triage/group/ir_features.h"
 
 // `own` has those that the op is by its name.
 Ingredients ingredients_of_views(MlirOperation op, Ingredients own);

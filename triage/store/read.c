@@ -1,6 +1,6 @@
 // Reading the store.
 #include "support/list.h"
-#include "triage/database.h"
+#include "triage/store/database.h"
 
 // Reads a row's columns from left to right.
 typedef struct {

@@ -1,11 +1,11 @@
-#include "triage/ingredients.h"
+#include "triage/group/ir_features.h"
 
 #include "support/ir.h"
 #include "support/map.h"
 #include "support/shim_llvm.h"
-#include "triage/ingredients_nests.h"
-#include "triage/ingredients_types.h"
-#include "triage/ingredients_views.h"
+#include "triage/group/ir_features_loops.h"
+#include "triage/group/ir_features_types.h"
+#include "triage/group/ir_features_views.h"
 
 #include <mlir-c/Dialect/LLVM.h>
 

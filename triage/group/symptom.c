@@ -1,4 +1,4 @@
-#include "triage/signature.h"
+#include "triage/group/symptom.h"
 
 #include <ctype.h>
 #include <string.h>

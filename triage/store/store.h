@@ -3,8 +3,8 @@
 //
 // A failure has a cheap signature at once, and a final one when it is reduced. A bug is a row for a
 // final signature, or a provisional row for a cheap one that no reduction has explained yet.
-#ifndef TRIAGE_STORE_H
-#define TRIAGE_STORE_H
+#ifndef TRIAGE_STORE_STORE_H
+#define TRIAGE_STORE_STORE_H
 
 #include "oracle/program/verdict.h"
 #include "support/arena.h"

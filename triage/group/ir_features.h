@@ -1,6 +1,6 @@
 // The kinds of thing that a program contains, as coarsely as causes of bugs tend to differ.
-#ifndef TRIAGE_INGREDIENTS_H
-#define TRIAGE_INGREDIENTS_H
+#ifndef TRIAGE_GROUP_IR_FEATURES_H
+#define TRIAGE_GROUP_IR_FEATURES_H
 
 #include <mlir-c/IR.h>
 

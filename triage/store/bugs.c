@@ -1,6 +1,6 @@
 // Writing bugs: provisional rows, their folding, the sharing of hits, and the life cycle.
 #include "support/list.h"
-#include "triage/database.h"
+#include "triage/store/database.h"
 
 static const char *const status_names[] = {"new",   "known",   "reported",
                                            "fixed", "invalid", "duplicate"};

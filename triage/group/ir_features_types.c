@@ -1,4 +1,4 @@
-#include "triage/ingredients_types.h"
+#include "triage/group/ir_features_types.h"
 
 #include "support/ir.h"
 #include "support/shim_llvm.h"

@@ -1,8 +1,8 @@
 // The ingredients that lie in affine loops, and in how neighbouring nests share buffers.
-#ifndef TRIAGE_INGREDIENTS_NESTS_H
-#define TRIAGE_INGREDIENTS_NESTS_H
+#ifndef TRIAGE_GROUP_IR_FEATURES_LOOPS_H
+#define TRIAGE_GROUP_IR_FEATURES_LOOPS_H
 
-#include "triage/ingredients.h"
+#include "triage/group/ir_features.h"
 
 // Of the op if it is a loop, and of the nests directly inside it.
 Ingredients ingredients_of_nests(MlirOperation op);
