@@ -5,7 +5,7 @@
 #include "oracle/program/verdict.h"
 #include "support/list.h"
 #include "support/message.h"
-#include "triage/group/fingerprint.h"
+#include "triage/group/signature.h"
 
 // Reusable: a zeroed one is ready.
 typedef struct {

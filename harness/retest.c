@@ -7,7 +7,7 @@
 #include "harness/replay.h"
 #include "harness/sandbox.h"
 #include "harness/source.h"
-#include "triage/group/fingerprint.h"
+#include "triage/group/signature.h"
 
 #include <inttypes.h>
 #include <string.h>

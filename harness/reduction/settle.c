@@ -1,7 +1,7 @@
 #include "harness/reduction/settle.h"
 
 #include "harness/source.h"
-#include "triage/group/fingerprint.h"
+#include "triage/group/signature.h"
 
 #define LEAST_SECONDS 1.0
 

@@ -2,7 +2,7 @@
 // ones.
 #include "support/ir.h"
 #include "tests/unit/unit.h"
-#include "triage/group/fingerprint.h"
+#include "triage/group/signature.h"
 
 #define LLVM_FUNCTION(body) "llvm.func @f(%p: !llvm.ptr, %n: i32, %b: i8) {" body "llvm.return }"
 #define SLOT(type) "%s = llvm.alloca %n x " type " : (i32) -> !llvm.ptr "

@@ -2,7 +2,7 @@
 #ifndef TRIAGE_GROUP_KNOWN_CAUSES_H
 #define TRIAGE_GROUP_KNOWN_CAUSES_H
 
-#include "triage/group/fingerprint.h"
+#include "triage/group/signature.h"
 #include "triage/group/ir_features.h"
 
 // The ways in which a failure shows.

@@ -1,4 +1,4 @@
-#include "triage/group/fingerprint.h"
+#include "triage/group/signature.h"
 
 #include "triage/group/ir_features.h"
 #include "triage/group/symptom.h"

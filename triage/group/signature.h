@@ -1,6 +1,6 @@
 // The final signature: what a failure still needs once nothing more can be taken from its case.
-#ifndef TRIAGE_GROUP_FINGERPRINT_H
-#define TRIAGE_GROUP_FINGERPRINT_H
+#ifndef TRIAGE_GROUP_SIGNATURE_H
+#define TRIAGE_GROUP_SIGNATURE_H
 
 #include "oracle/program/verdict.h"
 #include "support/text.h"
