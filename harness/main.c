@@ -1,6 +1,6 @@
-#include "harness/commands/command.h"
-#include "harness/compiler.h"
-#include "harness/version.h"
+#include "harness/cli/commands/command.h"
+#include "harness/compiler/compiler.h"
+#include "harness/cli/version.h"
 #include "support/ir.h"
 
 #include <errno.h>

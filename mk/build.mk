@@ -22,7 +22,8 @@ PIC := -fPIC -fno-semantic-interposition
 LAYERS := support oracle passes generators triage harness
 files_in = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
 
-LIBRARY_SOURCES := $(filter-out harness/main.c harness/engines/entry/%,$(call files_in,$(LAYERS),*.c))
+ENGINE_ENTRIES := $(patsubst %,harness/fuzz_targets/%.c,afl afl_mutator libfuzzer)
+LIBRARY_SOURCES := $(filter-out harness/main.c $(ENGINE_ENTRIES),$(call files_in,$(LAYERS),*.c))
 BENCH_SOURCES := $(wildcard tools/bench*.c)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
@@ -39,7 +40,7 @@ $(BUILD)/shim/%.o: support/%.cpp $(TOOLCHAIN)
 # Our own pass is built as a user would build theirs for feedback. The hooks are named on the link
 # line, since a sanitizer's runtime has empty ones.
 SANITIZER_COVERAGE ?= -fsanitize-coverage=inline-8bit-counters,pc-table
-COVERAGE_HOOKS := harness/feedback/hook_counters.o harness/feedback/hook_guards.o
+COVERAGE_HOOKS := harness/coverage/hook_counters.o harness/coverage/hook_guards.o
 
 # The rules of one variant: $1 is its folder, $2 its flags.
 define variant

@@ -1,5 +1,5 @@
 # The targets of libFuzzer and AFL++. Each is built when its engine is installed.
-ENTRY := $(BUILD)/harness/engines/entry
+ENTRY := $(BUILD)/harness/fuzz_targets
 LIBFUZZER_RUNTIME := $(wildcard $(shell $(CC) -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*.a)
 AFL_PATH ?= $(patsubst %/,%,$(dir $(firstword $(wildcard /usr/local/lib/afl/libAFLDriver.a /usr/lib/afl/libAFLDriver.a))))
 

@@ -1,7 +1,7 @@
 # Installing, and the source tarball. The program finds its files relative to itself
-# (harness/installation.c), so only PREFIX can be chosen, and an install can be moved.
+# (support/installation.c), so only PREFIX can be chosen, and an install can be moved.
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/.*SLOTSMITH_VERSION "\(.*\)"/\1/p' harness/version.h)
+VERSION := $(shell sed -n 's/.*SLOTSMITH_VERSION "\(.*\)"/\1/p' harness/cli/version.h)
 
 quoted = '$(subst ','\'',$1)'
 DESTINATION = $(call quoted,$(DESTDIR)) $(call quoted,$(PREFIX))

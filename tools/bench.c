@@ -1,7 +1,7 @@
 // The benchmark's command line, and what its parts share.
 #include "tools/bench.h"
 
-#include "harness/options.h"
+#include "harness/cli/options.h"
 #include "support/files.h"
 #include "support/ir.h"
 #include "support/process.h"

@@ -3,7 +3,7 @@
 #define TOOLS_BENCH_H
 
 #include "generators/generator.h"
-#include "harness/pipeline.h"
+#include "harness/compiler/pipeline.h"
 #include "support/folder.h"
 #include "support/list.h"
 

@@ -1,7 +1,7 @@
 // The cost of a case in process, against that of its pass run alone.
 #include "tools/bench.h"
 
-#include "harness/judge.h"
+#include "harness/judge/judge.h"
 #include "support/ir.h"
 #include "support/process.h"
 

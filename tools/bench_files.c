@@ -1,8 +1,8 @@
 // What a worker of `check` does for a file, in a process that ends by itself, and so can be
 // measured.
-#include "harness/document.h"
-#include "harness/job.h"
-#include "harness/options.h"
+#include "harness/input/ir_file.h"
+#include "harness/sandbox/job.h"
+#include "harness/cli/options.h"
 #include "support/ir.h"
 #include "tools/bench.h"
 

@@ -1,7 +1,7 @@
 // The usual differential loop: `mlir-opt | mlir-runner`, before and after the pass.
 #include "tools/bench.h"
 
-#include "harness/judge.h"
+#include "harness/judge/judge.h"
 #include "support/files.h"
 #include "support/ir.h"
 

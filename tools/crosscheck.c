@@ -3,7 +3,7 @@
 #include "generators/generator.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
-#include "harness/options.h"
+#include "harness/cli/options.h"
 #include "support/ir.h"
 
 #include <inttypes.h>

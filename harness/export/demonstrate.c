@@ -3,7 +3,7 @@
 #include "harness/export/export.h"
 #include "harness/export/lit.h"
 #include "harness/export/shell.h"
-#include "harness/tool/tool.h"
+#include "harness/compiler/opt_tool.h"
 #include "support/files.h"
 
 #include <string.h>

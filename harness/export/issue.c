@@ -1,5 +1,5 @@
 // The text of an upstream issue, in GitHub's Markdown.
-#include "harness/compiler.h"
+#include "harness/compiler/compiler.h"
 #include "harness/export/export.h"
 
 #include <string.h>

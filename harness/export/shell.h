@@ -2,7 +2,7 @@
 #ifndef HARNESS_EXPORT_SHELL_H
 #define HARNESS_EXPORT_SHELL_H
 
-#include "harness/native/stock.h"
+#include "harness/process/run_program.h"
 
 // A line of shell that puts the tools on PATH.
 void shell_put_path(Text *out);

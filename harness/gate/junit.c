@@ -1,4 +1,4 @@
-#include "harness/gate/announce.h"
+#include "harness/gate/print.h"
 
 #include <inttypes.h>
 #include <string.h>

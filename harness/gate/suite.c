@@ -1,9 +1,9 @@
 #include "harness/gate/suite.h"
 
-#include "harness/compiler.h"
-#include "harness/file_jobs.h"
-#include "harness/installation.h"
-#include "harness/launch.h"
+#include "harness/compiler/compiler.h"
+#include "harness/sandbox/file_jobs.h"
+#include "support/installation.h"
+#include "harness/cli/launch.h"
 #include "oracle/program/program.h"
 #include "support/files.h"
 #include "support/ir.h"

@@ -2,10 +2,10 @@
 #ifndef HARNESS_GATE_SUITE_H
 #define HARNESS_GATE_SUITE_H
 
-#include "harness/gate/census.h"
-#include "harness/job.h"
-#include "harness/options.h"
-#include "harness/schedule.h"
+#include "harness/gate/results.h"
+#include "harness/sandbox/job.h"
+#include "harness/cli/options.h"
+#include "harness/worker/schedule.h"
 #include "support/folder.h"
 
 // Must not move once it is open.

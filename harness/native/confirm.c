@@ -2,8 +2,8 @@
 
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
-#include "harness/source.h"
-#include "harness/tool/tool.h"
+#include "harness/input/parse.h"
+#include "harness/compiler/opt_tool.h"
 
 enum {
   INPUTS_RUN = 4, // when the oracle has no witness: one of each style

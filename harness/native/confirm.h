@@ -3,7 +3,7 @@
 #define HARNESS_NATIVE_CONFIRM_H
 
 #include "harness/native/execute.h"
-#include "harness/sandbox.h"
+#include "harness/sandbox/sandbox.h"
 
 typedef enum {
   OPINION_CONFIRMED,   // the native runs differ, or the stock tool fails as the linked one does

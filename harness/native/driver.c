@@ -1,6 +1,6 @@
 #include "harness/native/driver.h"
 
-#include "harness/native/detour.h"
+#include "harness/native/lowering_workarounds.h"
 #include "harness/native/emit.h"
 #include "support/ir.h"
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_NATIVE_EXECUTE_H
 #define HARNESS_NATIVE_EXECUTE_H
 
-#include "harness/native/stock.h"
+#include "harness/process/run_program.h"
 
 typedef struct {
   bool is_fir, big_endian;

@@ -1,6 +1,6 @@
 // Baselines: the released format, damaged files, and random edits.
-#include "harness/gate/baseline.h"
-#include "harness/gate/migration.h"
+#include "harness/gate/baseline_file.h"
+#include "harness/gate/baseline_v1.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Breakpoints in the real passes, met by real forks.
-#include "harness/compiler.h"
-#include "harness/feedback/blocks.h"
-#include "harness/source.h"
+#include "harness/compiler/compiler.h"
+#include "harness/coverage/breakpoints.h"
+#include "harness/input/parse.h"
 #include "support/ir.h"
 #include "support/process.h"
 #include "tests/unit/unit.h"

@@ -1,5 +1,5 @@
 // Which changes of a program the effect counters tell apart, and which they do not.
-#include "harness/feedback/effects.h"
+#include "harness/coverage/ir_changes.h"
 #include "support/hash.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"

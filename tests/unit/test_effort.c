@@ -1,5 +1,5 @@
 // The sharing of time and the shifting of features, on made-up counts.
-#include "harness/effort.h"
+#include "harness/worker/balance.h"
 #include "support/fatal.h"
 #include "tests/unit/unit.h"
 

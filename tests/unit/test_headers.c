@@ -1,8 +1,8 @@
 // What a case says about itself, under random edits: its pipeline line, RUN lines, split markers,
 // reproducer resource and encoding. FUZZ_ROUNDS and FUZZ_SEED make a longer run.
-#include "harness/document.h"
-#include "harness/nesting.h"
-#include "harness/pipeline.h"
+#include "harness/input/ir_file.h"
+#include "harness/input/nesting.h"
+#include "harness/compiler/pipeline.h"
 #include "support/hash.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"

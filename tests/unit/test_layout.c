@@ -1,5 +1,5 @@
 // Data layouts in MLIR 19's spelling.
-#include "harness/tool/layout.h"
+#include "harness/compiler/old_data_layout.h"
 #include "tests/unit/unit.h"
 
 TEST(entries_are_spelt_out_and_late_ones_dropped) {

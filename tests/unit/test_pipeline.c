@@ -1,5 +1,5 @@
 // Parsing, anchoring, slicing and printing pipelines against the linked MLIR.
-#include "harness/pipeline.h"
+#include "harness/compiler/pipeline.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"
 

@@ -1,5 +1,5 @@
 // What a campaign records of a case gives the same recipe again.
-#include "harness/schedule.h"
+#include "harness/worker/schedule.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"
 

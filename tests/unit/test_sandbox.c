@@ -1,5 +1,5 @@
 // A sandbox outlives what the real passes do to its workers.
-#include "harness/sandbox.h"
+#include "harness/sandbox/sandbox.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"
 

@@ -1,6 +1,6 @@
 // promote-views is built with sanitizer coverage, so what it does must show in the signals.
-#include "harness/feedback/sanitizer.h"
-#include "harness/judge.h"
+#include "harness/coverage/sanitizer.h"
+#include "harness/judge/judge.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"
 

@@ -1,4 +1,4 @@
-#include "harness/shard.h"
+#include "harness/worker/shard.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,0 +1,39 @@
+// Runs the stored bugs on today's compiler, and updates their statuses and names.
+#ifndef HARNESS_BUGS_RETEST_H
+#define HARNESS_BUGS_RETEST_H
+
+#include "harness/cli/options.h"
+
+typedef enum {
+  RETEST_STILL_FAILS,
+  RETEST_CAME_BACK,
+  RETEST_NOW_FIXED,
+  RETEST_PASSES,
+  RETEST_NOT_JUDGED,
+  RETEST_RESULT_COUNT,
+} RetestResult;
+const char *retest_result_name(RetestResult result);
+
+// Everything is borrowed.
+typedef struct {
+  MlirContext context;
+  Store *store;
+  const Options *options;
+  const char *stamp; // today's
+  // The one that is starting, or 0. Its options for judging are for its own cases, not for these.
+  int64_t campaign;
+  bool only_due;
+  // May be null. `detail` says why, unless the bug passes.
+  void (*on_result)(const Options *options, const Bug *bug, RetestResult result,
+                    const char *detail);
+} RetestRequest;
+
+typedef struct {
+  uint64_t bugs, results[RETEST_RESULT_COUNT];
+  bool finding, finding_came_back;
+} RetestTotals;
+
+RetestTotals retest_run(const RetestRequest *request);
+void retest_print_totals(const RetestTotals *totals, FILE *stream);
+
+#endif

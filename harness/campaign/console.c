@@ -1,0 +1,272 @@
+#include "harness/campaign/console.h"
+
+#include "harness/bugs/print.h"
+#include "harness/compiler/compiler.h"
+#include "harness/bugs/changes.h"
+#include "support/files.h"
+#include "support/json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { LISTED_REMARKS = 12 };
+static const double live_period = 0.2, plain_period = 10;
+
+Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
+                      const char *database, bool json) {
+  const Plan *plan = schedule->plan;
+  fprintf(stderr, "fuzzing %s with seed %" PRIu64 " on %u worker%s:", compiler_version(),
+          plan->seed, plan->jobs, plan->jobs == 1 ? "" : "s");
+  for (size_t i = 0; i < schedule->profiles.count; i++)
+    fprintf(stderr, "%s %s", i ? "," : "", profile_name(schedule->profiles.items[i]));
+  fputc('\n', stderr);
+  const char *terminal = getenv("TERM");
+  return (Console){.schedule = schedule,
+                   .store = store,
+                   .campaign = campaign,
+                   .seed = plan->seed,
+                   .database = database,
+                   .json = json,
+                   .live = isatty(STDERR_FILENO) && !(terminal && string_equal(terminal, "dumb"))};
+}
+
+void console_free(Console *console) {
+  map_free(&console->announced);
+}
+
+static void erase_line(Console *console) {
+  if (console->line_drawn)
+    fputs("\r\033[K", stderr);
+  console->line_drawn = false;
+}
+
+static double percent(uint64_t part, uint64_t whole) {
+  return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+static void put_counts(const CampaignCounts *counts, Text *out) {
+  text_printf(out, "%" PRIu64 " cases in %.1f s (%.0f/s), %.1f%% judged, %.1f%% changed",
+              counts->cases, counts->seconds, (double)counts->cases / counts->seconds,
+              percent(ledger_judged(counts), counts->cases),
+              percent(counts->changed, counts->cases));
+  text_printf(out, ", %" PRIu64 " bug%s (%" PRIu64 " first seen)", counts->bugs,
+              counts->bugs == 1 ? "" : "s", counts->new_bugs);
+}
+
+// A line that wrapped could not be erased.
+static int terminal_width(void) {
+  struct winsize size;
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+void console_progress(Console *console, const CampaignCounts *counts) {
+  if (counts->seconds - console->last_line < (console->live ? live_period : plain_period))
+    return;
+  console->last_line = counts->seconds;
+  Text line = {0};
+  put_counts(counts, &line);
+  if (console->live)
+    fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, text_string(&line));
+  else
+    fprintf(stderr, "%s\n", text_string(&line));
+  console->line_drawn = console->live;
+  text_free(&line);
+}
+
+static Bug stored_bug(const Console *console, Arena *arena, int64_t id) {
+  Bug bug;
+  if (!store_find_bug(console->store, arena, id, &bug))
+    die_bad_input("bug %" PRId64 " has vanished from %s", id, console->database);
+  return bug;
+}
+
+bool console_announce(Console *console, int64_t id) {
+  Arena arena = {0};
+  Bug bug = stored_bug(console, &arena, id);
+  if (!map_slot(&console->announced, (uint64_t)bug.id)->number++ && !console->quiet) {
+    erase_line(console);
+    if (!console->json)
+      fputs(bug.opened_by == console->campaign && bug.status == STATUS_NEW ? "new " : "known ",
+            stdout);
+    (console->json ? bug_table_print_json : bug_table_print_heading)(&bug);
+    fflush(stdout);
+  }
+  arena_free(&arena);
+  return bug.reduced;
+}
+
+static void print_settled(const Console *console, int64_t provisional, const Bug *bug) {
+  if (console->json) {
+    Text line = {0};
+    json_open(&line, NULL, '{');
+    bug_table_put_json(bug, &line);
+    json_number(&line, "was", (uint64_t)provisional);
+    json_print_line(&line);
+    return;
+  }
+  if (provisional == bug->id)
+    printf("reduced to %" PRIu64 " ops, %s", bug->ops, bug->status == STATUS_KNOWN ? "known " : "");
+  else
+    printf("bug %" PRId64 " is folded into ", provisional);
+  bug_table_print_heading(bug);
+}
+
+void console_reduced(Console *console, int64_t provisional, int64_t id) {
+  if (provisional != id)
+    console_announce(console, id);
+  if (!provisional || console->quiet)
+    return;
+  erase_line(console);
+  Arena arena = {0};
+  Bug bug = stored_bug(console, &arena, id);
+  print_settled(console, provisional, &bug);
+  fflush(stdout);
+  arena_free(&arena);
+}
+
+void console_fault(Console *console, const char *command, const char *error) {
+  erase_line(console);
+  notice("internal error on the program of '%s': %s", command, error);
+}
+
+static int by_falling_count(const void *left, const void *right) {
+  const Remark *first = left, *second = right;
+  if (first->count != second->count)
+    return first->count > second->count ? -1 : 1;
+  return strcmp(first->reason, second->reason);
+}
+
+static void print_remarks(const Ledger *ledger, FILE *stream) {
+  size_t count = ledger->remarks.count;
+  if (!count)
+    return;
+  Arena arena = {0};
+  Remark *remarks = arena_copy(&arena, ledger->remarks.items, count * sizeof(Remark));
+  qsort(remarks, count, sizeof(Remark), by_falling_count);
+  fputs("\nnot judged, or not believed:\n", stream);
+  for (size_t i = 0; i < count && i < LISTED_REMARKS; i++)
+    fprintf(stream, "%8" PRIu64 "  %s: %s\n%8s  such as: %s\n", remarks[i].count, remarks[i].label,
+            remarks[i].reason, "", remarks[i].example);
+  if (count > LISTED_REMARKS)
+    fprintf(stream, "%8s  and %zu rarer reasons\n", "", count - LISTED_REMARKS);
+  arena_free(&arena);
+}
+
+static void print_unknown(const Bug *bugs, size_t count) {
+  size_t known = 0, unreduced = 0;
+  Text ids = {0};
+  for (const Bug *bug = bugs; bug < bugs + count; bug++)
+    if (bug->status != STATUS_NEW)
+      known++;
+    else if (!bug->reduced)
+      unreduced++;
+    else
+      text_printf(&ids, "%s%" PRId64, ids.length ? ", " : ": ", bug->id);
+  printf("\n%zu known, %zu not%s\n", known, count - known - unreduced, text_string(&ids));
+  if (unreduced)
+    printf("%zu not reduced yet, and so perhaps known; the next campaign reduces them\n",
+           unreduced);
+  text_free(&ids);
+}
+
+static void print_bugs(const Console *console) {
+  Arena arena = {0};
+  size_t count;
+  const Bug *bugs = store_list_campaign_bugs(console->store, &arena, console->campaign, &count);
+  if (count) {
+    putchar('\n');
+    bug_table_print(bugs, count);
+    print_unknown(bugs, count);
+    Text database = {0};
+    shell_quote(&database, console->database);
+    printf("To see one: slotsmith show %" PRId64 " --db %s\n", bugs->id, text_string(&database));
+    text_free(&database);
+  }
+  arena_free(&arena);
+}
+
+static void print_counts(const CampaignCounts *counts, bool interrupted) {
+  Text line = {0};
+  put_counts(counts, &line);
+  const char *separator = "\nverdicts: ";
+  for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+    if (!counts->verdicts[verdict])
+      continue;
+    text_printf(&line, "%s%" PRIu64 " %s", separator, counts->verdicts[verdict],
+                verdict_name((Verdict)verdict));
+    separator = ", ";
+  }
+  if (counts->unconfirmed)
+    text_printf(&line, "\nfailures that no fresh worker repeated: %" PRIu64, counts->unconfirmed);
+  if (counts->faults)
+    text_printf(&line, "\nfaults of slotsmith itself: %" PRIu64, counts->faults);
+  printf("\n%s%s\n", interrupted ? "interrupted after " : "", text_string(&line));
+  text_free(&line);
+}
+
+static void put_unknown_json(const Console *console, Text *out) {
+  Arena arena = {0};
+  size_t count;
+  const Bug *bugs = store_list_campaign_bugs(console->store, &arena, console->campaign, &count);
+  json_open(out, "unknown", '[');
+  for (size_t i = 0; i < count; i++)
+    if (bugs[i].status == STATUS_NEW)
+      json_number(out, NULL, (uint64_t)bugs[i].id);
+  json_close(out, ']');
+  arena_free(&arena);
+}
+
+static void print_json(const Console *console, const CampaignCounts *counts,
+                       const EngineTotals *engines, bool interrupted) {
+  Text line = {0};
+  json_open(&line, NULL, '{');
+  json_number(&line, "cases", counts->cases);
+  json_real(&line, "seconds", counts->seconds);
+  json_number(&line, "changed", counts->changed);
+  json_open(&line, "verdicts", '{');
+  for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    json_number(&line, verdict_name((Verdict)verdict), counts->verdicts[verdict]);
+  json_close(&line, '}');
+  json_number(&line, "bugs", counts->bugs);
+  json_number(&line, "new_bugs", counts->new_bugs);
+  json_number(&line, "unconfirmed", counts->unconfirmed);
+  json_number(&line, "faults", counts->faults);
+  json_number(&line, "campaign", (uint64_t)console->campaign);
+  json_number(&line, "retested", console->retested);
+  news_put_json(console->store, store_campaign_before(console->store, console->campaign), &line);
+  put_unknown_json(console, &line);
+  json_number(&line, "seed", console->seed);
+  if (console->schedule->plan->corpus)
+    json_number(&line, "corpus", engines->inputs);
+  if (engines->stability > 0)
+    json_real(&line, "stability", engines->stability);
+  json_bool(&line, "interrupted", interrupted);
+  json_print_line(&line);
+}
+
+void console_summary(Console *console, const CampaignCounts *counts, const Ledger *ledger,
+                     bool interrupted) {
+  erase_line(console);
+  if (console->quiet)
+    return;
+  if (console->json) {
+    print_remarks(ledger, stderr);
+    print_json(console, counts, &ledger->engines, interrupted);
+    return;
+  }
+  print_counts(counts, interrupted);
+  if (console->schedule->plan->corpus)
+    printf("corpus: %zu inputs in %s\n", ledger->engines.inputs, console->schedule->plan->corpus);
+  if (ledger->engines.stability > 0)
+    printf("AFL++'s stability: %.1f%%\n", ledger->engines.stability);
+  print_remarks(ledger, stdout);
+  print_bugs(console);
+  int64_t since = store_campaign_before(console->store, console->campaign);
+  if (since) {
+    putchar('\n');
+    news_print(console->store, since);
+  }
+}

@@ -1,0 +1,54 @@
+#include "generators/engine_input.h"
+#include "harness/cli/commands/command.h"
+#include "harness/input/parse.h"
+#include "support/files.h"
+#include "support/ir.h"
+
+// The profile that an engine's input names, unless the user names one.
+static unsigned read_input(const Options *options, Text *input) {
+  Text error = {0};
+  if (options->given & OPTION(SEED))
+    die_bad_input("gen takes --seed or a file, not both");
+  if (!file_read(options->operands[0], input, &error))
+    die_bad_input("%s", text_string(&error));
+  return input_decode((const uint8_t *)input->data, input->length).profile;
+}
+
+static ExitStatus gen(const Options *options) {
+  if (options->profiles & (options->profiles - 1))
+    die_bad_input("gen takes one profile");
+  Text input = {0};
+  unsigned profile = options->operand_count ? read_input(options, &input) : 0;
+  if (options->profiles)
+    profile = (unsigned)__builtin_ctzll(options->profiles);
+  Wishes wishes = options_wishes(options);
+  replay_check_wishes(&wishes, (uint64_t)1 << profile);
+  MlirContext context = ir_context_create();
+  Recipe recipe = replay_recipe(context, &wishes, profile);
+  recipe.seed = options->seed;
+  if (options->operand_count)
+    recipe = input_recipe((Menu){&recipe, 1}, (const uint8_t *)input.data, input.length);
+  Text source = {0}, error = {0}, command = {0};
+  replay_put_command(&recipe, options->pipeline, &command);
+  if (!(options->given & OPTION(SEED)) && !options->operand_count)
+    notice("to get this program again: %s", text_string(&command));
+  bool valid = source_generate(context, &recipe, options->pipeline, &source, &error);
+  fputs(text_string(&source), stdout);
+  if (!valid)
+    die_internal("'%s' made an invalid program: %s", text_string(&command), text_string(&error));
+  text_free(&input);
+  text_free(&source);
+  text_free(&error);
+  text_free(&command);
+  mlirContextDestroy(context);
+  return EXIT_CLEAN;
+}
+
+const Command command_gen = {
+    .name = "gen",
+    .operands = "[INPUT]",
+    .most_operands = 1,
+    .summary = "Print the program of a seed, or of an engine's input file.",
+    .options = OPTION(PROFILE) | OPTION(SEED) | WISH_OPTIONS,
+    .run = gen,
+};

@@ -1,0 +1,194 @@
+#include "harness/bugs/print.h"
+#include "harness/cli/commands/command.h"
+#include "harness/cli/print_outcome.h"
+#include "harness/bugs/known.h"
+#include "harness/reduce/reduction.h"
+#include "support/clock.h"
+#include "support/files.h"
+#include "support/ir.h"
+#include "support/json.h"
+#include "support/process.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int signal) {
+  (void)signal;
+  interrupted = 1;
+}
+
+typedef struct {
+  const char *output; // may be null
+  bool is_terminal, has_line;
+  double shown; // when progress was last
+} Listener;
+
+// The best so far is saved too, so that not even kill -9 loses much.
+static void show_progress(void *argument, const ReductionProgress *progress) {
+  Listener *listener = argument;
+  if (clock_seconds() - listener->shown < (listener->is_terminal ? 0.1 : 1))
+    return;
+  listener->shown = clock_seconds();
+  listener->has_line = listener->is_terminal;
+  fprintf(stderr, "%s%zu of %zu ops left after %" PRIu64 " candidates%s",
+          listener->is_terminal ? "\r\033[K" : "", progress->best_ops, progress->ops,
+          progress->candidates, listener->is_terminal ? "" : "\n");
+  if (listener->output)
+    file_replace_or_die(listener->output, progress->best);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static void load_file(const Options *options, Arena *arena, ReductionRequest *request) {
+  Job job = {.name = request->name, .pipeline = options->pipeline, .function = options->entry};
+  if (options->output && !options->force && is_same_file(options->output, request->name))
+    die_bad_input("%s is the input; give --force to overwrite it", options->output);
+  Text error = {0};
+  // A script needs no pipeline, but the file's own line stays with it.
+  if (options->script && !job.pipeline)
+    job.pipeline = "";
+  if (!findings_prepare_job(&job, arena, &error))
+    die_bad_input("%s", text_string(&error));
+  request->source = job.source;
+  request->pipeline =
+      *job.pipeline ? job.pipeline : pipeline_in_source(arena, text_string(&job.source));
+}
+
+static StoredCase load_bug(const Options *options, Store *store, Arena *arena, uint64_t id,
+                           ReductionRequest *request) {
+  Bug bug = bug_table_find_or_die(store, arena, options->database, id);
+  size_t count;
+  StoredCase found = store_list_cases(store, arena, bug.id, &count)[0];
+  text_puts(&request->source, store_best_form(&found)->ir);
+  request->name = arena_printf(arena, "bug %" PRId64, bug.id);
+  request->pipeline = options->pipeline ? options->pipeline : store_best_form(&found)->pipeline;
+  CampaignSettings settings = options_override(options, found.settings);
+  request->options = replay_judge_options(&settings);
+  request->options.search = true;
+  if (!replay_seek_missed(&found, options->baseline, &request->options))
+    die_bad_input("%s was found against a baseline tool; give --baseline-opt", request->name);
+  return found;
+}
+
+static void keep_in_store(Store *store, StoredCase *found, const Reduction *reduction) {
+  const Outcome *outcome = &reduction->outcome;
+  found->reduced = (CaseForm){outcome->verdict,
+                              text_string(&reduction->ir),
+                              text_string(&reduction->pipeline),
+                              text_string(&outcome->detail),
+                              text_string(&outcome->witness),
+                              reduction->ops};
+  store_add_reduced(store, found,
+                    &(BugName){text_string(&reduction->signature), text_string(&outcome->pass),
+                               text_string(&reduction->title)});
+}
+
+static void print_json(const Reduction *reduction, double seconds, bool by_script,
+                       const char *known) {
+  Text line = {0};
+  json_open(&line, NULL, '{');
+  json_string(&line, "verdict", by_script ? NULL : verdict_name(reduction->outcome.verdict));
+  json_string(&line, "pass", by_script ? NULL : text_string(&reduction->outcome.pass));
+  json_string(&line, "title", by_script ? NULL : text_string(&reduction->title));
+  json_string(&line, "signature", by_script ? NULL : text_string(&reduction->signature));
+  json_string(&line, "known", known);
+  json_number(&line, "ops_before", reduction->ops_before);
+  json_number(&line, "ops", reduction->ops);
+  json_number(&line, "candidates", reduction->candidates);
+  json_real(&line, "seconds", seconds);
+  json_bool(&line, "finished", reduction->status == REDUCTION_DONE);
+  json_string(&line, "ir", text_string(&reduction->ir));
+  json_print_line(&line);
+}
+
+static void print_result(const Options *options, const Reduction *reduction, double seconds,
+                         const char *known) {
+  if (options->output)
+    file_replace_or_die(options->output, text_string(&reduction->ir));
+  if (options->json)
+    print_json(reduction, seconds, options->script != NULL, known);
+  else if (!options->output)
+    fputs(text_string(&reduction->ir), stdout);
+  fflush(stdout);
+  fprintf(stderr, "%zu ops to %zu in %.2f s, after %" PRIu64 " candidates%s\n",
+          reduction->ops_before, reduction->ops, seconds, reduction->candidates,
+          reduction->status == REDUCTION_DONE ? "" : "; stopped early, with the best so far");
+  if (options->script)
+    return;
+  const Outcome *outcome = &reduction->outcome;
+  fprintf(stderr, "%s in %s: %s\n", verdict_name(outcome->verdict), text_string(&outcome->pass),
+          text_string(&outcome->detail));
+  if (outcome->verdict == VERDICT_MISCOMPILE)
+    findings_print_indented(text_string(&outcome->witness), stderr);
+  if (known)
+    fprintf(stderr, "It looks like a known bug: %s\n", known);
+}
+
+static ExitStatus reduce(const Options *options) {
+  Listener listener = {
+      .output = options->output, .is_terminal = isatty(STDERR_FILENO), .shown = clock_seconds()};
+  ReductionRequest request = {.name = options->operands[0],
+                              .function = options->entry,
+                              .script = options->script,
+                              .options = options_for_judge(options),
+                              .limits = options->limits,
+                              .jobs =
+                                  options->jobs ? (unsigned)options->jobs : process_core_count(),
+                              .seconds = (options->given & OPTION(TIME)) ? options->seconds : 0,
+                              .abort = &interrupted,
+                              .on_progress = show_progress,
+                              .listener = &listener};
+  Arena arena = {0};
+  uint64_t id;
+  bool is_bug = options_parse_number(request.name, &id) && access(request.name, F_OK) != 0;
+  Store *store = is_bug ? store_open_or_die(options->database, STORE_UPDATE) : NULL;
+  StoredCase found = {0};
+  if (is_bug)
+    found = load_bug(options, store, &arena, id, &request);
+  else
+    load_file(options, &arena, &request);
+  request.context = ir_context_create();
+  sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+  sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+  double start = clock_seconds();
+  Reduction reduction = reduction_run(&request);
+  fputs(listener.has_line ? "\r\033[K" : "", stderr);
+  if (reduction.status == REDUCTION_NOT_FAILING)
+    die_bad_input("%s does not fail, so there is nothing to reduce: %s", request.name,
+                  text_string(&reduction.error));
+  if (reduction.status == REDUCTION_BAD_INPUT)
+    die_bad_input("%s", text_string(&reduction.error));
+  double seconds = clock_seconds() - start;
+  KnownBugs *known = known_bugs_load(request.context, options->limits);
+  print_result(options, &reduction, seconds,
+               known_bugs_find(known, text_string(&reduction.signature)));
+  known_bugs_destroy(known);
+  if (store && reduction.status == REDUCTION_DONE && !options->script && !options->pipeline)
+    keep_in_store(store, &found, &reduction);
+  if (store)
+    store_close(store);
+  reduction_free(&reduction);
+  text_free(&request.source);
+  mlirContextDestroy(request.context);
+  arena_free(&arena);
+  return EXIT_CLEAN;
+}
+
+const Command command_reduce = {
+    .name = "reduce",
+    .operands = "FILE|ID",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Shrink a failing file or a stored bug.",
+    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(OUTPUT) | OPTION(FORCE) | OPTION(TEST) |
+               OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS | MISSED_OPTIONS |
+               LIMIT_OPTIONS | OPTION(JSON),
+    .run = reduce,
+};

@@ -1,0 +1,84 @@
+#include "triage/report/report.h"
+#include "harness/cli/commands/command.h"
+#include "harness/compiler/compiler.h"
+#include "harness/process/run_program.h"
+#include "harness/sandbox/sandbox.h"
+#include "support/ir.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static Text source_of(const CaseForm *form) {
+  return (Text){.data = (char *)form->ir, .length = strlen(form->ir)};
+}
+
+static const char *tool_for(const CaseForm *form) {
+  Text source = source_of(form), remark = {0};
+  bool is_own = pipeline_names_own_pass(form->pipeline, &remark);
+  text_free(&remark);
+  return is_own ? NULL : stock_opt_for(&source, form->pipeline);
+}
+
+static bool transform(void *sandbox, const CaseForm *form, Text *out) {
+  if (form->verdict == VERDICT_CRASH || form->verdict == VERDICT_HANG) {
+    text_puts(out, form->verdict == VERDICT_CRASH ? "the pass crashes." : "the pass hangs.");
+    return false;
+  }
+  Job job = {.kind = JOB_TRANSFORM,
+             .name = "case.mlir",
+             .source = source_of(form),
+             .pipeline = form->pipeline};
+  Reply reply = {0};
+  sandbox_run(sandbox, &job, &reply);
+  const Outcome *failure = reply_pass_failure(&reply);
+  bool has_output = reply.status == REPLY_DONE && !failure;
+  text_puts(out, failure && failure->verdict == VERDICT_INVALID_IR
+                     ? "it does not verify."
+                     : text_string(failure ? &failure->detail : &reply.text));
+  reply_free(&reply);
+  return has_output;
+}
+
+static bool is_same_file(const char *first_path, const char *second_path) {
+  struct stat first, second;
+  return stat(first_path, &first) == 0 && stat(second_path, &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static void write_page(const char *path, const Text *page) {
+  FILE *file = fopen(path, "w");
+  if (!file || fputs(text_string(page), file) < 0 || fclose(file) != 0)
+    die_bad_input("cannot write %s: %s", path, strerror(errno));
+}
+
+static ExitStatus report(const Options *options) {
+  if (!options->output)
+    die_bad_input("report needs -o FILE, or -o - for standard output");
+  if (is_same_file(options->output, options->database))
+    die_bad_input("%s is the database; name another file with -o", options->output);
+  Store *store = store_open_or_die(options->database, STORE_READ);
+  MlirContext context = ir_context_create();
+  Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
+  ReportSetup setup = {options->database, compiler_version(), transform, tool_for, sandbox};
+  Text page = {0};
+  size_t count = report_put_page(store, &setup, &page);
+  sandbox_destroy(sandbox);
+  mlirContextDestroy(context);
+  store_close(store);
+  if (string_equal(options->output, "-")) {
+    fputs(text_string(&page), stdout);
+  } else {
+    write_page(options->output, &page);
+    printf("%s: %zu bug%s\n", options->output, count, count == 1 ? "" : "s");
+  }
+  text_free(&page);
+  return EXIT_CLEAN;
+}
+
+const Command command_report = {
+    .name = "report",
+    .operands = "",
+    .summary = "Write the database as one HTML page.",
+    .options = OPTION(DB) | OPTION(OUTPUT) | LIMIT_OPTIONS,
+    .run = report,
+};

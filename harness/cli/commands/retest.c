@@ -1,0 +1,50 @@
+#include "harness/bugs/retest.h"
+#include "harness/bugs/print.h"
+#include "harness/cli/commands/command.h"
+#include "harness/cli/print_outcome.h"
+#include "harness/compiler/build_id.h"
+#include "support/ir.h"
+#include "support/json.h"
+
+static void print_result(const Options *options, const Bug *bug, RetestResult result,
+                         const char *detail) {
+  if (options->json) {
+    Text line = {0};
+    json_open(&line, NULL, '{');
+    bug_table_put_json(bug, &line);
+    json_string(&line, "result", retest_result_name(result));
+    json_string(&line, "detail", detail);
+    json_print_line(&line);
+  } else {
+    printf("%-11s  ", retest_result_name(result));
+    bug_table_print_heading(bug);
+    if (result == RETEST_NOT_JUDGED)
+      findings_print_indented(detail, stdout);
+  }
+  fflush(stdout);
+}
+
+static ExitStatus retest_all(const Options *options) {
+  Arena arena = {0};
+  RetestRequest request = {.store = store_open_or_die(options->database, STORE_UPDATE),
+                           .context = ir_context_create(),
+                           .options = options,
+                           .stamp = stamp_of_today(&arena),
+                           .on_result = print_result};
+  RetestTotals totals = retest_run(&request);
+  retest_print_totals(&totals, options->json ? stderr : stdout);
+  arena_free(&arena);
+  mlirContextDestroy(request.context);
+  store_close(request.store);
+  return findings_status(
+      &(Findings){.finding = totals.finding,
+                  .judged = !totals.bugs || totals.results[RETEST_NOT_JUDGED] < totals.bugs});
+}
+
+const Command command_retest = {
+    .name = "retest",
+    .operands = "",
+    .summary = "Run every stored bug on today's compiler, and update what is fixed or back.",
+    .options = OPTION(DB) | ORACLE_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(JSON),
+    .run = retest_all,
+};

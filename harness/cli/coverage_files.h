@@ -1,0 +1,11 @@
+// Runs the passes on files and folders, for the sake of the blocks that they reach.
+#ifndef HARNESS_CLI_COVERAGE_FILES_H
+#define HARNESS_CLI_COVERAGE_FILES_H
+
+#include "harness/coverage/breakpoints.h"
+#include "harness/cli/options.h"
+
+// Takes the options' operands. What the passes get wrong is counted, and leaves the status clean.
+ExitStatus coverage_files_run(MlirContext context, Blocks *blocks, const Options *options);
+
+#endif

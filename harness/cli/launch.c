@@ -1,0 +1,148 @@
+#include "harness/cli/launch.h"
+
+#include "harness/campaign/campaign.h"
+#include "harness/compiler/compiler.h"
+#include "harness/campaign/engine.h"
+#include "harness/cli/print_outcome.h"
+#include "harness/bugs/retest.h"
+#include "harness/compiler/build_id.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "support/process.h"
+
+enum { DEFAULT_SECONDS = 60 };
+
+static unsigned sets_of(Passes passes) {
+  return (passes != PASSES_NEIGHBOURS) << PIPELINES_PROMOTION | (passes != PASSES_PROMOTION)
+                                                                    << PIPELINES_NEIGHBOURS;
+}
+
+Plan launch_plan(const Options *options) {
+  if (options->pipeline && options->given & OPTION(PASSES))
+    die_bad_input("--pipeline and --passes exclude each other");
+  if (options->cases && options->cases < options->shard.count)
+    die_bad_input("--cases counts the cases of all shards, and is less than their number");
+  Plan plan = {.seed = options->seed,
+               .profiles = options->profiles,
+               .sets = sets_of((Passes)options->passes),
+               .wishes = options_wishes(options),
+               .shard = options->shard,
+               .cases = shard_share(options->shard, options->cases),
+               .seconds = options->seconds,
+               .jobs = options->jobs ? (unsigned)options->jobs : process_core_count(),
+               .engine = (EngineKind)options->engine,
+               .options = options_for_judge(options),
+               .limits = options->limits};
+  if (!(options->given & (OPTION(TIME) | OPTION(CASES))))
+    plan.seconds = DEFAULT_SECONDS;
+  if (options->corpus && plan.engine == ENGINE_NATIVE)
+    die_bad_input("--corpus is for --engine libfuzzer or afl; the native engine keeps none");
+  if (options->tool.path && plan.engine != ENGINE_NATIVE)
+    die_bad_input(
+        "--opt needs --engine native: the others are guided by the linked MLIR's coverage");
+  plan.options.search = false; // it would cost a hundred times the rest of a case
+  if (!plan.options.inputs)
+    plan.options.inputs = CAMPAIGN_INPUTS;
+  if (!plan.options.fuel)
+    plan.options.fuel = CAMPAIGN_FUEL;
+  return plan;
+}
+
+static int64_t record_start(Store *store, const Options *options, const Plan *plan,
+                            const char *stamp) {
+  Text command = {0};
+  text_puts(&command, "slotsmith");
+  for (char *const *word = options->words; *word; word++) {
+    text_putc(&command, ' ');
+    shell_quote(&command, *word);
+  }
+  StoredCampaign campaign = {.compiler = compiler_version(),
+                             .options = text_string(&command),
+                             .seed = plan->seed,
+                             .stamp = stamp,
+                             .settings = replay_store_settings(&plan->options, plan->limits)};
+  int64_t id = store_add_campaign(store, &campaign);
+  text_free(&command);
+  return id;
+}
+
+static bool counts_for(FailOn fail_on, const Bug *bug, int64_t campaign) {
+  return fail_on == FAIL_ON_ANY || (fail_on == FAIL_ON_NEW && bug->opened_by == campaign) ||
+         (fail_on == FAIL_ON_UNKNOWN && bug->status == STATUS_NEW);
+}
+
+// A missed promotion is a bug in the store, but no finding.
+static bool has_finding(Store *store, int64_t campaign, FailOn fail_on) {
+  Arena arena = {0};
+  size_t count;
+  const Bug *bugs = store_list_campaign_bugs(store, &arena, campaign, &count);
+  bool found = false;
+  for (size_t i = 0; i < count; i++)
+    found |= verdict_is_finding(bugs[i].verdict) && counts_for(fail_on, &bugs[i], campaign);
+  arena_free(&arena);
+  return found;
+}
+
+// An engine needs a folder for its corpus, and all the feedback that can be had.
+static Plan equip(Plan plan, const Options *options, Arena *arena) {
+  if (plan.engine == ENGINE_NATIVE)
+    return plan;
+  plan.corpus =
+      options->corpus ? options->corpus : arena_printf(arena, "%s.corpus", options->database);
+  engine_check_or_die(plan.engine, plan.corpus);
+  Text why_not = {0};
+  if (!plan.blocks && !(plan.blocks = blocks_create(&why_not)))
+    notice("going on without block coverage: %s", text_string(&why_not));
+  text_free(&why_not);
+  return plan;
+}
+
+static RetestTotals retest_first(MlirContext context, Store *store, int64_t campaign,
+                                 const Options *options, const char *stamp) {
+  if (options->retest == RETEST_NO)
+    return (RetestTotals){0};
+  RetestTotals totals = retest_run(&(RetestRequest){.context = context,
+                                                    .store = store,
+                                                    .options = options,
+                                                    .stamp = stamp,
+                                                    .campaign = campaign,
+                                                    .only_due = options->retest == RETEST_AUTO});
+  if (totals.bugs)
+    retest_print_totals(&totals, stderr);
+  return totals;
+}
+
+ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options *options,
+                           bool quiet) {
+  Arena arena = {0};
+  Plan equipped = *plan;
+  Schedule schedule = schedule_create(context, &equipped);
+  Store *store = store_open_or_die(options->database, STORE_WRITE);
+  equipped = equip(equipped, options, &arena);
+  const char *stamp = stamp_of_today(&arena);
+  store_begin(store);
+  while (!(options->given & OPTION(SEED)) && store_has_seed(store, equipped.seed))
+    equipped.seed++;
+  int64_t id = record_start(store, options, &equipped, stamp);
+  store_commit(store);
+  Console console = console_start(&schedule, store, id, options->database, options->json);
+  console.quiet = quiet;
+  RetestTotals retested =
+      quiet ? (RetestTotals){0} : retest_first(context, store, id, options, stamp);
+  console.retested = retested.bugs;
+  // An engine's inputs have no numbers to share out.
+  if (equipped.engine != ENGINE_NATIVE && equipped.shard.count > 1)
+    equipped.seed = hash_combine(hash_scramble(equipped.seed), equipped.shard.index);
+  CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
+  Findings findings = {.own_fault = counts.faults,
+                       .finding = has_finding(store, id, (FailOn)options->fail_on) ||
+                                  (retested.finding_came_back && options->fail_on != FAIL_ON_NONE),
+                       .judged = ledger_judged(&counts)};
+  console_free(&console);
+  store_close(store);
+  schedule_free(&schedule);
+  if (equipped.blocks != plan->blocks)
+    blocks_destroy(equipped.blocks);
+  arena_free(&arena);
+  return findings_status(&findings);
+}

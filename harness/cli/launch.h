@@ -1,0 +1,20 @@
+// From the command line to a running campaign.
+#ifndef HARNESS_CLI_LAUNCH_H
+#define HARNESS_CLI_LAUNCH_H
+
+#include "harness/cli/options.h"
+#include "harness/worker/schedule.h"
+
+// What decides the programs, and how they are judged.
+#define CASE_OPTIONS (OPTION(PROFILE) | OPTION(PASSES) | WISH_OPTIONS | ORACLE_OPTIONS)
+#define CAMPAIGN_OPTIONS                                                                           \
+  (CASE_OPTIONS | OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(DB) |        \
+   OPTION(ENGINE) | OPTION(CORPUS) | LIMIT_OPTIONS)
+
+// A mistake ends the process.
+Plan launch_plan(const Options *options);
+// Runs it into the options' database. When quiet, it prints nothing but its progress.
+ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options *options,
+                           bool quiet);
+
+#endif

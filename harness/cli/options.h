@@ -1,0 +1,107 @@
+// The command line: one table of options, from which parsing and help are both made.
+#ifndef HARNESS_CLI_OPTIONS_H
+#define HARNESS_CLI_OPTIONS_H
+
+#include "harness/worker/recipe.h"
+#include "harness/worker/shard.h"
+#include "harness/compiler/opt_tool.h"
+
+#include <stdio.h>
+
+typedef enum {
+  OPTION_PIPELINE,
+  OPTION_ENTRY,
+  OPTION_ARG,
+  OPTION_PROFILE,
+  OPTION_PASSES,
+  OPTION_ENABLE,
+  OPTION_DISABLE,
+  OPTION_SEED,
+  OPTION_SIZE,
+  OPTION_TIME,
+  OPTION_CASES,
+  OPTION_JOBS,
+  OPTION_SHARD,
+  OPTION_DB,
+  OPTION_RETEST,
+  OPTION_SINCE,
+  OPTION_ENGINE,
+  OPTION_CORPUS,
+  OPTION_FAIL_ON,
+  OPTION_ALIASING,
+  OPTION_INPUTS,
+  OPTION_FUEL,
+  OPTION_MISSED,
+  OPTION_BASELINE_OPT,
+  OPTION_OPT,
+  OPTION_OPT_ARG,
+  OPTION_CPU_LIMIT,
+  OPTION_MEMORY_LIMIT,
+  OPTION_RECORD,
+  OPTION_BASELINE,
+  OPTION_JUNIT,
+  OPTION_STATUS,
+  OPTION_TEST,
+  OPTION_OUTPUT,
+  OPTION_FORCE,
+  OPTION_ORIGINAL,
+  OPTION_TRACE,
+  OPTION_IR,
+  OPTION_UNREACHED,
+  OPTION_JSON,
+  OPTION_HELP,
+  OPTION_COUNT,
+} OptionId;
+
+typedef uint64_t OptionSet;
+#define OPTION(name) ((OptionSet)1 << OPTION_##name)
+#define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
+#define MISSED_OPTIONS (OPTION(MISSED) | OPTION(BASELINE_OPT))
+#define WISH_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
+#define TOOL_OPTIONS (OPTION(OPT) | OPTION(OPT_ARG))
+// For every command that runs passes.
+#define LIMIT_OPTIONS (TOOL_OPTIONS | OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
+
+typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
+typedef enum { RETEST_AUTO, RETEST_YES, RETEST_NO } RetestChoice;
+typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_UNKNOWN, FAIL_ON_NONE } FailOn;
+
+// Strings are borrowed from argv. What was not given is zero, unless the help names a default.
+typedef struct {
+  OptionSet given;
+  const char *pipeline, *entry, *database, *output, *script, *baseline, *corpus;
+  const char *record, *gate_baseline, *junit;
+  const char *arguments; // a line for each --arg; lasts as long as the process
+  uint64_t profiles;     // bit i stands for profile i
+  uint64_t seed;         // a fresh one unless given
+  uint64_t size, cases, jobs, inputs, fuel;
+  const char *enable, *disable; // features, between commas; last as long as the process
+  uint64_t passes;              // a Passes
+  uint64_t engine;              // an EngineKind
+  uint64_t status;              // a BugStatus
+  uint64_t fail_on;             // a FailOn
+  uint64_t aliasing;            // an Aliasing
+  uint64_t retest;              // a RetestChoice
+  const char *since;
+  Shard shard;
+  double seconds;
+  Limits limits;
+  Tool tool; // its path is null without --opt
+  bool missed, trace, force, original, ir, json, help;
+  bool unreached;
+  char *const *operands;
+  size_t operand_count;
+  char *const *words; // the command and its arguments as typed, up to a null
+} Options;
+
+// `argv` starts at the command's name. A mistake ends the process with a message.
+Options options_parse(OptionSet allowed, int argc, char **argv);
+void options_print_help(OptionSet allowed, FILE *stream);
+JudgeOptions options_for_judge(const Options *options);
+// A campaign's settings, but for those that the user gave.
+CampaignSettings options_override(const Options *options, CampaignSettings settings);
+Wishes options_wishes(const Options *options);
+// A whole decimal number, without sign or spaces.
+bool options_parse_number(const char *text, uint64_t *number);
+
+#endif

@@ -1,0 +1,40 @@
+#include "harness/compiler/build_id.h"
+
+#include "harness/compiler/compiler.h"
+#include "harness/compiler/opt_tool.h"
+#include "support/hash.h"
+
+#include <inttypes.h>
+#include <link.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static uint64_t hash_file(uint64_t hash, const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return hash;
+  return hash_combine(hash_combine(hash, (uint64_t)status.st_size), (uint64_t)status.st_mtime);
+}
+
+static int hash_library(struct dl_phdr_info *library, size_t size, void *state) {
+  (void)size;
+  uint64_t *hash = state;
+  static const char *const compiler_parts[] = {"MLIR", "LLVM", "FIR"};
+  for (size_t i = 0; i < COUNT_OF(compiler_parts); i++)
+    if (strstr(library->dlpi_name, compiler_parts[i]))
+      *hash = hash_file(*hash, library->dlpi_name);
+  return 0;
+}
+
+const char *stamp_of_today(Arena *arena) {
+  uint64_t hash = hash_file(0, "/proc/self/exe");
+  dl_iterate_phdr(hash_library, &hash);
+  const Tool *tool = tool_chosen();
+  if (tool)
+    hash = hash_file(hash, tool->path);
+  for (size_t i = 0; tool && i < tool->argument_count; i++) { // such as --load-pass-plugin=FILE
+    const char *value = strchr(tool->arguments[i], '=');
+    hash = hash_file(hash, value ? value + 1 : tool->arguments[i]);
+  }
+  return arena_printf(arena, "%s %016" PRIx64, compiler_version(), hash);
+}

@@ -1,0 +1,160 @@
+#include "harness/compiler/opt_tool.h"
+
+#include "harness/compiler/pipeline.h"
+#include "harness/compiler/old_data_layout.h"
+#include "support/arena.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "support/list.h"
+#include "support/map.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LEAST_OUTPUT_LIMIT = 64 << 20, OUTPUT_GROWTH = 32, START_FACTOR = 3, VERSION_LENGTH = 100 };
+static const double unknown_start_seconds = 1, seconds_a_byte = 2e-6;
+static const Limits default_limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
+
+static const Tool *chosen;
+static Arena lasting; // names and answers
+
+const Tool *tool_chosen(void) {
+  return chosen;
+}
+
+void tool_choose(const Tool *tool) {
+  chosen = tool;
+}
+
+static bool is_program(const char *path) {
+  struct stat file;
+  if (stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
+    errno = EISDIR;
+    return false;
+  }
+  return access(path, X_OK) == 0;
+}
+
+// Absolute, or "./mlir-opt" would be found among the linked LLVM's. A link keeps its own name.
+static const char *find_by_path(const char *path) {
+  char *folder = is_program(path) ? realpath(*path == '/' ? "/" : ".", NULL) : NULL;
+  if (!folder)
+    die_bad_input("cannot run %s: %s", path, strerror(errno));
+  const char *tool = *path == '/' ? path : arena_printf(&lasting, "%s/%s", folder, path);
+  free(folder);
+  return tool;
+}
+
+const char *tool_find_or_die(const char *name) {
+  if (strchr(name, '/'))
+    return find_by_path(name);
+  const char *path = getenv("PATH");
+  char *folders = arena_printf(&lasting, "%s:%s", LLVM_BINDIR, path ? path : "/bin:/usr/bin");
+  for (const char *folder; (folder = strsep(&folders, ":"));)
+    if (is_program(arena_printf(&lasting, "%s/%s", *folder ? folder : ".", name)))
+      return name;
+  die_bad_input("cannot run %s: it is neither in " LLVM_BINDIR " nor on PATH", name);
+}
+
+static bool run_with(const Tool *tool, const char *const *flags, const char *last,
+                     const Text *source, Limits limits, StockRun *run) {
+  LIST(const char *) words = {0};
+  LIST_PUSH(words, tool->path);
+  for (size_t i = 0; i < tool->argument_count; i++)
+    LIST_PUSH(words, tool->arguments[i]);
+  for (; flags && *flags; flags++)
+    LIST_PUSH(words, *flags);
+  LIST_PUSH(words, last);
+  LIST_PUSH(words, NULL);
+  size_t length = source ? source->length : 0;
+  double start =
+      tool->start_seconds > 0 ? START_FACTOR * tool->start_seconds : unknown_start_seconds;
+  KeeperLimits allowed = {.seconds =
+                              (limits.cpu_seconds > 0 ? limits.cpu_seconds : DEFAULT_CPU_SECONDS) +
+                              start + seconds_a_byte * (double)length,
+                          .megabytes = limits.megabytes ? limits.megabytes : DEFAULT_MEGABYTES,
+                          .output_bytes = LEAST_OUTPUT_LIMIT + OUTPUT_GROWTH * length};
+  bool done = stock_run_within(words.items, source, allowed, run);
+  LIST_FREE(words);
+  return done;
+}
+
+bool tool_run(const Tool *tool, const char *pipeline, const char *const *flags, const Text *source,
+              Limits limits, StockRun *run) {
+  static Map old_tools; // by path, whether one has refused a layout
+  Text flag = {0};
+  text_printf(&flag, "--pass-pipeline=%s", pipeline);
+  MapValue *is_old = map_slot(&old_tools, pointer_key(tool->path));
+  if (!is_old->number || !source)
+    run_with(tool, flags, text_string(&flag), source, limits, run);
+  if (source && (is_old->number || layout_was_refused(run))) {
+    Text respelled = {0};
+    is_old->number = true;
+    layout_spell_old(text_string(source), &respelled);
+    run_with(tool, flags, text_string(&flag), &respelled, limits, run);
+    text_free(&respelled);
+  }
+  text_free(&flag);
+  return run->end == STOCK_DONE;
+}
+
+void tool_greet_or_die(Tool *tool, Limits limits) {
+  StockRun run = {0};
+  Text why = {0};
+  if (!tool_run(tool, PIPELINE_NO_PASSES, NULL, NULL, limits, &run))
+    stock_describe(&run, &why);
+  else if (!strstr(text_string(&run.output), "module"))
+    text_printf(&why, "%s prints %s", tool->path, run.output.length ? "no module" : "nothing");
+  if (why.length)
+    die_bad_input(
+        "--opt needs a tool that works like mlir-opt; given no pass and an empty input, %s",
+        text_string(&why));
+  tool->start_seconds = run.cpu_seconds;
+  stock_free(&run);
+}
+
+const char *tool_refusal(const Tool *tool, const char *pipeline) {
+  static Map answers;
+  MapValue *answer =
+      map_slot(&answers, hash_combine(hash_combine(pointer_key(tool->path), tool->argument_count),
+                                      hash_bytes(pipeline, strlen(pipeline))));
+  if (!answer->pointer) {
+    StockRun run = {0};
+    Text why = {0};
+    // A pass that fails on an empty module has been built.
+    if (!tool_run(tool, pipeline, NULL, NULL, default_limits, &run) && stock_refuses_pipeline(&run))
+      stock_describe(&run, &why);
+    answer->pointer = arena_strdup(&lasting, text_string(&why));
+    text_free(&why);
+    stock_free(&run);
+  }
+  const char *why = answer->pointer;
+  return *why ? why : NULL;
+}
+
+void tool_put_command(const Tool *tool, Text *out) {
+  shell_quote(out, tool->path);
+  for (size_t i = 0; i < tool->argument_count; i++) {
+    text_putc(out, ' ');
+    shell_quote(out, tool->arguments[i]);
+  }
+}
+
+void tool_put_version(const Tool *tool, Text *out) {
+  StockRun run = {0};
+  tool_put_command(tool, out);
+  bool answers = run_with(tool, NULL, "--version", NULL, (Limits){.cpu_seconds = 1}, &run);
+  const char *said = text_string(&run.output), *line = answers ? strcasestr(said, "version") : NULL;
+  while (line && line > said && line[-1] != '\n')
+    line--;
+  line = line ? line + strspn(line, " \t") : "unknown version";
+  int length = 0;
+  while (length < VERSION_LENGTH && isprint((unsigned char)line[length]))
+    length++;
+  text_printf(out, " (%.*s)", length, line);
+  stock_free(&run);
+}

@@ -1,0 +1,68 @@
+#include "harness/compiler/outcome.h"
+
+#include "triage/group/symptom.h"
+
+#define OUTCOME_TEXTS(outcome)                                                                     \
+  {&(outcome)->function, &(outcome)->pass,     &(outcome)->detail,         &(outcome)->witness,    \
+   &(outcome)->symptom,  &(outcome)->pipeline, &(outcome)->baseline.detail}
+
+void outcome_reset(Outcome *outcome, Verdict verdict) {
+  outcome->verdict = verdict;
+  outcome->harm = HARM_UNKNOWN;
+  outcome->changed = outcome->pass_failed = outcome->baseline.is_known = false;
+  outcome->never_run.count = outcome->section = outcome->blemishes = 0;
+  Text *texts[] = OUTCOME_TEXTS(outcome);
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    text_clear(texts[i]);
+}
+
+void outcome_free(Outcome *outcome) {
+  Text *texts[] = OUTCOME_TEXTS(outcome);
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    text_free(texts[i]);
+  LIST_FREE(outcome->never_run);
+}
+
+void outcome_move(Outcome *to, Outcome *from) {
+  outcome_free(to);
+  *to = *from;
+  *from = (Outcome){0};
+}
+
+void outcome_put(const Outcome *outcome, Message *message) {
+  message_put_number(message, outcome->verdict);
+  message_put_number(message, outcome->changed);
+  message_put_number(message, outcome->harm);
+  message_put_number(message, outcome->blemishes);
+  message_put_number(message, outcome->pass_failed);
+  const Text *texts[] = OUTCOME_TEXTS(outcome);
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    message_put_text(message, texts[i]);
+  message_put_number(message, outcome->never_run.count);
+  for (size_t i = 0; i < outcome->never_run.count; i++)
+    message_put_number(message, outcome->never_run.items[i]);
+}
+
+void outcome_get(Outcome *outcome, Message *message) {
+  outcome->verdict = (Verdict)message_get_number(message);
+  outcome->changed = message_get_number(message);
+  outcome->harm = (Harm)message_get_number(message);
+  outcome->blemishes = (unsigned)message_get_number(message);
+  outcome->pass_failed = message_get_number(message);
+  Text *texts[] = OUTCOME_TEXTS(outcome);
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    message_get_text(message, texts[i]);
+  outcome->never_run.count = 0;
+  for (uint64_t left = message_get_number(message); left > 0; left--)
+    LIST_PUSH(outcome->never_run, (unsigned)message_get_number(message));
+}
+
+void outcome_signature(const Outcome *outcome, Text *out) {
+  signature_build(outcome->verdict, text_string(&outcome->pass), text_string(&outcome->symptom),
+                  out);
+}
+
+Evidence outcome_evidence(const Outcome *outcome) {
+  return (Evidence){outcome->verdict, outcome->harm, text_string(&outcome->pass),
+                    text_string(&outcome->symptom), text_string(&outcome->detail)};
+}

@@ -1,0 +1,33 @@
+// Block coverage of the passes in an uninstrumented MLIR, by one-shot breakpoints.
+// What has been reached is shared with every later fork.
+#ifndef HARNESS_COVERAGE_BREAKPOINTS_H
+#define HARNESS_COVERAGE_BREAKPOINTS_H
+
+#include "harness/coverage/pass_code.h"
+#include "harness/coverage/signals.h"
+#include "support/text.h"
+
+typedef struct Blocks Blocks;
+
+// Finds the passes' blocks. This process's own code stays as it is, and so does that of any fork
+// which does not enter. Null, with the reason appended, where this cannot work. One a process.
+Blocks *blocks_create(Text *why_not);
+void blocks_destroy(Blocks *blocks);
+
+// Call once in a process that runs passes, after watch_arm: from now on it meets the breakpoints.
+void blocks_enter(Blocks *blocks);
+// Blocks that this process is the first to reach from now on are credited to the input's hash.
+void blocks_begin_input(Blocks *blocks, uint64_t input);
+// Raises a counter for each block that is credited to that input, by any process at any time. So an
+// input that runs again gives the same signals, although its breakpoints are gone.
+void blocks_raise(const Blocks *blocks, uint64_t input, Signals *signals);
+// Sets every breakpoint again and drops all credit, so that the next input shows all that it
+// reaches. Requires that no other process is running a pass.
+void blocks_rearm(Blocks *blocks);
+
+const PassCode *blocks_code(const Blocks *blocks);
+// By any process. The index is into the code's blocks.
+bool blocks_reached(const Blocks *blocks, size_t index);
+size_t blocks_reached_count(const Blocks *blocks);
+
+#endif

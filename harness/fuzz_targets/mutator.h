@@ -1,0 +1,18 @@
+// The mutator as it lives inside an engine, for a whole night.
+#ifndef HARNESS_FUZZ_TARGETS_MUTATOR_H
+#define HARNESS_FUZZ_TARGETS_MUTATOR_H
+
+#include "generators/mutate.h"
+
+// A zeroed one is ready. Its menu is the campaign's, or else the one given by hand.
+typedef struct {
+  MlirContext context;
+  Menu menu;
+  Mutator *mutator;
+  unsigned uses;
+} Breeder;
+
+// Call for each mutation: a context never frees its types, so it is replaced now and then.
+Mutator *breeder_mutator(Breeder *breeder);
+
+#endif

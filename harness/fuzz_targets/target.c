@@ -1,0 +1,69 @@
+#include "harness/fuzz_targets/target.h"
+
+#include "harness/fuzz_targets/env_options.h"
+#include "harness/worker/mailbox.h"
+#include "harness/worker/feedback.h"
+#include "support/ir.h"
+
+#include <stdio.h>
+
+struct Target {
+  Mailbox *mailbox; // the rest is for when this is null
+  const ByHand *settings;
+  Generator *generator;
+  Judge *judge;
+  Feedback feedback;
+  bool shows_all_blocks;
+  Outcome outcome;
+  Signals signals;
+};
+
+Target *target_create(bool shows_all_blocks) {
+  Target *target = xcalloc(1, sizeof *target);
+  if ((target->mailbox = mailbox_find()))
+    return target;
+  MlirContext context = ir_context_create();
+  target->settings = by_hand_read(context);
+  target->generator = generator_create(context);
+  target->judge = judge_create(context, NULL);
+  Text why_not = {0};
+  Blocks *blocks = blocks_create(&why_not);
+  if (blocks)
+    blocks_enter(blocks);
+  else
+    notice("going on without block coverage: %s", text_string(&why_not));
+  text_free(&why_not);
+  target->feedback = feedback_create(blocks);
+  target->shows_all_blocks = blocks && shows_all_blocks;
+  return target;
+}
+
+static _Noreturn void abort_on_finding(const Outcome *outcome) {
+  notice(
+      "%s in %s: %s\nTo reduce it: slotsmith gen INPUT > case.mlir && slotsmith reduce case.mlir",
+      verdict_name(outcome->verdict),
+      outcome->pass.length ? text_string(&outcome->pass) : "the pipeline",
+      text_string(&outcome->detail));
+  abort();
+}
+
+const Signals *target_run(Target *target, const uint8_t *input, size_t size) {
+  if (target->mailbox)
+    return mailbox_ask(target->mailbox, input, size);
+  const Schedule *schedule = &target->settings->schedule;
+  Recipe recipe = input_recipe(schedule->menu, input, size);
+  Generated generated = generator_build(target->generator, &recipe);
+  if (target->shows_all_blocks)
+    blocks_rearm(target->feedback.blocks);
+  feedback_begin(&target->feedback, input, size);
+  JudgeOptions options = schedule->plan->options;
+  options.explain = false;
+  judge_case(target->judge, mlirModuleGetOperation(generated.module),
+             schedule_pipeline(schedule, &generated), GENERATED_ENTRY, &options, &target->outcome);
+  if (target->settings->aborts && verdict_is_finding(target->outcome.verdict))
+    abort_on_finding(&target->outcome);
+  feedback_end(&target->feedback, target->judge, &target->outcome, &target->signals);
+  if (target->outcome.verdict != VERDICT_INVALID_IR) // which may not survive being destroyed
+    mlirModuleDestroy(generated.module);
+  return &target->signals;
+}

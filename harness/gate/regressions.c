@@ -1,0 +1,243 @@
+#include "harness/gate/regressions.h"
+
+#include "harness/input/ir_file.h"
+#include "harness/process/heap_shuffle.h"
+#include "harness/sandbox/sandbox.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { TRIES = 8, REDUCTION_SECONDS = 20, EXAMINED_AFTER_RED = 6 };
+enum { LEAST_JUDGED_PERCENT = 50, LEAST_PERCENT_OF_BASELINE = 95 };
+
+typedef struct {
+  Suite *suite;
+  const Census *baseline;
+  Ruling ruling;
+  Map kinds; // hashes of the cheap signatures that were examined, and of the final ones shown
+  unsigned examined_after_red;
+} Court;
+
+const char *ruling_case_name(Suite *suite, const Failure *failure) {
+  return failure->name ? failure->name
+                       : arena_printf(&suite->arena, "case %" PRIu64, failure->number);
+}
+
+static void run_job(const Suite *suite, const Job *job, Reply *reply) {
+  Sandbox *sandbox = sandbox_create(suite->context, suite->plan.limits, SANDBOX_FRESH);
+  sandbox_run(sandbox, job, reply);
+  sandbox_destroy(sandbox);
+}
+
+static void generate(Suite *suite, const Failure *failure, Regression *regression) {
+  Job job = {.kind = JOB_GENERATE,
+             .pipeline = suite->plan.wishes.pipeline,
+             .recipe = suite_recipe(suite, failure->number)};
+  Reply reply = {0};
+  Text command = {0};
+  replay_put_command(&job.recipe, job.pipeline, &command);
+  run_job(suite, &job, &reply);
+  if (reply.status != REPLY_DONE)
+    die_internal("on the program of '%s': %s", text_string(&command), text_string(&reply.text));
+  regression->command = arena_strdup(&suite->arena, text_string(&command));
+  regression->original = arena_strdup(&suite->arena, text_string(&reply.text));
+  text_free(&command);
+  reply_free(&reply);
+}
+
+static void judge_again(Suite *suite, const Failure *failure, const Regression *regression,
+                        Reply *reply) {
+  if (failure->name) {
+    suite_judge_file(suite, failure->number, suite->plan.limits, reply);
+    return;
+  }
+  Job job = {.kind = JOB_JUDGE,
+             .name = "case.mlir",
+             .pipeline = pipeline_in_source(&suite->arena, regression->original),
+             .function = GENERATED_ENTRY,
+             .options = suite->plan.options};
+  text_puts(&job.source, regression->original);
+  run_job(suite, &job, reply);
+  text_free(&job.source);
+}
+
+static bool fails_on_heap(Suite *suite, const Failure *failure, unsigned heap,
+                          Regression *regression) {
+  Reply reply = {0};
+  Heap shuffled = heap_shuffle(heap);
+  judge_again(suite, failure, regression, &reply);
+  heap_restore(&shuffled);
+  if (reply.status == REPLY_OWN_FAULT)
+    die_internal("on %s: %s", regression->name, text_string(&reply.text));
+  bool fails = false;
+  for (size_t i = 0; !fails && i < reply.outcomes.count; i++) {
+    Outcome *outcome = &reply.outcomes.items[i];
+    fails = verdict_is_finding(outcome->verdict) &&
+            (!failure->name ||
+             string_equal(failure->name, suite_case_name(suite, failure->number, outcome)));
+    if (fails && regression->outcome.verdict == VERDICT_OK) {
+      regression->outcome = *outcome;
+      *outcome = (Outcome){0};
+    }
+  }
+  reply_free(&reply);
+  return fails;
+}
+
+typedef enum { TRIED_UNCONFIRMED, TRIED_EXCUSED, TRIED_GUILTY } Tried;
+
+static Tried try_afresh(const Court *court, const Failure *failure, Regression *regression) {
+  unsigned tries = failure->verdict == VERDICT_HANG ? 1 : TRIES, failed = 0;
+  for (unsigned heap = 0; heap < tries; heap++) {
+    failed += fails_on_heap(court->suite, failure, heap, regression);
+    if (failed && !census_has_intermittent(court->baseline, text_string(&regression->outcome.pass)))
+      return TRIED_GUILTY;
+    if (failed && failed <= heap)
+      return TRIED_EXCUSED;
+  }
+  return failed ? TRIED_GUILTY : TRIED_UNCONFIRMED;
+}
+
+static void load_file_case(Suite *suite, const Regression *regression, ReductionRequest *request) {
+  const Outcome *outcome = &regression->outcome;
+  Document document = document_read_or_die(regression->path);
+  size_t section = 0;
+  while (section + 1 < document.sections.count &&
+         document_section_line(&document, section) != outcome->section)
+    section++;
+  document_section(&document, section, &request->source);
+  request->pipeline =
+      suite->plan.wishes.pipeline
+          ? suite->plan.wishes.pipeline
+          : arena_strdup(&suite->arena, outcome->pipeline.length ? text_string(&outcome->pipeline)
+                                                                 : document.pipelines.items[0]);
+  request->function = outcome->pass_failed ? NULL : text_string(&outcome->function);
+  request->options = options_for_judge(suite->options);
+  document_free(&document);
+}
+
+static void reduce(Suite *suite, const Failure *failure, Regression *regression) {
+  ReductionRequest request = {.context = suite->context,
+                              .name = "case.mlir",
+                              .options = suite->plan.options,
+                              .limits = suite->plan.limits,
+                              .jobs = suite->plan.jobs,
+                              .seconds = REDUCTION_SECONDS};
+  if (failure->name) {
+    load_file_case(suite, regression, &request);
+  } else {
+    text_puts(&request.source, regression->original);
+    request.pipeline = pipeline_in_source(&suite->arena, regression->original);
+    request.function = GENERATED_ENTRY;
+  }
+  if (failure->verdict == VERDICT_HANG)
+    request.limits = schedule_first_limits(&suite->plan);
+  regression->reduction = reduction_run(&request);
+  text_free(&request.source);
+}
+
+static void regression_free(Regression *regression) {
+  outcome_free(&regression->outcome);
+  reduction_free(&regression->reduction);
+}
+
+static bool is_new_kind(Court *court, const char *signature) {
+  return !map_slot(&court->kinds, hash_bytes(signature, strlen(signature)))->number++;
+}
+
+static void examine(Court *court, const Failure *failure) {
+  Suite *suite = court->suite;
+  Ruling *ruling = &court->ruling;
+  Regression regression = {.name = ruling_case_name(suite, failure)};
+  if (failure->name)
+    regression.path = suite->paths.items[failure->number];
+  else
+    generate(suite, failure, &regression);
+  court->examined_after_red += ruling->regressions.count > 0;
+  Tried tried = try_afresh(court, failure, &regression);
+  if (tried == TRIED_UNCONFIRMED) {
+    ruling->unconfirmed++;
+  } else if (tried == TRIED_EXCUSED) {
+    LIST_PUSH(ruling->intermittent, failure);
+  } else {
+    reduce(suite, failure, &regression);
+    if (is_new_kind(court, arena_printf(&suite->arena, "final %s",
+                                        text_string(&regression.reduction.signature)))) {
+      LIST_PUSH(ruling->regressions, regression);
+      return;
+    }
+    ruling->unexamined++;
+  }
+  regression_free(&regression);
+}
+
+// While the gate is green every new failure is examined. Once it is red, only new kinds are, and no
+// hang, which takes the whole limit each time.
+static void find_regressions(Court *court, const Census *today, bool hangs) {
+  Ruling *ruling = &court->ruling;
+  for (size_t i = 0; i < today->failures.count; i++) {
+    const Failure *failure = &today->failures.items[i];
+    if ((failure->verdict == VERDICT_HANG) != hangs)
+      continue;
+    bool has_enough = hangs || ruling->regressions.count == SHOWN_REGRESSIONS ||
+                      court->examined_after_red == EXAMINED_AFTER_RED;
+    if (census_find(court->baseline, failure))
+      ruling->known++;
+    else if ((is_new_kind(court, failure->signature) && !has_enough) || !ruling->regressions.count)
+      examine(court, failure);
+    else
+      ruling->unexamined++;
+  }
+}
+
+static const char *commonest_reason(const Census *unjudged) {
+  Map counts = {0};
+  const char *commonest = "";
+  uint64_t most = 0;
+  for (size_t i = 0; i < unjudged->failures.count; i++) {
+    const char *reason = unjudged->failures.items[i].signature;
+    uint64_t count = ++map_slot(&counts, hash_bytes(reason, strlen(reason)))->number;
+    commonest = count > most ? reason : commonest;
+    most = count > most ? count : most;
+  }
+  map_free(&counts);
+  return commonest;
+}
+
+const char *ruling_shortfall(Suite *suite, const Census *baseline, const Census *today,
+                             const Census *unjudged) {
+  bool is_few = today->judged * 100 < today->cases * LEAST_JUDGED_PERCENT;
+  if (!is_few &&
+      (double)today->judged * 100 >= (double)baseline->judged * LEAST_PERCENT_OF_BASELINE)
+    return NULL;
+  const char *before = is_few ? ""
+                              : arena_printf(&suite->arena, ", against %" PRIu64 " in the baseline",
+                                             baseline->judged);
+  return arena_printf(&suite->arena,
+                      "only %" PRIu64 " of %" PRIu64
+                      " cases were judged%s; the commonest reason: %s",
+                      today->judged, today->cases, before, commonest_reason(unjudged));
+}
+
+Ruling ruling_make(Suite *suite, const Census *baseline, const Census *today,
+                   const Census *unjudged) {
+  Court court = {.suite = suite, .baseline = baseline};
+  find_regressions(&court, today, false);
+  find_regressions(&court, today, true);
+  for (size_t i = 0; i < baseline->failures.count; i++) {
+    const Failure *failure = &baseline->failures.items[i];
+    if (!failure->sometimes && !census_find(today, failure) && !census_find(unjudged, failure))
+      LIST_PUSH(court.ruling.fixed, failure);
+  }
+  court.ruling.shortfall = ruling_shortfall(suite, baseline, today, unjudged);
+  map_free(&court.kinds);
+  return court.ruling;
+}
+
+void ruling_free(Ruling *ruling) {
+  for (size_t i = 0; i < ruling->regressions.count; i++)
+    regression_free(&ruling->regressions.items[i]);
+  LIST_FREE(ruling->regressions);
+  LIST_FREE(ruling->intermittent);
+  LIST_FREE(ruling->fixed);
+}

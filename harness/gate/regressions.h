@@ -1,0 +1,40 @@
+// What a gate makes of a run and a baseline: regressions, confirmed and reduced, and fixes.
+#ifndef HARNESS_GATE_REGRESSIONS_H
+#define HARNESS_GATE_REGRESSIONS_H
+
+#include "harness/gate/suite.h"
+#include "harness/reduce/reduction.h"
+
+enum { SHOWN_REGRESSIONS = 5 };
+
+typedef struct {
+  const char *name;     // "case 12", or the file's case
+  const char *command;  // that prints a generated case; else null
+  const char *path;     // of a file's case; else null
+  const char *original; // null for a file's case
+  Outcome outcome;      // of the case as it is, in a fresh worker
+  Reduction reduction;  // its `ir` is empty when it could not be reduced
+} Regression;
+
+typedef struct {
+  LIST(Regression) regressions; // the first few, of distinct kinds as far as there are any
+  size_t unexamined;            // further cases that newly fail
+  size_t known;                 // failures that the baseline lists
+  size_t unconfirmed;           // newly failing, but in no fresh worker
+  LIST(const Failure *)
+  intermittent;                // newly failing only sometimes, as others of that pass are known to
+  LIST(const Failure *) fixed; // the baseline's
+  const char *shortfall;       // why too little was judged; else null
+} Ruling;
+
+// Borrows from all its arguments.
+Ruling ruling_make(Suite *suite, const Census *baseline, const Census *today,
+                   const Census *unjudged);
+void ruling_free(Ruling *ruling);
+// Null unless too little was judged to say anything. The baseline may be empty.
+const char *ruling_shortfall(Suite *suite, const Census *baseline, const Census *today,
+                             const Census *unjudged);
+// In the suite's arena.
+const char *ruling_case_name(Suite *suite, const Failure *failure);
+
+#endif

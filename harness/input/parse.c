@@ -1,0 +1,107 @@
+#include "harness/input/parse.h"
+
+#include "harness/input/ir_file.h"
+#include "harness/judge/judge.h"
+#include "harness/input/nesting.h"
+#include "support/ir.h"
+#include "support/shim.h"
+
+#include <string.h>
+
+enum { LISTED_FUNCTIONS = 12, BYTECODE_ALIGN = 4096 };
+
+static void drop_last_newline(Text *text) {
+  if (text->length && text->data[text->length - 1] == '\n')
+    text_truncate(text, text->length - 1);
+}
+
+bool source_is_bytecode(const Text *source) {
+  return string_starts_with(text_string(source), "ML\xefR");
+}
+
+// Bytecode may ask for its sections to be aligned in memory.
+static MlirModule parse_aligned(MlirContext context, const char *name, const Text *source) {
+  char *block = xmalloc(source->length + BYTECODE_ALIGN + 1);
+  char *start = block + -(uintptr_t)block % BYTECODE_ALIGN;
+  memcpy(start, text_string(source), source->length + 1);
+  MlirModule module =
+      shim_parse_module(context, (MlirStringRef){start, source->length}, ir_ref(name));
+  free(block);
+  return module;
+}
+
+MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error) {
+  size_t line = source_is_bytecode(source) ? 0 : nesting_find_excess(text_string(source));
+  if (line) {
+    text_printf(error, "%s:%zu: brackets nest deeper than the limit of %d", name, line,
+                NESTING_BRACKETS);
+    return (MlirModule){0};
+  }
+  Text errors = {0};
+  IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
+  mlirContextSetAllowUnregisteredDialects(context, true);
+  watch_parser(name);
+  MlirModule module = parse_aligned(context, name, source);
+  watch_parser(NULL);
+  ir_diagnostics_detach(diagnostics);
+  drop_last_newline(&errors);
+  if (mlirModuleIsNull(module) && !string_starts_with(text_string(&errors), name))
+    text_printf(error, "%s: ", name);
+  if (mlirModuleIsNull(module))
+    text_puts(error, text_string(&errors));
+  const char *hint = ir_missing_dialect_hint(text_string(&errors));
+  if (hint)
+    text_printf(error, "\n%s", hint);
+  text_free(&errors);
+  return module;
+}
+
+MlirModule source_load_or_die(MlirContext context, const char *path, Text *source) {
+  Document document = document_read_or_die(path);
+  MlirModule module = document_pick_or_die(&document, context, NULL, source);
+  document_free(&document);
+  return module;
+}
+
+bool source_has_function(const Program *program, const char *name, const char *function,
+                         Text *error) {
+  if (program_function_index(program, function) >= 0)
+    return true;
+  size_t count = program_function_count(program);
+  text_printf(error, "%s has no function @%s with a body", name, function);
+  for (size_t i = 0; i < count && i < LISTED_FUNCTIONS; i++)
+    text_printf(error, "%s@%s", i ? ", " : "; it has ", program_function_name(program, i));
+  if (count > LISTED_FUNCTIONS)
+    text_printf(error, " and %zu more", count - LISTED_FUNCTIONS);
+  return false;
+}
+
+static void put_pipeline_line(MlirContext context, const char *pipeline, Text *source) {
+  Arena arena = {0};
+  Pipeline parsed = pipeline_parse_or_die(context, &arena, pipeline);
+  text_puts(source, PIPELINE_LABEL " ");
+  pipeline_print(&parsed, source);
+  text_putc(source, '\n');
+  arena_free(&arena);
+}
+
+bool source_generate(MlirContext context, const Recipe *recipe, const char *pipeline, Text *source,
+                     Text *error) {
+  Generator *generator = generator_create(context);
+  Generated generated = generator_build(generator, recipe);
+  MlirOperation module = mlirModuleGetOperation(generated.module);
+  put_pipeline_line(context, pipeline ? pipeline : generated.pipeline, source);
+  IrDiagnostics diagnostics = ir_diagnostics_attach(context, error);
+  bool valid = mlirOperationVerify(module);
+  ir_diagnostics_detach(diagnostics);
+  drop_last_newline(error);
+  (valid ? ir_print : ir_print_generic)(module, source);
+  mlirModuleDestroy(generated.module);
+  generator_destroy(generator);
+  return valid;
+}
+
+bool source_is_defined_function(MlirOperation op) {
+  return (ir_op_is(op, "func.func") || ir_op_is(op, "llvm.func")) &&
+         !mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 0)));
+}

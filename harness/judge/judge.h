@@ -1,0 +1,60 @@
+// One case, in this process: import, run the passes in place, import again, compare.
+// Makes no system call and handles no text unless something fails. A pass may kill the caller.
+#ifndef HARNESS_JUDGE_JUDGE_H
+#define HARNESS_JUDGE_JUDGE_H
+
+#include "harness/compiler/outcome.h"
+#include "harness/compiler/pipeline.h"
+#include "harness/process/watchdog.h"
+#include "oracle/oracle.h"
+
+typedef enum { ALIASING_AUTO, ALIASING_YES, ALIASING_NO } Aliasing;
+
+typedef struct {
+  unsigned inputs;      // 0 for the oracle's default
+  uint64_t fuel;        // likewise
+  Aliasing aliasing;    // whether arguments may overlap; by default as the pipeline allows
+  bool explain;         // slower: trace a miscompile, and find the guilty pass among several
+  bool search;          // slower: look for inputs that reach every block
+  bool audit;           // look for the blemishes of a miscompile's input
+  bool missed;          // look for missed promotions; prints and forks
+  const char *baseline; // with `missed`, a tool to compare with; borrowed, and may be null
+} JudgeOptions;
+enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
+
+typedef struct Judge Judge;
+
+// The context, and the watch unless it is null, must outlive the judge.
+Judge *judge_create(MlirContext context, Watch *watch);
+void judge_destroy(Judge *judge);
+
+// All in one, for a function of a module that verifies. Leaves the module transformed; after
+// `invalid-ir` even destroying it may crash.
+void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, const char *function,
+                const JudgeOptions *options, Outcome *outcome);
+
+// The same in steps, for several functions. Returns the imported input, which lasts until the next
+// call. The pipeline must last as long, and from now on only the judge may change the module.
+const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                           const JudgeOptions *options);
+// Makes the function's inputs take the values given by hand, which must last until the next case.
+// False, with the reason appended to `error`, when they do not fit it.
+bool judge_give_arguments(Judge *judge, const char *function, const char *given, Text *error);
+// False, with the reason in `failure`, when the passes leave nothing to compare.
+bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure);
+// Instead of judge_transform, takes an output that was made elsewhere.
+bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure);
+void judge_function(Judge *judge, const char *function, Outcome *outcome);
+
+// The case in hand as imported, before and after the passes. Requires an output.
+const Program *judge_before(const Judge *judge);
+const Program *judge_after(const Judge *judge);
+
+// Why the case in hand was not compared with the baseline tool; else empty.
+const char *judge_notice(const Judge *judge);
+
+// Only runs the passes, without the oracle.
+bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
+                      Outcome *failure);
+
+#endif

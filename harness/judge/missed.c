@@ -1,0 +1,192 @@
+#include "harness/judge/missed.h"
+
+#include "harness/compiler/compiler.h"
+#include "harness/input/parse.h"
+#include "harness/compiler/opt_tool.h"
+#include "support/ir.h"
+#include "support/process.h"
+
+#include <unistd.h>
+
+void missed_begin(Missed *missed, MlirOperation module, const Pipeline *pipeline,
+                  const char *tool) {
+  missed->pipeline = pipeline;
+  missed->tool = tool;
+  missed->promoter = NULL;
+  for (size_t i = 0; i < pipeline->count; i++)
+    if (leftovers_is_promoter(&pipeline->steps[i]))
+      missed->promoter = &pipeline->steps[i];
+  missed->promoted.count = missed->output.count = 0;
+  missed->baseline.program = missed->second_run.program = NULL;
+  text_clear(&missed->source);
+  if (tool)
+    ir_print(module, &missed->source);
+}
+
+void missed_after_step(Missed *missed, MlirOperation module, const PipelineStep *step) {
+  if (step == missed->promoter)
+    leftovers_survey(module, step, missed->arena, &missed->promoted);
+}
+
+static const PipelineStep *last_step(const Missed *missed) {
+  return &missed->pipeline->steps[missed->pipeline->count - 1];
+}
+
+// The rival's entry for the function, if it has fewer accesses there; else null.
+static const Leftover *better_entry(const Rival *rival, const Leftover *own) {
+  const Leftover *other = leftovers_find(&rival->leftovers, own->function);
+  return other && other->accesses < own->accesses ? other : NULL;
+}
+
+static bool is_better_somewhere(Missed *missed, MlirOperation module, Rival *rival) {
+  leftovers_survey(module, NULL, missed->arena, &rival->leftovers);
+  for (size_t i = 0; i < missed->output.count; i++)
+    if (better_entry(rival, &missed->output.items[i]))
+      return true;
+  return false;
+}
+
+static bool read_rival(Missed *missed, MlirContext context, const Text *text, Rival *rival,
+                       Text *error) {
+  watch_enter(missed->watch, PHASE_PARSE);
+  MlirModule module = source_parse(context, "output", text, error);
+  if (mlirModuleIsNull(module))
+    return false;
+  if (is_better_somewhere(missed, mlirModuleGetOperation(module), rival))
+    rival->program = oracle_import(missed->oracle, missed->arena, mlirModuleGetOperation(module));
+  mlirModuleDestroy(module);
+  return true;
+}
+
+static void ask_baseline(Missed *missed, MlirContext context) {
+  StockRun run = {0};
+  Text why = {0};
+  Text passes = {0};
+  pipeline_print(missed->pipeline, &passes);
+  if (!tool_run(&(Tool){.path = missed->tool}, text_string(&passes),
+                (const char *[]){"--allow-unregistered-dialect", NULL}, &missed->source,
+                missed->watch->limits, &run)) {
+    stock_describe(&run, &why);
+  } else if (!run.output.length) {
+    text_printf(&why, "%s prints nothing", missed->tool);
+  } else {
+    text_printf(&why, "the output of %s cannot be read: ", missed->tool);
+    if (read_rival(missed, context, &run.output, &missed->baseline, &why))
+      text_clear(&why);
+  }
+  if (why.length)
+    text_printf(&missed->notice, MISSED_NO_BASELINE ": %.*s", (int)strcspn(text_string(&why), "\n"),
+                text_string(&why));
+  text_free(&why);
+  text_free(&passes);
+  stock_free(&run);
+}
+
+typedef struct {
+  Missed *missed;
+  MlirOperation module;
+} Rerun;
+
+// Sends the output if it is better. The parent's watch is shared, so this process has its own.
+static void rerun_last_step(int socket, void *argument) {
+  const Rerun *rerun = argument;
+  Missed *missed = rerun->missed;
+  Watch watch = {.limits = missed->watch->limits};
+  watch_arm(&watch);
+  Compiler *compiler = compiler_create(mlirOperationGetContext(rerun->module), &watch);
+  Outcome failure = {0};
+  if (compiler_run_step(compiler, last_step(missed), rerun->module, &failure) &&
+      is_better_somewhere(missed, rerun->module, &missed->second_run)) {
+    Text output = {0};
+    Message message = {0};
+    ir_print_generic(rerun->module, &output);
+    message_put_text(&message, &output);
+    message_send(&message, socket);
+  }
+  _exit(EXIT_CLEAN);
+}
+
+// In a fork: a failure of a run that the user did not ask for is no verdict on their pipeline.
+static void run_again(Missed *missed, MlirOperation module) {
+  Process process = {0};
+  Message message = {0};
+  Text output = {0}, error = {0};
+  process_start(&process, rerun_last_step, &(Rerun){missed, module});
+  if (message_receive(&message, process.socket)) {
+    message_get_text(&message, &output);
+    read_rival(missed, mlirOperationGetContext(module), &output, &missed->second_run, &error);
+  }
+  process_kill(&process);
+  message_free(&message);
+  text_free(&output);
+  text_free(&error);
+}
+
+void missed_finish(Missed *missed, MlirOperation module) {
+  leftovers_survey(module, missed->promoter, missed->arena, &missed->output);
+  size_t accesses = 0;
+  for (size_t i = 0; i < missed->output.count; i++)
+    accesses += missed->output.items[i].accesses;
+  if (!accesses || !missed->pipeline->count)
+    return;
+  if (missed->tool)
+    ask_baseline(missed, mlirOperationGetContext(module));
+  run_again(missed, module);
+}
+
+typedef struct {
+  Missed *missed;
+  const Program *input;
+  const OracleOptions *options;
+  const Leftover *own;
+  Outcome *outcome;
+} Inquiry;
+
+static void conclude(Outcome *outcome, const PipelineStep *step, const char *symptom,
+                     const char *detail) {
+  outcome->verdict = VERDICT_MISSED;
+  text_puts(&outcome->pass, step->pass);
+  text_puts(&outcome->symptom, symptom);
+  text_clear(&outcome->detail);
+  text_puts(&outcome->detail, detail);
+}
+
+// Fewer accesses prove nothing unless the rival is correct too.
+static bool is_beaten(const Inquiry *inquiry, const Rival *rival, const char *symptom) {
+  Missed *missed = inquiry->missed;
+  const Leftover *own = inquiry->own, *other = rival->program ? better_entry(rival, own) : NULL;
+  if (!other || program_broken_rule(rival->program))
+    return false;
+  Judgement judgement = {0};
+  oracle_judge(missed->oracle, inquiry->input, rival->program, own->function, inquiry->options,
+               &judgement);
+  bool is_correct = judgement.verdict == VERDICT_OK;
+  judgement_free(&judgement);
+  if (is_correct)
+    conclude(
+        inquiry->outcome, last_step(missed), symptom,
+        arena_printf(missed->arena, "%s: %zu, not %zu", symptom, other->accesses, own->accesses));
+  return is_correct;
+}
+
+void missed_judge(Missed *missed, const Program *input, const char *function,
+                  const OracleOptions *options, Outcome *outcome) {
+  const Leftover *own = leftovers_find(&missed->output, function);
+  Inquiry inquiry = {missed, input, options, own, outcome};
+  if (!own || is_beaten(&inquiry, &missed->baseline, MISSED_BY_BASELINE) ||
+      is_beaten(&inquiry, &missed->second_run, "a second run leaves fewer accesses"))
+    return;
+  // A later pass may have removed the slot, or only then made it promotable.
+  const Leftover *promoted = leftovers_find(&missed->promoted, function);
+  if (own->symptom && promoted && promoted->symptom)
+    conclude(outcome, missed->promoter, promoted->symptom, promoted->detail);
+}
+
+void missed_free(Missed *missed) {
+  text_free(&missed->source);
+  text_free(&missed->notice);
+  LIST_FREE(missed->promoted);
+  LIST_FREE(missed->output);
+  LIST_FREE(missed->baseline.leftovers);
+  LIST_FREE(missed->second_run.leftovers);
+}

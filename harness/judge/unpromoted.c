@@ -1,0 +1,176 @@
+#include "harness/judge/unpromoted.h"
+
+#include "harness/input/parse.h"
+#include "passes/chain.h"
+#include "support/ir.h"
+
+typedef struct {
+  const PipelineStep *promoter; // may be null
+  Arena *arena;
+  Leftovers *leftovers;
+} Survey;
+
+typedef struct {
+  const char *kind; // such as "a view"
+  MlirOperation op;
+} Blocker;
+
+static bool is_scalrep(const PipelineStep *step) {
+  return string_equal(step->pass, "affine-scalrep");
+}
+
+bool leftovers_is_promoter(const PipelineStep *step) {
+  return string_equal(step->pass, "mem2reg") || is_scalrep(step);
+}
+
+static MlirWalkResult count_access(MlirOperation op, void *count) {
+  static const char *const accesses[] = {
+      "load",   "store",   "vector_load", "vector_store", "transfer_read", "transfer_write",
+      "gather", "scatter", "maskedload",  "maskedstore",  "expandload",    "compressstore",
+      "copy",   "memcpy",  "memmove",     "memset",       "inline"}; // as in memcpy.inline
+  const char *dot = strrchr(ir_op_name(op), '.');
+  for (size_t i = 0; dot && i < COUNT_OF(accesses); i++)
+    *(size_t *)count += string_equal(dot + 1, accesses[i]);
+  return MlirWalkResultAdvance;
+}
+
+// Only then is an access of the slot's type one of the whole slot.
+static bool is_one_cell(const Chain *chain) {
+  if (chain->family == FAMILY_FIR)
+    return !mlirOperationGetNumOperands(chain->slot);
+  MlirType type = mlirValueGetType(mlirOperationGetResult(chain->slot, 0));
+  for (intptr_t i = 0; chain->family == FAMILY_MEMREF && i < mlirShapedTypeGetRank(type); i++)
+    if (mlirShapedTypeGetDimSize(type, i) != 1)
+      return false;
+  return true;
+}
+
+static const Link *find_access(const Chain *chain, bool affine) {
+  for (const Link *link = chain->links.items; link < chain->links.items + chain->links.count;
+       link++)
+    if (link->row->role != ROLE_VIEW && link->row->role != ROLE_MARKER &&
+        string_starts_with(link->row->name, "affine.") == affine)
+      return link;
+  return NULL;
+}
+
+// affine-scalrep forwards stores, so it claims nothing for a slot that has none.
+static bool is_claimed(const Chain *chain, const PipelineStep *promoter) {
+  bool is_stored = chain_find(chain, ROLE_STORE);
+  if (is_scalrep(promoter))
+    return is_stored && !find_access(chain, false);
+  return is_stored || chain_find(chain, ROLE_LOAD);
+}
+
+static MlirRegion region_of(MlirOperation op) {
+  return mlirBlockGetParentRegion(mlirOperationGetBlock(op));
+}
+
+// The op in the slot's region that holds a use, or is one.
+static MlirOperation holder_of(const Chain *chain, MlirOperation use) {
+  while (!mlirRegionEqual(region_of(use), region_of(chain->slot)))
+    use = mlirOperationGetParentOperation(use);
+  return use;
+}
+
+static Blocker find_blocker(const Chain *chain, const PipelineStep *promoter) {
+  const Link *view = chain_find(chain, ROLE_VIEW), *affine = find_access(chain, true);
+  if (view)
+    return (Blocker){"a view", view->op};
+  if (affine && is_scalrep(promoter) && !chain_find(chain, ROLE_LOAD))
+    return (Blocker){"a store that nothing loads", affine->op};
+  if (affine && !is_scalrep(promoter))
+    return (Blocker){"an affine access", affine->op};
+  for (size_t i = 0; i < chain->links.count; i++) {
+    MlirOperation use = chain->links.items[i].op, holder = holder_of(chain, use);
+    if (!mlirOperationEqual(holder, use))
+      return (Blocker){"a region", holder};
+  }
+  if (is_scalrep(promoter))
+    return (Blocker){"the order of its accesses", chain->slot};
+  MlirBlock entry = mlirRegionGetFirstBlock(region_of(chain->slot));
+  if (chain->family == FAMILY_LLVM && !mlirBlockEqual(mlirOperationGetBlock(chain->slot), entry))
+    return (Blocker){"its place outside the entry block", chain->slot};
+  for (size_t i = 0; i < chain->links.count; i++) {
+    Link link = chain->links.items[i];
+    if (link.row->role != ROLE_MARKER &&
+        !mlirTypeEqual(views_access_type(link.op, link.row->role), chain->type))
+      return (Blocker){"an access of another type", link.op};
+  }
+  return (Blocker){"its type", chain->slot};
+}
+
+static const char *place_of(Arena *arena, MlirOperation op) {
+  unsigned line = ir_location_line(mlirOperationGetLocation(op));
+  return line ? arena_printf(arena, "%s at line %u", ir_op_name(op), line) : ir_op_name(op);
+}
+
+static void describe(const Survey *survey, const Chain *chain, Leftover *leftover) {
+  Arena *arena = survey->arena;
+  Blocker blocker = find_blocker(chain, survey->promoter);
+  Text detail = {0};
+  text_printf(&detail, "the %s, of ", place_of(arena, chain->slot));
+  mlirTypePrint(chain->type, ir_append_to_text, &detail);
+  text_printf(&detail, ", is only loaded and stored whole, but stays because of %s", blocker.kind);
+  if (!mlirOperationEqual(blocker.op, chain->slot))
+    text_printf(&detail, ": %s", place_of(arena, blocker.op));
+  leftover->detail = arena_strdup(arena, text_string(&detail));
+  leftover->symptom =
+      arena_printf(arena, "a slot stays because of %s (%s)", blocker.kind, ir_op_name(blocker.op));
+  text_free(&detail);
+}
+
+static void find_slot(const Survey *survey, MlirOperation function, Leftover *leftover) {
+  Slots slots = {0};
+  Chain chain = {0};
+  chain_list_slots(function, &slots);
+  for (size_t i = 0; i < slots.count && !leftover->symptom; i++)
+    if (chain_follow(&chain, slots.items[i]) && is_one_cell(&chain) &&
+        is_claimed(&chain, survey->promoter))
+      describe(survey, &chain, leftover);
+  chain_free(&chain);
+  LIST_FREE(slots);
+}
+
+// What is left of a step's anchors inside the op; null when the step does not go there.
+static const char *enter(const char *nest, MlirOperation op) {
+  if (!nest || !*nest)
+    return nest;
+  MlirStringRef anchor = {nest, strcspn(nest, "(")};
+  return ir_ref_is(anchor, "any") || ir_ref_is(anchor, ir_op_name(op)) ? nest + anchor.length + 1
+                                                                       : NULL;
+}
+
+static void survey_module(const Survey *survey, MlirOperation module, const char *prefix,
+                          const char *nest) {
+  unsigned nested_count = 0;
+  FOR_EACH_OP (op, mlirRegionGetFirstBlock(mlirOperationGetRegion(module, 0))) {
+    const char *name = ir_symbol_name(op), *inner = enter(nest, op);
+    if (ir_op_is(op, "builtin.module")) {
+      nested_count++;
+      name = name ? name : arena_printf(survey->arena, "%u", nested_count);
+      survey_module(survey, op, arena_printf(survey->arena, "%s%s::", prefix, name), inner);
+    }
+    if (!source_is_defined_function(op))
+      continue;
+    Leftover leftover = {.function = arena_printf(survey->arena, "%s%s", prefix, name)};
+    mlirOperationWalk(op, count_access, &leftover.accesses, MlirWalkPreOrder);
+    if (survey->promoter && inner && !*inner)
+      find_slot(survey, op, &leftover);
+    LIST_PUSH(*survey->leftovers, leftover);
+  }
+}
+
+void leftovers_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
+                      Leftovers *leftovers) {
+  leftovers->count = 0;
+  survey_module(&(Survey){promoter, arena, leftovers}, module, "",
+                promoter ? promoter->nest : NULL);
+}
+
+const Leftover *leftovers_find(const Leftovers *leftovers, const char *function) {
+  for (size_t i = 0; i < leftovers->count; i++)
+    if (string_equal(leftovers->items[i].function, function))
+      return &leftovers->items[i];
+  return NULL;
+}

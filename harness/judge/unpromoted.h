@@ -1,0 +1,24 @@
+// What the passes left in a function: its accesses, and the slots that they should have promoted.
+#ifndef HARNESS_JUDGE_UNPROMOTED_H
+#define HARNESS_JUDGE_UNPROMOTED_H
+
+#include "harness/compiler/pipeline.h"
+#include "support/list.h"
+
+// Strings are in the arena that was given.
+typedef struct {
+  const char *function; // as the oracle names it
+  size_t accesses;
+  const char *symptom, *detail; // of its first slot that should be gone; null when none is
+} Leftover;
+typedef LIST(Leftover) Leftovers;
+
+// Whether the pass claims to remove slots.
+bool leftovers_is_promoter(const PipelineStep *step);
+// Replaces the list by one entry a function. Looks at slots only when given a promoter.
+void leftovers_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
+                      Leftovers *leftovers);
+// Null when there is no such function.
+const Leftover *leftovers_find(const Leftovers *leftovers, const char *function);
+
+#endif

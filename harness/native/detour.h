@@ -1,9 +1,0 @@
-// Respells what the stock tools of LLVM 22 lower wrongly or not at all. The meaning stays the same.
-#ifndef HARNESS_NATIVE_DETOUR_H
-#define HARNESS_NATIVE_DETOUR_H
-
-#include <mlir-c/IR.h>
-
-void detour_apply(MlirOperation module);
-
-#endif

@@ -1,0 +1,142 @@
+#include "harness/process/run_program.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+  NOT_FOUND = 127, // a shell's status
+  SHELL_SIGNAL_BASE = 128,
+  OUTPUT_LIMIT = 1 << 30,
+  MEGABYTES = 6 << 10, // stops a pass that allocates without end before it takes the machine down
+  QUOTED_BYTES = 300,
+};
+
+static int open_stream(const Text *contents) {
+  int file = memfd_create("slotsmith-stream", MFD_CLOEXEC);
+  for (size_t at = 0; file >= 0 && contents && at < contents->length;) {
+    ssize_t written = pwrite(file, contents->data + at, contents->length - at, (off_t)at);
+    if (written < 0)
+      die_bad_input("cannot pass input to a tool: %s", strerror(errno));
+    at += (size_t)written;
+  }
+  if (file < 0)
+    die_bad_input("cannot start a tool: %s", strerror(errno));
+  return file;
+}
+
+static void read_stream(int file, Text *contents) {
+  char buffer[1 << 16];
+  for (ssize_t got; (got = pread(file, buffer, sizeof buffer, (off_t)contents->length)) > 0;)
+    text_append(contents, buffer, (size_t)got);
+}
+
+static StockEnd end_of(const KeeperReport *report) {
+  int status = report->status;
+  if (report->overran)
+    return STOCK_TIMED_OUT;
+  if (report->start_error || (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND))
+    return STOCK_MISSING;
+  if (WIFEXITED(status))
+    return WEXITSTATUS(status) ? STOCK_FAILED : STOCK_DONE;
+  return WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGKILL ? STOCK_TIMED_OUT : STOCK_DIED;
+}
+
+bool stock_run_within(const char *const *words, const Text *input, KeeperLimits limits,
+                      StockRun *run) {
+  int streams[KEEPER_STREAMS] = {open_stream(input), open_stream(NULL), open_stream(NULL)};
+  Text path = {0};
+  text_printf(&path, "%s/%s", LLVM_BINDIR, words[0]);
+  Keeper keeper = keeper_start(text_string(&path), words, streams, limits);
+  KeeperReport report = keeper_finish(&keeper);
+  text_free(&path);
+  run->tool = words[0];
+  run->end = end_of(&report);
+  run->code = WIFEXITED(report.status) ? WEXITSTATUS(report.status) : WTERMSIG(report.status);
+  run->overran = report.overran;
+  run->cpu_seconds = report.cpu_seconds;
+  Text *texts[KEEPER_STREAMS] = {NULL, &run->output, &run->errors};
+  for (int i = 0; i < KEEPER_STREAMS; i++) {
+    if (texts[i])
+      text_clear(texts[i]);
+    if (texts[i] && report.overran != OVERRAN_OUTPUT)
+      read_stream(streams[i], texts[i]);
+    close(streams[i]);
+  }
+  if (report.start_error)
+    text_puts(&run->errors, strerror(report.start_error));
+  return run->end == STOCK_DONE;
+}
+
+bool stock_run(const char *const *words, const Text *input, unsigned cpu_seconds, StockRun *run) {
+  return stock_run_within(words, input, (KeeperLimits){cpu_seconds, MEGABYTES, OUTPUT_LIMIT}, run);
+}
+
+static const char *limit_name(Overran overran) {
+  return overran == OVERRAN_MEMORY ? "memory" : overran == OVERRAN_OUTPUT ? "output" : "time";
+}
+
+void stock_describe(const StockRun *run, Text *out) {
+  text_puts(out, run->tool);
+  switch (run->end) {
+  case STOCK_DONE: text_puts(out, " succeeds"); return;
+  case STOCK_MISSING:
+    if (strchr(run->tool, '/')) {
+      text_puts(out, " cannot be started");
+      break;
+    }
+    text_puts(out, " is neither in " LLVM_BINDIR " nor on PATH");
+    return;
+  case STOCK_TIMED_OUT: text_printf(out, " passes its %s limit", limit_name(run->overran)); return;
+  case STOCK_DIED: text_printf(out, " dies with signal %d", run->code); break;
+  case STOCK_FAILED: text_puts(out, " fails"); break;
+  }
+  const char *errors = text_string(&run->errors), *error = strcasestr(errors, "error: ");
+  error = error ? error + strlen("error: ") : run->end == STOCK_DIED ? "" : errors;
+  // The pipeline parser's diagnostic comes wrapped in another.
+  const char *inner = strstr(error, ": error: ");
+  if (inner && inner < strchrnul(error, '\n'))
+    error = inner + strlen(": error: ");
+  size_t length = 0;
+  while (error[length] && !iscntrl((unsigned char)error[length]))
+    length++;
+  if (length)
+    text_printf(out, ": %.*s", length < QUOTED_BYTES ? (int)length : QUOTED_BYTES, error);
+}
+
+const char *stock_opt_for(const Text *source, const char *pipeline) {
+  // In bytecode, names end with a NUL.
+  bool is_fir = memmem(text_string(source), source->length, "fir.", strlen("fir.")) ||
+                memmem(text_string(source), source->length, "\0fir", sizeof "\0fir") ||
+                strstr(pipeline, "fir-");
+  return is_fir ? "fir-opt" : "mlir-opt";
+}
+
+// A wrapper script turns a signal into a status, and a sanitizer exits with 1.
+bool stock_has_crashed(const StockRun *run) {
+  const char *log = text_string(&run->errors);
+  return run->end == STOCK_DIED ||
+         (run->end == STOCK_FAILED && (run->code > SHELL_SIGNAL_BASE ||
+                                       strstr(log, "LLVM ERROR: ") || strstr(log, "Sanitizer: ")));
+}
+
+bool stock_lacks_pass(const StockRun *run) {
+  return strstr(text_string(&run->errors), "does not refer to a registered pass");
+}
+
+bool stock_refuses_pipeline(const StockRun *run) {
+  const char *errors = text_string(&run->errors);
+  return run->end == STOCK_FAILED && (stock_lacks_pass(run) || strstr(errors, "failed to add `") ||
+                                      strstr(errors, "PassPipeline Parser"));
+}
+
+void stock_free(StockRun *run) {
+  text_free(&run->output);
+  text_free(&run->errors);
+}

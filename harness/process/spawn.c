@@ -1,0 +1,225 @@
+#include "harness/process/spawn.h"
+
+#include "support/clock.h"
+#include "support/process.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+  TICK_NANOSECONDS = 50 * 1000 * 1000,
+  WALL_FACTOR = 20, // the last resort, for a program that the kernel's figures do not account for
+  SWEEPS = 1000,
+  NOT_STARTED = 127,
+};
+// Fields of /proc/PID/stat, counted from the state.
+enum { FIRST_TIME_FIELD = 11, LAST_TIME_FIELD = 14, RESIDENT_FIELD = 21 };
+
+typedef struct {
+  double cpu_seconds;
+  uint64_t bytes;
+  bool is_awake;
+} Usage;
+
+// Empty when the process has gone, or the kernel does not tell.
+static void read_line(const char *path, char *line, int size) {
+  FILE *file = fopen(path, "r");
+  if (!file || !fgets(line, size, file))
+    *line = '\0';
+  if (file)
+    fclose(file);
+}
+
+static void visit_children(pid_t parent, void (*visit)(pid_t child, Usage *usage), Usage *usage) {
+  char path[64], line[4096], *end;
+  snprintf(path, sizeof path, "/proc/%d/task/%d/children", parent, parent);
+  read_line(path, line, sizeof line);
+  for (char *at = line;; at = end) {
+    long child = strtol(at, &end, 10);
+    if (child <= 0 || *end != ' ') // a number without its space was cut short
+      return;
+    visit((pid_t)child, usage);
+  }
+}
+
+static void measure_family(pid_t pid, Usage *usage) {
+  char path[64], line[1024];
+  snprintf(path, sizeof path, "/proc/%d/stat", pid);
+  read_line(path, line, sizeof line);
+  char *at = strrchr(line, ')');
+  if (!at || strlen(at) < strlen(") R "))
+    return;
+  usage->is_awake |= at[2] == 'R' || at[2] == 'D';
+  at += strlen(") R");
+  for (int field = 1; field <= RESIDENT_FIELD; field++) {
+    uint64_t value = strtoull(at, &at, 10);
+    if (field >= FIRST_TIME_FIELD && field <= LAST_TIME_FIELD)
+      usage->cpu_seconds += (double)value / (double)sysconf(_SC_CLK_TCK);
+    if (field == RESIDENT_FIELD)
+      usage->bytes += value * (uint64_t)sysconf(_SC_PAGESIZE);
+  }
+  visit_children(pid, measure_family, usage);
+}
+
+static bool has_flooded(const int *streams, uint64_t limit) {
+  struct stat file;
+  for (int i = STDOUT_FILENO; limit && i < KEEPER_STREAMS; i++)
+    if (fstat(streams[i], &file) == 0 && (uint64_t)file.st_size >= limit)
+      return true;
+  return false;
+}
+
+// The program stays a zombie, so that its group's number cannot pass to another.
+static bool has_ended(pid_t program) {
+  siginfo_t end = {0};
+  return waitid(P_PID, (id_t)program, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid;
+}
+
+static Overran keep_watch(pid_t program, const int *streams, KeeperLimits limits) {
+  sigset_t news;
+  sigemptyset(&news);
+  sigaddset(&news, SIGCHLD);
+  sigaddset(&news, SIGTERM);
+  sigaddset(&news, SIGINT);
+  pid_t caller = getppid();
+  double start = clock_seconds(), asleep = 0;
+  for (;;) {
+    int heard = sigtimedwait(&news, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
+    // A script that interrupts its parent means the caller.
+    if (heard == SIGINT && getppid() == caller)
+      kill(caller, SIGINT);
+    if (has_flooded(streams, limits.output_bytes))
+      return OVERRAN_OUTPUT;
+    if (heard == SIGTERM || has_ended(program))
+      return OVERRAN_NOTHING;
+    Usage usage = {0};
+    measure_family(program, &usage);
+    asleep += heard < 0 && !usage.is_awake ? TICK_NANOSECONDS * 1e-9 : 0;
+    if (limits.megabytes && usage.bytes >> 20 > limits.megabytes)
+      return OVERRAN_MEMORY;
+    if (usage.cpu_seconds > limits.seconds || asleep > limits.seconds ||
+        clock_seconds() - start > WALL_FACTOR * (limits.seconds + 1))
+      return OVERRAN_TIME;
+  }
+}
+
+static void kill_child(pid_t child, Usage *usage) {
+  (void)usage;
+  kill(child, SIGKILL);
+}
+
+// Orphans come to the keeper, even those that have left the program's group.
+static void sweep_orphans(void) {
+  for (int sweep = 0; sweep < SWEEPS; sweep++) {
+    pid_t reaped;
+    while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
+      continue;
+    if (reaped < 0)
+      return;
+    visit_children(getpid(), kill_child, NULL);
+    poll(NULL, 0, 1);
+  }
+}
+
+static _Noreturn void become_program(const char *first_choice, const char *const *words,
+                                     const int *streams, KeeperLimits limits,
+                                     KeeperReport *report) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setpgid(0, 0);
+  for (int i = 0; i < KEEPER_STREAMS; i++)
+    dup2(streams[i], i);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  if (limits.output_bytes)
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){limits.output_bytes, limits.output_bytes});
+  static const int ignored_by_workers[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < COUNT_OF(ignored_by_workers); i++)
+    signal(ignored_by_workers[i], SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true);
+  execv(first_choice, (char *const *)words);
+  execvp(words[0], (char *const *)words);
+  report->start_error = errno;
+  _exit(NOT_STARTED);
+}
+
+static void collect(pid_t program, KeeperReport *report) {
+  struct rusage used = {0};
+  kill(-program, SIGKILL);
+  kill(program, SIGKILL);
+  wait4(program, &report->status, 0, &used);
+  report->cpu_seconds = (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                        (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) * 1e-6;
+  sweep_orphans();
+}
+
+// False when the caller died before it could be watched.
+static bool settle_keeper(pid_t caller) {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  setpgid(0, 0); // what kills the caller's whole group must leave the keeper to clear up
+  return getppid() == caller;
+}
+
+Keeper keeper_start(const char *first_choice, const char *const *words,
+                    const int streams[KEEPER_STREAMS], KeeperLimits limits) {
+  KeeperReport *report = shared_alloc(sizeof *report);
+  report->status = SIGKILL; // stands if the keeper itself is killed
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &before);
+  pid_t caller = getpid(), pid = fork();
+  if (pid < 0)
+    report->start_error = errno;
+  if (pid != 0) {
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return (Keeper){pid, report};
+  }
+  pid_t program = settle_keeper(caller) ? fork() : -1;
+  if (program == 0)
+    become_program(first_choice, words, streams, limits, report);
+  if (program < 0) {
+    report->start_error = errno;
+  } else {
+    report->overran = keep_watch(program, streams, limits);
+    collect(program, report);
+  }
+  _exit(EXIT_CLEAN);
+}
+
+void keeper_await(const Keeper *keeper) {
+  if (keeper->pid < 0)
+    return;
+  struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, keeper->pid, 0), .events = POLLIN};
+  if (end.fd < 0) {
+    waitid(P_PID, (id_t)keeper->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    return;
+  }
+  poll(&end, 1, -1);
+  close(end.fd);
+}
+
+void keeper_stop(const Keeper *keeper) {
+  if (keeper->pid > 0)
+    kill(keeper->pid, SIGTERM);
+}
+
+KeeperReport keeper_finish(Keeper *keeper) {
+  while (keeper->pid > 0 && waitpid(keeper->pid, NULL, 0) < 0 && errno == EINTR)
+    continue;
+  KeeperReport report = *keeper->report;
+  shared_free(keeper->report, sizeof report);
+  *keeper = (Keeper){0};
+  return report;
+}

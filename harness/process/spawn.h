@@ -1,0 +1,42 @@
+// Runs another program under a keeper: a small process that holds it, and all that it starts, to
+// their limits, and ends them all when the program ends or the caller does, even by SIGKILL.
+#ifndef HARNESS_PROCESS_SPAWN_H
+#define HARNESS_PROCESS_SPAWN_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+enum { KEEPER_STREAMS = 3 };
+
+typedef struct {
+  double seconds;        // of CPU time and sleep; waiting for a busy machine's cores is free
+  uint64_t megabytes;    // resident; 0 for no limit
+  uint64_t output_bytes; // in any one file; 0 for no limit
+} KeeperLimits;
+
+typedef enum { OVERRAN_NOTHING, OVERRAN_TIME, OVERRAN_MEMORY, OVERRAN_OUTPUT } Overran;
+
+typedef struct {
+  int start_error; // an errno when the program could not be started, else 0
+  int status;      // as from waitpid
+  Overran overran;
+  double cpu_seconds;
+} KeeperReport;
+
+typedef struct {
+  pid_t pid;
+  KeeperReport *report; // shared with the keeper
+} Keeper;
+
+// Runs the file `first_choice` if there is one, else looks for words[0] as a shell would.
+// The streams become its standard input, output and error.
+Keeper keeper_start(const char *first_choice, const char *const *words,
+                    const int streams[KEEPER_STREAMS], KeeperLimits limits);
+// Waits for the end without collecting it. A signal that the caller handles ends the wait too.
+void keeper_await(const Keeper *keeper);
+// Ends the program now, if it still runs.
+void keeper_stop(const Keeper *keeper);
+// Waits until nothing is left of the program. Call it once for each keeper.
+KeeperReport keeper_finish(Keeper *keeper);
+
+#endif

@@ -1,0 +1,69 @@
+// What a worker is doing and how it died, in memory that its parent can read afterwards.
+#ifndef HARNESS_PROCESS_WATCHDOG_H
+#define HARNESS_PROCESS_WATCHDOG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// In the order of a case.
+typedef enum {
+  PHASE_IDLE,
+  PHASE_GENERATE,
+  PHASE_PARSE,
+  PHASE_IMPORT_INPUT,
+  PHASE_PASS,
+  PHASE_VERIFY,
+  PHASE_IMPORT_OUTPUT,
+  PHASE_ORACLE,
+  PHASE_PRINT,
+  PHASE_DESTROY,
+} Phase;
+
+typedef enum { EXCEEDED_NOTHING, EXCEEDED_CPU, EXCEEDED_MEMORY } Exceeded;
+
+// For one phase of one case. The parser is exempt, and so is the oracle, which has its own limits.
+typedef struct {
+  double cpu_seconds;
+  uint64_t megabytes; // resident, of the whole worker
+} Limits;
+#define DEFAULT_CPU_SECONDS 10
+#define DEFAULT_MEGABYTES 2048
+
+// A context never frees its types and attributes, so a worker is replaced at this size.
+enum { RECYCLE_MEGABYTES = 400 };
+enum { WATCH_FRAMES = 64, WATCH_NAME_SIZE = 256 };
+
+typedef struct {
+  Limits limits;
+  volatile Phase phase;
+  volatile uint32_t ticks;          // of the CPU timer, in this phase
+  volatile uint64_t peak_megabytes; // as of the last tick
+  char pass[WATCH_NAME_SIZE];       // the one that runs, or ran last
+  char function[WATCH_NAME_SIZE];   // the module's only function; empty when it has several
+  uint64_t ops;                     // in the module, if it was counted
+  // Set by the dying worker:
+  Exceeded exceeded;
+  int signal;
+  void *frames[WATCH_FRAMES]; // innermost first, up to the first null
+} Watch;
+
+// Makes no system call.
+static inline void watch_enter(Watch *watch, Phase phase) {
+  watch->ticks = 0;
+  watch->phase = phase;
+}
+
+// Cuts a name that does not fit.
+void watch_set_name(char field[WATCH_NAME_SIZE], const char *name);
+// The limits in the present phase: lower ones than the defaults are meant for passes alone.
+Limits watch_limits(const Watch *watch);
+// Call in the parent before each fork.
+void watch_reset(Watch *watch, Limits limits);
+// Call in the worker: from now on a fatal signal or an exceeded limit is recorded and ends it.
+void watch_arm(Watch *watch);
+// Call in a process that runs no pass: a fatal signal then ends it as slotsmith's own fault.
+void watch_own_faults(void);
+// But while this file is being parsed, it is the file's. Null when that is over.
+void watch_parser(const char *name);
+
+#endif

@@ -1,0 +1,104 @@
+#include "harness/reduce/candidates.h"
+
+#include "harness/process/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+void trials_open(Trials *trials, MlirContext context, Limits limits, SandboxMode mode,
+                 unsigned jobs) {
+  *trials = (Trials){.width = jobs < 1                   ? 1
+                              : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH
+                                                         : jobs,
+                     .cpu_seconds = limits.cpu_seconds,
+                     .mode = mode};
+  for (unsigned i = 0; i < trials->width; i++) {
+    trials->sandboxes[i] = sandbox_create(context, limits, mode);
+    sandbox_trust_crashes(trials->sandboxes[i]);
+  }
+}
+
+void trials_close(Trials *trials) {
+  for (unsigned i = 0; i < trials->width; i++) {
+    sandbox_destroy(trials->sandboxes[i]);
+    reply_free(&trials->replies[i]);
+  }
+  trials->width = 0;
+}
+
+void trials_run(Trials *trials, Job job, const Text *sources, size_t count) {
+  struct pollfd waiting[REDUCER_MAX_WIDTH];
+  for (size_t i = 0; i < count; i++) {
+    job.source = sources[i];
+    sandbox_submit(trials->sandboxes[i], &job);
+  }
+  for (size_t left = count; left > 0;) {
+    for (size_t i = 0; i < count; i++)
+      waiting[i] =
+          (struct pollfd){.fd = sandbox_descriptor(trials->sandboxes[i]), .events = POLLIN};
+    if (poll(waiting, count, -1) < 0 && errno != EINTR)
+      die_internal("cannot wait for a worker: %s", strerror(errno));
+    for (size_t i = 0; i < count; i++)
+      left -= waiting[i].revents && sandbox_collect(trials->sandboxes[i], &trials->replies[i]);
+  }
+}
+
+typedef struct {
+  Text path;
+  Keeper keeper;
+} ScriptRun;
+
+static void write_candidate(ScriptRun *run, const Text *text) {
+  const char *folder = getenv("TMPDIR");
+  text_printf(&run->path, "%s/slotsmith-XXXXXX.mlir", folder && *folder ? folder : "/tmp");
+  int descriptor = mkstemps(run->path.data, (int)strlen(".mlir"));
+  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  if (!file || fwrite(text->data, 1, text->length, file) != text->length || fclose(file) != 0)
+    die_bad_input("cannot write %s: %s", run->path.data, strerror(errno));
+}
+
+static void start_script(ScriptRun *run, const char *script) {
+  int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+  run->keeper =
+      keeper_start(script, (const char *[]){script, run->path.data, NULL},
+                   (int[]){nowhere, nowhere, nowhere}, (KeeperLimits){.seconds = SCRIPT_SECONDS});
+  close(nowhere);
+}
+
+// An interrupt ends the wait, and the script with it.
+static bool finish_script(ScriptRun *run, bool is_wanted, int *error) {
+  if (is_wanted)
+    keeper_await(&run->keeper);
+  keeper_stop(&run->keeper);
+  KeeperReport report = keeper_finish(&run->keeper);
+  if (report.start_error)
+    *error = report.start_error;
+  return is_wanted && report.status == 0;
+}
+
+size_t trials_run_script(const char *script, const Text *texts, size_t count) {
+  ScriptRun runs[REDUCER_MAX_WIDTH] = {0};
+  for (size_t i = 0; i < count; i++) {
+    if (!texts[i].length)
+      continue;
+    write_candidate(&runs[i], &texts[i]);
+    start_script(&runs[i], script);
+  }
+  size_t first = count;
+  int error = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!texts[i].length)
+      continue;
+    if (finish_script(&runs[i], !error && first == count, &error))
+      first = i;
+    unlink(runs[i].path.data);
+    text_free(&runs[i].path);
+  }
+  if (error)
+    die_bad_input("cannot run the test script %s: %s", script, strerror(error));
+  return first;
+}

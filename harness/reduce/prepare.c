@@ -1,0 +1,166 @@
+#include "harness/reduce/prepare.h"
+
+#include "support/clock.h"
+#include "support/ir.h"
+
+enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8 };
+// Many candidates of a hang hang too, and each takes this long: far more than a pass needs.
+#define HASTY_SECONDS_AN_OP 0.0001
+// Any other candidate gets a few times what the input took, and this much more.
+#define PASS_SLACK_SECONDS 0.1
+#define ORACLE_SLACK_SECONDS 1
+
+static Outcome *first_failure(const Reply *reply) {
+  for (size_t i = 0; i < reply->outcomes.count; i++)
+    if (verdict_is_failure(reply->outcomes.items[i].verdict))
+      return &reply->outcomes.items[i];
+  return NULL;
+}
+
+bool prepare_find_failure(Session *session) {
+  Reply *reply = session_try(session, &session->job, &session->source);
+  Outcome *failure = first_failure(reply);
+  if (reply->status != REPLY_DONE)
+    return session_refuse(session, REDUCTION_BAD_INPUT, &reply->text);
+  if (failure) {
+    session_note_suspects(session, failure);
+    outcome_move(&session->likeness.wanted, failure);
+    return true;
+  }
+  session->result->status = REDUCTION_NOT_FAILING;
+  for (size_t i = 0; i < reply->outcomes.count && i < 3; i++) {
+    const Outcome *outcome = &reply->outcomes.items[i];
+    text_printf(&session->result->error, "%s%s%s%s%s%s%s", i ? "; " : "",
+                outcome->function.length ? "@" : "", text_string(&outcome->function),
+                outcome->function.length ? " is " : "", verdict_name(outcome->verdict),
+                outcome->detail.length ? ": " : "", text_string(&outcome->detail));
+  }
+  return false;
+}
+
+static bool repeats(Session *session, const Job *job, const Text *source) {
+  const Outcome *outcome = likeness_find(&session->likeness, session_try(session, job, source));
+  if (outcome)
+    session_note_suspects(session, outcome);
+  return outcome != NULL;
+}
+
+// Takes what the earlier steps leave as the new input, if the rest then still fail on it.
+static bool start_at_step(Session *session, const Pipeline *pipeline, size_t first, size_t count) {
+  Job earlier = {.kind = JOB_TRANSFORM,
+                 .name = session->job.name,
+                 .pipeline = session_print_pipeline(session, pipeline_slice(pipeline, 0, first))};
+  Text input = {0};
+  if (first) {
+    const Reply *reply = session_try(session, &earlier, &session->source);
+    if (reply->status != REPLY_DONE || reply->outcomes.count)
+      return false;
+    text_set(&input, &reply->text);
+  }
+  Job job = session->job;
+  job.pipeline = session_print_pipeline(session, pipeline_slice(pipeline, first, count));
+  bool fails = repeats(session, &job, first ? &input : &session->source);
+  if (fails)
+    session->job = job;
+  if (fails && first)
+    session_set_source(session, &input);
+  text_free(&input);
+  return fails;
+}
+
+// Printing forgets the order of uses, so a pass may fail only straight after its neighbours.
+static void cut_pipeline(Session *session, const Pipeline *pipeline) {
+  for (size_t count = 1; count < pipeline->count; count++)
+    for (size_t first = 0; first + count <= pipeline->count; first++)
+      if (string_equal(pipeline->steps[first + count - 1].pass,
+                       text_string(&session->likeness.wanted.pass)) &&
+          start_at_step(session, pipeline, first, count))
+        return;
+}
+
+// The same recipe without its last statements, one in 2^`shift` of them.
+static Recipe drop_last_statements(Session *session, const Generated *generated, size_t ops,
+                                   unsigned shift) {
+  size_t kept =
+      generated->spans[generated->span_count - 1 - (generated->span_count >> shift)].begin;
+  size_t size = ops - (ops >> shift);
+  return (Recipe){.profile = session->request->recipe->profile,
+                  .choices = arena_copy(&session->arena, generated->choices, kept),
+                  .choice_count = kept,
+                  .size = (unsigned)(size < GENERATED_SIZE_LIMIT ? size : GENERATED_SIZE_LIMIT)};
+}
+
+// A shorter stream gives a valid program that keeps what it needs to observe its bug. It may also
+// be another program with another bug, so here the symptom must stay as well.
+static void shrink_choices(Session *session) {
+  Generator *generator = generator_create(session->request->context);
+  Recipe best = *session->request->recipe;
+  Job job = session->job;
+  Text text = {0};
+  for (unsigned shift = 1; shift <= MAX_CHOICE_SHIFT && !session_should_stop(session);) {
+    Generated current = generator_build(generator, &best);
+    size_t ops = ir_count_ops(mlirModuleGetOperation(current.module));
+    mlirModuleDestroy(current.module);
+    if (current.span_count < 2)
+      break;
+    Recipe shorter = drop_last_statements(session, &current, ops, shift);
+    MlirModule candidate = generator_build(generator, &shorter).module;
+    bool is_smaller = ir_count_ops(mlirModuleGetOperation(candidate)) < ops;
+    text_clear(&text);
+    ir_print_generic(mlirModuleGetOperation(candidate), &text);
+    mlirModuleDestroy(candidate);
+    const Outcome *outcome =
+        is_smaller ? likeness_find(&session->likeness, session_try(session, &job, &text)) : NULL;
+    if (outcome && string_equal(text_string(&outcome->symptom),
+                                text_string(&session->likeness.wanted.symptom))) {
+      best = shorter;
+      session_note_suspects(session, outcome);
+      session_set_source(session, &text);
+    } else {
+      shift++;
+    }
+  }
+  text_free(&text);
+  generator_destroy(generator);
+}
+
+// Most candidates do not fail, and each of those pays for every input and for loops without end.
+static void choose_cheap_options(Session *session) {
+  const JudgeOptions full = session->job.options;
+  const uint64_t fuels[] = {QUICK_FUEL, CAMPAIGN_FUEL};
+  for (size_t i = 0; i < COUNT_OF(fuels) && !session->likeness.wanted.pass_failed; i++) {
+    Job job = session->job;
+    job.options.search = false;
+    job.options.inputs = full.inputs > QUICK_INPUTS ? full.inputs : i ? 0 : QUICK_INPUTS;
+    job.options.fuel = full.fuel && full.fuel < fuels[i] ? full.fuel : fuels[i];
+    if (repeats(session, &job, &session->source)) {
+      session->job = job;
+      return;
+    }
+  }
+  // A pass that fails needs no oracle, and so no function to judge.
+  if (session->likeness.wanted.pass_failed) {
+    session->job.options = (JudgeOptions){.inputs = 1, .fuel = 1, .aliasing = full.aliasing};
+    session->job.function = NULL;
+  }
+}
+
+void prepare_input(Session *session, const Pipeline *pipeline) {
+  const Outcome *wanted = &session->likeness.wanted;
+  bool hangs = wanted->verdict == VERDICT_HANG;
+  // A worker that has done other jobs would get a second try at each hang.
+  if (hangs)
+    session_limit(session, HASTY_SECONDS_AN_OP * (double)session->result->ops_before,
+                  SANDBOX_FRESH);
+  else
+    session_limit(session,
+                  4 * (clock_seconds() - session->start) +
+                      (wanted->pass_failed ? PASS_SLACK_SECONDS : ORACLE_SLACK_SECONDS),
+                  SANDBOX_PERSISTENT);
+  choose_cheap_options(session);
+  if (session->request->recipe && !hangs)
+    shrink_choices(session);
+  cut_pipeline(session, pipeline);
+  text_clear(&session->result->pipeline);
+  text_puts(&session->result->pipeline, session->job.pipeline);
+}

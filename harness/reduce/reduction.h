@@ -1,0 +1,57 @@
+// Shrinks one failure: cuts its pipeline to the guilty pass, then its program, then names it.
+// Candidates run in forked workers, so the caller's context must have run no pass.
+#ifndef HARNESS_REDUCE_REDUCTION_H
+#define HARNESS_REDUCE_REDUCTION_H
+
+#include "harness/sandbox/job.h"
+
+#include <signal.h>
+
+typedef struct {
+  size_t ops, best_ops; // of the input, and of the smallest so far
+  uint64_t candidates;  // tried so far
+  const char *best;     // that smallest, under its pipeline line
+} ReductionProgress;
+
+// Everything is borrowed.
+typedef struct {
+  MlirContext context;
+  const char *name; // of the source, for messages
+  Text source;
+  const char *pipeline; // may be null with a script
+  const char *function; // null for the first that fails
+  const Recipe *recipe; // null unless the source was generated; then its choices are shrunk first
+  const char *script;   // null, or a program that takes a file and exits 0 when it is interesting
+  JudgeOptions options;
+  Limits limits;
+  unsigned jobs;
+  double seconds;                     // 0 for no limit; past it, the best so far is the result
+  const volatile sig_atomic_t *abort; // may be null; likewise once it is set
+  void (*on_progress)(void *listener, const ReductionProgress *progress); // may be null
+  void *listener;
+} ReductionRequest;
+
+typedef enum {
+  REDUCTION_DONE,
+  REDUCTION_CUT_SHORT,   // the result fails in the same way, but may not be the smallest
+  REDUCTION_NOT_FAILING, // the input does not fail; `error` says what it does
+  REDUCTION_BAD_INPUT,   // `error` says why
+} ReductionStatus;
+
+typedef struct {
+  ReductionStatus status;
+  Text error;
+  Text ir;         // under its pipeline line
+  Text pipeline;   // as mlir-opt takes it
+  Outcome outcome; // of `ir`, with its line numbers; not set with a script
+  Text signature;  // the same for failures of one cause, as far as the reduced case shows it
+  Text title;
+  size_t ops_before, ops;
+  uint64_t candidates;
+} Reduction;
+
+// Gives the same result for the same request, whatever the number of jobs.
+Reduction reduction_run(const ReductionRequest *request);
+void reduction_free(Reduction *reduction);
+
+#endif

@@ -1,0 +1,50 @@
+// The state of one reduction, which each of its stages works on.
+#ifndef HARNESS_REDUCE_SESSION_H
+#define HARNESS_REDUCE_SESSION_H
+
+#include "harness/reduce/reduction.h"
+#include "harness/reduce/same_failure.h"
+#include "harness/reduce/candidates.h"
+
+enum { QUICK_FUEL = 20000 };
+
+typedef struct {
+  const ReductionRequest *request;
+  Reduction *result;
+  Trials trials;
+  Arena arena;
+  double start, told; // when the listener last heard of progress
+  Job job;            // that shows the failure
+  Likeness likeness;  // the failure that every candidate must repeat
+  Text source;        // the input, once its pipeline is cut
+  MlirModule parsed;  // owned; null unless `source` has been read as it now stands
+  Lines suspects;     // that the failure names, in the last program that showed it
+  LIST(Text) trail;   // owned: the last candidate that failed, and before it ever larger ones
+  Sandbox *referee;   // owned; null unless candidates must be checked for UB
+  Reply ruling;
+  bool cut_short;
+} Session;
+
+// Both must outlive the session.
+Session session_open(const ReductionRequest *request, Reduction *result);
+void session_close(Session *session);
+// Ends the reduction with this status and error. Returns false.
+bool session_refuse(Session *session, ReductionStatus status, const Text *message);
+// Takes a Session. Once it is true, it stays so.
+bool session_should_stop(void *owner);
+void session_set_source(Session *session, const Text *source);
+// In the session's arena.
+const char *session_print_pipeline(Session *session, Pipeline pipeline);
+
+// Gives each candidate from now on at most this long.
+void session_limit(Session *session, double cpu_seconds, SandboxMode mode);
+// The reply lasts until the next candidate is tried.
+Reply *session_try(Session *session, const Job *job, const Text *source);
+void session_note_suspects(Session *session, const Outcome *outcome);
+
+void session_put_pipeline_line(const Session *session, Text *out);
+// These make the module the result.
+void session_keep(Session *session, MlirOperation module);
+void session_keep_generic(Session *session, MlirOperation module);
+
+#endif

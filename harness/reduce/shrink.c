@@ -1,0 +1,164 @@
+#include "harness/reduce/shrink.h"
+
+#include "harness/reduce/recheck.h"
+#include "harness/input/parse.h"
+#include "support/clock.h"
+#include "support/ir.h"
+
+// What a candidate gets, once haste has let through one that was only slow.
+#define PATIENT_SECONDS 0.2
+#define SLOW_SECONDS_AN_OP 0.001
+#define PROGRESS_SECONDS 0.05
+
+// MLIR cannot read back all that it prints in the usual form.
+static void keep_readable(Session *session, MlirOperation module) {
+  session_keep(session, module);
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
+  if (session_try(session, &job, &session->result->ir)->status != REPLY_DONE)
+    session_keep_generic(session, module);
+}
+
+static void on_smaller(void *owner, MlirOperation module) {
+  Session *session = owner;
+  const Reduction *result = session->result;
+  if (!session->request->on_progress || clock_seconds() - session->told < PROGRESS_SECONDS)
+    return;
+  session->told = clock_seconds();
+  session_keep(session, module);
+  session->request->on_progress(session->request->listener,
+                                &(ReductionProgress){result->ops_before, result->ops,
+                                                     result->candidates, text_string(&result->ir)});
+}
+
+static bool shrink_program(Session *session, Predicate predicate) {
+  MlirContext context = session->request->context;
+  Text error = {0};
+  MlirModule module = session->parsed;
+  session->parsed = (MlirModule){0};
+  if (mlirModuleIsNull(module))
+    module = source_parse(context, session->request->name, &session->source, &error);
+  if (mlirModuleIsNull(module)) {
+    session_refuse(session, REDUCTION_BAD_INPUT, &error);
+  } else {
+    IrDiagnostics silence = ir_diagnostics_attach(context, &error);
+    predicate.on_smaller = on_smaller;
+    predicate.should_stop = session_should_stop;
+    predicate.owner = session;
+    predicate.width = session->trials.width;
+    module = reducer_run(module, &predicate);
+    keep_readable(session, mlirModuleGetOperation(module));
+    ir_diagnostics_detach(silence);
+    mlirModuleDestroy(module);
+  }
+  text_free(&error);
+  return !mlirModuleIsNull(module);
+}
+
+// A failing pass never gets as far as the oracle, so this asks it apart.
+static bool always_has_ub(Session *session, const Text *source) {
+  Job job = {.kind = JOB_JUDGE,
+             .name = session->job.name,
+             .pipeline = PIPELINE_NO_PASSES,
+             .options = {.inputs = ORACLE_INPUTS, .fuel = QUICK_FUEL}};
+  job.source = *source;
+  sandbox_run(session->referee, &job, &session->ruling);
+  for (size_t i = 0; i < session->ruling.outcomes.count; i++)
+    if (session->ruling.outcomes.items[i].verdict == VERDICT_SOURCE_UB)
+      return true;
+  return false;
+}
+
+// A maintainer will not look at a crash on an index that is plainly out of bounds.
+static void appoint_referee(Session *session) {
+  session->referee =
+      sandbox_create(session->request->context, session->request->limits, SANDBOX_PERSISTENT);
+  sandbox_use_tool(session->referee, NULL);
+  if (!always_has_ub(session, &session->source))
+    return;
+  sandbox_destroy(session->referee);
+  session->referee = NULL;
+}
+
+// Each entry but the last is a fifth shorter than the one before, so the trail stays short.
+static void extend_trail(Session *session, const Text *candidate) {
+  size_t count = session->trail.count;
+  const Text *trail = session->trail.items;
+  if (count < 2 || trail[count - 1].length * 5 < trail[count - 2].length * 4)
+    LIST_PUSH(session->trail, (Text){0});
+  text_set(&session->trail.items[session->trail.count - 1], candidate);
+}
+
+static const Outcome *find_failure(Session *session, const Text *candidate, const Reply *reply) {
+  Rerun rerun = {session->request->context, session->request->limits, session->job};
+  rerun.limits.cpu_seconds = session->trials.cpu_seconds;
+  size_t steps = session->trail.count;
+  likeness_widen(&session->likeness, &rerun,
+                 steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
+  const Outcome *failure = likeness_find(&session->likeness, reply);
+  return failure && session->referee && always_has_ub(session, candidate) ? NULL : failure;
+}
+
+static size_t first_failing(void *owner, const Text *candidates, size_t count) {
+  Session *session = owner;
+  trials_run(&session->trials, session->job, candidates, count);
+  for (size_t i = 0; i < count; i++) {
+    session->result->candidates++;
+    const Outcome *failure = find_failure(session, &candidates[i], &session->trials.replies[i]);
+    if (failure) {
+      session_note_suspects(session, failure);
+      extend_trail(session, &candidates[i]);
+      return i;
+    }
+  }
+  return count;
+}
+
+// A use after free may rest on what earlier candidates left in the heap, and a hang may have been
+// only slow; then a second attempt gives each candidate a worker of its own, and more time.
+bool shrink_failure(Session *session) {
+  if (session->likeness.wanted.pass_failed)
+    appoint_referee(session);
+  Predicate predicate = {.first_interesting = first_failing, .suspects = &session->suspects};
+  if (!shrink_program(session, predicate))
+    return false;
+  if (settle_judge(session) || settle_retreat(session) || session_should_stop(session))
+    return true;
+  session->suspects.count = 0;
+  session_limit(session, PATIENT_SECONDS + SLOW_SECONDS_AN_OP * (double)session->result->ops,
+                SANDBOX_FRESH);
+  if (!shrink_program(session, predicate))
+    return false;
+  session->cut_short |= !settle_judge(session) && !settle_retreat(session);
+  return true;
+}
+
+// A script sees only valid programs, in their usual form, as it will see the result.
+static size_t first_passing_script(void *owner, const Text *candidates, size_t count) {
+  Session *session = owner;
+  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
+  trials_run(&session->trials, job, candidates, count);
+  Text files[REDUCER_MAX_WIDTH] = {0};
+  for (size_t i = 0; i < count; i++) {
+    const Reply *reply = &session->trials.replies[i];
+    if (reply->status != REPLY_DONE || reply->outcomes.count)
+      continue;
+    session_put_pipeline_line(session, &files[i]);
+    text_puts(&files[i], text_string(&reply->text));
+  }
+  size_t first = trials_run_script(session->request->script, files, count);
+  for (size_t i = 0; i < count; i++)
+    text_free(&files[i]);
+  session->result->candidates += first + (first < count);
+  return first;
+}
+
+void shrink_by_script(Session *session) {
+  if (first_passing_script(session, &session->source, 1) == 0) {
+    shrink_program(session, (Predicate){.first_interesting = first_passing_script});
+  } else if (session->trials.replies[0].status != REPLY_DONE) {
+    session_refuse(session, REDUCTION_BAD_INPUT, &session->trials.replies[0].text);
+  } else {
+    session->result->status = REDUCTION_NOT_FAILING;
+    text_printf(&session->result->error, "%s does not exit with 0 on it", session->request->script);
+  }
+}

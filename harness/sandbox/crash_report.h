@@ -1,0 +1,21 @@
+// Turns a dead worker's watch, wait status and log into an outcome.
+#ifndef HARNESS_SANDBOX_CRASH_REPORT_H
+#define HARNESS_SANDBOX_CRASH_REPORT_H
+
+#include "harness/compiler/outcome.h"
+#include "harness/process/watchdog.h"
+#include "support/arena.h"
+#include "support/map.h"
+
+// A cache of frame names, for workers forked from this process. A zeroed one is ready.
+typedef struct {
+  Map names; // address -> name in `arena`, or null
+  Arena arena;
+} Autopsy;
+
+// Gives a crash or a hang whatever the phase: whose fault it is, the caller decides.
+void autopsy_examine(Autopsy *autopsy, const Watch *watch, int status, const char *log,
+                     Outcome *outcome);
+void autopsy_free(Autopsy *autopsy);
+
+#endif

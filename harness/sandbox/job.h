@@ -1,0 +1,70 @@
+// The work that a sandbox does, and how it travels to the worker and back.
+#ifndef HARNESS_SANDBOX_JOB_H
+#define HARNESS_SANDBOX_JOB_H
+
+#include "generators/generator.h"
+#include "harness/judge/judge.h"
+#include "support/list.h"
+
+typedef enum {
+  JOB_JUDGE,     // source -> an outcome a function, or one for the module
+  JOB_TRANSFORM, // source -> the output's text, or an outcome for the module; no oracle
+  JOB_GENERATE,  // recipe -> the program's text, under its pipeline line
+} JobKind;
+
+// Everything is borrowed, and only until the job is submitted.
+typedef struct {
+  JobKind kind;
+  const char *name; // of the source, for diagnostics
+  Text source;
+  const char *pipeline;  // for JOB_GENERATE, null keeps the generator's
+  const char *function;  // null for all
+  const char *arguments; // values by hand, as in Options; may be null
+  // If not 0, every function but this one (counting from 1) is first made a declaration.
+  unsigned isolate;
+  JudgeOptions options;
+  Recipe recipe;
+} Job;
+
+typedef enum { REPLY_DONE, REPLY_BAD_INPUT, REPLY_OWN_FAULT } ReplyStatus;
+// What was wrong with bad input.
+typedef enum {
+  MISTAKE_OTHER,
+  MISTAKE_SYNTAX,
+  MISTAKE_PIPELINE,
+  MISTAKE_NO_FUNCTION,
+  MISTAKE_ARGUMENTS,
+} Mistake;
+
+// Reusable: a zeroed one is ready.
+typedef struct {
+  ReplyStatus status;
+  Mistake mistake;
+  Text text;   // the IR that was asked for, or unless REPLY_DONE the error
+  Text notice; // an assumption that the user should hear about
+  size_t ops;  // in the source
+  LIST(Outcome) outcomes;
+} Reply;
+
+void job_put(const Job *job, Message *message);
+// The job borrows from the message.
+void job_get(Job *job, Message *message);
+void reply_put(const Reply *reply, Message *message);
+void reply_get(Reply *reply, Message *message);
+// A zeroed outcome, valid until the next is added.
+Outcome *reply_add_outcome(Reply *reply);
+// Requires a judge that has begun. Checks the job's function and arguments against the input, and
+// hands the latter to the judge. On false the reply says what is wrong.
+bool job_aim(const Job *job, Judge *judge, const Program *input, Reply *reply);
+void reply_refuse(Reply *reply, Mistake mistake);
+// Requires a judge that has its output. Judges the function, or all when it is null.
+void reply_add_judged(Reply *reply, Judge *judge, const Program *input, const char *function);
+// The outcome when the passes left no output, or null.
+const Outcome *reply_pass_failure(const Reply *reply);
+// Leaves it zeroed.
+void reply_free(Reply *reply);
+
+// Does the job in this process, into a zeroed reply. The judge must report to the same watch.
+void job_perform(const Job *job, MlirContext context, Judge *judge, Watch *watch, Reply *reply);
+
+#endif

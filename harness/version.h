@@ -1,7 +1,0 @@
-// slotsmith's own version. make reads it here too.
-#ifndef HARNESS_VERSION_H
-#define HARNESS_VERSION_H
-
-#define SLOTSMITH_VERSION "0.3.0"
-
-#endif

@@ -1,0 +1,117 @@
+#include "harness/worker/balance.h"
+
+enum { LEAST_HITS = 4, FUZZING_TO_REDUCING = 3 };
+static const double tolerated_burden = 0.02; // a signature's cost, over that of all cases
+static const double least_evidence = 9;      // a squared z-score
+
+size_t effort_pick_arm(const ArmEffort *arms, size_t count) {
+  size_t best = 0;
+  for (size_t i = 1; i < count; i++)
+    if ((double)arms[i].nanoseconds * arms[best].share <
+        (double)arms[best].nanoseconds * arms[i].share)
+      best = i;
+  return best;
+}
+
+void effort_count(FeatureCounts *counts, FeatureSet features) {
+  counts->cases++;
+  for (; features; features &= features - 1)
+    counts->with[__builtin_ctzll(features)]++;
+}
+
+// 0 unless going without the feature would at least halve the hits.
+static double evidence_against(unsigned feature, const FeatureCounts *hits,
+                               const FeatureCounts *all) {
+  double usual = (double)all->with[feature] / (double)all->cases;
+  double seen = (double)hits->with[feature] / (double)hits->cases;
+  if (!(usual > 0 && usual < 1) || 1 - seen > (1 - usual) / 2)
+    return 0;
+  return (seen - usual) * (seen - usual) * (double)hits->cases / (usual * (1 - usual));
+}
+
+FeatureSet effort_suspects(const FeatureCounts *hits, const FeatureCounts *all) {
+  if (hits->cases < LEAST_HITS || !all->cases)
+    return 0;
+  double evidence[FEATURE_BITS], bar = least_evidence;
+  // A feature that nearly every case has, and that the pass may need, gives way to a rarer one.
+  for (unsigned i = 0; i < FEATURE_BITS; i++) {
+    evidence[i] = evidence_against(i, hits, all);
+    if (evidence[i] / 3 > bar)
+      bar = evidence[i] / 3;
+  }
+  FeatureSet suspects = 0;
+  for (unsigned i = 0; i < FEATURE_BITS; i++)
+    suspects |= (FeatureSet)(evidence[i] >= bar) << i;
+  return suspects;
+}
+
+// Roughly, in cases that pass: a crash or invalid IR costs a new worker, and a hang its limit.
+static double cost_of(Verdict verdict) {
+  return verdict == VERDICT_HANG ? 1000 : verdict == VERDICT_MISCOMPILE ? 2 : 10;
+}
+
+void effort_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
+                   const FeatureCounts *all) {
+  FeatureSet suspects = effort_suspects(hits, all);
+  if (!suspects)
+    return;
+  double burden = cost_of(verdict) * (double)hits->cases / (double)all->cases;
+  double chance = 1 - tolerated_burden / burden;
+  Rule *replaced = advice->rules;
+  for (Rule *rule = advice->rules; rule < advice->rules + ADVICE_RULES; rule++) {
+    if (rule->suspects == suspects) {
+      replaced = rule;
+      break;
+    }
+    if (rule->chance < replaced->chance)
+      replaced = rule;
+  }
+  if (chance > replaced->chance) {
+    replaced->suspects = suspects;
+    replaced->chance = chance;
+  }
+}
+
+static FeatureSet pick_one(FeatureSet features, Rng *rng) {
+  for (uint64_t skipped = rng_below(rng, __builtin_popcountll(features)); skipped; skipped--)
+    features &= features - 1;
+  return features & -features;
+}
+
+FeatureSet effort_steer(const Advice *advice, Rng *rng, bool *is_control) {
+  *is_control = !advice->rules[0].suspects || rng_below(rng, CONTROL_ONE_IN) == 0;
+  FeatureSet off = 0;
+  for (size_t i = 0; !*is_control && i < ADVICE_RULES; i++) {
+    FeatureSet suspects = advice->rules[i].suspects;
+    if (!(suspects & off) && (double)rng_next(rng) < advice->rules[i].chance * (double)UINT64_MAX)
+      off |= pick_one(suspects, rng);
+  }
+  return off;
+}
+
+// A second counts as one more reduction, so that slow ones cannot take the whole budget.
+static double effort_a_bug(const Yield *yield) {
+  uint64_t effort = yield->reductions + (uint64_t)yield->seconds;
+  return (double)effort / (double)(yield->bugs ? yield->bugs : 1);
+}
+
+bool effort_reduces_sooner(const Yield *first, const Yield *second) {
+  if (effort_a_bug(first) != effort_a_bug(second))
+    return effort_a_bug(first) < effort_a_bug(second);
+  if (first->provisional != second->provisional)
+    return first->provisional;
+  return first->hits < second->hits;
+}
+
+static double hits_a_look(const Yield *yield) {
+  double looks = (double)yield->reductions + 1;
+  return (double)yield->hits / (looks * looks);
+}
+
+bool effort_is_less_examined(const Yield *first, const Yield *second) {
+  return hits_a_look(first) > hits_a_look(second);
+}
+
+bool effort_may_reduce(double reducing, double fuzzing) {
+  return reducing * FUZZING_TO_REDUCING <= fuzzing;
+}

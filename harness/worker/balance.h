@@ -1,0 +1,66 @@
+// Where a campaign's effort goes: arithmetic on counts, with no state of its own.
+#ifndef HARNESS_WORKER_BALANCE_H
+#define HARNESS_WORKER_BALANCE_H
+
+#include "generators/generator.h"
+#include "oracle/program/verdict.h"
+#include "support/hash.h"
+
+#include <stdatomic.h>
+
+enum { FEATURE_BITS = 64, ADVICE_RULES = 8, CONTROL_ONE_IN = 8 };
+
+// Cases, and how many of them had each feature.
+typedef struct {
+  _Atomic uint64_t cases, with[FEATURE_BITS];
+} FeatureCounts;
+
+// With this chance, a case goes without one of the suspects.
+typedef struct {
+  _Atomic FeatureSet suspects;
+  _Atomic double chance;
+} Rule;
+
+// A zeroed one changes nothing. It may be read while it is rewritten: any mix of rules is valid.
+typedef struct {
+  Rule rules[ADVICE_RULES];
+} Advice;
+
+// One profile under one pipeline, in memory that the workers share.
+typedef struct {
+  double share; // of the time, relative to the other arms
+  _Atomic uint64_t nanoseconds;
+  FeatureCounts controls; // the cases that no advice touched
+  Advice advice;
+} ArmEffort;
+
+// The arm that is furthest behind its share.
+size_t effort_pick_arm(const ArmEffort *arms, size_t count);
+
+void effort_count(FeatureCounts *counts, FeatureSet features);
+// The features that stand out among the cases of one signature.
+FeatureSet effort_suspects(const FeatureCounts *hits, const FeatureCounts *all);
+// Adds a rule against a signature that takes too much of the arm's time, if it has suspects.
+// A full advice keeps its strongest rules.
+void effort_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
+                   const FeatureCounts *all);
+// The features that the next case goes without. A control case is chosen before any rule is
+// drawn, so controls are a fair sample of what the generator makes.
+FeatureSet effort_steer(const Advice *advice, Rng *rng, bool *is_control);
+
+// What is known of one cheap signature when the next reduction is chosen.
+typedef struct {
+  bool provisional; // it has a row that waits for a reduction
+  uint64_t hits;
+  uint64_t reductions; // tried
+  double seconds;      // that those took
+  uint64_t bugs;       // distinct ones that they gave
+} Yield;
+
+bool effort_reduces_sooner(const Yield *first, const Yield *second);
+// The order for every third reduction: one frequent signature may hide several frequent bugs.
+bool effort_is_less_examined(const Yield *first, const Yield *second);
+// Whether another reduction may start, given the seconds spent on each side.
+bool effort_may_reduce(double reducing, double fuzzing);
+
+#endif

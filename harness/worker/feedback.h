@@ -1,0 +1,22 @@
+// Gathers a case's signals from all three sources: blocks, effects and sanitizer coverage.
+#ifndef HARNESS_WORKER_FEEDBACK_H
+#define HARNESS_WORKER_FEEDBACK_H
+
+#include "harness/coverage/breakpoints.h"
+#include "harness/coverage/ir_changes.h"
+#include "harness/judge/judge.h"
+
+typedef struct {
+  Blocks *blocks; // borrowed, and entered; may be null
+  Effects *effects;
+  uint64_t input; // a hash of the one in hand
+} Feedback;
+
+Feedback feedback_create(Blocks *blocks);
+void feedback_free(Feedback *feedback);
+// Call between generating and judging.
+void feedback_begin(Feedback *feedback, const uint8_t *input, size_t size);
+// Overwrites the signals. A failure gives none: its mutants would mostly fail in the same way.
+void feedback_end(Feedback *feedback, const Judge *judge, const Outcome *outcome, Signals *signals);
+
+#endif

@@ -1,0 +1,170 @@
+#include "harness/worker/probe.h"
+
+#include "harness/compiler/external_batch.h"
+#include "support/ir.h"
+
+#include <string.h>
+
+enum { BARE_PROGRAMS = 3, FULL_PROGRAMS = 12, PROGRAMS_A_FEATURE = 2 };
+// A tool that has misread something gets more programs, since some ops are rare.
+enum { CLOSER_LOOK = 3 };
+enum { SMALL_OPS = 40, LARGE_OPS = 150, ROUNDS = 3 };
+
+typedef LIST(Recipe) Recipes;
+
+Probe probe_begin(MlirContext context, const char *baseline) {
+  return (Probe){.context = context, .baseline = {.path = baseline}};
+}
+
+static void add_name(Text *list, const char *name) {
+  size_t length = strlen(name);
+  for (const char *at = text_string(list); (at = strstr(at, name)); at++)
+    if (at[-1] == ' ' && (at[length] == ',' || !at[length]))
+      return;
+  text_printf(list, "%s %s", list->length ? "," : "", name);
+}
+
+static bool means_the_same(Judge *judge, MlirModule input, MlirModule echo) {
+  if (mlirModuleIsNull(echo))
+    return false;
+  const Pipeline no_passes = {0};
+  Outcome outcome = {0};
+  judge_begin(judge, mlirModuleGetOperation(input), &no_passes,
+              &(JudgeOptions){.inputs = 1, .fuel = CAMPAIGN_FUEL});
+  if (judge_accept_output(judge, mlirModuleGetOperation(echo), &outcome))
+    judge_function(judge, GENERATED_ENTRY, &outcome);
+  bool same = !verdict_is_finding(outcome.verdict);
+  outcome_free(&outcome);
+  mlirModuleDestroy(echo);
+  return same;
+}
+
+// Keeps only the recipes whose program the tool gets wrong.
+static void keep_misread(const Probe *probe, const Tool *tool, Recipes *recipes) {
+  if (!recipes->count)
+    return;
+  Generator *generator = generator_create(probe->context);
+  Judge *judge = judge_create(probe->context, NULL);
+  MlirModule *modules = xcalloc(recipes->count, sizeof *modules);
+  Batch batch = {0};
+  for (size_t i = 0; i < recipes->count; i++) {
+    modules[i] = generator_build(generator, &recipes->items[i]).module;
+    batch_add(&batch, mlirModuleGetOperation(modules[i]), NULL);
+  }
+  batch_echo(&batch, tool, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES});
+  recipes->count = 0;
+  for (size_t i = 0; i < batch.count; i++) {
+    if (!means_the_same(judge, modules[i], batch_output(&batch, i, probe->context)))
+      recipes->items[recipes->count++] = recipes->items[i];
+    mlirModuleDestroy(modules[i]);
+  }
+  batch_free(&batch);
+  free(modules);
+  judge_destroy(judge);
+  generator_destroy(generator);
+}
+
+// The seeds are fixed, so that the same tool always gets the same campaign.
+static void add_programs(Recipes *recipes, unsigned profile, FeatureSet features, unsigned size,
+                         unsigned count, unsigned round) {
+  for (unsigned i = 0; i < count; i++) {
+    Recipe recipe = {.profile = profile,
+                     .seed = ((uint64_t)round << 32) + recipes->count,
+                     .forced_on = features,
+                     .forced_off = ~features,
+                     .size = size};
+    LIST_PUSH(*recipes, recipe);
+  }
+}
+
+// The features that fail alone.
+static FeatureSet blame_features(const Probe *probe, const Tool *tool, unsigned profile,
+                                 FeatureSet suspects, unsigned round) {
+  Recipes recipes = {0};
+  for (unsigned i = 0; i < profile_feature_count(profile); i++)
+    if (suspects >> i & 1)
+      add_programs(&recipes, profile, (FeatureSet)1 << i, round ? LARGE_OPS : SMALL_OPS,
+                   PROGRAMS_A_FEATURE, round);
+  keep_misread(probe, tool, &recipes);
+  FeatureSet guilty = 0;
+  for (size_t i = 0; i < recipes.count; i++)
+    guilty |= recipes.items[i].forced_on;
+  LIST_FREE(recipes);
+  return guilty;
+}
+
+// Ends early once programs with all the remaining features come back.
+static bool find_lacking(const Probe *probe, const Tool *tool, const Recipe *recipe,
+                         FeatureSet *lacking) {
+  for (unsigned round = 0; round < ROUNDS; round++) {
+    FeatureSet left = ~(recipe->forced_off | *lacking);
+    Recipes recipes = {0};
+    add_programs(&recipes, recipe->profile, 0, SMALL_OPS, BARE_PROGRAMS, round);
+    add_programs(&recipes, recipe->profile, left, LARGE_OPS,
+                 FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
+    keep_misread(probe, tool, &recipes);
+    size_t misread = recipes.count, bare = 0;
+    for (size_t i = 0; i < misread; i++)
+      bare += !recipes.items[i].forced_on;
+    LIST_FREE(recipes);
+    if (!misread || bare)
+      return !bare;
+    *lacking |= blame_features(probe, tool, recipe->profile, left, round);
+  }
+  return true;
+}
+
+bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
+  FeatureSet lacking = 0;
+  const char *profile = profile_name(recipe->profile);
+  if (tool_chosen() &&
+      (!find_lacking(probe, tool_chosen(), recipe, &lacking) ||
+       (probe->baseline.path && !find_lacking(probe, &probe->baseline, recipe, &lacking)))) {
+    add_name(&probe->profiles, profile);
+    return false;
+  }
+  for (unsigned i = 0; i < profile_feature_count(recipe->profile); i++) {
+    const char *feature = profile_feature_name(recipe->profile, i);
+    if ((lacking & recipe->forced_on) >> i & 1)
+      die_bad_input("feature '%s' is enabled, but in profile %s its programs do not come back from "
+                    "the tool as they were",
+                    feature, profile);
+    if (lacking >> i & 1)
+      add_name(&probe->features, feature);
+  }
+  recipe->forced_off |= lacking;
+  return true;
+}
+
+bool probe_accepts_pipeline(Probe *probe, const char *source) {
+  if (!tool_chosen())
+    return true;
+  Arena arena = {0};
+  Pipeline pipeline = pipeline_parse_or_die(probe->context, &arena, source);
+  bool accepts = true;
+  for (const PipelineStep *step = pipeline.steps; step < pipeline.steps + pipeline.count; step++) {
+    const char *alone = arena_printf(&arena, "builtin.module(%s)", step->element);
+    if (!tool_refusal(tool_chosen(), alone) &&
+        !(probe->baseline.path && tool_refusal(&probe->baseline, alone)))
+      continue;
+    add_name(&probe->passes, arena_printf(&arena, "%s%s", step->pass, step->options));
+    accepts = false;
+  }
+  arena_free(&arena);
+  return accepts;
+}
+
+void probe_end(Probe *probe) {
+  static const char *const labels[] = {"profiles", "features", "pipelines with"};
+  Text *lists[] = {&probe->profiles, &probe->features, &probe->passes}, message = {0};
+  for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    if (lists[i]->length)
+      text_printf(&message, "\n  %s:%s", labels[i], text_string(lists[i]));
+    text_free(lists[i]);
+  }
+  if (message.length)
+    notice("switched off, since %s%s%s lacks them or reads them differently:%s",
+           tool_chosen()->path, probe->baseline.path ? " or " : "",
+           probe->baseline.path ? probe->baseline.path : "", text_string(&message));
+  text_free(&message);
+}

@@ -1,0 +1,189 @@
+#include "harness/worker/recipe.h"
+
+#include "harness/judge/missed.h"
+#include "support/files.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { NAME_LIMIT = 64, NEAR_EDITS = 2 };
+
+// Moves `list` past its first name. Null when there is none left.
+static const char *next_name(Arena *arena, const char **list) {
+  if (!*list)
+    return NULL;
+  size_t length = strcspn(*list, ",");
+  const char *name = arena_strndup(arena, *list, length);
+  *list = (*list)[length] ? *list + length + 1 : NULL;
+  return name;
+}
+
+static bool is_listed(const char *list, const char *wanted) {
+  Arena arena = {0};
+  const char *name = next_name(&arena, &list);
+  while (name && !string_equal(name, wanted))
+    name = next_name(&arena, &list);
+  bool found = name != NULL;
+  arena_free(&arena);
+  return found;
+}
+
+static FeatureSet features_named(unsigned profile, const char *list) {
+  FeatureSet features = 0;
+  for (unsigned i = 0; list && i < profile_feature_count(profile); i++)
+    features |= (FeatureSet)is_listed(list, profile_feature_name(profile, i)) << i;
+  return features;
+}
+
+static size_t edit_distance(const char *from, const char *to) {
+  size_t row[NAME_LIMIT + 1], length = strnlen(to, NAME_LIMIT);
+  for (size_t j = 0; j <= length; j++)
+    row[j] = j;
+  for (; *from; from++) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= length; j++) {
+      size_t replaced = diagonal + (*from != to[j - 1]);
+      size_t shifted = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+      diagonal = row[j];
+      row[j] = replaced < shifted ? replaced : shifted;
+    }
+  }
+  return row[length];
+}
+
+static bool is_near(const char *typed, const char *name) {
+  return *typed &&
+         (strstr(name, typed) || strstr(typed, name) || edit_distance(typed, name) <= NEAR_EDITS);
+}
+
+static _Noreturn void reject_feature(const char *typed, uint64_t profiles) {
+  Text near = {0};
+  for (unsigned profile = 0; profile < profile_count(); profile++) {
+    if (features_named(profile, typed))
+      die_bad_input("feature '%s' belongs to profile %s, which is not chosen", typed,
+                    profile_name(profile));
+    for (unsigned i = 0; profiles >> profile & 1 && i < profile_feature_count(profile); i++) {
+      const char *name = profile_feature_name(profile, i);
+      if (is_near(typed, name) && !is_listed(text_string(&near), name))
+        text_printf(&near, "%s%s", near.length ? "," : "", name);
+    }
+  }
+  die_bad_input("unknown feature '%s'%s%s; see 'slotsmith features'", typed,
+                near.length ? "; near it: " : "", text_string(&near));
+}
+
+static void check_names(const char *list, const char *opposite, uint64_t profiles) {
+  Arena arena = {0};
+  for (const char *name; (name = next_name(&arena, &list));) {
+    bool known = false;
+    for (unsigned profile = 0; profile < profile_count(); profile++)
+      known |= profiles >> profile & 1 && features_named(profile, name);
+    if (!known)
+      reject_feature(name, profiles);
+    if (is_listed(opposite, name))
+      die_bad_input("feature '%s' is both enabled and disabled", name);
+  }
+  arena_free(&arena);
+}
+
+void replay_check_wishes(const Wishes *wishes, uint64_t profiles) {
+  check_names(wishes->enable, wishes->disable, profiles);
+  check_names(wishes->disable, wishes->enable, profiles);
+}
+
+static bool find_pipeline(MlirContext context, unsigned profile, const char *source,
+                          unsigned *index) {
+  Arena arena = {0};
+  Text error = {0};
+  Pipeline wanted = pipeline_parse_or_die(context, &arena, source), listed;
+  bool found = false;
+  for (unsigned i = 0; !found && i < profile_pipeline_count(profile); i++) {
+    found = pipeline_parse(context, &arena, profile_pipeline(profile, i), &listed, &error) &&
+            pipeline_equal(&wanted, &listed);
+    *index = found ? i : 0;
+  }
+  text_free(&error);
+  arena_free(&arena);
+  return found;
+}
+
+Recipe replay_recipe(MlirContext context, const Wishes *wishes, unsigned profile) {
+  Recipe recipe = {.profile = profile,
+                   .forced_on = features_named(profile, wishes->enable),
+                   .forced_off = features_named(profile, wishes->disable),
+                   .size = wishes->size};
+  recipe.forces_pipeline =
+      wishes->pipeline && find_pipeline(context, profile, wishes->pipeline, &recipe.pipeline);
+  return recipe;
+}
+
+static void put_features(const char *option, unsigned profile, FeatureSet features, Text *out) {
+  for (const char *before = option; features; features &= features - 1, before = ",")
+    text_printf(out, "%s%s", before, profile_feature_name(profile, __builtin_ctzll(features)));
+}
+
+static void put_input_command(const Recipe *recipe, Text *out) {
+  Text input = {0};
+  text_putc(&input, (char)recipe->profile);
+  text_append(&input, (const char *)recipe->choices, recipe->choice_count);
+  text_puts(out, "echo ");
+  base64_encode(out, input.data, input.length);
+  text_puts(out, " | base64 -d | slotsmith gen -");
+  text_free(&input);
+}
+
+void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
+  if (recipe->choices)
+    put_input_command(recipe, out);
+  else
+    text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile_name(recipe->profile),
+                recipe->seed);
+  if (recipe->size)
+    text_printf(out, " --size %u", recipe->size);
+  put_features(" --enable ", recipe->profile, recipe->forced_on, out);
+  put_features(" --disable ", recipe->profile, recipe->forced_off, out);
+  if (!pipeline && recipe->forces_pipeline)
+    pipeline = profile_pipeline(recipe->profile, recipe->pipeline);
+  if (pipeline) {
+    text_puts(out, " --pipeline ");
+    shell_quote(out, pipeline);
+  }
+}
+
+StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char *pipeline) {
+  Text command = {0};
+  replay_put_command(recipe, pipeline, &command);
+  StoredRecipe stored = {.profile = profile_name(recipe->profile),
+                         .seed = recipe->seed,
+                         .forced_on = recipe->forced_on,
+                         .forced_off = recipe->forced_off,
+                         .size = recipe->size,
+                         .command = arena_strdup(arena, text_string(&command)),
+                         .pipeline = recipe->forces_pipeline ? recipe->pipeline + 1 : 0};
+  text_free(&command);
+  return stored;
+}
+
+CampaignSettings replay_store_settings(const JudgeOptions *options, Limits limits) {
+  return (CampaignSettings){options->aliasing, options->inputs, options->fuel, limits.megabytes,
+                            limits.cpu_seconds};
+}
+
+JudgeOptions replay_judge_options(const CampaignSettings *settings) {
+  return (JudgeOptions){.inputs = (unsigned)settings->inputs,
+                        .fuel = settings->fuel,
+                        .aliasing = (Aliasing)settings->aliasing,
+                        .explain = true};
+}
+
+bool replay_seek_missed(const StoredCase *found, const char *baseline, JudgeOptions *options) {
+  options->missed = found->original.verdict == VERDICT_MISSED;
+  bool needs_tool =
+      options->missed && string_starts_with(found->original.detail, MISSED_BY_BASELINE);
+  options->baseline = needs_tool ? baseline : NULL;
+  return !needs_tool || baseline;
+}
+
+Limits replay_limits(const CampaignSettings *settings) {
+  return (Limits){settings->cpu_seconds, settings->megabytes};
+}

@@ -1,0 +1,35 @@
+// What it takes to get a case again: its recipe as options, as a command and in the store, and the
+// settings that it was judged under.
+#ifndef HARNESS_WORKER_RECIPE_H
+#define HARNESS_WORKER_RECIPE_H
+
+#include "generators/generator.h"
+#include "harness/judge/judge.h"
+#include "triage/store/store.h"
+
+// What the user asks of every program. Strings are borrowed, and may be null.
+typedef struct {
+  const char *pipeline;
+  const char *enable, *disable; // names of features, between commas
+  unsigned size;
+} Wishes;
+
+// Ends the process unless each feature belongs to one of the profiles (bit i for profile i), and
+// is not both enabled and disabled.
+void replay_check_wishes(const Wishes *wishes, uint64_t profiles);
+// The recipe but for its seed. A pipeline that the profile lists is forced, so that the program
+// suits it.
+Recipe replay_recipe(MlirContext context, const Wishes *wishes, unsigned profile);
+// Appends the command that prints the same program. A null pipeline stands for the recipe's own.
+void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out);
+
+StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char *pipeline);
+
+CampaignSettings replay_store_settings(const JudgeOptions *options, Limits limits);
+JudgeOptions replay_judge_options(const CampaignSettings *settings);
+// Has a stored missed promotion looked for again. False when it needs a baseline tool, and that is
+// null: the store does not name one, since reading a database must never run a program.
+bool replay_seek_missed(const StoredCase *found, const char *baseline, JudgeOptions *options);
+Limits replay_limits(const CampaignSettings *settings);
+
+#endif

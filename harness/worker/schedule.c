@@ -1,0 +1,133 @@
+#include "harness/worker/schedule.h"
+
+#include "harness/worker/probe.h"
+#include "support/hash.h"
+
+// A program's seed fits a double, so that it stays exact in any JSON or SQL reader.
+enum { SEED_BITS = 53 };
+enum { FIRST_LOOK_OPS_A_SECOND = 250 };
+
+static void add_pipeline(Schedule *schedule, MlirContext context, const char *source) {
+  Pipeline pipeline = pipeline_parse_or_die(context, &schedule->arena, source);
+  LIST_PUSH(schedule->pipelines, (ScheduledPipeline){source, pipeline});
+}
+
+static double weight_in(Probe *probe, unsigned profile, unsigned index, PipelineSet set) {
+  bool is_wanted = profile_pipeline_set(profile, index) == set &&
+                   probe_accepts_pipeline(probe, profile_pipeline(profile, index));
+  return is_wanted ? profile_pipeline_weight(profile, index) : 0;
+}
+
+static void add_set(Schedule *schedule, MlirContext context, Probe *probe, Recipe recipe,
+                    PipelineSet set) {
+  unsigned profile = recipe.profile, count = profile_pipeline_count(profile);
+  double total = 0;
+  for (unsigned i = 0; i < count; i++)
+    total += weight_in(probe, profile, i, set);
+  recipe.forces_pipeline = true;
+  for (recipe.pipeline = 0; recipe.pipeline < count; recipe.pipeline++) {
+    double weight = weight_in(probe, profile, recipe.pipeline, set);
+    if (weight == 0)
+      continue;
+    LIST_PUSH(schedule->arms, (Arm){recipe, weight / total});
+    add_pipeline(schedule, context, profile_pipeline(profile, recipe.pipeline));
+  }
+}
+
+static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, unsigned profile) {
+  const Plan *plan = schedule->plan;
+  if (!profile_is_available(profile))
+    die_bad_input("profile %s needs a dialect that this build lacks", profile_name(profile));
+  size_t before = schedule->arms.count;
+  Recipe recipe = replay_recipe(context, &plan->wishes, profile);
+  if (!probe_fit_recipe(probe, &recipe))
+    return;
+  if (plan->wishes.pipeline)
+    LIST_PUSH(schedule->arms, (Arm){recipe, 1});
+  for (unsigned set = 0; !plan->wishes.pipeline && set < PIPELINE_SET_COUNT; set++)
+    if (plan->sets >> set & 1)
+      add_set(schedule, context, probe, recipe, (PipelineSet)set);
+  if (schedule->arms.count == before)
+    return;
+  for (unsigned turns = plan->turns ? plan->turns[profile] : 1; turns > 0; turns--)
+    LIST_PUSH(schedule->profiles, profile);
+  // The generator falls back on this one when an enabled feature does not suit another.
+  add_pipeline(schedule, context,
+               plan->wishes.pipeline ? plan->wishes.pipeline : profile_pipeline(profile, 0));
+}
+
+Schedule schedule_create(MlirContext context, const Plan *plan) {
+  Schedule schedule = {.plan = plan};
+  uint64_t profiles = plan->profiles;
+  for (unsigned profile = 0; !plan->profiles && profile < profile_count(); profile++)
+    profiles |= (uint64_t)profile_is_available(profile) << profile;
+  replay_check_wishes(&plan->wishes, profiles);
+  Probe probe = probe_begin(context, plan->options.baseline);
+  for (unsigned profile = 0; profile < profile_count(); profile++)
+    if (profiles >> profile & 1)
+      add_profile(&schedule, context, &probe, profile);
+  probe_end(&probe);
+  if (!schedule.arms.count && tool_chosen())
+    die_bad_input("no profile and pipeline is left that %s can run", tool_chosen()->path);
+  if (!schedule.arms.count)
+    die_bad_input("the chosen profiles have no pipeline in that set; see 'slotsmith features'");
+  Recipe *recipes = ARENA_NEW(&schedule.arena, Recipe, schedule.arms.count);
+  for (size_t i = 0; i < schedule.arms.count; i++)
+    recipes[i] = schedule.arms.items[i].recipe;
+  schedule.menu = (Menu){recipes, schedule.arms.count};
+  return schedule;
+}
+
+void schedule_free(Schedule *schedule) {
+  LIST_FREE(schedule->profiles);
+  LIST_FREE(schedule->arms);
+  LIST_FREE(schedule->pipelines);
+  arena_free(&schedule->arena);
+}
+
+bool schedule_is_fixed(const Plan *plan) {
+  return plan->seconds == 0 && plan->engine == ENGINE_NATIVE;
+}
+
+static uint64_t case_hash(const Schedule *schedule, uint64_t number) {
+  return hash_combine(hash_scramble(schedule->plan->seed), number);
+}
+
+size_t schedule_fixed_arm(const Schedule *schedule, uint64_t number) {
+  unsigned profile = schedule->profiles.items[number % schedule->profiles.count];
+  Rng rng = {case_hash(schedule, number)};
+  size_t chosen = 0;
+  double total = 0;
+  for (size_t i = 0; i < schedule->arms.count; i++) {
+    const Arm *arm = &schedule->arms.items[i];
+    if (arm->recipe.profile != profile)
+      continue;
+    total += arm->share;
+    if ((double)rng_next(&rng) / (double)UINT64_MAX <= arm->share / total)
+      chosen = i;
+  }
+  return chosen;
+}
+
+Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number) {
+  Recipe recipe = schedule->arms.items[arm].recipe;
+  recipe.seed = case_hash(schedule, number) >> (64 - SEED_BITS);
+  return recipe;
+}
+
+const Pipeline *schedule_pipeline(const Schedule *schedule, const Generated *generated) {
+  const char *wished = schedule->plan->wishes.pipeline;
+  const char *source = wished ? wished : generated->pipeline;
+  for (size_t i = 0; i < schedule->pipelines.count; i++)
+    if (string_equal(schedule->pipelines.items[i].source, source))
+      return &schedule->pipelines.items[i].pipeline;
+  die_internal("the generator picked '%s', which the schedule does not list", source);
+}
+
+Limits schedule_first_limits(const Plan *plan) {
+  Limits limits = plan->limits;
+  unsigned seconds = 1 + plan->wishes.size / FIRST_LOOK_OPS_A_SECOND;
+  if (seconds < limits.cpu_seconds)
+    limits.cpu_seconds = seconds;
+  return limits;
+}

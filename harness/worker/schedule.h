@@ -1,0 +1,64 @@
+// Which programs and pipelines a campaign's cases get. An arm is one profile under one pipeline.
+#ifndef HARNESS_WORKER_SCHEDULE_H
+#define HARNESS_WORKER_SCHEDULE_H
+
+#include "generators/engine_input.h"
+#include "harness/coverage/breakpoints.h"
+#include "harness/worker/recipe.h"
+#include "harness/worker/shard.h"
+#include "support/list.h"
+
+typedef enum { ENGINE_NATIVE, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
+
+// What a campaign is asked to do.
+typedef struct {
+  uint64_t seed;
+  uint64_t profiles;     // bit i stands for profile i; 0 for all that this build has
+  unsigned sets;         // bit i stands for PipelineSet i; unused when a pipeline is wished for
+  const unsigned *turns; // null, or for each profile its share of a fixed schedule's cases
+  Wishes wishes;
+  Shard shard;
+  uint64_t cases; // this shard's; 0 for no limit
+  double seconds; // 0 for no limit
+  unsigned jobs;
+  JudgeOptions options;
+  Limits limits;
+  EngineKind engine;
+  const char *corpus; // the engine's folder
+  Blocks *blocks;     // borrowed; null unless the workers note the blocks that they reach
+} Plan;
+
+typedef struct {
+  Recipe recipe; // but for its seed
+  double share;  // those of one profile and set add up to 1
+} Arm;
+
+typedef struct {
+  const char *source; // borrowed from the plan or the profile
+  Pipeline pipeline;
+} ScheduledPipeline;
+
+typedef struct {
+  const Plan *plan;
+  LIST(unsigned) profiles; // those with an arm, once for each turn
+  LIST(Arm) arms;
+  Menu menu;                         // the arms' recipes
+  LIST(ScheduledPipeline) pipelines; // every one that a case can get, parsed once
+  Arena arena;
+} Schedule;
+
+// A mistake in the plan ends the process. The plan must outlive the schedule.
+Schedule schedule_create(MlirContext context, const Plan *plan);
+void schedule_free(Schedule *schedule);
+
+// Without a time limit or an engine the n-th case depends on nothing but the plan and n, so the
+// cases are the same however many workers share them. With one, they follow what the campaign
+// meets.
+bool schedule_is_fixed(const Plan *plan);
+size_t schedule_fixed_arm(const Schedule *schedule, uint64_t number);
+Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number);
+const Pipeline *schedule_pipeline(const Schedule *schedule, const Generated *generated);
+// The limits of a first look at a case. Only the plan's own make a hang.
+Limits schedule_first_limits(const Plan *plan);
+
+#endif
