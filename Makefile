@@ -30,8 +30,8 @@ fuzz: $(BUILD)/slotsmith engines ## fuzz for a minute, then list the bugs found
 bench: $(BUILD)/bench all ## measure speed and memory
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< speed $(BENCH_PROGRAMS) $(BENCH_SAMPLE) $(RUNNER_LIBRARY)
 	$(Q)$< campaign $(BENCH_CASES) $(BUILD)/slotsmith
-	$(Q)tools/bench_engines.sh $(BUILD)/slotsmith $(BENCH_SECONDS)
-	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/bench_reduce.sh $(BUILD)/slotsmith 30 $(BENCH_RIVAL_CASES) $(BENCH_RIVAL_SECONDS)
+	$(Q)tools/bench/engines.sh $(BUILD)/slotsmith $(BENCH_SECONDS)
+	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/bench/reduce.sh $(BUILD)/slotsmith 30 $(BENCH_RIVAL_CASES) $(BENCH_RIVAL_SECONDS)
 
 setup: ## install what any target needs
 	@echo 'Everything is installed.'

@@ -2,7 +2,7 @@
 .PHONY: known-bugs check-exports
 
 known-bugs: ## rewrite docs/known-bugs.md from the corpus
-	$(Q)page=$$(tools/known_bugs.sh) && printf '%s\n' "$$page" > docs/known-bugs.md
+	$(Q)page=$$(scripts/known_bugs.sh) && printf '%s\n' "$$page" > docs/known-bugs.md
 
 check-exports: $(BUILD)/slotsmith ## export every known bug, and check it with the stock tools
 	$(Q)rm -rf '$(BUILD)/exports'

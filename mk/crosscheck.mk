@@ -11,4 +11,4 @@ crosscheck-generated: $(BUILD)/crosscheck
 	$(Q)$< $(CROSSCHECK_PROGRAMS) $(CROSSCHECK_SEED)
 
 crosscheck-csmith: $(BUILD)/slotsmith
-	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/crosscheck-csmith.sh $< $(CROSSCHECK_CSMITH) $(CROSSCHECK_SEED)
+	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/evaluate/crosscheck-csmith.sh $< $(CROSSCHECK_CSMITH) $(CROSSCHECK_SEED)

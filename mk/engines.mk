@@ -33,4 +33,4 @@ COMPARE_FAULTS ?= rare-stored-address rare-volatile-store rare-past-call rare-ve
 
 .PHONY: compare-engines
 compare-engines: all $(BUILD)/slotsmith-mutants $(BUILD)/list-faults ## compare blind and guided fuzzing
-	$(Q)tools/compare_engines.sh $(BUILD) $(COMPARE_SECONDS) $(COMPARE_FAULTS)
+	$(Q)tools/evaluate/compare_engines.sh $(BUILD) $(COMPARE_SECONDS) $(COMPARE_FAULTS)

@@ -15,10 +15,10 @@ DIST_CONTENT := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-t
 
 all: $(MANUALS)
 
-$(MANUALS): $(BUILD)/manual/slotsmith.%: $(BUILD)/slotsmith tools/manual.sh tools/manual.awk
+$(MANUALS): $(BUILD)/manual/slotsmith.%: $(BUILD)/slotsmith scripts/manual.sh scripts/manual.awk
 	$(call say,GEN,$@)
 	@mkdir -p $(@D)
-	$(Q)tools/manual.sh $< $* > $@
+	$(Q)scripts/manual.sh $< $* > $@
 
 install: all ## install under PREFIX (/usr/local), within DESTDIR
 	$(Q)scripts/install.sh install $(DESTINATION) $(BUILD)/manual $(addprefix $(BUILD)/,slotsmith $(ENGINE_FILES))
@@ -34,4 +34,4 @@ dist: ## pack the sources into build/slotsmith-VERSION.tar.gz
 	  --transform='flags=rh;s|^|$(DIST_NAME)/|' $(DIST_CONTENT)
 
 check-install: dist ## install from the tarball and from a clone, and fuzz as an ordinary user
-	$(Q)tools/check_install.sh $(BUILD)/$(DIST_NAME).tar.gz
+	$(Q)scripts/check_install.sh $(BUILD)/$(DIST_NAME).tar.gz

@@ -24,8 +24,8 @@ $(eval $(call mutants_variant,$(BUILD)/asan,$(SANITIZE)))
 .PHONY: mutants
 
 mutants: $(BUILD)/slotsmith-mutants $(BUILD)/list-faults ## time the detection of each planted fault
-	$(Q)tools/mutants.sh -s $(MUTANTS_SEED) -t $(MUTANTS_TIME) $(BUILD) $(MUTANTS)
+	$(Q)tools/evaluate/mutants.sh -s $(MUTANTS_SEED) -t $(MUTANTS_TIME) $(BUILD) $(MUTANTS)
 
 .PHONY: gate-mutants
 gate-mutants: $(BUILD)/slotsmith-mutants $(BUILD)/list-faults ## show that each planted fault turns the gate red
-	$(Q)tools/gate_mutants.sh $(BUILD) $(MUTANTS)
+	$(Q)tools/evaluate/gate_mutants.sh $(BUILD) $(MUTANTS)

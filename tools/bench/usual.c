@@ -1,5 +1,5 @@
 // The usual differential loop: `mlir-opt | mlir-runner`, before and after the pass.
-#include "tools/bench.h"
+#include "tools/bench/bench.h"
 
 #include "harness/judge/judge.h"
 #include "support/files.h"

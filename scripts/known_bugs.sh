@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 export LC_ALL=C
 sed '/^## The list$/q' docs/known-bugs.md
-awk -f tools/known_bugs.awk corpus/failing/*.mlir
+awk -f scripts/known_bugs.awk corpus/failing/*.mlir

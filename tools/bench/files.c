@@ -4,7 +4,7 @@
 #include "harness/sandbox/job.h"
 #include "harness/cli/options.h"
 #include "support/ir.h"
-#include "tools/bench.h"
+#include "tools/bench/bench.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>

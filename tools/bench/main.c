@@ -1,5 +1,5 @@
 // The benchmark's command line, and what its parts share.
-#include "tools/bench.h"
+#include "tools/bench/bench.h"
 
 #include "harness/cli/options.h"
 #include "support/files.h"

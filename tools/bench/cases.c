@@ -1,5 +1,5 @@
 // The cost of a case in process, against that of its pass run alone.
-#include "tools/bench.h"
+#include "tools/bench/bench.h"
 
 #include "harness/judge/judge.h"
 #include "support/ir.h"

@@ -1,5 +1,5 @@
 // The interpreter's speed on an affine nest.
-#include "tools/bench.h"
+#include "tools/bench/bench.h"
 
 #include "oracle/oracle.h"
 #include "support/ir.h"

@@ -1,6 +1,6 @@
 // The benchmark behind `make bench`. docs/performance.md explains each figure.
-#ifndef TOOLS_BENCH_H
-#define TOOLS_BENCH_H
+#ifndef TOOLS_BENCH_BENCH_H
+#define TOOLS_BENCH_BENCH_H
 
 #include "generators/generator.h"
 #include "harness/compiler/pipeline.h"
