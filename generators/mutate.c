@@ -8,7 +8,7 @@
 
 enum {
   CACHED_INPUTS = 4096,
-  TINY_INPUT = INPUT_HEADER_SIZE + 8,
+  TINY_INPUT = ENGINE_INPUT_HEADER_SIZE + 8,
   FRESH_PERCENT = 4,
   ATTEMPTS = 3, // at a result that differs from the input
   FEW_OPS = 50,
@@ -22,7 +22,7 @@ enum {
 // A program as the mutator knows it.
 typedef struct {
   uint64_t key; // of the input that it was read from; 0 for none
-  uint8_t header[INPUT_HEADER_SIZE];
+  uint8_t header[ENGINE_INPUT_HEADER_SIZE];
   size_t op_count;
   Script script;
 } Plan;
@@ -33,17 +33,17 @@ typedef struct {
 
 struct Mutator {
   Generator *generator;
-  Menu menu;
+  RecipeList menu;
   Rng rng;
   Plan edited, donor;
   Script moved; // steps on their way from one place to another
   // Engines mostly go on from the last output, and otherwise from an input of their corpus.
   Plan last, inputs[CACHED_INPUTS];
-  uint8_t output[INPUT_LIMIT];
+  uint8_t output[ENGINE_INPUT_LIMIT];
   size_t output_size;
 };
 
-Mutator *mutator_create(MlirContext context, Menu menu) {
+Mutator *mutator_create(MlirContext context, RecipeList menu) {
   Mutator *mutator = xcalloc(1, sizeof *mutator);
   mutator->generator = generator_create(context);
   mutator->menu = menu;
@@ -91,7 +91,7 @@ static void copy_steps(Script *to, const Script *from, Range range) {
 // From inputs to plans and back.
 
 static uint64_t input_key(const uint8_t *input, size_t size) {
-  return hash_bytes(input, smaller(size, INPUT_LIMIT)) | 1ULL << 63;
+  return hash_bytes(input, smaller(size, ENGINE_INPUT_LIMIT)) | 1ULL << 63;
 }
 
 // Records the program in `plan`. The result has no module.
@@ -101,8 +101,8 @@ static Generated build(Mutator *mutator, const Recipe *recipe, const Script *gui
   Generated generated = generator_build_prompted(mutator->generator, recipe, &prompter);
   mlirModuleDestroy(generated.module);
   generated.module = (MlirModule){0};
-  plan->header[INPUT_PROFILE_AT] = (uint8_t)recipe->profile;
-  memcpy(plan->header + INPUT_PIPELINE_AT, generated.choices, CHOICE_HEADER_SIZE);
+  plan->header[ENGINE_INPUT_PROFILE_AT] = (uint8_t)recipe->profile;
+  memcpy(plan->header + ENGINE_INPUT_PIPELINE_AT, generated.choices, CHOICE_HEADER_SIZE);
   plan->op_count = prompter.op_count;
   return generated;
 }
@@ -111,30 +111,30 @@ static void read_input(Mutator *mutator, const uint8_t *input, size_t size, Plan
   uint64_t key = input_key(input, size);
   Plan *known = key == mutator->last.key ? &mutator->last : &mutator->inputs[key % CACHED_INPUTS];
   if (known->key != key) {
-    Recipe recipe = input_recipe(mutator->menu, input, size);
+    Recipe recipe = engine_input_recipe(mutator->menu, input, size);
     build(mutator, &recipe, NULL, known);
     known->key = key;
   }
-  memcpy(plan->header, known->header, INPUT_HEADER_SIZE);
+  memcpy(plan->header, known->header, ENGINE_INPUT_HEADER_SIZE);
   plan->op_count = known->op_count;
   copy_steps(&plan->script, &known->script, (Range){0, known->script.count});
 }
 
 static void build_output(Mutator *mutator, const Recipe *recipe, const Script *guide) {
   Generated generated = build(mutator, recipe, guide, &mutator->last);
-  mutator->output_size = smaller(1 + generated.choice_count, INPUT_LIMIT);
-  mutator->output[INPUT_PROFILE_AT] = (uint8_t)recipe->profile;
-  memcpy(mutator->output + INPUT_PIPELINE_AT, generated.choices, mutator->output_size - 1);
-  bool is_whole = generated.choice_count < INPUT_LIMIT;
+  mutator->output_size = smaller(1 + generated.choice_count, ENGINE_INPUT_LIMIT);
+  mutator->output[ENGINE_INPUT_PROFILE_AT] = (uint8_t)recipe->profile;
+  memcpy(mutator->output + ENGINE_INPUT_PIPELINE_AT, generated.choices, mutator->output_size - 1);
+  bool is_whole = generated.choice_count < ENGINE_INPUT_LIMIT;
   mutator->last.key = is_whole ? input_key(mutator->output, mutator->output_size) : 0;
 }
 
 // Where recipes overlap, the menu may read the output by another than the one that made it.
 static void make_output(Mutator *mutator, size_t index, const Recipe *recipe, const Script *guide) {
   build_output(mutator, recipe, guide);
-  if (input_choose(mutator->menu, mutator->output, mutator->output_size) == index)
+  if (engine_input_choose(mutator->menu, mutator->output, mutator->output_size) == index)
     return;
-  Recipe reread = input_recipe(mutator->menu, mutator->output, mutator->output_size);
+  Recipe reread = engine_input_recipe(mutator->menu, mutator->output, mutator->output_size);
   build_output(mutator, &reread, NULL);
 }
 
@@ -148,10 +148,10 @@ static void make_fresh(Mutator *mutator) {
 
 static void make_edited(Mutator *mutator) {
   const uint8_t *header = mutator->edited.header;
-  Recipe recipe = input_recipe(mutator->menu, header, INPUT_HEADER_SIZE);
+  Recipe recipe = engine_input_recipe(mutator->menu, header, ENGINE_INPUT_HEADER_SIZE);
   recipe.seed = rng_next(&mutator->rng);
-  make_output(mutator, input_choose(mutator->menu, header, INPUT_HEADER_SIZE), &recipe,
-              &mutator->edited.script);
+  make_output(mutator, engine_input_choose(mutator->menu, header, ENGINE_INPUT_HEADER_SIZE),
+              &recipe, &mutator->edited.script);
 }
 
 // Places in a script.
@@ -200,7 +200,7 @@ static Range pick_gap(Mutator *mutator) {
 
 // Asks for a size that has room for so many more ops, lest they push out the last statements.
 static void make_room(Plan *plan, size_t ops) {
-  uint8_t *field = plan->header + INPUT_SIZE_AT;
+  uint8_t *field = plan->header + ENGINE_INPUT_SIZE_AT;
   size_t size = field[0] | (size_t)field[1] << BYTE_BITS;
   if (size >= LARGEST_SIZE || size >= plan->op_count + ops + FEW_OPS)
     return;
@@ -275,7 +275,8 @@ static void swap_statements(Mutator *mutator) {
 
 static void switch_pipeline(Mutator *mutator) {
   uint8_t *header = mutator->edited.header;
-  unsigned profile = header[INPUT_PROFILE_AT], seen = 0, current = header[INPUT_PIPELINE_AT];
+  unsigned profile = header[ENGINE_INPUT_PROFILE_AT], seen = 0,
+           current = header[ENGINE_INPUT_PIPELINE_AT];
   for (size_t i = 0; i < mutator->menu.count; i++) {
     const Recipe *recipe = &mutator->menu.recipes[i];
     if (recipe->profile != profile)
@@ -283,17 +284,17 @@ static void switch_pipeline(Mutator *mutator) {
     unsigned asked = (unsigned)draw(mutator, profile_pipeline_count(profile));
     unsigned pipeline = recipe_pipeline(recipe, asked);
     if (pipeline != current && draw(mutator, ++seen) == 0)
-      header[INPUT_PIPELINE_AT] = (uint8_t)pipeline;
+      header[ENGINE_INPUT_PIPELINE_AT] = (uint8_t)pipeline;
   }
 }
 
 static uint8_t *feature_byte(Plan *plan, size_t feature) {
-  return &plan->header[INPUT_FEATURES_AT + feature / BYTE_BITS];
+  return &plan->header[ENGINE_INPUT_FEATURES_AT + feature / BYTE_BITS];
 }
 
 static void switch_feature(Mutator *mutator) {
   Plan *plan = &mutator->edited;
-  size_t feature = draw(mutator, profile_feature_count(plan->header[INPUT_PROFILE_AT]));
+  size_t feature = draw(mutator, profile_feature_count(plan->header[ENGINE_INPUT_PROFILE_AT]));
   *feature_byte(plan, feature) ^= 1U << feature % BYTE_BITS;
 }
 
@@ -368,8 +369,8 @@ size_t mutator_mutate(Mutator *mutator, const uint8_t *input, size_t size, uint8
   return deliver(mutator, out, capacity);
 }
 
-static unsigned profile_of(Menu menu, const uint8_t *input, size_t size) {
-  return menu.recipes[input_choose(menu, input, size)].profile;
+static unsigned profile_of(RecipeList menu, const uint8_t *input, size_t size) {
+  return menu.recipes[engine_input_choose(menu, input, size)].profile;
 }
 
 size_t mutator_cross(Mutator *mutator, const uint8_t *input, size_t size, const uint8_t *other,

@@ -1,6 +1,6 @@
 #include "harness/cli/commands/command.h"
-#include "harness/compiler/compiler.h"
 #include "harness/cli/version.h"
+#include "harness/compiler/compiler.h"
 #include "support/ir.h"
 
 #include <errno.h>
@@ -46,8 +46,8 @@ static void choose_compiler(Options *options) {
     die_bad_input("--opt-arg needs --opt");
   if (!options->tool.path)
     return;
-  tool_greet_or_die(&options->tool, options->limits);
-  tool_choose(&options->tool);
+  opt_tool_greet_or_die(&options->tool, options->limits);
+  opt_tool_choose(&options->tool);
   if (!options->pipeline || options->script)
     return;
   MlirContext context = ir_context_create();
@@ -94,7 +94,7 @@ static void on_file_too_large(int number) {
 int main(int argc, char **argv) {
   signal(SIGCHLD, SIG_DFL); // were it inherited as ignored, a worker's status would be lost
   signal(SIGXFSZ, on_file_too_large);
-  watch_own_faults();
+  watchdog_own_faults();
   ExitStatus status = dispatch(argc - 1, argv + 1);
   if (fflush(stdout) != 0 || ferror(stdout))
     die_bad_input("cannot write to standard output: %s", strerror(errno));

@@ -1,6 +1,6 @@
 #include "oracle/compare/pointees.h"
-#include "oracle/compare/search.h"
 #include "oracle/compare/run_pair.h"
+#include "oracle/compare/search.h"
 
 Oracle *oracle_create(MlirContext context) {
   (void)context;
@@ -20,9 +20,9 @@ void oracle_destroy(Oracle *oracle) {
   free(oracle);
 }
 
-static TypeTable *table_for(Oracle *oracle, Layout layout) {
+static TypeTable *table_for(Oracle *oracle, DataLayout layout) {
   for (size_t i = 0; i < oracle->tables.count; i++)
-    if (layout_equal(&oracle->tables.items[i]->layout, &layout))
+    if (data_layout_equal(&oracle->tables.items[i]->layout, &layout))
       return oracle->tables.items[i];
   TypeTable *table = xcalloc(1, sizeof *table);
   table->layout = layout;
@@ -31,8 +31,8 @@ static TypeTable *table_for(Oracle *oracle, Layout layout) {
 }
 
 const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module) {
-  const Program *program =
-      import_module(&oracle->importer, table_for(oracle, layout_of_module(module)), arena, module);
+  const Program *program = import_module(
+      &oracle->importer, table_for(oracle, data_layout_of_module(module)), arena, module);
   for (uint32_t i = 0; i < program->defined_count; i++)
     program->defined[i]->input_types = pointees_guess(arena, program, program->defined[i]);
   return program;
@@ -40,12 +40,12 @@ const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module)
 
 bool oracle_check_given(Oracle *oracle, const Program *program, const char *function,
                         const char *given, Text *error) {
-  Trial trial = {.oracle = oracle,
-                 .before = program,
-                 .source_entry = program_find_function(program, function),
-                 .input = {.given = given}};
+  RunPair pair = {.oracle = oracle,
+                  .before = program,
+                  .source_entry = program_find_function(program, function),
+                  .input = {.given = given}};
   Text description = {0};
-  trial_describe_input(&trial, &description);
+  run_pair_describe_input(&pair, &description);
   text_free(&description);
   if (oracle->source.stop != STOP_NONE)
     text_printf(error, "@%s: %s", function, text_string(&oracle->source.stop_message));
@@ -53,13 +53,13 @@ bool oracle_check_given(Oracle *oracle, const Program *program, const char *func
 }
 
 // Only the last attempt's output is kept.
-static Verdict run_on_roomy_input(Trial *trial) {
-  Search search = search_begin(trial->before, trial->source_entry);
-  size_t length = trial->output->length;
-  Verdict verdict = trial_run_source(trial);
-  while (!trial->input.given && search_repair(&search, &trial->input, &trial->oracle->source)) {
-    text_truncate(trial->output, length);
-    verdict = trial_run_source(trial);
+static Verdict run_on_roomy_input(RunPair *pair) {
+  Search search = search_begin(pair->before, pair->source_entry);
+  size_t length = pair->output->length;
+  Verdict verdict = run_pair_run_source(pair);
+  while (!pair->input.given && search_repair(&search, &pair->input, &pair->oracle->source)) {
+    text_truncate(pair->output, length);
+    verdict = run_pair_run_source(pair);
   }
   search_free(&search);
   return verdict;
@@ -67,27 +67,27 @@ static Verdict run_on_roomy_input(Trial *trial) {
 
 Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
                    const OracleOptions *options, Text *output, Text *remarks) {
-  Trial trial = {.oracle = oracle,
-                 .before = program,
-                 .source_entry = program_find_function(program, function),
-                 .distinct_arguments = options->distinct_arguments,
-                 .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
-                 .input = {.given = options->given},
-                 .output = output,
-                 .trace = options->trace};
-  if (!trial.source_entry) {
+  RunPair pair = {.oracle = oracle,
+                  .before = program,
+                  .source_entry = program_find_function(program, function),
+                  .distinct_arguments = options->distinct_arguments,
+                  .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
+                  .input = {.given = options->given},
+                  .output = output,
+                  .trace = options->trace};
+  if (!pair.source_entry) {
     text_printf(remarks, "there is no function @%s with a body\n", function);
     return VERDICT_UNSUPPORTED;
   }
-  Verdict verdict = run_on_roomy_input(&trial);
+  Verdict verdict = run_on_roomy_input(&pair);
   Text cause = {0};
   if (verdict != VERDICT_OK)
-    trial_describe_failure(&trial, &cause);
+    run_pair_describe_failure(&pair, &cause);
   if (oracle->observer.consulted_environment)
     text_puts(remarks, "external functions were called: what they returned and wrote is made up\n");
-  if (trial.source_entry->body.blocks->argument_count) {
+  if (pair.source_entry->body.blocks->argument_count) {
     text_printf(remarks, "@%s runs on these inputs:\n", function);
-    trial_describe_input(&trial, remarks);
+    run_pair_describe_input(&pair, remarks);
   }
   if (verdict != VERDICT_OK)
     text_printf(remarks, "%s\n", text_string(&cause));

@@ -1,8 +1,8 @@
 // The `affine` profile: small buffers, wholly initialized, under affine loops and conditions.
 #include "generators/affine/nests.h"
-#include "generators/memref/buffer_effects.h"
 #include "generators/core/profiles.h"
 #include "generators/core/standard.h"
+#include "generators/memref/buffer_effects.h"
 
 enum { FEW_CELLS = 2 };
 

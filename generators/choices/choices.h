@@ -3,8 +3,8 @@
 #ifndef GENERATORS_CHOICES_CHOICES_H
 #define GENERATORS_CHOICES_CHOICES_H
 
-#include "generators/generator.h"
 #include "generators/choices/script.h"
+#include "generators/generator.h"
 #include "support/hash.h"
 #include "support/list.h"
 

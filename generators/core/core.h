@@ -4,8 +4,8 @@
 #ifndef GENERATORS_CORE_CORE_H
 #define GENERATORS_CORE_CORE_H
 
-#include "generators/core/builder.h"
 #include "generators/choices/choices.h"
+#include "generators/core/builder.h"
 #include "generators/generator.h"
 
 typedef struct Gen Gen;

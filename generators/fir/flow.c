@@ -1,6 +1,6 @@
 // FIR's structured control flow.
-#include "generators/fir/features.h"
 #include "generators/core/standard.h"
+#include "generators/fir/features.h"
 
 enum { MAX_TRIPS = 3 };
 

@@ -1,7 +1,7 @@
 // The `fir` profile: Fortran's variables as flang allocates, declares and overlays them.
-#include "generators/fir/features.h"
 #include "generators/core/profiles.h"
 #include "generators/core/standard.h"
+#include "generators/fir/features.h"
 
 static const Feature feature_logicals = {
     .name = "logicals", .summary = "fir.logical of every kind", .percent = 30};

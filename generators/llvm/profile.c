@@ -1,7 +1,7 @@
 // The `llvm` profile: llvm.alloca slots of every type, and the statements on whole slots.
+#include "generators/core/profiles.h"
 #include "generators/llvm/bytes.h"
 #include "generators/llvm/uncalled.h"
-#include "generators/core/profiles.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <mlir-c/Dialect/LLVM.h>
@@ -247,7 +247,7 @@ static const Feature feature_updates = {"atomic-updates", "atomicrmw and cmpxchg
 static void begin_module(Gen *gen) {
   llvm_set_data_layout(gen);
   if (gen_uses(gen, &llvm_feature_scalable, 40))
-    llvm_define_unrun_function(gen);
+    llvm_define_uncalled_function(gen);
 }
 
 static const Feature *const shared_features[] = {&feature_odd_integers,

@@ -66,7 +66,7 @@ static void access_slot(Gen *gen, const Unrun *unrun) {
 }
 
 // The linkage keeps the function from a backend.
-void llvm_define_unrun_function(Gen *gen) {
+void llvm_define_uncalled_function(Gen *gen) {
   Builder *builder = &gen->builder;
   GenTypes parameters = {3, {builder->i32, pick_scalable_type(gen), llvm_pointer_type(gen, 0)}};
   MlirOperation function =

@@ -7,6 +7,6 @@
 extern const Feature llvm_feature_scalable;
 
 // Requires that no other function is open.
-void llvm_define_unrun_function(Gen *gen);
+void llvm_define_uncalled_function(Gen *gen);
 
 #endif

@@ -1,7 +1,7 @@
 // The `memref` profile: small memref.alloca slots under every kind of control flow.
-#include "generators/memref/buffer_effects.h"
 #include "generators/core/profiles.h"
 #include "generators/core/standard.h"
+#include "generators/memref/buffer_effects.h"
 
 static const Feature feature_unit_shapes = {
     .name = "unit-shapes", .summary = "slots of one element and of rank 1 to 3", .percent = 35};

@@ -1,8 +1,8 @@
 // The `views` profile: buffers reached through chains of views, beside plain slots.
 #include "generators/affine/nests.h"
-#include "generators/memref/buffers.h"
 #include "generators/core/profiles.h"
 #include "generators/core/standard.h"
+#include "generators/memref/buffers.h"
 #include "generators/views/features.h"
 
 static const Feature feature_heap = {

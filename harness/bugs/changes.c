@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void news_print_of(Store *store, int64_t since, const Bug *bugs, size_t count) {
+void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count) {
   Arena arena = {0};
   News *news = ARENA_NEW(&arena, News, count);
   size_t totals[NEWS_COUNT] = {0};
@@ -21,20 +21,20 @@ void news_print_of(Store *store, int64_t since, const Bug *bugs, size_t count) {
     for (size_t i = 0; i < count; i++)
       if (news[i] == kind) {
         printf("%-9s  ", news_name(kind));
-        bug_table_print_heading(&bugs[i]);
+        bug_print_heading(&bugs[i]);
       }
   arena_free(&arena);
 }
 
-void news_print(Store *store, int64_t since) {
+void changes_print(Store *store, int64_t since) {
   Arena arena = {0};
   size_t count;
   const Bug *bugs = store_list_bugs(store, &arena, &count);
-  news_print_of(store, since, bugs, count);
+  changes_print_of(store, since, bugs, count);
   arena_free(&arena);
 }
 
-void news_put_json(Store *store, int64_t since, Text *out) {
+void changes_put_json(Store *store, int64_t since, Text *out) {
   static const char *const keys[NEWS_COUNT] = {NULL, "new", "came_back", "now_fixed"};
   Arena arena = {0};
   size_t count;

@@ -5,9 +5,9 @@
 #include "triage/store/store.h"
 
 // Prints a line of counts, and one for each of the bugs that has news.
-void news_print_of(Store *store, int64_t since, const Bug *bugs, size_t count);
-void news_print(Store *store, int64_t since);
+void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count);
+void changes_print(Store *store, int64_t since);
 // Appends `since`, and the ids under `new`, `came_back` and `now_fixed`, to an open object.
-void news_put_json(Store *store, int64_t since, Text *out);
+void changes_put_json(Store *store, int64_t since, Text *out);
 
 #endif

@@ -1,9 +1,9 @@
 #include "harness/bugs/known.h"
 
 #include "harness/process/heap_shuffle.h"
-#include "support/installation.h"
 #include "support/files.h"
 #include "support/folder.h"
+#include "support/installation.h"
 
 #include <string.h>
 

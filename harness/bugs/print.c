@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-uint64_t bug_table_id_or_die(const char *word) {
+uint64_t bug_id_or_die(const char *word) {
   uint64_t id;
   if (!options_parse_number(word, &id))
     die_bad_input("bad bug id '%s': expected a number from 'slotsmith bugs'", word);
   return id;
 }
 
-Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, uint64_t id) {
+Bug bug_find_or_die(Store *store, Arena *arena, const char *database, uint64_t id) {
   Bug bug;
   if (!store_find_bug(store, arena, (int64_t)id, &bug))
     die_bad_input("%s has no bug %" PRIu64, database, id);
@@ -27,19 +27,19 @@ static const char *unreduced_mark(const Bug *bug) {
   return bug->reduced ? "" : " (unreduced)";
 }
 
-void bug_table_print_heading(const Bug *bug) {
+void bug_print_heading(const Bug *bug) {
   printf("bug %" PRId64 ": %s in %s: %s%s\n", bug->id, verdict_name(bug->verdict), bug->pass,
          bug->title, unreduced_mark(bug));
 }
 
-void bug_table_print_status(const Bug *bug) {
+void bug_print_status(const Bug *bug) {
   fputs(bug_status_name(bug->status), stdout);
   if (bug->duplicate_of)
     printf(" of bug %" PRId64, bug->duplicate_of);
   printf("%s%s\n", *bug->link ? ", " : "", bug->link);
 }
 
-void bug_table_print(const Bug *bugs, size_t count) {
+void bug_print(const Bug *bugs, size_t count) {
   int pass_width = (int)strlen("pass");
   for (size_t i = 0; i < count; i++)
     if ((int)strlen(bugs[i].pass) > pass_width)
@@ -52,7 +52,7 @@ void bug_table_print(const Bug *bugs, size_t count) {
            bug_status_name(bug->status), bug->title, unreduced_mark(bug));
 }
 
-void bug_table_put_json(const Bug *bug, Text *out) {
+void bug_put_json(const Bug *bug, Text *out) {
   json_number(out, "id", (uint64_t)bug->id);
   json_string(out, "verdict", verdict_name(bug->verdict));
   json_string(out, "pass", bug->pass);
@@ -67,9 +67,9 @@ void bug_table_put_json(const Bug *bug, Text *out) {
     json_number(out, "duplicate_of", (uint64_t)bug->duplicate_of);
 }
 
-void bug_table_print_json(const Bug *bug) {
+void bug_print_json(const Bug *bug) {
   Text line = {0};
   json_open(&line, NULL, '{');
-  bug_table_put_json(bug, &line);
+  bug_put_json(bug, &line);
   json_print_line(&line);
 }

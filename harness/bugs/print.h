@@ -4,16 +4,16 @@
 
 #include "triage/store/store.h"
 
-uint64_t bug_table_id_or_die(const char *word);
+uint64_t bug_id_or_die(const char *word);
 // Says so when the row was folded into another.
-Bug bug_table_find_or_die(Store *store, Arena *arena, const char *database, uint64_t id);
+Bug bug_find_or_die(Store *store, Arena *arena, const char *database, uint64_t id);
 // Prints "bug 3: crash in sroa: title" and a newline.
-void bug_table_print_heading(const Bug *bug);
+void bug_print_heading(const Bug *bug);
 // Prints the status with its link or original, and a newline.
-void bug_table_print_status(const Bug *bug);
-void bug_table_print(const Bug *bugs, size_t count);
+void bug_print_status(const Bug *bug);
+void bug_print(const Bug *bugs, size_t count);
 // Appends the bug's members to an open object.
-void bug_table_put_json(const Bug *bug, Text *out);
-void bug_table_print_json(const Bug *bug);
+void bug_put_json(const Bug *bug, Text *out);
+void bug_print_json(const Bug *bug);
 
 #endif

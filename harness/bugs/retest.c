@@ -1,12 +1,12 @@
 #include "harness/bugs/retest.h"
 
-#include "harness/compiler/compiler.h"
-#include "harness/process/heap_shuffle.h"
 #include "harness/bugs/known.h"
-#include "harness/judge/missed.h"
-#include "harness/worker/recipe.h"
-#include "harness/sandbox/sandbox.h"
+#include "harness/compiler/compiler.h"
 #include "harness/input/parse.h"
+#include "harness/judge/missed.h"
+#include "harness/process/heap_shuffle.h"
+#include "harness/sandbox/sandbox.h"
+#include "harness/worker/recipe.h"
 #include "triage/group/signature.h"
 
 #include <inttypes.h>
@@ -84,16 +84,16 @@ static BugName name_of(Retest *retest, const StoredCase *found, const Outcome *o
   if (!found->reduced.ir || !outcome->symptom.length)
     return name;
   // Another tool's crashes may all look alike, and folding cannot be undone.
-  if (outcome->verdict == VERDICT_CRASH && tool_chosen() &&
+  if (outcome->verdict == VERDICT_CRASH && opt_tool_chosen() &&
       !string_equal(found->compiler, compiler_version()))
     return name;
   Text source = {0}, error = {0}, signature = {0}, title = {0};
   text_puts(&source, found->reduced.ir);
-  MlirModule module = source_parse(retest->context, "case.mlir", &source, &error);
+  MlirModule module = parse_module(retest->context, "case.mlir", &source, &error);
   if (!mlirModuleIsNull(module)) {
     const char *pass = arena_strdup(&retest->arena, text_string(&outcome->pass));
     Evidence evidence = outcome_evidence(outcome);
-    fingerprint_case(mlirModuleGetOperation(module), &evidence, &signature, &title);
+    signature_of_case(mlirModuleGetOperation(module), &evidence, &signature, &title);
     name = (BugName){arena_strdup(&retest->arena, text_string(&signature)), pass,
                      arena_strdup(&retest->arena, text_string(&title))};
     mlirModuleDestroy(module);

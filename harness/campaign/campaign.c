@@ -3,8 +3,8 @@
 #include "harness/campaign/engine.h"
 #include "harness/campaign/replay_queue.h"
 #include "harness/campaign/steering.h"
-#include "harness/sandbox/second_compiler.h"
 #include "harness/compiler/opt_tool.h"
+#include "harness/sandbox/second_compiler.h"
 #include "support/clock.h"
 
 #include <signal.h>
@@ -20,15 +20,15 @@ static const double least_triage = 3, most_triage = 30, tool_triage = 45;
 
 typedef struct {
   const Plan *plan;
-  Workshop workshop;
-  Board *board;
+  CampaignState workshop;
+  PoolShared *board;
   Worker *workers;
   struct pollfd *polled; // the workers' sockets, then the sifter's, then the intake's
-  Autopsy autopsy;
-  Ledger ledger;
+  CrashReport autopsy;
+  Tally ledger;
   Steering steering;
-  Intake *intake;
-  Sifter *sifter;
+  ReplayQueue *intake;
+  ReduceQueue *sifter;
   Engines *engines; // null for the native one
   double start, next_save, next_sample, next_advice;
   // Each of these is 0 until it is known.
@@ -60,7 +60,7 @@ static CampaignCounts count(const Campaign *campaign) {
   CampaignCounts counts = campaign->ledger.counts;
   counts.seconds = campaign->fuzzed_for > 0 ? campaign->fuzzed_for : elapsed(campaign);
   for (unsigned i = 0; i < campaign->plan->jobs; i++) {
-    const Desk *desk = campaign->workers[i].desk;
+    const WorkerShared *desk = campaign->workers[i].desk;
     counts.changed += desk->changed;
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
       uint64_t cases = desk->verdicts[verdict];
@@ -75,7 +75,7 @@ static void save(Campaign *campaign, bool finished) {
   Store *store = campaign->workshop.store;
   int64_t id = campaign->workshop.campaign;
   store_begin(store);
-  ledger_store_hits(&campaign->ledger, store, id);
+  tally_store_hits(&campaign->ledger, store, id);
   CampaignCounts counts = count(campaign);
   store_update_campaign(store, id, &counts, finished);
   if (finished || (campaign->fuzzed_for == 0 && counts.seconds >= campaign->next_sample)) {
@@ -89,7 +89,7 @@ static void save(Campaign *campaign, bool finished) {
 
 // How long the provisional rows and the replays that are left at the end may take.
 static double triage_seconds(const Plan *plan) {
-  if (tool_chosen())
+  if (opt_tool_chosen())
     return tool_triage;
   double seconds = schedule_is_fixed(plan) ? most_triage : plan->seconds / 10;
   return seconds < least_triage ? least_triage : seconds > most_triage ? most_triage : seconds;
@@ -112,7 +112,8 @@ static bool keep_time(Campaign *campaign) {
   if (interrupted)
     give_up_by(campaign, now + grace);
   // A fixed schedule has every failure replayed, however long that takes.
-  if (campaign->fuzzed_for > 0 && !(schedule_is_fixed(plan) && intake_backlog(campaign->intake)))
+  if (campaign->fuzzed_for > 0 &&
+      !(schedule_is_fixed(plan) && replay_queue_backlog(campaign->intake)))
     give_up_by(campaign, now + triage_seconds(plan));
   if (!schedule_is_fixed(plan) && now >= campaign->next_advice) {
     steering_advise(&campaign->steering, campaign->board->arms,
@@ -129,9 +130,9 @@ static bool keep_time(Campaign *campaign) {
 // Starts the workers that are missing, and ends those that are late. False when all are done.
 static bool staff_workers(Campaign *campaign) {
   const Plan *plan = campaign->plan;
-  const Board *board = campaign->board;
+  const PoolShared *board = campaign->board;
   bool late = board->stop && elapsed(campaign) > campaign->stopped_at + grace;
-  bool congested = !board->stop && intake_backlog(campaign->intake) >= BACKLOG_LIMIT;
+  bool congested = !board->stop && replay_queue_backlog(campaign->intake) >= BACKLOG_LIMIT;
   bool busy = false;
   for (unsigned i = 0; i < plan->jobs; i++) {
     Worker *worker = &campaign->workers[i];
@@ -154,20 +155,20 @@ static bool staff(Campaign *campaign) {
       engines_stop(campaign->engines);
   }
   if (!interrupted && fuzzing)
-    sifter_staff(campaign->sifter, elapsed(campaign) * campaign->plan->jobs);
+    reduce_queue_staff(campaign->sifter, elapsed(campaign) * campaign->plan->jobs);
   else if (!interrupted)
-    sifter_staff_last(campaign->sifter);
-  return fuzzing || intake_backlog(campaign->intake) ||
-         (!interrupted && sifter_is_busy(campaign->sifter));
+    reduce_queue_staff_last(campaign->sifter);
+  return fuzzing || replay_queue_backlog(campaign->intake) ||
+         (!interrupted && reduce_queue_is_busy(campaign->sifter));
 }
 
 static void hear_worker(Campaign *campaign, Worker *worker) {
-  Incident incident;
+  CaseReport incident;
   if (!worker_collect(worker, &campaign->autopsy, &incident))
     return;
   if (verdict_is_finding(incident.verdict))
     steering_note(&campaign->steering, &incident);
-  intake_add(campaign->intake, incident);
+  replay_queue_add(campaign->intake, incident);
 }
 
 static size_t polled_count(const Plan *plan) {
@@ -178,12 +179,12 @@ static void supervise(Campaign *campaign) {
   unsigned jobs = campaign->plan->jobs;
   struct pollfd *sieves = campaign->polled + jobs, *lanes = sieves + jobs;
   while (staff(campaign) && keep_time(campaign)) {
-    sifter_list_polled(campaign->sifter, sieves);
-    intake_list_polled(campaign->intake, lanes);
+    reduce_queue_list_polled(campaign->sifter, sieves);
+    replay_queue_list_polled(campaign->intake, lanes);
     if (poll(campaign->polled, polled_count(campaign->plan), POLL_MILLISECONDS) <= 0)
       continue;
-    intake_advance(campaign->intake, lanes);
-    sifter_advance(campaign->sifter, sieves);
+    replay_queue_advance(campaign->intake, lanes);
+    reduce_queue_advance(campaign->sifter, sieves);
     for (unsigned i = 0; i < jobs; i++)
       if (campaign->polled[i].revents)
         hear_worker(campaign, &campaign->workers[i]);
@@ -193,26 +194,26 @@ static void supervise(Campaign *campaign) {
 static CampaignCounts finish(Campaign *campaign) {
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
     process_kill(&campaign->workers[i].process);
-  sifter_destroy(campaign->sifter);
-  intake_destroy(campaign->intake);
+  reduce_queue_destroy(campaign->sifter);
+  replay_queue_destroy(campaign->intake);
   save(campaign, true);
   if (campaign->engines)
     engines_destroy(campaign->engines, &campaign->ledger.engines);
   CampaignCounts counts = count(campaign);
   bool json = campaign->workshop.console->json; // whose last line is the summary
   if (json && !interrupted)
-    baseline_report(&campaign->workshop);
+    second_compiler_report(&campaign->workshop);
   console_summary(campaign->workshop.console, &counts, &campaign->ledger, interrupted);
   if (!json && !interrupted)
-    baseline_report(&campaign->workshop);
+    second_compiler_report(&campaign->workshop);
   for (unsigned i = 0; i < campaign->plan->jobs; i++)
     worker_destroy(&campaign->workers[i]);
   free(campaign->workers);
   free(campaign->polled);
   board_destroy(campaign->board, campaign->workshop.schedule);
-  autopsy_free(&campaign->autopsy);
+  crash_report_free(&campaign->autopsy);
   steering_free(&campaign->steering);
-  ledger_free(&campaign->ledger);
+  tally_free(&campaign->ledger);
   return counts;
 }
 
@@ -230,8 +231,8 @@ CampaignCounts campaign_run(MlirContext context, const Schedule *schedule, Store
   campaign.engines = plan->engine == ENGINE_NATIVE ? NULL : engines_create(schedule);
   for (unsigned i = 0; campaign.engines && i < plan->jobs; i++)
     campaign.workers[i].mailbox = engines_mailbox(campaign.engines, i);
-  campaign.intake = intake_create(&campaign.workshop);
-  campaign.sifter = sifter_create(&campaign.workshop);
+  campaign.intake = replay_queue_create(&campaign.workshop);
+  campaign.sifter = reduce_queue_create(&campaign.workshop);
   catch_interrupts();
   supervise(&campaign);
   return finish(&campaign);

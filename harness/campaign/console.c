@@ -1,8 +1,8 @@
 #include "harness/campaign/console.h"
 
+#include "harness/bugs/changes.h"
 #include "harness/bugs/print.h"
 #include "harness/compiler/compiler.h"
-#include "harness/bugs/changes.h"
 #include "support/files.h"
 #include "support/json.h"
 
@@ -50,7 +50,7 @@ static double percent(uint64_t part, uint64_t whole) {
 static void put_counts(const CampaignCounts *counts, Text *out) {
   text_printf(out, "%" PRIu64 " cases in %.1f s (%.0f/s), %.1f%% judged, %.1f%% changed",
               counts->cases, counts->seconds, (double)counts->cases / counts->seconds,
-              percent(ledger_judged(counts), counts->cases),
+              percent(tally_judged(counts), counts->cases),
               percent(counts->changed, counts->cases));
   text_printf(out, ", %" PRIu64 " bug%s (%" PRIu64 " first seen)", counts->bugs,
               counts->bugs == 1 ? "" : "s", counts->new_bugs);
@@ -91,7 +91,7 @@ bool console_announce(Console *console, int64_t id) {
     if (!console->json)
       fputs(bug.opened_by == console->campaign && bug.status == STATUS_NEW ? "new " : "known ",
             stdout);
-    (console->json ? bug_table_print_json : bug_table_print_heading)(&bug);
+    (console->json ? bug_print_json : bug_print_heading)(&bug);
     fflush(stdout);
   }
   arena_free(&arena);
@@ -102,7 +102,7 @@ static void print_settled(const Console *console, int64_t provisional, const Bug
   if (console->json) {
     Text line = {0};
     json_open(&line, NULL, '{');
-    bug_table_put_json(bug, &line);
+    bug_put_json(bug, &line);
     json_number(&line, "was", (uint64_t)provisional);
     json_print_line(&line);
     return;
@@ -111,7 +111,7 @@ static void print_settled(const Console *console, int64_t provisional, const Bug
     printf("reduced to %" PRIu64 " ops, %s", bug->ops, bug->status == STATUS_KNOWN ? "known " : "");
   else
     printf("bug %" PRId64 " is folded into ", provisional);
-  bug_table_print_heading(bug);
+  bug_print_heading(bug);
 }
 
 void console_reduced(Console *console, int64_t provisional, int64_t id) {
@@ -133,19 +133,19 @@ void console_fault(Console *console, const char *command, const char *error) {
 }
 
 static int by_falling_count(const void *left, const void *right) {
-  const Remark *first = left, *second = right;
+  const SkipReason *first = left, *second = right;
   if (first->count != second->count)
     return first->count > second->count ? -1 : 1;
   return strcmp(first->reason, second->reason);
 }
 
-static void print_remarks(const Ledger *ledger, FILE *stream) {
+static void print_remarks(const Tally *ledger, FILE *stream) {
   size_t count = ledger->remarks.count;
   if (!count)
     return;
   Arena arena = {0};
-  Remark *remarks = arena_copy(&arena, ledger->remarks.items, count * sizeof(Remark));
-  qsort(remarks, count, sizeof(Remark), by_falling_count);
+  SkipReason *remarks = arena_copy(&arena, ledger->remarks.items, count * sizeof(SkipReason));
+  qsort(remarks, count, sizeof(SkipReason), by_falling_count);
   fputs("\nnot judged, or not believed:\n", stream);
   for (size_t i = 0; i < count && i < LISTED_REMARKS; i++)
     fprintf(stream, "%8" PRIu64 "  %s: %s\n%8s  such as: %s\n", remarks[i].count, remarks[i].label,
@@ -178,7 +178,7 @@ static void print_bugs(const Console *console) {
   const Bug *bugs = store_list_campaign_bugs(console->store, &arena, console->campaign, &count);
   if (count) {
     putchar('\n');
-    bug_table_print(bugs, count);
+    bug_print(bugs, count);
     print_unknown(bugs, count);
     Text database = {0};
     shell_quote(&database, console->database);
@@ -236,7 +236,7 @@ static void print_json(const Console *console, const CampaignCounts *counts,
   json_number(&line, "faults", counts->faults);
   json_number(&line, "campaign", (uint64_t)console->campaign);
   json_number(&line, "retested", console->retested);
-  news_put_json(console->store, store_campaign_before(console->store, console->campaign), &line);
+  changes_put_json(console->store, store_campaign_before(console->store, console->campaign), &line);
   put_unknown_json(console, &line);
   json_number(&line, "seed", console->seed);
   if (console->schedule->plan->corpus)
@@ -247,7 +247,7 @@ static void print_json(const Console *console, const CampaignCounts *counts,
   json_print_line(&line);
 }
 
-void console_summary(Console *console, const CampaignCounts *counts, const Ledger *ledger,
+void console_summary(Console *console, const CampaignCounts *counts, const Tally *ledger,
                      bool interrupted) {
   erase_line(console);
   if (console->quiet)
@@ -267,6 +267,6 @@ void console_summary(Console *console, const CampaignCounts *counts, const Ledge
   int64_t since = store_campaign_before(console->store, console->campaign);
   if (since) {
     putchar('\n');
-    news_print(console->store, since);
+    changes_print(console->store, since);
   }
 }

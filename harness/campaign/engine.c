@@ -1,7 +1,7 @@
 #include "harness/campaign/engine.h"
 
-#include "harness/campaign/engine_corpus.h"
 #include "harness/campaign/engine_command.h"
+#include "harness/campaign/engine_corpus.h"
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -19,7 +19,7 @@
 enum { LOG_LIMIT = 1 << 20, STOP_SECONDS = 2, STOP_POLL_MICROSECONDS = 5000 };
 
 typedef struct {
-  Invocation invocation;
+  EngineCommand invocation;
   Mailbox *mailbox;
   int descriptor; // of the mailbox
   uint32_t asked_at_start;
@@ -34,8 +34,8 @@ struct Engines {
 };
 
 void engine_check_or_die(EngineKind kind, const char *corpus) {
-  invocation_check_or_die(kind);
-  corpus_prepare_or_die(corpus);
+  engine_command_check_or_die(kind);
+  engine_corpus_prepare_or_die(corpus);
 }
 
 // Also takes in what a campaign that was killed has left.
@@ -48,7 +48,7 @@ static void claim_output(Engines *engines) {
                       ? "another AFL++ campaign is using it; give this one its own --corpus"
                       : strerror(errno));
   text_printf(&engines->output, "%s/.afl", corpus);
-  corpus_harvest(corpus, text_string(&engines->output));
+  engine_corpus_harvest(corpus, text_string(&engines->output));
 }
 
 Engines *engines_create(const Schedule *schedule) {
@@ -63,8 +63,8 @@ Engines *engines_create(const Schedule *schedule) {
     instance->mailbox = mailbox_create(schedule->menu, &instance->descriptor);
     // With cores to spare, other campaigns may be using the first ones.
     instance->mailbox->core = plan->jobs == process_core_count() ? (int)i : -1;
-    instance->invocation = (Invocation){plan->engine, plan->corpus, text_string(&engines->output),
-                                        i, hash_combine(plan->seed, i)};
+    instance->invocation = (EngineCommand){
+        plan->engine, plan->corpus, text_string(&engines->output), i, hash_combine(plan->seed, i)};
   }
   return engines;
 }
@@ -86,7 +86,7 @@ static void become_engine(int socket, void *argument) {
   text_printf(&path, "/proc/%d/fd/%d", getppid(), instance->descriptor);
   setenv(MAILBOX_VARIABLE, text_string(&path), true);
   text_free(&path);
-  invocation_execute(&instance->invocation);
+  engine_command_execute(&instance->invocation);
 }
 
 static bool has_ended(const Process *process) {
@@ -97,7 +97,7 @@ static bool has_ended(const Process *process) {
 static void bury(Instance *instance) {
   Text log = {0};
   process_reap(&instance->process, &log);
-  const char *name = invocation_name(instance->invocation.kind);
+  const char *name = engine_command_name(instance->invocation.kind);
   if (instance->mailbox->asked == instance->asked_at_start)
     die_bad_input("%s ended before its first input:\n%s", name, text_string(&log));
   notice("%s ended, and is started again", name);
@@ -155,10 +155,10 @@ void engines_destroy(Engines *engines, EngineTotals *totals) {
     mailbox_destroy(engines->instances[i].mailbox, engines->instances[i].descriptor);
   }
   if (engines->lock >= 0) {
-    corpus_harvest(engines->plan->corpus, text_string(&engines->output));
+    engine_corpus_harvest(engines->plan->corpus, text_string(&engines->output));
     close(engines->lock);
   }
-  totals->inputs = corpus_count(engines->plan->corpus);
+  totals->inputs = engine_corpus_count(engines->plan->corpus);
   text_free(&engines->output);
   free(engines->instances);
   free(engines);

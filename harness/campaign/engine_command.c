@@ -11,17 +11,17 @@
 #define AFL_TARGET "slotsmith-afl"
 #define AFL_MUTATOR "slotsmith-afl-mutator.so"
 
-const char *invocation_name(EngineKind kind) {
+const char *engine_command_name(EngineKind kind) {
   return kind == ENGINE_AFL ? "AFL++" : "libFuzzer";
 }
 
-void invocation_check_or_die(EngineKind kind) {
+void engine_command_check_or_die(EngineKind kind) {
   Arena arena = {0};
   const char *target =
       installation_program_file(&arena, kind == ENGINE_AFL ? AFL_TARGET : LIBFUZZER_TARGET);
   if (access(target, X_OK) != 0)
     die_bad_input("cannot run %s: %s. make builds it once %s is installed (Debian: %s)", target,
-                  strerror(errno), invocation_name(kind),
+                  strerror(errno), engine_command_name(kind),
                   kind == ENGINE_AFL ? "afl++" : "libclang-rt-22-dev");
   arena_free(&arena);
 }
@@ -35,13 +35,14 @@ static _Noreturn void execute(const char *const *words) {
 static _Noreturn void execute_libfuzzer(Arena *arena, const char *corpus, unsigned seed) {
   execute((const char *[]){
       installation_program_file(arena, LIBFUZZER_TARGET), arena_printf(arena, "-seed=%u", seed),
-      arena_printf(arena, "-max_len=%d", INPUT_LIMIT), "-len_control=0", "-reduce_inputs=0",
+      arena_printf(arena, "-max_len=%d", ENGINE_INPUT_LIMIT), "-len_control=0", "-reduce_inputs=0",
       "-reload=10", "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000", "-verbosity=0",
       "-print_funcs=0", "-exact_artifact_path=/dev/null", corpus, NULL});
 }
 
 // It gets no seed, since with one it stops weighing inputs by their speed.
-static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, const char *corpus) {
+static _Noreturn void execute_afl(Arena *arena, const EngineCommand *invocation,
+                                  const char *corpus) {
   // Trimming would cut bytes out of statements. The target itself never crashes.
   static const char *const switches[] = {"AFL_CUSTOM_MUTATOR_ONLY",
                                          "AFL_DISABLE_TRIM",
@@ -62,7 +63,7 @@ static _Noreturn void execute_afl(Arena *arena, const Invocation *invocation, co
                            "none", "--", installation_program_file(arena, AFL_TARGET), NULL});
 }
 
-void invocation_execute(const Invocation *invocation) {
+void engine_command_execute(const EngineCommand *invocation) {
   Arena arena = {0};
   // So that no folder's name passes for a flag.
   const char *corpus =

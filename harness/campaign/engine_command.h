@@ -11,11 +11,11 @@ typedef struct {
   const char *output; // AFL++ keeps its state there, in a folder named by the index
   unsigned index;
   uint64_t seed;
-} Invocation;
+} EngineCommand;
 
-const char *invocation_name(EngineKind kind);
+const char *engine_command_name(EngineKind kind);
 // Ends the process unless the engine's targets are beside the running program.
-void invocation_check_or_die(EngineKind kind);
-_Noreturn void invocation_execute(const Invocation *invocation);
+void engine_command_check_or_die(EngineKind kind);
+_Noreturn void engine_command_execute(const EngineCommand *invocation);
 
 #endif

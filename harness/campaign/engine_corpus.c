@@ -31,21 +31,21 @@ static const char *next_name(DIR *listing) {
   return NULL;
 }
 
-size_t corpus_count(const char *folder) {
+size_t engine_corpus_count(const char *folder) {
   size_t count = 0;
   for (DIR *listing = opendir(folder); next_name(listing);)
     count++;
   return count;
 }
 
-void corpus_prepare_or_die(const char *folder) {
+void engine_corpus_prepare_or_die(const char *folder) {
   struct stat status;
   if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || stat(folder, &status) != 0 ||
       access(folder, R_OK | W_OK) != 0)
     die_bad_input("cannot use %s as a corpus: %s", folder, strerror(errno));
   if (!S_ISDIR(status.st_mode))
     die_bad_input("cannot use %s as a corpus: it is not a folder", folder);
-  if (!corpus_count(folder))
+  if (!engine_corpus_count(folder))
     add_input(folder, "", 1);
 }
 
@@ -64,7 +64,7 @@ static void harvest_queue(const char *folder, const char *queue) {
   text_free(&error);
 }
 
-void corpus_harvest(const char *folder, const char *output) {
+void engine_corpus_harvest(const char *folder, const char *output) {
   Text queue = {0};
   const char *instance;
   for (DIR *listing = opendir(output); (instance = next_name(listing));) {

@@ -6,9 +6,9 @@
 #include <stddef.h>
 
 // Makes it if need be, and gives an empty one the simplest input.
-void corpus_prepare_or_die(const char *folder);
-size_t corpus_count(const char *folder);
+void engine_corpus_prepare_or_die(const char *folder);
+size_t engine_corpus_count(const char *folder);
 // Copies in what the AFL++ instances under `output` have found, then removes that folder.
-void corpus_harvest(const char *folder, const char *output);
+void engine_corpus_harvest(const char *folder, const char *output);
 
 #endif

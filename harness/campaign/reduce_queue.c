@@ -1,8 +1,8 @@
 #include "harness/campaign/reduce_queue.h"
 
 #include "harness/bugs/known.h"
-#include "harness/reduce/reduction.h"
 #include "harness/compiler/opt_tool.h"
+#include "harness/reduce/reduction.h"
 #include "support/clock.h"
 #include "support/process.h"
 
@@ -16,16 +16,16 @@ enum { OVERDUE_SECONDS = 60 }; // a reduction that overruns its limit by this mu
 
 // One reduction. It is free while `lead` is null.
 typedef struct {
-  const Workshop *workshop;
-  Lead *lead;
-  Specimen specimen;
+  const CampaignState *workshop;
+  FailureGroup *lead;
+  PendingCase specimen;
   Process process;
   double start;
-} Sieve;
+} ReductionSlot;
 
-struct Sifter {
-  const Workshop *workshop;
-  Sieve *sieves; // one for each of the plan's jobs
+struct ReduceQueue {
+  const CampaignState *workshop;
+  ReductionSlot *sieves; // one for each of the plan's jobs
   unsigned count;
   uint64_t started;
   double seconds; // that the reductions took which have ended
@@ -33,8 +33,8 @@ struct Sifter {
   Map yielded; // pairs of a lead and a bug that it gave
 };
 
-static void take_up(const Workshop *workshop, const Bug *bug) {
-  Lead *lead = ledger_lead(workshop->ledger, bug->signature);
+static void take_up(const CampaignState *workshop, const Bug *bug) {
+  FailureGroup *lead = tally_group(workshop->ledger, bug->signature);
   size_t count;
   const StoredCase *cases = store_list_cases(workshop->store, &lead->next.arena, bug->id, &count);
   if (!count || cases->reduced.ir) // another campaign has just reduced it
@@ -44,11 +44,11 @@ static void take_up(const Workshop *workshop, const Bug *bug) {
   lead->yield.provisional = true;
 }
 
-Sifter *sifter_create(const Workshop *workshop) {
-  Sifter *sifter = xcalloc(1, sizeof *sifter);
+ReduceQueue *reduce_queue_create(const CampaignState *workshop) {
+  ReduceQueue *sifter = xcalloc(1, sizeof *sifter);
   sifter->workshop = workshop;
   sifter->count = workshop->schedule->plan->jobs;
-  sifter->sieves = xcalloc(sifter->count, sizeof(Sieve));
+  sifter->sieves = xcalloc(sifter->count, sizeof(ReductionSlot));
   sifter->known = known_bugs_load(workshop->context, workshop->schedule->plan->limits);
   Arena arena = {0};
   size_t count;
@@ -60,7 +60,7 @@ Sifter *sifter_create(const Workshop *workshop) {
   return sifter;
 }
 
-static void clear(Sifter *sifter, Sieve *sieve) {
+static void clear(ReduceQueue *sifter, ReductionSlot *sieve) {
   if (!sieve->lead)
     return;
   process_kill(&sieve->process);
@@ -70,10 +70,10 @@ static void clear(Sifter *sifter, Sieve *sieve) {
   sieve->lead->yield.reductions++;
   sieve->lead->in_reduction = false;
   arena_free(&sieve->specimen.arena);
-  *sieve = (Sieve){0};
+  *sieve = (ReductionSlot){0};
 }
 
-void sifter_destroy(Sifter *sifter) {
+void reduce_queue_destroy(ReduceQueue *sifter) {
   for (unsigned i = 0; i < sifter->count; i++)
     clear(sifter, &sifter->sieves[i]);
   known_bugs_destroy(sifter->known);
@@ -110,7 +110,7 @@ static void get_result(Message *message, BugName *name, CaseForm *form) {
 }
 
 static void reduce(int socket, void *argument) {
-  const Sieve *sieve = argument;
+  const ReductionSlot *sieve = argument;
   const StoredCase *found = &sieve->specimen.found;
   // An earlier campaign may have had other generators.
   bool has_recipe = found->campaign == sieve->workshop->campaign;
@@ -123,7 +123,7 @@ static void reduce(int socket, void *argument) {
                               .limits = replay_limits(&found->settings),
                               .jobs = 1,
                               .seconds =
-                                  tool_chosen() ? TOOL_REDUCTION_SECONDS : REDUCTION_SECONDS};
+                                  opt_tool_chosen() ? TOOL_REDUCTION_SECONDS : REDUCTION_SECONDS};
   replay_seek_missed(found, sieve->workshop->schedule->plan->options.baseline, &request.options);
   Limits first = schedule_first_limits(sieve->workshop->schedule->plan);
   if (first.cpu_seconds < request.limits.cpu_seconds)
@@ -138,14 +138,14 @@ static void reduce(int socket, void *argument) {
   text_free(&request.source);
 }
 
-static Lead *next_lead(const Sifter *sifter, bool only_provisional) {
-  const Ledger *ledger = sifter->workshop->ledger;
+static FailureGroup *next_lead(const ReduceQueue *sifter, bool only_provisional) {
+  const Tally *ledger = sifter->workshop->ledger;
   bool (*precedes)(const Yield *, const Yield *) =
-      sifter->started % FREQUENT_ONE_IN == FREQUENT_ONE_IN - 1 ? effort_is_less_examined
-                                                               : effort_reduces_sooner;
-  Lead *best = NULL;
+      sifter->started % FREQUENT_ONE_IN == FREQUENT_ONE_IN - 1 ? balance_is_less_examined
+                                                               : balance_reduces_sooner;
+  FailureGroup *best = NULL;
   for (size_t i = 0; i < ledger->leads.count; i++) {
-    Lead *lead = ledger->leads.items[i];
+    FailureGroup *lead = ledger->leads.items[i];
     bool ready = lead->next.found.original.ir && !lead->in_reduction;
     if (ready && (!only_provisional || lead->provisional) &&
         (!best || precedes(&lead->yield, &best->yield)))
@@ -154,25 +154,25 @@ static Lead *next_lead(const Sifter *sifter, bool only_provisional) {
   return best;
 }
 
-static void start(Sifter *sifter, Sieve *sieve, bool only_provisional) {
-  Lead *lead = sieve->lead ? NULL : next_lead(sifter, only_provisional);
+static void start(ReduceQueue *sifter, ReductionSlot *sieve, bool only_provisional) {
+  FailureGroup *lead = sieve->lead ? NULL : next_lead(sifter, only_provisional);
   if (!lead)
     return;
-  *sieve = (Sieve){sifter->workshop, lead, lead->next, {0}, clock_seconds()};
-  lead->next = (Specimen){0};
+  *sieve = (ReductionSlot){sifter->workshop, lead, lead->next, {0}, clock_seconds()};
+  lead->next = (PendingCase){0};
   lead->in_reduction = true;
   sifter->started++;
   process_start(&sieve->process, reduce, sieve);
 }
 
-static void remark(const Sieve *sieve, const char *reason) {
-  ledger_remark(sieve->workshop->ledger, "not reduced", reason,
-                sieve->specimen.found.recipe.command);
+static void remark(const ReductionSlot *sieve, const char *reason) {
+  tally_skip_reason(sieve->workshop->ledger, "not reduced", reason,
+                    sieve->specimen.found.recipe.command);
 }
 
-void sifter_staff(Sifter *sifter, double fuzzing_seconds) {
+void reduce_queue_staff(ReduceQueue *sifter, double fuzzing_seconds) {
   double now = clock_seconds(), reducing = sifter->seconds;
-  for (Sieve *sieve = sifter->sieves; sieve < sifter->sieves + sifter->count; sieve++) {
+  for (ReductionSlot *sieve = sifter->sieves; sieve < sifter->sieves + sifter->count; sieve++) {
     reducing += sieve->lead ? now - sieve->start : 0;
     if (sieve->lead && now - sieve->start > REDUCTION_SECONDS + OVERDUE_SECONDS) {
       remark(sieve, "the reducer did not end");
@@ -182,35 +182,35 @@ void sifter_staff(Sifter *sifter, double fuzzing_seconds) {
   for (unsigned i = 0; i < (sifter->count + WORKERS_A_REDUCER - 1) / WORKERS_A_REDUCER; i++) {
     // Until a row is reduced, nobody can tell whether its bug is known.
     start(sifter, &sifter->sieves[i], true);
-    if (effort_may_reduce(reducing, fuzzing_seconds))
+    if (balance_may_reduce(reducing, fuzzing_seconds))
       start(sifter, &sifter->sieves[i], false);
   }
 }
 
-void sifter_staff_last(Sifter *sifter) {
-  for (Sieve *sieve = sifter->sieves; sieve < sifter->sieves + sifter->count; sieve++) {
+void reduce_queue_staff_last(ReduceQueue *sifter) {
+  for (ReductionSlot *sieve = sifter->sieves; sieve < sifter->sieves + sifter->count; sieve++) {
     if (sieve->lead && !sieve->lead->provisional)
       clear(sifter, sieve);
     start(sifter, sieve, true);
   }
 }
 
-bool sifter_is_busy(const Sifter *sifter) {
+bool reduce_queue_is_busy(const ReduceQueue *sifter) {
   for (unsigned i = 0; i < sifter->count; i++)
     if (sifter->sieves[i].lead)
       return true;
   return false;
 }
 
-void sifter_list_polled(const Sifter *sifter, struct pollfd *polled) {
+void reduce_queue_list_polled(const ReduceQueue *sifter, struct pollfd *polled) {
   for (unsigned i = 0; i < sifter->count; i++) {
-    const Sieve *sieve = &sifter->sieves[i];
+    const ReductionSlot *sieve = &sifter->sieves[i];
     polled[i] = (struct pollfd){.fd = sieve->lead ? sieve->process.socket : -1, .events = POLLIN};
   }
 }
 
-static void accept_result(Sifter *sifter, Sieve *sieve, Message *message) {
-  Lead *lead = sieve->lead;
+static void accept_result(ReduceQueue *sifter, ReductionSlot *sieve, Message *message) {
+  FailureGroup *lead = sieve->lead;
   ReductionStatus status = (ReductionStatus)message_get_number(message);
   const char *error = message_get_string(message, NULL);
   if (status == REDUCTION_NOT_FAILING || status == REDUCTION_BAD_INPUT) {
@@ -232,9 +232,9 @@ static void accept_result(Sifter *sifter, Sieve *sieve, Message *message) {
   lead->unstored = true;
 }
 
-void sifter_advance(Sifter *sifter, const struct pollfd *polled) {
+void reduce_queue_advance(ReduceQueue *sifter, const struct pollfd *polled) {
   for (unsigned i = 0; i < sifter->count; i++) {
-    Sieve *sieve = &sifter->sieves[i];
+    ReductionSlot *sieve = &sifter->sieves[i];
     if (!polled[i].revents)
       continue;
     Message message = {0};

@@ -13,24 +13,24 @@ typedef struct {
   const Schedule *schedule;
   Store *store;
   int64_t campaign;
-  Ledger *ledger;
+  Tally *ledger;
   Console *console;
-} Workshop;
+} CampaignState;
 
-typedef struct Sifter Sifter;
+typedef struct ReduceQueue ReduceQueue;
 
 // Takes up the provisional rows that earlier campaigns left.
-Sifter *sifter_create(const Workshop *workshop);
+ReduceQueue *reduce_queue_create(const CampaignState *workshop);
 // Abandons the reductions in progress.
-void sifter_destroy(Sifter *sifter);
+void reduce_queue_destroy(ReduceQueue *sifter);
 
 // Starts the reductions that are due after so many seconds of all workers' time.
-void sifter_staff(Sifter *sifter, double fuzzing_seconds);
+void reduce_queue_staff(ReduceQueue *sifter, double fuzzing_seconds);
 // The same once the workers have ended: on their cores, and only for provisional rows.
-void sifter_staff_last(Sifter *sifter);
-bool sifter_is_busy(const Sifter *sifter);
-// Fills one entry for each of the plan's jobs. Call sifter_advance with them after a poll.
-void sifter_list_polled(const Sifter *sifter, struct pollfd *polled);
-void sifter_advance(Sifter *sifter, const struct pollfd *polled);
+void reduce_queue_staff_last(ReduceQueue *sifter);
+bool reduce_queue_is_busy(const ReduceQueue *sifter);
+// Fills one entry for each of the plan's jobs. Call reduce_queue_advance with them after a poll.
+void reduce_queue_list_polled(const ReduceQueue *sifter, struct pollfd *polled);
+void reduce_queue_advance(ReduceQueue *sifter, const struct pollfd *polled);
 
 #endif

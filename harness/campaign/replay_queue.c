@@ -11,52 +11,52 @@ enum { REPLAYS_TO_TRUST = 3 };
 typedef struct {
   uint64_t confirmed, refuted, faults; // replays
   uint64_t skipped;                    // suspected hangs that were not replayed
-  Lead *lead;                          // where its hits go
+  FailureGroup *lead;                  // where its hits go
   bool lead_has_key; // a use after free may replay with another signature than the worker saw
 } Kind;
 
 typedef struct {
   Sandbox *sandbox;
-  LIST(Incident) queue; // from `head` on; the first is being replayed
+  LIST(CaseReport) queue; // from `head` on; the first is being replayed
   size_t head;
   Text source; // of the first, once it is generated
   Reply reply;
 } Lane;
 
-struct Intake {
-  const Workshop *workshop;
+struct ReplayQueue {
+  const CampaignState *workshop;
   const Plan *plan;
-  Ledger *ledger;
+  Tally *ledger;
   Map kinds; // hash of a key -> Kind in `arena`
   Arena arena;
   Lane lanes[INTAKE_LANES];
 };
 
-Intake *intake_create(const Workshop *workshop) {
-  Intake *intake = xcalloc(1, sizeof *intake);
-  *intake =
-      (Intake){.workshop = workshop, .plan = workshop->schedule->plan, .ledger = workshop->ledger};
+ReplayQueue *replay_queue_create(const CampaignState *workshop) {
+  ReplayQueue *intake = xcalloc(1, sizeof *intake);
+  *intake = (ReplayQueue){
+      .workshop = workshop, .plan = workshop->schedule->plan, .ledger = workshop->ledger};
   for (size_t i = 0; i < INTAKE_LANES; i++)
     intake->lanes[i].sandbox =
         sandbox_create(workshop->context, intake->plan->limits, SANDBOX_FRESH);
   return intake;
 }
 
-static void remark(Intake *intake, const Incident *incident, const char *label, const char *reason,
-                   const char *fault) {
+static void remark(ReplayQueue *intake, const CaseReport *incident, const char *label,
+                   const char *reason, const char *fault) {
   Text command = {0};
-  replay_put_command(&incident->trial.recipe, intake->plan->wishes.pipeline, &command);
-  if (ledger_remark(intake->ledger, label, reason, text_string(&command)) && fault)
+  recipe_put_command(&incident->trial.recipe, intake->plan->wishes.pipeline, &command);
+  if (tally_skip_reason(intake->ledger, label, reason, text_string(&command)) && fault)
     console_fault(intake->workshop->console, text_string(&command), fault);
   text_free(&command);
 }
 
-static void count_unconfirmed(Intake *intake, const Incident *incident, const char *label) {
+static void count_unconfirmed(ReplayQueue *intake, const CaseReport *incident, const char *label) {
   intake->ledger->counts.unconfirmed++;
   remark(intake, incident, label, text_string(&incident->key), NULL);
 }
 
-static Kind *kind_of(Intake *intake, const Incident *incident) {
+static Kind *kind_of(ReplayQueue *intake, const CaseReport *incident) {
   MapValue *slot =
       map_slot(&intake->kinds, hash_bytes(text_string(&incident->key), incident->key.length));
   if (!slot->pointer)
@@ -64,7 +64,7 @@ static Kind *kind_of(Intake *intake, const Incident *incident) {
   return slot->pointer;
 }
 
-static void count_case(Ledger *ledger, Verdict verdict, bool changed) {
+static void count_case(Tally *ledger, Verdict verdict, bool changed) {
   ledger->counts.cases++;
   ledger->counts.verdicts[verdict]++;
   ledger->counts.changed += changed;
@@ -75,13 +75,13 @@ static bool is_trusted(const Kind *kind, Verdict verdict) {
          kind->confirmed > kind->refuted && !kind->faults;
 }
 
-static void count_hit(Intake *intake, const Incident *incident) {
-  ledger_count_hit(kind_of(intake, incident)->lead);
+static void count_hit(ReplayQueue *intake, const CaseReport *incident) {
+  tally_count_hit(kind_of(intake, incident)->lead);
   count_case(intake->ledger, incident->verdict, incident->changed);
 }
 
 // A pass that has proved merely slow may yet hang, so it is still replayed, but ever more rarely.
-static bool skips_slow_pass(Intake *intake, const Incident *incident) {
+static bool skips_slow_pass(ReplayQueue *intake, const CaseReport *incident) {
   Kind *kind = kind_of(intake, incident);
   if (incident->verdict != VERDICT_HANG || schedule_is_fixed(intake->plan) ||
       kind->refuted < REPLAYS_TO_TRUST || kind->skipped >> (kind->refuted - REPLAYS_TO_TRUST + 1))
@@ -93,7 +93,7 @@ static bool skips_slow_pass(Intake *intake, const Incident *incident) {
 }
 
 // Counts the failure, unless its replay could still teach something.
-static bool count_if_known(Intake *intake, const Incident *incident) {
+static bool count_if_known(ReplayQueue *intake, const CaseReport *incident) {
   const Kind *kind = kind_of(intake, incident);
   if (!is_trusted(kind, incident->verdict))
     return skips_slow_pass(intake, incident);
@@ -114,14 +114,14 @@ static void drop_first(Lane *lane) {
   size_t left = backlog_of(lane);
   if (left > lane->head)
     return;
-  memmove(lane->queue.items, lane->queue.items + lane->head, left * sizeof(Incident));
+  memmove(lane->queue.items, lane->queue.items + lane->head, left * sizeof(CaseReport));
   lane->queue.count = left;
   lane->head = 0;
 }
 
-static void close_lane(Intake *intake, Lane *lane) {
+static void close_lane(ReplayQueue *intake, Lane *lane) {
   for (; backlog_of(lane); drop_first(lane)) {
-    const Incident *incident = &lane->queue.items[lane->head];
+    const CaseReport *incident = &lane->queue.items[lane->head];
     if (is_trusted(kind_of(intake, incident), incident->verdict)) {
       count_hit(intake, incident);
     } else {
@@ -135,7 +135,7 @@ static void close_lane(Intake *intake, Lane *lane) {
   reply_free(&lane->reply);
 }
 
-void intake_destroy(Intake *intake) {
+void replay_queue_destroy(ReplayQueue *intake) {
   for (size_t i = 0; i < INTAKE_LANES; i++)
     close_lane(intake, &intake->lanes[i]);
   map_free(&intake->kinds);
@@ -143,17 +143,17 @@ void intake_destroy(Intake *intake) {
   free(intake);
 }
 
-size_t intake_backlog(const Intake *intake) {
+size_t replay_queue_backlog(const ReplayQueue *intake) {
   return backlog_of(&intake->lanes[LANE_QUICK]) + backlog_of(&intake->lanes[LANE_SLOW]);
 }
 
-void intake_list_polled(const Intake *intake, struct pollfd *polled) {
+void replay_queue_list_polled(const ReplayQueue *intake, struct pollfd *polled) {
   for (size_t i = 0; i < INTAKE_LANES; i++)
     polled[i] =
         (struct pollfd){.fd = sandbox_descriptor(intake->lanes[i].sandbox), .events = POLLIN};
 }
 
-static void start_next(Intake *intake, Lane *lane) {
+static void start_next(ReplayQueue *intake, Lane *lane) {
   while (backlog_of(lane) && count_if_known(intake, &lane->queue.items[lane->head]))
     drop_first(lane);
   if (!backlog_of(lane))
@@ -164,7 +164,7 @@ static void start_next(Intake *intake, Lane *lane) {
   sandbox_submit(lane->sandbox, &job);
 }
 
-void intake_add(Intake *intake, Incident incident) {
+void replay_queue_add(ReplayQueue *intake, CaseReport incident) {
   bool is_failure = verdict_is_failure(incident.verdict);
   if (!is_failure)
     remark(intake, &incident, verdict_name(incident.verdict), text_string(&incident.key), NULL);
@@ -178,7 +178,7 @@ void intake_add(Intake *intake, Incident incident) {
     start_next(intake, lane);
 }
 
-static void start_replay(Intake *intake, Lane *lane) {
+static void start_replay(ReplayQueue *intake, Lane *lane) {
   text_puts(&lane->source, text_string(&lane->reply.text));
   Arena arena = {0};
   Job job = {.kind = JOB_JUDGE,
@@ -192,7 +192,8 @@ static void start_replay(Intake *intake, Lane *lane) {
   arena_free(&arena);
 }
 
-static Specimen specimen_of(const Intake *intake, const Lane *lane, const Lead *lead) {
+static PendingCase specimen_of(const ReplayQueue *intake, const Lane *lane,
+                               const FailureGroup *lead) {
   const Plan *plan = intake->plan;
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   Arena arena = {0};
@@ -208,11 +209,11 @@ static Specimen specimen_of(const Intake *intake, const Lane *lane, const Lead *
   found.original.pipeline = pipeline_in_source(&arena, ir);
   found.original.detail = arena_strdup(&arena, text_string(&outcome->detail));
   found.original.witness = arena_strdup(&arena, text_string(&outcome->witness));
-  return (Specimen){found, recipe, arena};
+  return (PendingCase){found, recipe, arena};
 }
 
 // Of two that wait to be reduced, this campaign's is kept, and then the smaller.
-static void offer(Lead *lead, Specimen specimen) {
+static void offer(FailureGroup *lead, PendingCase specimen) {
   const StoredCase *waiting = &lead->next.found;
   if (waiting->campaign == specimen.found.campaign &&
       waiting->original.ops <= specimen.found.original.ops) {
@@ -223,19 +224,19 @@ static void offer(Lead *lead, Specimen specimen) {
   lead->next = specimen;
 }
 
-static void accept_finding(Intake *intake, const Lane *lane, Kind *kind, const char *key) {
+static void accept_finding(ReplayQueue *intake, const Lane *lane, Kind *kind, const char *key) {
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   Text signature = {0};
   outcome_signature(outcome, &signature);
-  Lead *lead = ledger_lead(intake->ledger, text_string(&signature));
+  FailureGroup *lead = tally_group(intake->ledger, text_string(&signature));
   text_free(&signature);
-  Specimen specimen = specimen_of(intake, lane, lead);
+  PendingCase specimen = specimen_of(intake, lane, lead);
   int64_t id = store_add_failure(intake->workshop->store, &specimen.found,
                                  text_string(&outcome->pass), text_string(&outcome->symptom));
   // The case is committed by now, so no kill can lose what is announced.
   lead->yield.provisional = !console_announce(intake->workshop->console, id);
   lead->provisional = lead->yield.provisional ? id : 0;
-  ledger_count_hit(lead);
+  tally_count_hit(lead);
   offer(lead, specimen);
 
   bool has_key = string_equal(lead->signature, key);
@@ -245,18 +246,18 @@ static void accept_finding(Intake *intake, const Lane *lane, Kind *kind, const c
   kind->confirmed++;
 }
 
-static void accept_fault(Intake *intake, const Lane *lane, const Incident *incident) {
+static void accept_fault(ReplayQueue *intake, const Lane *lane, const CaseReport *incident) {
   const char *error = text_string(&lane->reply.text);
   kind_of(intake, incident)->faults++;
   intake->ledger->counts.cases++;
   intake->ledger->counts.faults++;
   Text reason = {0};
-  signature_generalize(error, &reason);
+  symptom_generalize(error, &reason);
   remark(intake, incident, "slotsmith's fault", text_string(&reason), error);
   text_free(&reason);
 }
 
-static void accept_replay(Intake *intake, const Lane *lane, const Incident *incident) {
+static void accept_replay(ReplayQueue *intake, const Lane *lane, const CaseReport *incident) {
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   count_case(intake->ledger, outcome->verdict, outcome->changed);
   Kind *kind = kind_of(intake, incident), unrelated = {0};
@@ -270,14 +271,14 @@ static void accept_replay(Intake *intake, const Lane *lane, const Incident *inci
     count_unconfirmed(intake, incident, "unconfirmed");
 }
 
-static void advance(Intake *intake, Lane *lane) {
+static void advance(ReplayQueue *intake, Lane *lane) {
   if (!sandbox_collect(lane->sandbox, &lane->reply))
     return;
   if (lane->reply.status == REPLY_DONE && !lane->source.length) {
     start_replay(intake, lane);
     return;
   }
-  const Incident *incident = &lane->queue.items[lane->head];
+  const CaseReport *incident = &lane->queue.items[lane->head];
   if (lane->reply.status == REPLY_DONE)
     accept_replay(intake, lane, incident);
   else
@@ -286,7 +287,7 @@ static void advance(Intake *intake, Lane *lane) {
   start_next(intake, lane);
 }
 
-void intake_advance(Intake *intake, const struct pollfd *polled) {
+void replay_queue_advance(ReplayQueue *intake, const struct pollfd *polled) {
   for (size_t i = 0; i < INTAKE_LANES; i++)
     if (polled[i].revents)
       advance(intake, &intake->lanes[i]);

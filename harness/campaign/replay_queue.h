@@ -10,20 +10,20 @@
 // Suspected hangs have a lane of their own, since each may take the full limit.
 enum { LANE_QUICK, LANE_SLOW, INTAKE_LANES };
 
-typedef struct Intake Intake;
+typedef struct ReplayQueue ReplayQueue;
 
 // The workshop must outlive it.
-Intake *intake_create(const Workshop *workshop);
+ReplayQueue *replay_queue_create(const CampaignState *workshop);
 // Failures that still wait are counted as unconfirmed.
-void intake_destroy(Intake *intake);
+void replay_queue_destroy(ReplayQueue *intake);
 
 // For a failure, or a case that was not judged. Takes over the incident.
 // Never waits for a replay.
-void intake_add(Intake *intake, Incident incident);
+void replay_queue_add(ReplayQueue *intake, CaseReport incident);
 // The failures that wait or are being replayed.
-size_t intake_backlog(const Intake *intake);
-// Fills one entry a lane. Call intake_advance with them after a poll.
-void intake_list_polled(const Intake *intake, struct pollfd *polled);
-void intake_advance(Intake *intake, const struct pollfd *polled);
+size_t replay_queue_backlog(const ReplayQueue *intake);
+// Fills one entry a lane. Call replay_queue_advance with them after a poll.
+void replay_queue_list_polled(const ReplayQueue *intake, struct pollfd *polled);
+void replay_queue_advance(ReplayQueue *intake, const struct pollfd *polled);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/campaign/steering.h"
 
-void steering_note(Steering *steering, const Incident *failure) {
+void steering_note(Steering *steering, const CaseReport *failure) {
   if (!failure->trial.is_control)
     return;
   uint64_t key = hash_bytes(text_string(&failure->key), failure->key.length);
@@ -11,15 +11,15 @@ void steering_note(Steering *steering, const Incident *failure) {
     trouble->verdict = failure->verdict;
     LIST_PUSH(steering->troubles, trouble);
   }
-  effort_count(&((Trouble *)slot->pointer)->hits, failure->trial.features);
+  balance_count(&((Trouble *)slot->pointer)->hits, failure->trial.features);
 }
 
 void steering_advise(const Steering *steering, ArmEffort *arms, size_t arm_count) {
   Advice *fresh = xcalloc(arm_count, sizeof(Advice));
   for (size_t i = 0; i < steering->troubles.count; i++) {
     const Trouble *trouble = steering->troubles.items[i];
-    effort_advise(&fresh[trouble->arm], trouble->verdict, &trouble->hits,
-                  &arms[trouble->arm].controls);
+    balance_advise(&fresh[trouble->arm], trouble->verdict, &trouble->hits,
+                   &arms[trouble->arm].controls);
   }
   for (size_t arm = 0; arm < arm_count; arm++)
     for (size_t i = 0; i < ADVICE_RULES; i++) {

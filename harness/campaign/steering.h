@@ -17,7 +17,7 @@ typedef struct {
   Arena arena;
 } Steering;
 
-void steering_note(Steering *steering, const Incident *failure);
+void steering_note(Steering *steering, const CaseReport *failure);
 void steering_advise(const Steering *steering, ArmEffort *arms, size_t arm_count);
 void steering_free(Steering *steering);
 

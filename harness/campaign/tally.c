@@ -2,26 +2,26 @@
 
 #include <string.h>
 
-Lead *ledger_lead(Ledger *ledger, const char *signature) {
+FailureGroup *tally_group(Tally *ledger, const char *signature) {
   MapValue *slot = map_slot(&ledger->leads_by_signature, hash_bytes(signature, strlen(signature)));
   if (!slot->pointer) {
-    Lead *lead = slot->pointer = ARENA_NEW(&ledger->arena, Lead, 1);
+    FailureGroup *lead = slot->pointer = ARENA_NEW(&ledger->arena, FailureGroup, 1);
     lead->signature = arena_strdup(&ledger->arena, signature);
     LIST_PUSH(ledger->leads, lead);
   }
   return slot->pointer;
 }
 
-void ledger_count_hit(Lead *lead) {
+void tally_count_hit(FailureGroup *lead) {
   lead->yield.hits++;
   lead->unstored = true;
 }
 
-bool ledger_remark(Ledger *ledger, const char *label, const char *reason, const char *example) {
+bool tally_skip_reason(Tally *ledger, const char *label, const char *reason, const char *example) {
   uint64_t key = hash_combine(hash_bytes(label, strlen(label)), hash_bytes(reason, strlen(reason)));
   MapValue *position = map_slot(&ledger->remark_indices, key); // counts from 1
   if (!position->number) {
-    Remark remark = {.label = label, .reason = arena_strdup(&ledger->arena, reason)};
+    SkipReason remark = {.label = label, .reason = arena_strdup(&ledger->arena, reason)};
     remark.example = arena_strdup(&ledger->arena, example);
     LIST_PUSH(ledger->remarks, remark);
     position->number = ledger->remarks.count;
@@ -29,9 +29,9 @@ bool ledger_remark(Ledger *ledger, const char *label, const char *reason, const 
   return ledger->remarks.items[position->number - 1].count++ == 0;
 }
 
-void ledger_store_hits(Ledger *ledger, Store *store, int64_t campaign) {
+void tally_store_hits(Tally *ledger, Store *store, int64_t campaign) {
   for (size_t i = 0; i < ledger->leads.count; i++) {
-    Lead *lead = ledger->leads.items[i];
+    FailureGroup *lead = ledger->leads.items[i];
     if (lead->unstored && lead->yield.hits)
       store_set_hits(store, campaign, lead->signature, lead->yield.hits);
     lead->unstored = false;
@@ -46,14 +46,14 @@ void ledger_store_hits(Ledger *ledger, Store *store, int64_t campaign) {
   arena_free(&arena);
 }
 
-uint64_t ledger_judged(const CampaignCounts *counts) {
+uint64_t tally_judged(const CampaignCounts *counts) {
   uint64_t judged = 0;
   for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
     judged += verdict_is_judged((Verdict)verdict) ? counts->verdicts[verdict] : 0;
   return judged;
 }
 
-void ledger_free(Ledger *ledger) {
+void tally_free(Tally *ledger) {
   for (size_t i = 0; i < ledger->leads.count; i++)
     arena_free(&ledger->leads.items[i]->next.arena);
   LIST_FREE(ledger->leads);

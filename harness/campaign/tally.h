@@ -2,8 +2,8 @@
 #ifndef HARNESS_CAMPAIGN_TALLY_H
 #define HARNESS_CAMPAIGN_TALLY_H
 
-#include "harness/worker/balance.h"
 #include "harness/campaign/engine.h"
+#include "harness/worker/balance.h"
 #include "support/list.h"
 #include "support/map.h"
 #include "triage/store/store.h"
@@ -13,7 +13,7 @@ typedef struct {
   StoredCase found;
   Recipe recipe; // only for a failure of this campaign
   Arena arena;
-} Specimen;
+} PendingCase;
 
 // The failures with one cheap signature.
 typedef struct {
@@ -21,35 +21,35 @@ typedef struct {
   Yield yield;
   bool unstored;       // its hits, or their sharing, changed since they were stored
   int64_t provisional; // its row, until a reduction settles that; else 0
-  Specimen next;       // to be reduced
+  PendingCase next;    // to be reduced
   bool in_reduction;
-} Lead;
+} FailureGroup;
 
 // Cases that were not judged, failures that did not replay, or slotsmith's faults, of one kind.
 typedef struct {
   const char *label, *reason;
   uint64_t count;
   const char *example; // the command for the first
-} Remark;
+} SkipReason;
 
 // A zeroed one is empty and ready.
 typedef struct {
-  CampaignCounts counts; // of the cases that failed in a worker
-  LIST(Lead *) leads;    // in the arena
-  LIST(Remark) remarks;
+  CampaignCounts counts;      // of the cases that failed in a worker
+  LIST(FailureGroup *) leads; // in the arena
+  LIST(SkipReason) remarks;
   EngineTotals engines;
   Map leads_by_signature, remark_indices;
   Arena arena;
-} Ledger;
+} Tally;
 
 // Adds it if need be. Lasts as long as the ledger.
-Lead *ledger_lead(Ledger *ledger, const char *signature);
-void ledger_count_hit(Lead *lead);
+FailureGroup *tally_group(Tally *ledger, const char *signature);
+void tally_count_hit(FailureGroup *lead);
 // The label must outlive the ledger. Returns whether the remark is the first of its kind.
-bool ledger_remark(Ledger *ledger, const char *label, const char *reason, const char *example);
+bool tally_skip_reason(Tally *ledger, const char *label, const char *reason, const char *example);
 // Stores the hits, and counts the bugs that they went to.
-void ledger_store_hits(Ledger *ledger, Store *store, int64_t campaign);
-uint64_t ledger_judged(const CampaignCounts *counts);
-void ledger_free(Ledger *ledger);
+void tally_store_hits(Tally *ledger, Store *store, int64_t campaign);
+uint64_t tally_judged(const CampaignCounts *counts);
+void tally_free(Tally *ledger);
 
 #endif

@@ -20,7 +20,7 @@ static void run_engine_input(Walk *walk, const char *path, Reply *reply) {
     Job job = {.kind = JOB_GENERATE,
                .name = path,
                .pipeline = walk->options->pipeline,
-               .recipe = input_decode((const uint8_t *)text_string(&input), input.length)};
+               .recipe = engine_input_decode((const uint8_t *)text_string(&input), input.length)};
     sandbox_run(walk->sandbox, &job, reply);
   } else {
     reply->status = REPLY_BAD_INPUT;
@@ -57,7 +57,7 @@ static void run_file(Walk *walk, const char *path) {
   reply_free(&reply);
 }
 
-ExitStatus coverage_files_run(MlirContext context, Blocks *blocks, const Options *options) {
+ExitStatus coverage_files_run(MlirContext context, Breakpoints *blocks, const Options *options) {
   Arena arena = {0};
   if (options->pipeline)
     pipeline_parse_or_die(context, &arena, options->pipeline);

@@ -1,11 +1,11 @@
 #include "harness/cli/launch.h"
 
+#include "harness/bugs/retest.h"
 #include "harness/campaign/campaign.h"
-#include "harness/compiler/compiler.h"
 #include "harness/campaign/engine.h"
 #include "harness/cli/print_outcome.h"
-#include "harness/bugs/retest.h"
 #include "harness/compiler/build_id.h"
+#include "harness/compiler/compiler.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/process.h"
@@ -91,7 +91,7 @@ static Plan equip(Plan plan, const Options *options, Arena *arena) {
       options->corpus ? options->corpus : arena_printf(arena, "%s.corpus", options->database);
   engine_check_or_die(plan.engine, plan.corpus);
   Text why_not = {0};
-  if (!plan.blocks && !(plan.blocks = blocks_create(&why_not)))
+  if (!plan.blocks && !(plan.blocks = breakpoints_create(&why_not)))
     notice("going on without block coverage: %s", text_string(&why_not));
   text_free(&why_not);
   return plan;
@@ -119,7 +119,7 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
   Schedule schedule = schedule_create(context, &equipped);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
   equipped = equip(equipped, options, &arena);
-  const char *stamp = stamp_of_today(&arena);
+  const char *stamp = build_id_of_today(&arena);
   store_begin(store);
   while (!(options->given & OPTION(SEED)) && store_has_seed(store, equipped.seed))
     equipped.seed++;
@@ -137,12 +137,12 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
   Findings findings = {.own_fault = counts.faults,
                        .finding = has_finding(store, id, (FailOn)options->fail_on) ||
                                   (retested.finding_came_back && options->fail_on != FAIL_ON_NONE),
-                       .judged = ledger_judged(&counts)};
+                       .judged = tally_judged(&counts)};
   console_free(&console);
   store_close(store);
   schedule_free(&schedule);
   if (equipped.blocks != plan->blocks)
-    blocks_destroy(equipped.blocks);
+    breakpoints_destroy(equipped.blocks);
   arena_free(&arena);
   return findings_status(&findings);
 }

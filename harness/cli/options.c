@@ -49,14 +49,14 @@ static void parse_symbol(const OptionSpec *spec, const char *text, void *field) 
 
 static void parse_tool(const OptionSpec *spec, const char *text, void *field) {
   parse_string(spec, text, field);
-  *(const char **)field = tool_find_or_die(text);
+  *(const char **)field = opt_tool_find_or_die(text);
 }
 
 static void parse_tool_argument(const OptionSpec *spec, const char *text, void *field) {
   static LIST(const char *) arguments;
   parse_string(spec, text, &text);
   LIST_PUSH(arguments, text);
-  Tool *tool = field;
+  OptTool *tool = field;
   tool->arguments = arguments.items;
   tool->argument_count = arguments.count;
 }
@@ -325,8 +325,9 @@ JudgeOptions options_for_judge(const Options *options) {
                         .search = true};
 }
 
-Wishes options_wishes(const Options *options) {
-  return (Wishes){options->pipeline, options->enable, options->disable, (unsigned)options->size};
+GeneratorOptions options_wishes(const Options *options) {
+  return (GeneratorOptions){options->pipeline, options->enable, options->disable,
+                            (unsigned)options->size};
 }
 
 CampaignSettings options_override(const Options *options, CampaignSettings settings) {

@@ -2,9 +2,9 @@
 #ifndef HARNESS_CLI_OPTIONS_H
 #define HARNESS_CLI_OPTIONS_H
 
+#include "harness/compiler/opt_tool.h"
 #include "harness/worker/recipe.h"
 #include "harness/worker/shard.h"
-#include "harness/compiler/opt_tool.h"
 
 #include <stdio.h>
 
@@ -86,7 +86,7 @@ typedef struct {
   Shard shard;
   double seconds;
   Limits limits;
-  Tool tool; // its path is null without --opt
+  OptTool tool; // its path is null without --opt
   bool missed, trace, force, original, ir, json, help;
   bool unreached;
   char *const *operands;
@@ -100,7 +100,7 @@ void options_print_help(OptionSet allowed, FILE *stream);
 JudgeOptions options_for_judge(const Options *options);
 // A campaign's settings, but for those that the user gave.
 CampaignSettings options_override(const Options *options, CampaignSettings settings);
-Wishes options_wishes(const Options *options);
+GeneratorOptions options_wishes(const Options *options);
 // A whole decimal number, without sign or spaces.
 bool options_parse_number(const char *text, uint64_t *number);
 

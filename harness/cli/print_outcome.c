@@ -10,20 +10,20 @@
 enum { LISTED_LINES = 20 };
 
 bool findings_prepare_job(Job *job, Arena *arena, Text *error) {
-  Document document;
-  bool is_ready = document_read(&document, job->name, error) &&
-                  (job->pipeline || document_require_pipeline(&document, error));
+  IrFile document;
+  bool is_ready = ir_file_read(&document, job->name, error) &&
+                  (job->pipeline || ir_file_require_pipeline(&document, error));
   if (is_ready && !job->pipeline)
     job->pipeline = arena_strdup(arena, document.pipelines.items[0]);
   if (is_ready) {
     MlirContext context = document.sections.count > 1 ? ir_context_create() : (MlirContext){0};
-    document_section(&document, 0, &job->source);
+    ir_file_section(&document, 0, &job->source);
     if (!mlirContextIsNull(context)) {
-      mlirModuleDestroy(document_pick_or_die(&document, context, job->function, &job->source));
+      mlirModuleDestroy(ir_file_pick_or_die(&document, context, job->function, &job->source));
       mlirContextDestroy(context);
     }
   }
-  document_free(&document);
+  ir_file_free(&document);
   return is_ready;
 }
 
@@ -63,7 +63,7 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
     fputs(outcome->changed ? " (changed)" : " (unchanged)", stream);
   fprintf(stream, "%s%s\n", outcome->detail.length ? ": " : "", text_string(&outcome->detail));
   Text comparison = {0};
-  baseline_put_text(outcome, &comparison);
+  second_compiler_put_text(outcome, &comparison);
   findings_print_indented(text_string(&comparison), stream);
   text_free(&comparison);
   findings_print_indented(text_string(&outcome->witness), stream);
@@ -93,7 +93,7 @@ static void print_json(const char *path, const Outcome *outcome) {
   for (size_t i = 0; i < outcome->never_run.count; i++)
     json_number(&line, NULL, outcome->never_run.items[i]);
   json_close(&line, ']');
-  baseline_put_json(outcome, &line);
+  second_compiler_put_json(outcome, &line);
   json_print_line(&line);
 }
 

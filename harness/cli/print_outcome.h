@@ -9,7 +9,7 @@ typedef struct {
   bool own_fault, bad_input, finding, judged;
 } Findings;
 
-// For a command that takes one module: reads the named file into the job, as document_pick_or_die
+// For a command that takes one module: reads the named file into the job, as ir_file_pick_or_die
 // picks, and takes the file's first pipeline unless the job has one.
 bool findings_prepare_job(Job *job, Arena *arena, Text *error);
 // Prints the outcomes to the stream, or as JSON to standard output, and errors to standard error.

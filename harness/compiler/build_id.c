@@ -26,10 +26,10 @@ static int hash_library(struct dl_phdr_info *library, size_t size, void *state) 
   return 0;
 }
 
-const char *stamp_of_today(Arena *arena) {
+const char *build_id_of_today(Arena *arena) {
   uint64_t hash = hash_file(0, "/proc/self/exe");
   dl_iterate_phdr(hash_library, &hash);
-  const Tool *tool = tool_chosen();
+  const OptTool *tool = opt_tool_chosen();
   if (tool)
     hash = hash_file(hash, tool->path);
   for (size_t i = 0; tool && i < tool->argument_count; i++) { // such as --load-pass-plugin=FILE

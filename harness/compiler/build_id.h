@@ -6,6 +6,6 @@
 
 // Differs when the compiler is rebuilt, even under the same version. The signatures are made by
 // this program, so it differs when that is rebuilt too.
-const char *stamp_of_today(Arena *arena);
+const char *build_id_of_today(Arena *arena);
 
 #endif

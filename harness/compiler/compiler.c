@@ -11,21 +11,21 @@
 
 struct Compiler {
   MlirContext context;
-  Watch *watch;
+  Watchdog *watch;
   Map managers; // a step's key -> its pass manager, owned
   Text errors;  // of the step in hand
   IrDiagnostics diagnostics;
   uint64_t *image; // of the module before the step in hand, owned
   size_t image_length, image_capacity;
   bool changed;
-  Remote remote;
+  ExternalCompiler remote;
 };
 
-Compiler *compiler_create(MlirContext context, Watch *watch) {
+Compiler *compiler_create(MlirContext context, Watchdog *watch) {
   Compiler *compiler = xcalloc(1, sizeof *compiler);
   compiler->context = context;
   compiler->watch = watch;
-  compiler->remote = (Remote){.tool = tool_chosen(), .watch = watch};
+  compiler->remote = (ExternalCompiler){.tool = opt_tool_chosen(), .watch = watch};
   compiler->diagnostics = ir_diagnostics_attach(context, &compiler->errors);
   return compiler;
 }
@@ -38,21 +38,21 @@ void compiler_destroy(Compiler *compiler) {
   map_free(&compiler->managers);
   ir_diagnostics_detach(compiler->diagnostics);
   text_free(&compiler->errors);
-  remote_free(&compiler->remote);
+  external_free(&compiler->remote);
   free(compiler->image);
   free(compiler);
 }
 
-Remote *compiler_remote(Compiler *compiler) {
+ExternalCompiler *compiler_remote(Compiler *compiler) {
   return compiler->remote.tool ? &compiler->remote : NULL;
 }
 
 const char *compiler_version(void) {
   static Text version;
-  if (!tool_chosen())
+  if (!opt_tool_chosen())
     return "MLIR " LLVM_VERSION_STRING;
   if (!version.length)
-    tool_put_version(tool_chosen(), &version);
+    opt_tool_put_version(opt_tool_chosen(), &version);
   return text_string(&version);
 }
 
@@ -82,7 +82,7 @@ static bool fail(const Compiler *compiler, const PipelineStep *step, Verdict ver
   text_puts(&failure->pass, step->pass);
   text_append(&failure->detail, errors, (size_t)(after_first - errors));
   text_puts(&failure->witness, after_first + (*after_first != '\0'));
-  signature_of_diagnostic(errors, &failure->symptom);
+  symptom_of_diagnostic(errors, &failure->symptom);
   return false;
 }
 
@@ -104,18 +104,18 @@ bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperati
                        Outcome *failure) {
   compiler->changed = true;
   if (compiler->remote.tool) {
-    remote_load(&compiler->remote, module);
-    return remote_run(&compiler->remote, &(Pipeline){.steps = step, .count = 1}, module, failure);
+    external_load(&compiler->remote, module);
+    return external_run(&compiler->remote, &(Pipeline){.steps = step, .count = 1}, module, failure);
   }
   MlirPassManager manager = manager_for(compiler, step);
   text_clear(&compiler->errors);
   take_image(compiler, module);
-  watch_set_name(compiler->watch->pass, step->pass);
-  watch_enter(compiler->watch, PHASE_PASS);
+  watchdog_set_name(compiler->watch->pass, step->pass);
+  watchdog_enter(compiler->watch, PHASE_PASS);
   if (mlirLogicalResultIsFailure(mlirPassManagerRunOnOp(manager, module)))
     return fail(compiler, step, VERDICT_DECLINED, failure);
   text_clear(&compiler->errors);
-  watch_enter(compiler->watch, PHASE_VERIFY);
+  watchdog_enter(compiler->watch, PHASE_VERIFY);
   // A pass's own word, that it preserved all analyses, is not taken for this.
   compiler->changed = !shim_image_matches(module, compiler->image, compiler->image_length);
   return !compiler->changed || mlirOperationVerify(module) ||

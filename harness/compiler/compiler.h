@@ -3,14 +3,14 @@
 #ifndef HARNESS_COMPILER_COMPILER_H
 #define HARNESS_COMPILER_COMPILER_H
 
+#include "harness/compiler/external.h"
 #include "harness/compiler/outcome.h"
 #include "harness/compiler/pipeline.h"
-#include "harness/compiler/external.h"
 
 typedef struct Compiler Compiler;
 
 // Takes over the context's diagnostics. The context and the watch must outlive it.
-Compiler *compiler_create(MlirContext context, Watch *watch);
+Compiler *compiler_create(MlirContext context, Watchdog *watch);
 void compiler_destroy(Compiler *compiler);
 // Such as "MLIR 22.1.8", or "mlir-opt-19 (Debian LLVM version 19.1.7)".
 const char *compiler_version(void);
@@ -21,7 +21,7 @@ const char *compiler_version(void);
 bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperation module,
                        Outcome *failure);
 // Null for the linked MLIR. A tool runs a whole pipeline in one process, which steps cannot.
-Remote *compiler_remote(Compiler *compiler);
+ExternalCompiler *compiler_remote(Compiler *compiler);
 // False when it is certain that the last step left the module as it was.
 bool compiler_changed_module(const Compiler *compiler);
 

@@ -17,40 +17,41 @@ static void print_located(MlirOperation module, bool generic, Text *out) {
   mlirOpPrintingFlagsDestroy(flags);
 }
 
-void remote_load(Remote *remote, MlirOperation module) {
-  watch_enter(remote->watch, PHASE_IMPORT_INPUT);
+void external_load(ExternalCompiler *remote, MlirOperation module) {
+  watchdog_enter(remote->watch, PHASE_IMPORT_INPUT);
   remote->context = mlirOperationGetContext(module);
   remote->is_generic = false;
   print_located(module, false, &remote->usual);
   print_located(module, true, &remote->generic);
 }
 
-void remote_free(Remote *remote) {
+void external_free(ExternalCompiler *remote) {
   text_free(&remote->usual);
   text_free(&remote->generic);
-  stock_free(&remote->run);
+  program_run_free(&remote->run);
 }
 
 // In the generic form a dialect that the tool lacks would pass for opaque ops, so none is allowed.
-static bool run_tool(const Remote *remote, const char *pipeline, const char *flag, StockRun *run) {
+static bool run_tool(const ExternalCompiler *remote, const char *pipeline, const char *flag,
+                     ProgramRun *run) {
   const char *flags[] = {
       "--mlir-disable-threading", "--mlir-print-debuginfo",
       remote->is_generic ? "--mlir-print-op-generic" : "--allow-unregistered-dialect", flag, NULL};
-  return tool_run(remote->tool, pipeline, flags,
-                  remote->is_generic ? &remote->generic : &remote->usual, remote->watch->limits,
-                  run);
+  return opt_tool_run(remote->tool, pipeline, flags,
+                      remote->is_generic ? &remote->generic : &remote->usual, remote->watch->limits,
+                      run);
 }
 
 // Null for an empty text too, which MLIR would take for an empty module.
-static MlirModule read_text(const Remote *remote, const Text *text, Text *error) {
-  watch_enter(remote->watch, PHASE_PARSE);
+static MlirModule read_text(const ExternalCompiler *remote, const Text *text, Text *error) {
+  watchdog_enter(remote->watch, PHASE_PARSE);
   if (strstr(text_string(text), "module"))
-    return source_parse(remote->context, "output", text, error);
+    return parse_module(remote->context, "output", text, error);
   text_puts(error, text->length ? "it is no module" : "it is empty");
   return (MlirModule){0};
 }
 
-MlirModule remote_echo(Remote *remote) {
+MlirModule external_echo(ExternalCompiler *remote) {
   Text error = {0};
   MlirModule echo = run_tool(remote, PIPELINE_NO_PASSES, NULL, &remote->run)
                         ? read_text(remote, &remote->run.output, &error)
@@ -71,7 +72,7 @@ static void replace_contents(MlirOperation module, MlirOperation output) {
   }
 }
 
-static bool take_output(const Remote *remote, MlirOperation module, Outcome *failure) {
+static bool take_output(const ExternalCompiler *remote, MlirOperation module, Outcome *failure) {
   Text error = {0};
   MlirModule output = read_text(remote, &remote->run.output, &error);
   if (mlirModuleIsNull(output)) {
@@ -121,10 +122,10 @@ static void describe_crash(const char *log, Outcome *failure) {
   if (strstr(log, " mlir::verify("))
     text_puts(&failure->symptom, "the output is corrupt");
   else
-    signature_of_crash(log, frames, count, &failure->symptom);
+    symptom_of_crash(log, frames, count, &failure->symptom);
   if (!failure->symptom.length)
     text_puts(&failure->symptom, "dies with no named frame");
-  signature_fatal_error(log, &failure->witness);
+  symptom_fatal_error(log, &failure->witness);
   text_printf(&failure->witness, "%s%s", failure->witness.length ? "\n" : "",
               count ? "backtrace (named functions only):\n" : "");
   for (size_t i = 0; i < count && i < WITNESS_LINES; i++)
@@ -137,7 +138,7 @@ static void describe_diagnostic(const char *log, Outcome *failure) {
   while (*first && !memmem(first, strcspn(first, "\n"), "error: ", strlen("error: ")))
     first = next_line(first);
   first = *first ? first : *log ? log : "no diagnostic";
-  signature_of_diagnostic(first, &failure->symptom);
+  symptom_of_diagnostic(first, &failure->symptom);
   size_t lines = 0;
   for (const char *line = first; *line && lines <= WITNESS_LINES; line = next_line(line)) {
     size_t length = strcspn(line, "\n"), most = lines ? WITNESS_COLUMNS : 4 * WITNESS_COLUMNS;
@@ -148,14 +149,14 @@ static void describe_diagnostic(const char *log, Outcome *failure) {
 }
 
 // Requires a tool that reads the input, and fails with the passes.
-static void describe_failure(const StockRun *run, bool is_invalid, Outcome *failure) {
-  if (run->end == STOCK_TIMED_OUT) {
+static void describe_failure(const ProgramRun *run, bool is_invalid, Outcome *failure) {
+  if (run->end == PROGRAM_TIMED_OUT) {
     outcome_reset(failure, VERDICT_HANG);
-    stock_describe(run, &failure->detail);
+    program_run_describe(run, &failure->detail);
     text_puts(&failure->symptom, "the pass exceeds its time or memory");
-  } else if (stock_has_crashed(run)) {
+  } else if (program_run_has_crashed(run)) {
     outcome_reset(failure, VERDICT_CRASH);
-    stock_describe(run, &failure->detail);
+    program_run_describe(run, &failure->detail);
     describe_crash(text_string(&run->errors), failure);
   } else {
     outcome_reset(failure, is_invalid ? VERDICT_INVALID_IR : VERDICT_DECLINED);
@@ -164,23 +165,24 @@ static void describe_failure(const StockRun *run, bool is_invalid, Outcome *fail
 }
 
 // Requires a run that failed.
-static void explain_failure(const Remote *remote, const char *pipeline, Outcome *failure) {
-  StockRun again = {0};
+static void explain_failure(const ExternalCompiler *remote, const char *pipeline,
+                            Outcome *failure) {
+  ProgramRun again = {0};
   // What fails only under the verifier left invalid IR, which may not even print.
-  bool gave_error = remote->run.end == STOCK_FAILED && !stock_has_crashed(&remote->run);
+  bool gave_error = remote->run.end == PROGRAM_FAILED && !program_run_has_crashed(&remote->run);
   bool ends_unverified = gave_error && run_tool(remote, pipeline, "--verify-each=false", &again);
-  bool is_invalid = ends_unverified || stock_has_crashed(&again);
+  bool is_invalid = ends_unverified || program_run_has_crashed(&again);
   if (ends_unverified || run_tool(remote, PIPELINE_NO_PASSES, NULL, &again)) {
     describe_failure(&remote->run, is_invalid, failure);
   } else {
     text_puts(&failure->detail, "the tool cannot read the input: with no pass, ");
-    stock_describe(&again, &failure->detail);
+    program_run_describe(&again, &failure->detail);
   }
-  stock_free(&again);
+  program_run_free(&again);
 }
 
 // The usual form changes least between versions, but MLIR cannot read back all that it prints so.
-static bool usual_form_is_broken(const Remote *remote) {
+static bool usual_form_is_broken(const ExternalCompiler *remote) {
   Text error = {0};
   MlirModule module = read_text(remote, &remote->usual, &error);
   text_free(&error);
@@ -191,21 +193,21 @@ static bool usual_form_is_broken(const Remote *remote) {
 
 typedef enum { ATTEMPT_DONE, ATTEMPT_FAILED, ATTEMPT_WANTS_GENERIC } Attempt;
 
-static Attempt attempt(Remote *remote, const char *pipeline, MlirOperation module,
+static Attempt attempt(ExternalCompiler *remote, const char *pipeline, MlirOperation module,
                        Outcome *failure) {
   if (run_tool(remote, pipeline, NULL, &remote->run))
     return take_output(remote, module, failure) ? ATTEMPT_DONE : ATTEMPT_WANTS_GENERIC;
   outcome_reset(failure, VERDICT_UNSUPPORTED);
-  if (remote->run.end == STOCK_MISSING || stock_refuses_pipeline(&remote->run)) {
+  if (remote->run.end == PROGRAM_MISSING || program_run_refuses_pipeline(&remote->run)) {
     text_puts(&failure->detail, "the passes cannot be run: ");
-    stock_describe(&remote->run, &failure->detail);
+    program_run_describe(&remote->run, &failure->detail);
     return ATTEMPT_FAILED;
   }
   explain_failure(remote, pipeline, failure);
   return ATTEMPT_FAILED;
 }
 
-static bool retry_generic(Remote *remote, const char *pipeline, MlirOperation module) {
+static bool retry_generic(ExternalCompiler *remote, const char *pipeline, MlirOperation module) {
   Outcome failure = {0};
   remote->is_generic = true;
   remote->is_generic =
@@ -214,7 +216,8 @@ static bool retry_generic(Remote *remote, const char *pipeline, MlirOperation mo
   return remote->is_generic;
 }
 
-bool remote_run(Remote *remote, const Pipeline *pipeline, MlirOperation module, Outcome *failure) {
+bool external_run(ExternalCompiler *remote, const Pipeline *pipeline, MlirOperation module,
+                  Outcome *failure) {
   Text passes = {0};
   pipeline_print(pipeline, &passes);
   remote->is_generic = usual_form_is_broken(remote);

@@ -3,27 +3,28 @@
 #ifndef HARNESS_COMPILER_EXTERNAL_H
 #define HARNESS_COMPILER_EXTERNAL_H
 
+#include "harness/compiler/opt_tool.h"
 #include "harness/compiler/outcome.h"
 #include "harness/compiler/pipeline.h"
-#include "harness/compiler/opt_tool.h"
 
 // The first two fields are the owner's to set, and must outlive it.
 typedef struct {
-  const Tool *tool;
-  Watch *watch;
+  const OptTool *tool;
+  Watchdog *watch;
   MlirContext context;
   Text usual, generic; // the loaded module
   bool is_generic;     // the form of the last run
-  StockRun run;
-} Remote;
+  ProgramRun run;
+} ExternalCompiler;
 
 // Makes the module, as it now stands, the input of the runs that follow.
-void remote_load(Remote *remote, MlirOperation module);
+void external_load(ExternalCompiler *remote, MlirOperation module);
 // Runs the whole pipeline in one process, and replaces the module's contents with the output.
 // A failure is laid to the last pass.
-bool remote_run(Remote *remote, const Pipeline *pipeline, MlirOperation module, Outcome *failure);
+bool external_run(ExternalCompiler *remote, const Pipeline *pipeline, MlirOperation module,
+                  Outcome *failure);
 // What the tool makes of the input with no pass, which the caller destroys; null if nothing.
-MlirModule remote_echo(Remote *remote);
-void remote_free(Remote *remote);
+MlirModule external_echo(ExternalCompiler *remote);
+void external_free(ExternalCompiler *remote);
 
 #endif

@@ -14,10 +14,10 @@ static const double seconds_a_case = 0.01;
 
 typedef struct {
   Batch *batch;
-  const Tool *tool;
+  const OptTool *tool;
   Limits limits;
   Text pipeline, source;
-  StockRun run;
+  ProgramRun run;
   bool is_traced; // the tool says which module each pass starts on, which takes it longer
 } Group;
 
@@ -49,7 +49,7 @@ MlirModule batch_output(const Batch *batch, size_t index, MlirContext context) {
   const Text *output = &batch->items[index].output;
   Text error = {0};
   MlirModule module =
-      output->length ? source_parse(context, "output", output, &error) : (MlirModule){0};
+      output->length ? parse_module(context, "output", output, &error) : (MlirModule){0};
   text_free(&error);
   return module;
 }
@@ -84,8 +84,8 @@ static bool run_source(Group *group, const char *flag, size_t count) {
   const char *flags[] = {"--mlir-disable-threading", "--mlir-print-local-scope", flag, NULL};
   Limits limits = group->limits;
   limits.cpu_seconds += seconds_a_case * (double)count;
-  return tool_run(group->tool, text_string(&group->pipeline), flags, &group->source, limits,
-                  &group->run);
+  return opt_tool_run(group->tool, text_string(&group->pipeline), flags, &group->source, limits,
+                      &group->run);
 }
 
 static bool run_members(Group *group, Member *members, size_t count) {
@@ -116,8 +116,8 @@ static void suspect_by_trace(const char *trace, Member *members, size_t count) {
     members[i].is_suspect |= members[i].index == last;
 }
 
-static bool was_cut_off(const StockRun *run) {
-  return run->end == STOCK_TIMED_OUT || stock_has_crashed(run);
+static bool was_cut_off(const ProgramRun *run) {
+  return run->end == PROGRAM_TIMED_OUT || program_run_has_crashed(run);
 }
 
 // Returns how many are left, at the front.
@@ -135,7 +135,8 @@ static size_t drop_suspects(const Group *group, Member *members, size_t count) {
 // A wrong suspect costs only time. Where the tool gives no hint, the members are halved.
 static void settle(Group *group, Member *members, size_t count) {
   while (count && !run_members(group, members, count)) {
-    if (count == 1 || group->run.end == STOCK_MISSING || stock_refuses_pipeline(&group->run))
+    if (count == 1 || group->run.end == PROGRAM_MISSING ||
+        program_run_refuses_pipeline(&group->run))
       return;
     size_t left = drop_suspects(group, members, count);
     if (left == count && !group->is_traced && was_cut_off(&group->run)) {
@@ -151,7 +152,7 @@ static void settle(Group *group, Member *members, size_t count) {
     take_outputs(group->batch, text_string(&group->run.output));
 }
 
-static Group open_group(Batch *batch, const Tool *tool, Limits limits) {
+static Group open_group(Batch *batch, const OptTool *tool, Limits limits) {
   for (size_t i = 0; i < batch->count; i++)
     text_clear(&batch->items[i].output);
   return (Group){.batch = batch, .tool = tool, .limits = limits};
@@ -160,10 +161,10 @@ static Group open_group(Batch *batch, const Tool *tool, Limits limits) {
 static void close_group(Group *group) {
   text_free(&group->pipeline);
   text_free(&group->source);
-  stock_free(&group->run);
+  program_run_free(&group->run);
 }
 
-void batch_run(Batch *batch, const Tool *tool, Limits limits) {
+void batch_run(Batch *batch, const OptTool *tool, Limits limits) {
   Group group = open_group(batch, tool, limits);
   Member *members = xcalloc(batch->count + 1, sizeof *members);
   bool *is_taken = xcalloc(batch->count + 1, sizeof *is_taken);
@@ -190,7 +191,7 @@ void batch_run(Batch *batch, const Tool *tool, Limits limits) {
   close_group(&group);
 }
 
-void batch_echo(Batch *batch, const Tool *tool, Limits limits) {
+void batch_echo(Batch *batch, const OptTool *tool, Limits limits) {
   Group group = open_group(batch, tool, limits);
   text_puts(&group.pipeline, PIPELINE_NO_PASSES);
   for (size_t i = 0; i < batch->count; i++) {

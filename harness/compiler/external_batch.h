@@ -2,8 +2,8 @@
 #ifndef HARNESS_COMPILER_EXTERNAL_BATCH_H
 #define HARNESS_COMPILER_EXTERNAL_BATCH_H
 
-#include "harness/compiler/pipeline.h"
 #include "harness/compiler/opt_tool.h"
+#include "harness/compiler/pipeline.h"
 #include "support/list.h"
 
 typedef struct {
@@ -16,9 +16,9 @@ typedef LIST(BatchCase) Batch;
 void batch_add(Batch *batch, MlirOperation module, const Pipeline *pipeline);
 // Replaces the outputs. A case that fails is left without one, and the others are run again.
 // Nothing here is a verdict: that takes a run of the case alone.
-void batch_run(Batch *batch, const Tool *tool, Limits limits);
+void batch_run(Batch *batch, const OptTool *tool, Limits limits);
 // The same with no pass. Slower, but a case that the tool cannot read costs no second process.
-void batch_echo(Batch *batch, const Tool *tool, Limits limits);
+void batch_echo(Batch *batch, const OptTool *tool, Limits limits);
 // The caller destroys it. Null when there is none, or the linked MLIR cannot read it.
 MlirModule batch_output(const Batch *batch, size_t index, MlirContext context);
 // Leaves it empty.

@@ -4,10 +4,10 @@
 
 #define SPEC "#dlti.dl_spec<"
 
-bool layout_was_refused(const StockRun *run) {
+bool old_data_layout_is_needed(const ProgramRun *run) {
   const char *errors = text_string(&run->errors);
   const char *error = strstr(errors, "error: invalid kind of attribute specified\n");
-  return run->end == STOCK_FAILED && error && strstr(error, SPEC);
+  return run->end == PROGRAM_FAILED && error && strstr(error, SPEC);
 }
 
 // The first of the characters that no bracket encloses, or else the end of the line.
@@ -42,7 +42,7 @@ static const char *put_entries(const char *at, Text *out) {
   }
 }
 
-void layout_spell_old(const char *source, Text *out) {
+void old_data_layout_spell(const char *source, Text *out) {
   for (const char *spec; (spec = strstr(source, SPEC));) {
     spec += strlen(SPEC);
     text_append(out, source, (size_t)(spec - source));

@@ -5,9 +5,9 @@
 #include "harness/process/run_program.h"
 
 // Whether the run stumbled over a layout in the present spelling.
-bool layout_was_refused(const StockRun *run);
+bool old_data_layout_is_needed(const ProgramRun *run);
 // Appends the source with its layouts in the old spelling, less the entries that came later and
 // say nothing of memory. Lines keep their numbers.
-void layout_spell_old(const char *source, Text *out);
+void old_data_layout_spell(const char *source, Text *out);
 
 #endif

@@ -1,7 +1,7 @@
 #include "harness/compiler/opt_tool.h"
 
-#include "harness/compiler/pipeline.h"
 #include "harness/compiler/old_data_layout.h"
+#include "harness/compiler/pipeline.h"
 #include "support/arena.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -19,14 +19,14 @@ enum { LEAST_OUTPUT_LIMIT = 64 << 20, OUTPUT_GROWTH = 32, START_FACTOR = 3, VERS
 static const double unknown_start_seconds = 1, seconds_a_byte = 2e-6;
 static const Limits default_limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
 
-static const Tool *chosen;
+static const OptTool *chosen;
 static Arena lasting; // names and answers
 
-const Tool *tool_chosen(void) {
+const OptTool *opt_tool_chosen(void) {
   return chosen;
 }
 
-void tool_choose(const Tool *tool) {
+void opt_tool_choose(const OptTool *tool) {
   chosen = tool;
 }
 
@@ -49,7 +49,7 @@ static const char *find_by_path(const char *path) {
   return tool;
 }
 
-const char *tool_find_or_die(const char *name) {
+const char *opt_tool_find_or_die(const char *name) {
   if (strchr(name, '/'))
     return find_by_path(name);
   const char *path = getenv("PATH");
@@ -60,8 +60,8 @@ const char *tool_find_or_die(const char *name) {
   die_bad_input("cannot run %s: it is neither in " LLVM_BINDIR " nor on PATH", name);
 }
 
-static bool run_with(const Tool *tool, const char *const *flags, const char *last,
-                     const Text *source, Limits limits, StockRun *run) {
+static bool run_with(const OptTool *tool, const char *const *flags, const char *last,
+                     const Text *source, Limits limits, ProgramRun *run) {
   LIST(const char *) words = {0};
   LIST_PUSH(words, tool->path);
   for (size_t i = 0; i < tool->argument_count; i++)
@@ -73,40 +73,40 @@ static bool run_with(const Tool *tool, const char *const *flags, const char *las
   size_t length = source ? source->length : 0;
   double start =
       tool->start_seconds > 0 ? START_FACTOR * tool->start_seconds : unknown_start_seconds;
-  KeeperLimits allowed = {.seconds =
-                              (limits.cpu_seconds > 0 ? limits.cpu_seconds : DEFAULT_CPU_SECONDS) +
-                              start + seconds_a_byte * (double)length,
-                          .megabytes = limits.megabytes ? limits.megabytes : DEFAULT_MEGABYTES,
-                          .output_bytes = LEAST_OUTPUT_LIMIT + OUTPUT_GROWTH * length};
-  bool done = stock_run_within(words.items, source, allowed, run);
+  SpawnLimits allowed = {.seconds =
+                             (limits.cpu_seconds > 0 ? limits.cpu_seconds : DEFAULT_CPU_SECONDS) +
+                             start + seconds_a_byte * (double)length,
+                         .megabytes = limits.megabytes ? limits.megabytes : DEFAULT_MEGABYTES,
+                         .output_bytes = LEAST_OUTPUT_LIMIT + OUTPUT_GROWTH * length};
+  bool done = program_run_within(words.items, source, allowed, run);
   LIST_FREE(words);
   return done;
 }
 
-bool tool_run(const Tool *tool, const char *pipeline, const char *const *flags, const Text *source,
-              Limits limits, StockRun *run) {
+bool opt_tool_run(const OptTool *tool, const char *pipeline, const char *const *flags,
+                  const Text *source, Limits limits, ProgramRun *run) {
   static Map old_tools; // by path, whether one has refused a layout
   Text flag = {0};
   text_printf(&flag, "--pass-pipeline=%s", pipeline);
   MapValue *is_old = map_slot(&old_tools, pointer_key(tool->path));
   if (!is_old->number || !source)
     run_with(tool, flags, text_string(&flag), source, limits, run);
-  if (source && (is_old->number || layout_was_refused(run))) {
+  if (source && (is_old->number || old_data_layout_is_needed(run))) {
     Text respelled = {0};
     is_old->number = true;
-    layout_spell_old(text_string(source), &respelled);
+    old_data_layout_spell(text_string(source), &respelled);
     run_with(tool, flags, text_string(&flag), &respelled, limits, run);
     text_free(&respelled);
   }
   text_free(&flag);
-  return run->end == STOCK_DONE;
+  return run->end == PROGRAM_DONE;
 }
 
-void tool_greet_or_die(Tool *tool, Limits limits) {
-  StockRun run = {0};
+void opt_tool_greet_or_die(OptTool *tool, Limits limits) {
+  ProgramRun run = {0};
   Text why = {0};
-  if (!tool_run(tool, PIPELINE_NO_PASSES, NULL, NULL, limits, &run))
-    stock_describe(&run, &why);
+  if (!opt_tool_run(tool, PIPELINE_NO_PASSES, NULL, NULL, limits, &run))
+    program_run_describe(&run, &why);
   else if (!strstr(text_string(&run.output), "module"))
     text_printf(&why, "%s prints %s", tool->path, run.output.length ? "no module" : "nothing");
   if (why.length)
@@ -114,29 +114,30 @@ void tool_greet_or_die(Tool *tool, Limits limits) {
         "--opt needs a tool that works like mlir-opt; given no pass and an empty input, %s",
         text_string(&why));
   tool->start_seconds = run.cpu_seconds;
-  stock_free(&run);
+  program_run_free(&run);
 }
 
-const char *tool_refusal(const Tool *tool, const char *pipeline) {
+const char *opt_tool_refusal(const OptTool *tool, const char *pipeline) {
   static Map answers;
   MapValue *answer =
       map_slot(&answers, hash_combine(hash_combine(pointer_key(tool->path), tool->argument_count),
                                       hash_bytes(pipeline, strlen(pipeline))));
   if (!answer->pointer) {
-    StockRun run = {0};
+    ProgramRun run = {0};
     Text why = {0};
     // A pass that fails on an empty module has been built.
-    if (!tool_run(tool, pipeline, NULL, NULL, default_limits, &run) && stock_refuses_pipeline(&run))
-      stock_describe(&run, &why);
+    if (!opt_tool_run(tool, pipeline, NULL, NULL, default_limits, &run) &&
+        program_run_refuses_pipeline(&run))
+      program_run_describe(&run, &why);
     answer->pointer = arena_strdup(&lasting, text_string(&why));
     text_free(&why);
-    stock_free(&run);
+    program_run_free(&run);
   }
   const char *why = answer->pointer;
   return *why ? why : NULL;
 }
 
-void tool_put_command(const Tool *tool, Text *out) {
+void opt_tool_put_command(const OptTool *tool, Text *out) {
   shell_quote(out, tool->path);
   for (size_t i = 0; i < tool->argument_count; i++) {
     text_putc(out, ' ');
@@ -144,9 +145,9 @@ void tool_put_command(const Tool *tool, Text *out) {
   }
 }
 
-void tool_put_version(const Tool *tool, Text *out) {
-  StockRun run = {0};
-  tool_put_command(tool, out);
+void opt_tool_put_version(const OptTool *tool, Text *out) {
+  ProgramRun run = {0};
+  opt_tool_put_command(tool, out);
   bool answers = run_with(tool, NULL, "--version", NULL, (Limits){.cpu_seconds = 1}, &run);
   const char *said = text_string(&run.output), *line = answers ? strcasestr(said, "version") : NULL;
   while (line && line > said && line[-1] != '\n')
@@ -156,5 +157,5 @@ void tool_put_version(const Tool *tool, Text *out) {
   while (length < VERSION_LENGTH && isprint((unsigned char)line[length]))
     length++;
   text_printf(out, " (%.*s)", length, line);
-  stock_free(&run);
+  program_run_free(&run);
 }

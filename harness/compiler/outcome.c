@@ -58,8 +58,8 @@ void outcome_get(Outcome *outcome, Message *message) {
 }
 
 void outcome_signature(const Outcome *outcome, Text *out) {
-  signature_build(outcome->verdict, text_string(&outcome->pass), text_string(&outcome->symptom),
-                  out);
+  symptom_signature(outcome->verdict, text_string(&outcome->pass), text_string(&outcome->symptom),
+                    out);
 }
 
 Evidence outcome_evidence(const Outcome *outcome) {

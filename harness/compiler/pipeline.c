@@ -86,8 +86,8 @@ static void spell_element(Parser *parser, PipelineStep *step) {
 // For a pass or an option that the linked MLIR lacks. The tool's refusal names the anchor.
 static bool ask_tool(Parser *parser, PipelineStep *step) {
   static const char label[] = "restricted to '";
-  const char *refusal =
-      tool_refusal(tool_chosen(), arena_printf(parser->arena, "builtin.module(%s)", step->element));
+  const char *refusal = opt_tool_refusal(
+      opt_tool_chosen(), arena_printf(parser->arena, "builtin.module(%s)", step->element));
   const char *anchor = refusal && !*step->nest ? strstr(refusal, label) : NULL;
   if (!anchor)
     return !refusal || fail(parser, "%s", refusal);
@@ -105,7 +105,7 @@ static bool add_step(Parser *parser, PipelineStep step) {
   Text message = {0};
   bool known = mlirLogicalResultIsSuccess(
       mlirOpPassManagerAddPipeline(passes, ir_ref(step.element), ir_append_to_text, &message));
-  if (!known && tool_chosen()) {
+  if (!known && opt_tool_chosen()) {
     known = ask_tool(parser, &step);
   } else if (!known) {
     fail_in_mlir(parser, &step, text_string(&message));
@@ -232,11 +232,11 @@ Pipeline pipeline_parse_or_die(MlirContext context, Arena *arena, const char *so
 }
 
 const char *pipeline_refusal(const Pipeline *pipeline) {
-  if (!tool_chosen())
+  if (!opt_tool_chosen())
     return NULL;
   Text text = {0};
   pipeline_print(pipeline, &text);
-  const char *refusal = tool_refusal(tool_chosen(), text_string(&text));
+  const char *refusal = opt_tool_refusal(opt_tool_chosen(), text_string(&text));
   text_free(&text);
   return refusal;
 }

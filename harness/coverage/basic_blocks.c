@@ -7,7 +7,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-LLVMDisasmContextRef flow_disassembler(void) {
+LLVMDisasmContextRef basic_blocks_disassembler(void) {
 #if defined(__x86_64__) && defined(__linux__)
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86TargetMC();
@@ -18,7 +18,7 @@ LLVMDisasmContextRef flow_disassembler(void) {
 #endif
 }
 
-const char *flow_name(const char *symbol, Arena *arena) {
+const char *basic_blocks_name(const char *symbol, Arena *arena) {
   char *demangled = shim_demangle(symbol);
   const char *name = arena_strdup(arena, demangled ? demangled : symbol);
   free(demangled);
@@ -120,7 +120,7 @@ static Instruction describe(const Flow *flow, const char *text, const char *symb
   } else if (jumps && !indirect && !symbol) {
     instruction.target = jump_target(flow->function->loaded, offset, size);
   } else if (jumps || strstr(text, "\tcall")) {
-    instruction.call = symbol ? flow_name(symbol, flow->arena) : "(indirect)";
+    instruction.call = symbol ? basic_blocks_name(symbol, flow->arena) : "(indirect)";
     if (!jumps &&
         (never_returns(instruction.call) || kind_of_call(instruction.call) == BLOCK_FAILURE))
       instruction.goes_on = false;
@@ -230,7 +230,7 @@ static BlockKind kind_around(const Flow *flow, size_t index, bool before) {
 
 static void classify(Flow *flow) {
   CodeBlock *blocks = flow->blocks.items;
-  if (is_container(flow_name(flow->function->symbol, flow->arena))) {
+  if (is_container(basic_blocks_name(flow->function->symbol, flow->arena))) {
     for (size_t i = 0; i < flow->blocks.count; i++)
       blocks[i].kind = BLOCK_CONTAINER;
     return;
@@ -256,8 +256,8 @@ static void classify(Flow *flow) {
   free(undecided);
 }
 
-CodeBlocks flow_blocks(LLVMDisasmContextRef disassembler, const ObjectFunction *function,
-                       Arena *arena) {
+CodeBlocks basic_blocks_find(LLVMDisasmContextRef disassembler, const ObjectFunction *function,
+                             Arena *arena) {
   Flow flow = {.function = function,
                .arena = arena,
                .block_at = xcalloc(function->size, sizeof *flow.block_at)};

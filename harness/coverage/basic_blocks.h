@@ -29,11 +29,11 @@ typedef struct {
 } CodeBlocks;
 
 // Null where there is no disassembler for this process's code. LLVMDisasmDispose frees it.
-LLVMDisasmContextRef flow_disassembler(void);
+LLVMDisasmContextRef basic_blocks_disassembler(void);
 // A symbol's name without its parameters.
-const char *flow_name(const char *symbol, Arena *arena);
+const char *basic_blocks_name(const char *symbol, Arena *arena);
 // Requires a function that is loaded. Empty when it cannot be decoded.
-CodeBlocks flow_blocks(LLVMDisasmContextRef disassembler, const ObjectFunction *function,
-                       Arena *arena);
+CodeBlocks basic_blocks_find(LLVMDisasmContextRef disassembler, const ObjectFunction *function,
+                             Arena *arena);
 
 #endif

@@ -40,7 +40,7 @@ typedef struct {
   Credit credits[2 * BLOCK_COUNTERS];
 } Shared;
 
-struct Blocks {
+struct Breakpoints {
   PassCode code;
   LIST(PageRun) runs;
   Breakpoint *breakpoints; // owned; by block
@@ -54,7 +54,7 @@ struct Blocks {
   struct sigaction other_handler;
 };
 
-static Blocks *entered; // a signal handler has no other way to it
+static Breakpoints *entered; // a signal handler has no other way to it
 
 static uint64_t key_of(uint64_t input) {
   return input ? input : GOLDEN_RATIO_64;
@@ -66,7 +66,7 @@ static int by_address(const void *left, const void *right) {
   return (first > second) - (first < second);
 }
 
-static void find_runs(Blocks *blocks) {
+static void find_runs(Breakpoints *blocks) {
   size_t count = blocks->code.blocks.count;
   PageRun *pages = xcalloc(count, sizeof *pages);
   for (size_t i = 0; i < count; i++) {
@@ -85,7 +85,7 @@ static void find_runs(Blocks *blocks) {
   free(pages);
 }
 
-static bool create_file(Blocks *blocks) {
+static bool create_file(Breakpoints *blocks) {
   blocks->file = memfd_create("slotsmith-blocks", MFD_CLOEXEC);
   if (blocks->file < 0 || ftruncate(blocks->file, (off_t)blocks->file_size))
     return false;
@@ -99,7 +99,7 @@ static bool create_file(Blocks *blocks) {
   return blocks->writable != NULL;
 }
 
-static void set_breakpoints(Blocks *blocks) {
+static void set_breakpoints(Breakpoints *blocks) {
   blocks->breakpoints = xcalloc(blocks->code.blocks.count, sizeof(Breakpoint));
   for (const PageRun *run = blocks->runs.items; run < blocks->runs.items + blocks->runs.count;
        run++) {
@@ -116,7 +116,7 @@ static void set_breakpoints(Blocks *blocks) {
   }
 }
 
-static bool prepare(Blocks *blocks, Text *why_not) {
+static bool prepare(Breakpoints *blocks, Text *why_not) {
   if (!pass_code_find(&blocks->code, LLVM_LIBDIR, why_not))
     return false;
   size_t count = blocks->code.blocks.count;
@@ -137,17 +137,17 @@ static bool prepare(Blocks *blocks, Text *why_not) {
   return true;
 }
 
-Blocks *blocks_create(Text *why_not) {
-  Blocks *blocks = xcalloc(1, sizeof *blocks);
+Breakpoints *breakpoints_create(Text *why_not) {
+  Breakpoints *blocks = xcalloc(1, sizeof *blocks);
   blocks->file = -1;
   if (prepare(blocks, why_not))
     return blocks;
-  blocks_destroy(blocks);
+  breakpoints_destroy(blocks);
   return NULL;
 }
 
 // Gives this process code of its own again, and leaves the others their breakpoints.
-static void leave(Blocks *blocks) {
+static void leave(Breakpoints *blocks) {
   uint8_t *copy =
       mmap(NULL, blocks->file_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (copy == MAP_FAILED)
@@ -166,7 +166,7 @@ static void leave(Blocks *blocks) {
   entered = NULL;
 }
 
-void blocks_destroy(Blocks *blocks) {
+void breakpoints_destroy(Breakpoints *blocks) {
   if (!blocks)
     return;
   if (entered == blocks)
@@ -185,7 +185,7 @@ void blocks_destroy(Blocks *blocks) {
 }
 
 // The key's own credit, or the free one where it would go. Half of them are always free.
-static Credit *probe_credit(const Blocks *blocks, uint64_t key) {
+static Credit *probe_credit(const Breakpoints *blocks, uint64_t key) {
   for (size_t at = hash_scramble(key);; at++) {
     Credit *credit = &blocks->shared->credits[at & blocks->credit_mask];
     uint64_t held = credit->key;
@@ -194,7 +194,7 @@ static Credit *probe_credit(const Blocks *blocks, uint64_t key) {
   }
 }
 
-static void add_credit(const Blocks *blocks, size_t block) {
+static void add_credit(const Breakpoints *blocks, size_t block) {
   Credit *credit;
   uint64_t held;
   do {
@@ -209,7 +209,7 @@ static void add_credit(const Blocks *blocks, size_t block) {
 }
 
 // Two workers may be here for the same block: one gets the credit, and both go on.
-static void reach(const Blocks *blocks, size_t block) {
+static void reach(const Breakpoints *blocks, size_t block) {
   if (!atomic_exchange(&blocks->shared->reached[block], true)) {
     blocks->shared->reached_count++;
     if (blocks->input_key)
@@ -243,7 +243,7 @@ static void on_trap(int number, siginfo_t *info, void *context) {
   pass_on(&entered->other_handler, number, info, context);
 }
 
-void blocks_enter(Blocks *blocks) {
+void breakpoints_enter(Breakpoints *blocks) {
   struct sigaction ours = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_ONSTACK}, other;
   sigfillset(&ours.sa_mask);
   sigdelset(&ours.sa_mask, SIGALRM); // it ends a fatal handler that hangs
@@ -258,11 +258,11 @@ void blocks_enter(Blocks *blocks) {
       die_internal("cannot map the passes' breakpoints: %s", strerror(errno));
 }
 
-void blocks_begin_input(Blocks *blocks, uint64_t input) {
+void breakpoints_begin_input(Breakpoints *blocks, uint64_t input) {
   blocks->input_key = key_of(input);
 }
 
-void blocks_raise(const Blocks *blocks, uint64_t input, Signals *signals) {
+void breakpoints_raise(const Breakpoints *blocks, uint64_t input, Signals *signals) {
   const Credit *credit = probe_credit(blocks, key_of(input));
   if (credit->key != key_of(input))
     return;
@@ -270,7 +270,7 @@ void blocks_raise(const Blocks *blocks, uint64_t input, Signals *signals) {
     signals_raise(signals, FIRST_BLOCK_COUNTER + link - 1);
 }
 
-void blocks_rearm(Blocks *blocks) {
+void breakpoints_rearm(Breakpoints *blocks) {
   Shared *shared = blocks->shared;
   for (size_t i = 0; i < blocks->code.blocks.count; i++) {
     if (!shared->reached[i])
@@ -282,14 +282,14 @@ void blocks_rearm(Blocks *blocks) {
   memset(shared->credits, 0, (blocks->credit_mask + 1) * sizeof(Credit));
 }
 
-const PassCode *blocks_code(const Blocks *blocks) {
+const PassCode *breakpoints_code(const Breakpoints *blocks) {
   return &blocks->code;
 }
 
-bool blocks_reached(const Blocks *blocks, size_t index) {
+bool breakpoints_reached(const Breakpoints *blocks, size_t index) {
   return blocks->shared->reached[index];
 }
 
-size_t blocks_reached_count(const Blocks *blocks) {
+size_t breakpoints_reached_count(const Breakpoints *blocks) {
   return blocks->shared->reached_count;
 }

@@ -7,27 +7,28 @@
 #include "harness/coverage/signals.h"
 #include "support/text.h"
 
-typedef struct Blocks Blocks;
+typedef struct Breakpoints Breakpoints;
 
 // Finds the passes' blocks. This process's own code stays as it is, and so does that of any fork
 // which does not enter. Null, with the reason appended, where this cannot work. One a process.
-Blocks *blocks_create(Text *why_not);
-void blocks_destroy(Blocks *blocks);
+Breakpoints *breakpoints_create(Text *why_not);
+void breakpoints_destroy(Breakpoints *blocks);
 
-// Call once in a process that runs passes, after watch_arm: from now on it meets the breakpoints.
-void blocks_enter(Blocks *blocks);
-// Blocks that this process is the first to reach from now on are credited to the input's hash.
-void blocks_begin_input(Blocks *blocks, uint64_t input);
+// Call once in a process that runs passes, after watchdog_arm: from now on it meets the
+// breakpoints.
+void breakpoints_enter(Breakpoints *blocks);
+// Breakpoints that this process is the first to reach from now on are credited to the input's hash.
+void breakpoints_begin_input(Breakpoints *blocks, uint64_t input);
 // Raises a counter for each block that is credited to that input, by any process at any time. So an
 // input that runs again gives the same signals, although its breakpoints are gone.
-void blocks_raise(const Blocks *blocks, uint64_t input, Signals *signals);
+void breakpoints_raise(const Breakpoints *blocks, uint64_t input, Signals *signals);
 // Sets every breakpoint again and drops all credit, so that the next input shows all that it
 // reaches. Requires that no other process is running a pass.
-void blocks_rearm(Blocks *blocks);
+void breakpoints_rearm(Breakpoints *blocks);
 
-const PassCode *blocks_code(const Blocks *blocks);
+const PassCode *breakpoints_code(const Breakpoints *blocks);
 // By any process. The index is into the code's blocks.
-bool blocks_reached(const Blocks *blocks, size_t index);
-size_t blocks_reached_count(const Blocks *blocks);
+bool breakpoints_reached(const Breakpoints *blocks, size_t index);
+size_t breakpoints_reached_count(const Breakpoints *blocks);
 
 #endif

@@ -38,7 +38,7 @@ typedef struct {
   uint64_t name;
 } Access;
 
-struct Effects {
+struct IrChanges {
   int32_t tallies[TALLIES];
   bool is_touched[TALLIES];
   uint16_t touched[TALLIES + 1];
@@ -52,11 +52,11 @@ struct Effects {
   uint32_t clock;
 };
 
-Effects *effects_create(void) {
-  return xcalloc(1, sizeof(Effects));
+IrChanges *ir_changes_create(void) {
+  return xcalloc(1, sizeof(IrChanges));
 }
 
-void effects_destroy(Effects *effects) {
+void ir_changes_destroy(IrChanges *effects) {
   if (!effects)
     return;
   map_free(&effects->names);
@@ -66,7 +66,7 @@ void effects_destroy(Effects *effects) {
   free(effects);
 }
 
-static inline void tally(Effects *effects, Family family, uint64_t subject, uint64_t fact) {
+static inline void tally(IrChanges *effects, Family family, uint64_t subject, uint64_t fact) {
   uint64_t mixed = ((subject << 4 | family) * GOLDEN_RATIO_64) ^ fact;
   size_t at = (mixed * GOLDEN_RATIO_64 >> 32) * TALLIES >> 32;
   effects->tallies[at] += effects->sign;
@@ -76,7 +76,7 @@ static inline void tally(Effects *effects, Family family, uint64_t subject, uint
   effects->is_touched[at] = true;
 }
 
-static inline uint64_t name_of(Effects *effects, const Instr *instr) {
+static inline uint64_t name_of(IrChanges *effects, const Instr *instr) {
   if (!instr)
     return 0;
   MapValue *known = map_slot(&effects->names, pointer_key(instr->name));
@@ -124,7 +124,7 @@ static const Type *main_type(const Instr *instr) {
   return !type && instr->operand_count ? instr->operands->type : type;
 }
 
-static void place_blocks(Effects *effects, const Block *block) {
+static void place_blocks(IrChanges *effects, const Block *block) {
   Visit *visit = &effects->visits.items[block->id];
   uint32_t order = ++effects->clock;
   *visit = (Visit){order, order, effects->stack, true, PLACE_LATER};
@@ -154,7 +154,7 @@ typedef struct {
   bool is_nested;
 } Site;
 
-static void tally_arguments(Effects *effects, const Block *block, Site site) {
+static void tally_arguments(IrChanges *effects, const Block *block, Site site) {
   if (site.place == PLACE_ENTRY && !site.is_nested)
     return;
   for (uint32_t i = 0; i < block->argument_count; i++) {
@@ -168,9 +168,9 @@ static void tally_arguments(Effects *effects, const Block *block, Site site) {
   }
 }
 
-static void tally_region(Effects *effects, const Region *region, const Instr *parent);
+static void tally_region(IrChanges *effects, const Region *region, const Instr *parent);
 
-static void tally_op(Effects *effects, const Instr *instr, Site site) {
+static void tally_op(IrChanges *effects, const Instr *instr, Site site) {
   uint64_t name = name_of(effects, instr);
   unsigned access = instr->traits & TRAIT_MEMORY;
   tally(effects, OP_AT_TYPE, name, access ? type_class(main_type(instr)) : 0);
@@ -187,7 +187,7 @@ static void tally_op(Effects *effects, const Instr *instr, Site site) {
     tally_region(effects, &instr->regions[i], instr);
 }
 
-static void tally_region(Effects *effects, const Region *region, const Instr *parent) {
+static void tally_region(IrChanges *effects, const Region *region, const Instr *parent) {
   if (region->block_count > 1)
     place_blocks(effects, region->blocks);
   Site site = {.nest = name_of(effects, parent), .is_nested = parent != NULL};
@@ -210,7 +210,7 @@ static const Register *source_address(const Instr *instr) {
   return NULL;
 }
 
-static void tally_chain(Effects *effects, Access access, const Register *address) {
+static void tally_chain(IrChanges *effects, Access access, const Register *address) {
   enum { FUNCTION_ARGUMENT = 1, BLOCK_ARGUMENT };
   uint64_t links[LONGEST_CHAIN] = {0};
   size_t length = 0;
@@ -230,7 +230,7 @@ static void tally_chain(Effects *effects, Access access, const Register *address
     tally(effects, ACCESS_THROUGH_LINKS, links[0] + kind, links[1]);
 }
 
-static void tally_function(Effects *effects, const Function *function) {
+static void tally_function(IrChanges *effects, const Function *function) {
   map_clear(&effects->definitions);
   effects->accesses.count = 0;
   tally_region(effects, &function->body, NULL);
@@ -243,7 +243,7 @@ static void tally_function(Effects *effects, const Function *function) {
   }
 }
 
-static void tally_program(Effects *effects, const Program *program, int sign) {
+static void tally_program(IrChanges *effects, const Program *program, int sign) {
   effects->sign = sign;
   effects->visits.count = effects->clock = 0;
   for (uint32_t i = 0; i < program->block_count; i++)
@@ -252,8 +252,8 @@ static void tally_program(Effects *effects, const Program *program, int sign) {
     tally_function(effects, program->defined[i]);
 }
 
-void effects_raise(Effects *effects, const Program *before, const Program *after,
-                   Signals *signals) {
+void ir_changes_raise(IrChanges *effects, const Program *before, const Program *after,
+                      Signals *signals) {
   if (before == after)
     return;
   map_clear(&effects->names);

@@ -5,11 +5,12 @@
 #include "harness/coverage/signals.h"
 #include "oracle/oracle.h"
 
-typedef struct Effects Effects;
+typedef struct IrChanges IrChanges;
 
-Effects *effects_create(void);
-void effects_destroy(Effects *effects);
+IrChanges *ir_changes_create(void);
+void ir_changes_destroy(IrChanges *effects);
 // Raises each counter at most once, and the same ones for the same programs in any process.
-void effects_raise(Effects *effects, const Program *before, const Program *after, Signals *signals);
+void ir_changes_raise(IrChanges *effects, const Program *before, const Program *after,
+                      Signals *signals);
 
 #endif

@@ -62,9 +62,10 @@ static void add_function(Search *search, const char *group, const ObjectFunction
   if (function->loaded ? map_slot(&search->taken, pointer_key(function->loaded))->number++
                        : function->weak)
     return;
-  const char *name = flow_name(function->symbol, &code->arena);
-  CodeBlocks blocks = function->loaded ? flow_blocks(search->disassembler, function, &code->arena)
-                                       : (CodeBlocks){0};
+  const char *name = basic_blocks_name(function->symbol, &code->arena);
+  CodeBlocks blocks = function->loaded
+                          ? basic_blocks_find(search->disassembler, function, &code->arena)
+                          : (CodeBlocks){0};
   if (!blocks.count) {
     LIST_PUSH(code->omissions, arena_printf(&code->arena, "%s: %s %s", group, name,
                                             function->loaded ? "cannot be disassembled"
@@ -109,7 +110,8 @@ static void add_source(Search *search, const PassSource *source) {
 
 bool pass_code_find(PassCode *code, const char *archive_folder, Text *why_not) {
   *code = (PassCode){0};
-  Search search = {.code = code, .folder = archive_folder, .disassembler = flow_disassembler()};
+  Search search = {
+      .code = code, .folder = archive_folder, .disassembler = basic_blocks_disassembler()};
   if (!search.disassembler) {
     text_puts(why_not, "block coverage needs x86-64 Linux");
     return false;

@@ -16,13 +16,14 @@ typedef struct {
 
 typedef struct {
   Share raw, kinds[BLOCK_KINDS];
-} Tally;
+} BlockCounts;
 
-static Tally tally_of(const Blocks *blocks, const CodeFunction *first, const CodeFunction *last) {
-  Tally tally = {0};
+static BlockCounts tally_of(const Breakpoints *blocks, const CodeFunction *first,
+                            const CodeFunction *last) {
+  BlockCounts tally = {0};
   for (size_t i = first->first_block; i < last->first_block + last->block_count; i++) {
-    Share *kind = &tally.kinds[blocks_code(blocks)->blocks.items[i].kind];
-    bool reached = blocks_reached(blocks, i);
+    Share *kind = &tally.kinds[breakpoints_code(blocks)->blocks.items[i].kind];
+    bool reached = breakpoints_reached(blocks, i);
     kind->total++;
     kind->reached += reached;
     tally.raw.total++;
@@ -69,7 +70,7 @@ static void json_share(Text *line, const char *key, Share share) {
   json_close(line, '}');
 }
 
-static void json_print_tally(Text line, const Tally *tally) {
+static void json_print_tally(Text line, const BlockCounts *tally) {
   json_share(&line, "net", tally->kinds[BLOCK_LOGIC]);
   json_share(&line, "raw", tally->raw);
   for (size_t kind = BLOCK_LOGIC + 1; kind < BLOCK_KINDS; kind++)
@@ -98,9 +99,9 @@ static void report_block(const CodeFunction *function, const CodeBlock *block, s
   putchar('\n');
 }
 
-static void report_function(const Blocks *blocks, const CodeFunction *function,
+static void report_function(const Breakpoints *blocks, const CodeFunction *function,
                             CoverageStyle style) {
-  Tally tally = tally_of(blocks, function, function);
+  BlockCounts tally = tally_of(blocks, function, function);
   Share net = tally.kinds[BLOCK_LOGIC];
   if (style.json) {
     json_print_tally(json_start("function", function->group, function->name), &tally);
@@ -112,14 +113,14 @@ static void report_function(const Blocks *blocks, const CodeFunction *function,
   } else {
     return;
   }
-  const CodeBlock *own = &blocks_code(blocks)->blocks.items[function->first_block];
+  const CodeBlock *own = &breakpoints_code(blocks)->blocks.items[function->first_block];
   for (size_t i = 0; style.unreached && i < function->block_count; i++)
-    if (!blocks_reached(blocks, function->first_block + i))
+    if (!breakpoints_reached(blocks, function->first_block + i))
       report_block(function, &own[i], (size_t)(own[i].code - own->code), style.json);
 }
 
 // The group is null for the sum of all.
-static void report_sum(const char *group, const Tally *tally, bool json) {
+static void report_sum(const char *group, const BlockCounts *tally, bool json) {
   if (json) {
     json_print_tally(json_start(group ? "group" : "total", group, NULL), tally);
     return;
@@ -131,8 +132,8 @@ static void report_sum(const char *group, const Tally *tally, bool json) {
   putchar('\n');
 }
 
-void coverage_report(const Blocks *blocks, CoverageStyle style) {
-  const PassCode *code = blocks_code(blocks);
+void coverage_print(const Breakpoints *blocks, CoverageStyle style) {
+  const PassCode *code = breakpoints_code(blocks);
   const CodeFunction *first = code->functions.items, *last = first + code->functions.count - 1;
   for (const CodeFunction *each = first; each <= last; each++) {
     if (!style.json && (each == first || !string_equal(each->group, each[-1].group)))
@@ -144,11 +145,11 @@ void coverage_report(const Blocks *blocks, CoverageStyle style) {
   for (const CodeFunction *start = first, *each = first; each <= last; each++) {
     if (each < last && string_equal(each->group, each[1].group))
       continue;
-    Tally group = tally_of(blocks, start, each);
+    BlockCounts group = tally_of(blocks, start, each);
     report_sum(each->group, &group, style.json);
     start = each + 1;
   }
-  Tally all = tally_of(blocks, first, last);
+  BlockCounts all = tally_of(blocks, first, last);
   report_sum(NULL, &all, style.json);
   for (size_t kind = BLOCK_LOGIC + 1; kind < BLOCK_KINDS && !style.json; kind++) {
     printf("set aside: %-34s", kind_names[kind]);

@@ -9,6 +9,6 @@ typedef struct {
   bool unreached; // also each block that was not reached
 } CoverageStyle;
 
-void coverage_report(const Blocks *blocks, CoverageStyle style);
+void coverage_print(const Breakpoints *blocks, CoverageStyle style);
 
 #endif

@@ -1,9 +1,9 @@
 // Finds the plainest way in which the stock tools show a failure. A way counts only if its lit test
 // fails with the passes and passes without them.
+#include "harness/compiler/opt_tool.h"
 #include "harness/export/export.h"
 #include "harness/export/lit.h"
 #include "harness/export/shell.h"
-#include "harness/compiler/opt_tool.h"
 #include "support/files.h"
 
 #include <string.h>
@@ -65,14 +65,14 @@ static const char *write_success_test(Export *export, const Wrapping *wrapping,
 static bool try_failing(Export *export, const Wrapping *wrapping, unsigned repeats) {
   if (!tells_apart(export, write_success_test, wrapping, repeats))
     return false;
-  StockRun run = {0};
+  ProgramRun run = {0};
   export->shown = SHOWN_BY_FAILING;
   export->command = command_on(export, wrapping, export->pipeline, EXPORT_INPUT);
   // A hang says nothing, and takes long to say it.
   if (export->outcome->verdict != VERDICT_HANG)
     shell_run(export->command, EXPORT_INPUT, text_string(&export->input), &run);
   export->errors = arena_strdup(&export->arena, text_string(&run.errors));
-  stock_free(&run);
+  program_run_free(&run);
   return true;
 }
 
@@ -126,7 +126,7 @@ static const char *write_running_test(Export *export, const Wrapping *wrapping,
 
 static const char *printed_by(Export *export, const char *command, const char *file,
                               const Text *module) {
-  StockRun run = {0};
+  ProgramRun run = {0};
   Text printed = {0};
   bool succeeded = shell_run(command, file, text_string(module), &run);
   // What follows that line is the runner's report of a crash, which is not the program's.
@@ -135,7 +135,7 @@ static const char *printed_by(Export *export, const char *command, const char *f
   text_append(&printed, errors, report ? (size_t)(report - errors) : strlen(errors));
   if (!succeeded)
     text_printf(&printed, "(exit status %d)\n", run.code);
-  stock_free(&run);
+  program_run_free(&run);
   return keep(export, &printed);
 }
 
@@ -226,23 +226,23 @@ static bool show_invalid_output(Export *export) {
 
 // Sets the tool, and returns why it cannot do the job, or null.
 static const char *choose_tool(Export *export) {
-  const Tool stock = {.path = stock_opt_for(&export->input, export->pipeline)};
-  const Tool *tool = tool_chosen() ? tool_chosen() : &stock;
+  const OptTool stock = {.path = stock_opt_for(&export->input, export->pipeline)};
+  const OptTool *tool = opt_tool_chosen() ? opt_tool_chosen() : &stock;
   const char *const lenient[] = {"--allow-unregistered-dialect", NULL};
   const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
   Text obstacle = {0}, command = {0};
-  tool_put_command(tool, &command);
+  opt_tool_put_command(tool, &command);
   export->tool = keep(export, &command);
-  if (!tool_chosen() && pipeline_names_own_pass(export->pipeline, &obstacle))
+  if (!opt_tool_chosen() && pipeline_names_own_pass(export->pipeline, &obstacle))
     return keep(export, &obstacle);
-  StockRun run = {0};
-  if (!tool_run(tool, PIPELINE_NO_PASSES, NULL, &export->input, limits, &run) &&
-      tool_run(tool, PIPELINE_NO_PASSES, lenient, &export->input, limits, &run))
+  ProgramRun run = {0};
+  if (!opt_tool_run(tool, PIPELINE_NO_PASSES, NULL, &export->input, limits, &run) &&
+      opt_tool_run(tool, PIPELINE_NO_PASSES, lenient, &export->input, limits, &run))
     export->tool = arena_printf(&export->arena, "%s %s", export->tool, *lenient);
-  if (run.end != STOCK_DONE ||
-      (!tool_run(tool, export->pipeline, NULL, NULL, limits, &run) && stock_lacks_pass(&run)))
-    stock_describe(&run, &obstacle);
-  stock_free(&run);
+  if (run.end != PROGRAM_DONE || (!opt_tool_run(tool, export->pipeline, NULL, NULL, limits, &run) &&
+                                  program_run_lacks_pass(&run)))
+    program_run_describe(&run, &obstacle);
+  program_run_free(&run);
   return obstacle.length ? keep(export, &obstacle) : NULL;
 }
 

@@ -12,7 +12,7 @@ void shell_put_path(Text *out) {
   text_puts(out, "}:$PATH\n");
 }
 
-bool shell_run(const char *command, const char *file, const char *contents, StockRun *run) {
+bool shell_run(const char *command, const char *file, const char *contents, ProgramRun *run) {
   Text script = {0};
   text_puts(&script, "unset LLVM_BIN\n");
   shell_put_path(&script);
@@ -22,7 +22,7 @@ bool shell_run(const char *command, const char *file, const char *contents, Stoc
               file, command);
   const char *words[] = {"bash", "-e", "-o", "pipefail", "-c", text_string(&script), NULL};
   Text input = {.data = (char *)contents, .length = strlen(contents)};
-  bool succeeded = stock_run(words, &input, TOOL_SECONDS, run);
+  bool succeeded = program_run(words, &input, TOOL_SECONDS, run);
   text_free(&script);
   return succeeded;
 }
@@ -41,9 +41,9 @@ bool shell_run_test(const char *test) {
     }
     text_putc(&command, '\n');
   }
-  StockRun run = {0};
+  ProgramRun run = {0};
   bool passes = shell_run(text_string(&command), "test.mlir", test, &run);
-  stock_free(&run);
+  program_run_free(&run);
   text_free(&command);
   return passes;
 }

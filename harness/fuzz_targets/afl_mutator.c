@@ -8,9 +8,9 @@
 enum { CROSS_ONE_IN = 4 };
 
 typedef struct {
-  Breeder breeder;
+  EngineMutator breeder;
   Rng rng;
-  uint8_t out[INPUT_LIMIT];
+  uint8_t out[ENGINE_INPUT_LIMIT];
 } State;
 
 void *afl_custom_init(void *afl, unsigned seed);
@@ -28,9 +28,9 @@ void *afl_custom_init(void *afl, unsigned seed) {
 size_t afl_custom_fuzz(void *state, uint8_t *input, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t capacity) {
   State *own = state;
-  Mutator *mutator = breeder_mutator(&own->breeder);
+  Mutator *mutator = engine_mutator_get(&own->breeder);
   *out = own->out;
-  capacity = capacity < INPUT_LIMIT ? capacity : INPUT_LIMIT;
+  capacity = capacity < ENGINE_INPUT_LIMIT ? capacity : ENGINE_INPUT_LIMIT;
   if (other && !rng_below(&own->rng, CROSS_ONE_IN))
     return mutator_cross(mutator, input, size, other, other_size, *out, capacity,
                          rng_next(&own->rng));

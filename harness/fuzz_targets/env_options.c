@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <wordexp.h>
 
-const ByHand *by_hand_read(MlirContext context) {
+const EnvOptions *env_options_read(MlirContext context) {
   static wordexp_t words = {.we_offs = 1};
-  static ByHand settings;
+  static EnvOptions settings;
   if (settings.schedule.plan)
     return &settings;
   const char *line = getenv(BY_HAND_VARIABLE);

@@ -10,9 +10,9 @@ typedef struct {
   Plan plan;
   Schedule schedule;
   bool aborts; // on a wrong output
-} ByHand;
+} EnvOptions;
 
 // Lasts as long as the process. A mistake ends that.
-const ByHand *by_hand_read(MlirContext context);
+const EnvOptions *env_options_read(MlirContext context);
 
 #endif

@@ -6,13 +6,13 @@
 
 enum { USES_A_CONTEXT = 100000 };
 
-static Menu find_menu(MlirContext context) {
+static RecipeList find_menu(MlirContext context) {
   const Mailbox *mailbox = mailbox_find();
-  return mailbox ? (Menu){mailbox->recipes, mailbox->recipe_count}
-                 : by_hand_read(context)->schedule.menu;
+  return mailbox ? (RecipeList){mailbox->recipes, mailbox->recipe_count}
+                 : env_options_read(context)->schedule.menu;
 }
 
-Mutator *breeder_mutator(Breeder *breeder) {
+Mutator *engine_mutator_get(EngineMutator *breeder) {
   if (breeder->mutator && ++breeder->uses < USES_A_CONTEXT)
     return breeder->mutator;
   if (breeder->mutator) {

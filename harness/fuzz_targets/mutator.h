@@ -7,12 +7,12 @@
 // A zeroed one is ready. Its menu is the campaign's, or else the one given by hand.
 typedef struct {
   MlirContext context;
-  Menu menu;
+  RecipeList menu;
   Mutator *mutator;
   unsigned uses;
-} Breeder;
+} EngineMutator;
 
 // Call for each mutation: a context never frees its types, so it is replaced now and then.
-Mutator *breeder_mutator(Breeder *breeder);
+Mutator *engine_mutator_get(EngineMutator *breeder);
 
 #endif

@@ -1,15 +1,15 @@
 #include "harness/fuzz_targets/target.h"
 
 #include "harness/fuzz_targets/env_options.h"
-#include "harness/worker/mailbox.h"
 #include "harness/worker/feedback.h"
+#include "harness/worker/mailbox.h"
 #include "support/ir.h"
 
 #include <stdio.h>
 
 struct Target {
   Mailbox *mailbox; // the rest is for when this is null
-  const ByHand *settings;
+  const EnvOptions *settings;
   Generator *generator;
   Judge *judge;
   Feedback feedback;
@@ -23,13 +23,13 @@ Target *target_create(bool shows_all_blocks) {
   if ((target->mailbox = mailbox_find()))
     return target;
   MlirContext context = ir_context_create();
-  target->settings = by_hand_read(context);
+  target->settings = env_options_read(context);
   target->generator = generator_create(context);
   target->judge = judge_create(context, NULL);
   Text why_not = {0};
-  Blocks *blocks = blocks_create(&why_not);
+  Breakpoints *blocks = breakpoints_create(&why_not);
   if (blocks)
-    blocks_enter(blocks);
+    breakpoints_enter(blocks);
   else
     notice("going on without block coverage: %s", text_string(&why_not));
   text_free(&why_not);
@@ -51,10 +51,10 @@ const Signals *target_run(Target *target, const uint8_t *input, size_t size) {
   if (target->mailbox)
     return mailbox_ask(target->mailbox, input, size);
   const Schedule *schedule = &target->settings->schedule;
-  Recipe recipe = input_recipe(schedule->menu, input, size);
+  Recipe recipe = engine_input_recipe(schedule->menu, input, size);
   Generated generated = generator_build(target->generator, &recipe);
   if (target->shows_all_blocks)
-    blocks_rearm(target->feedback.blocks);
+    breakpoints_rearm(target->feedback.blocks);
   feedback_begin(&target->feedback, input, size);
   JudgeOptions options = schedule->plan->options;
   options.explain = false;

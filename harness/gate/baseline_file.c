@@ -25,7 +25,7 @@ static void put_failure(const Failure *failure, const Failure *previous, Text *o
   text_printf(out, " %" PRIu64 "%s", failure->number, failure->sometimes ? "?" : "");
 }
 
-void baseline_print(const Census *census, Text *out) {
+void baseline_print(const GateResults *census, Text *out) {
   text_printf(out,
               BASELINE_MAGIC " %d\n"
                              "# The cases that fail today; those with a ? only sometimes. Made by "
@@ -41,7 +41,7 @@ void baseline_print(const Census *census, Text *out) {
 }
 
 typedef struct {
-  Census *census;
+  GateResults *census;
   Failure group; // its pass is null before the first
   bool has_begun, has_programs, has_judged, has_ended;
 } Reader;
@@ -71,7 +71,7 @@ static const char *read_cases(Reader *reader, char *rest) {
     if (length && !options_parse_number(word, &failure.number))
       return "expected the numbers of cases";
     if (length)
-      census_add(reader->census, failure);
+      gate_results_add(reader->census, failure);
   }
   return NULL;
 }
@@ -84,12 +84,12 @@ static const char *read_failures(Reader *reader, const char *keyword, char *rest
   Failure failure = reader->group;
   failure.name = rest;
   failure.sometimes = string_equal(keyword, "file?");
-  census_add(reader->census, failure);
+  gate_results_add(reader->census, failure);
   return NULL;
 }
 
 static const char *read_line(Reader *reader, const char *keyword, char *rest) {
-  Census *census = reader->census;
+  GateResults *census = reader->census;
   if (!reader->has_begun)
     return read_version(reader, keyword, rest);
   if (reader->has_ended)
@@ -128,7 +128,7 @@ static const char *check_whole(const Reader *reader) {
   return has_header ? NULL : "it lacks one of 'compiler', 'options', 'programs' and 'judged'";
 }
 
-bool baseline_parse(const char *path, const char *text, Census *census, Text *error) {
+bool baseline_parse(const char *path, const char *text, GateResults *census, Text *error) {
   Reader reader = {.census = census};
   const char *fault = NULL;
   size_t number = 0;
@@ -149,7 +149,7 @@ bool baseline_parse(const char *path, const char *text, Census *census, Text *er
   return !fault;
 }
 
-bool baseline_read(const char *path, Census *census, Text *error) {
+bool baseline_read(const char *path, GateResults *census, Text *error) {
   Text text = {0};
   bool is_read = file_read(path, &text, error) && file_decode_text(path, &text, error) &&
                  baseline_parse(path, text_string(&text), census, error);

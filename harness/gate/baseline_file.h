@@ -8,9 +8,9 @@
 #define BASELINE_MAGIC "slotsmith-baseline"
 
 // Requires a sorted census.
-void baseline_print(const Census *census, Text *out);
+void baseline_print(const GateResults *census, Text *out);
 // On failure `error` names the file, the line and the cause. Free the census either way.
-bool baseline_parse(const char *path, const char *text, Census *census, Text *error);
-bool baseline_read(const char *path, Census *census, Text *error);
+bool baseline_parse(const char *path, const char *text, GateResults *census, Text *error);
+bool baseline_read(const char *path, GateResults *census, Text *error);
 
 #endif

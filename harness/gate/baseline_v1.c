@@ -46,7 +46,7 @@ static const char *const corpus_of_format_1[] = {
 };
 
 // Format 1 has no list of the shipped files, but mixes their names into its hash of the programs.
-void migration_apply(Census *baseline, uint64_t programs) {
+void baseline_v1_migrate(GateResults *baseline, uint64_t programs) {
   if (baseline->format != 1)
     return;
   uint64_t with_names = programs;

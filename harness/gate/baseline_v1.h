@@ -6,6 +6,6 @@
 
 // For a baseline that ran the shipped corpus. `programs` is today's hash of the generated programs;
 // afterwards the baseline has the same one exactly if it was recorded on those programs.
-void migration_apply(Census *baseline, uint64_t programs);
+void baseline_v1_migrate(GateResults *baseline, uint64_t programs);
 
 #endif

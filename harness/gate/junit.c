@@ -33,8 +33,8 @@ static void put_test(const char *name, const char *message, const char *story, T
   text_puts(out, "</failure>\n    </testcase>\n");
 }
 
-void announce_junit(const Announcement *news, Text *out) {
-  const Ruling *ruling = news->ruling;
+void gate_print_junit(const GateReport *news, Text *out) {
+  const GateVerdict *ruling = news->ruling;
   size_t count = ruling->regressions.count;
   text_printf(out,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
@@ -46,8 +46,8 @@ void announce_junit(const Announcement *news, Text *out) {
     put_test("no case newly fails", NULL, NULL, out);
   for (size_t i = 0; i < count; i++) {
     const Regression *regression = &ruling->regressions.items[i];
-    put_test(regression->name, announce_title(news, regression), announce_story(news, regression),
-             out);
+    put_test(regression->name, gate_print_title(news, regression),
+             gate_print_story(news, regression), out);
   }
   text_printf(
       out,

@@ -12,13 +12,13 @@ static const Outcome *best_outcome(const Regression *regression) {
   return regression->reduction.ir.length ? &regression->reduction.outcome : &regression->outcome;
 }
 
-const char *announce_title(const Announcement *news, const Regression *regression) {
+const char *gate_print_title(const GateReport *news, const Regression *regression) {
   return arena_printf(&news->suite->arena, "%s in %s: %s",
                       verdict_name(regression->outcome.verdict),
                       text_string(&regression->outcome.pass), regression->name);
 }
 
-const char *announce_story(const Announcement *news, const Regression *regression) {
+const char *gate_print_story(const GateReport *news, const Regression *regression) {
   const Outcome *outcome = best_outcome(regression);
   Text story = {0};
   text_printf(&story, "%s\n%s", text_string(&outcome->detail), text_string(&outcome->witness));
@@ -37,8 +37,8 @@ const char *announce_story(const Announcement *news, const Regression *regressio
 }
 
 // Requires them sorted by pass and verdict.
-static void print_cases(const Announcement *news, const char *heading,
-                        const Failure *const *failures, size_t count) {
+static void print_cases(const GateReport *news, const char *heading, const Failure *const *failures,
+                        size_t count) {
   for (size_t first = 0, end = 0; first < count; first = end) {
     const Failure *group = failures[first];
     while (end < count && failures[end]->verdict == group->verdict &&
@@ -46,22 +46,22 @@ static void print_cases(const Announcement *news, const char *heading,
       end++;
     printf("%s: %s in %s", heading, verdict_name(group->verdict), group->pass);
     for (size_t i = first; i < end && i < first + LISTED_CASES; i++)
-      printf("%s %s", i == first ? ":" : ",", ruling_case_name(news->suite, failures[i]));
+      printf("%s %s", i == first ? ":" : ",", gate_verdict_case_name(news->suite, failures[i]));
     if (end - first > LISTED_CASES)
       printf(" and %zu more", end - first - LISTED_CASES);
     putchar('\n');
   }
 }
 
-static const char *colour(const Ruling *ruling) {
+static const char *colour(const GateVerdict *ruling) {
   return ruling->regressions.count || ruling->shortfall ? "red" : "green";
 }
 
-void announce_plain(const Announcement *news) {
-  const Ruling *ruling = news->ruling;
+void gate_print_plain(const GateReport *news) {
+  const GateVerdict *ruling = news->ruling;
   for (size_t i = 0; i < ruling->regressions.count; i++) {
-    printf("regression: %s\n", announce_title(news, &ruling->regressions.items[i]));
-    findings_print_indented(announce_story(news, &ruling->regressions.items[i]), stdout);
+    printf("regression: %s\n", gate_print_title(news, &ruling->regressions.items[i]));
+    findings_print_indented(gate_print_story(news, &ruling->regressions.items[i]), stdout);
   }
   if (ruling->unexamined)
     printf("further cases that newly fail: %zu\n", ruling->unexamined);
@@ -90,17 +90,17 @@ static Text open_case(const char *type, const char *name, Verdict verdict, const
   return line;
 }
 
-static void print_json_cases(const Announcement *news, const char *type,
+static void print_json_cases(const GateReport *news, const char *type,
                              const Failure *const *failures, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    Text line = open_case(type, ruling_case_name(news->suite, failures[i]), failures[i]->verdict,
-                          failures[i]->pass);
+    Text line = open_case(type, gate_verdict_case_name(news->suite, failures[i]),
+                          failures[i]->verdict, failures[i]->pass);
     json_print_line(&line);
   }
 }
 
-void announce_json(const Announcement *news) {
-  const Ruling *ruling = news->ruling;
+void gate_print_json(const GateReport *news) {
+  const GateVerdict *ruling = news->ruling;
   for (size_t i = 0; i < ruling->regressions.count; i++) {
     const Regression *regression = &ruling->regressions.items[i];
     Text line = open_case("regression", regression->name, regression->outcome.verdict,
@@ -151,14 +151,14 @@ static void annotate(const char *level, const char *path, const char *title, con
   fputc('\n', stream);
 }
 
-void announce_to_github(const Announcement *news) {
-  const Ruling *ruling = news->ruling;
+void gate_print_to_github(const GateReport *news) {
+  const GateVerdict *ruling = news->ruling;
   Suite *suite = news->suite;
   FILE *stream = suite->options->json ? stderr : stdout; // the runner reads both
   for (size_t i = 0; i < ruling->regressions.count; i++) {
     const Regression *regression = &ruling->regressions.items[i];
-    annotate("error", suite->own_corpus ? NULL : regression->path, announce_title(news, regression),
-             announce_story(news, regression), stream);
+    annotate("error", suite->own_corpus ? NULL : regression->path,
+             gate_print_title(news, regression), gate_print_story(news, regression), stream);
   }
   if (ruling->shortfall)
     annotate("error", NULL, "judged too little", ruling->shortfall, stream);

@@ -6,19 +6,19 @@
 
 typedef struct {
   Suite *suite;
-  const Census *today;
-  const Ruling *ruling;
+  const GateResults *today;
+  const GateVerdict *ruling;
   double seconds;
-} Announcement;
+} GateReport;
 
-void announce_plain(const Announcement *news);
-void announce_json(const Announcement *news);
-void announce_to_github(const Announcement *news);
-void announce_junit(const Announcement *news, Text *out);
+void gate_print_plain(const GateReport *news);
+void gate_print_json(const GateReport *news);
+void gate_print_to_github(const GateReport *news);
+void gate_print_junit(const GateReport *news, Text *out);
 
 // "miscompile in mem2reg: case 12"
-const char *announce_title(const Announcement *news, const Regression *regression);
+const char *gate_print_title(const GateReport *news, const Regression *regression);
 // Its verdict, witness and reduced case, in lines.
-const char *announce_story(const Announcement *news, const Regression *regression);
+const char *gate_print_story(const GateReport *news, const Regression *regression);
 
 #endif

@@ -12,13 +12,13 @@ enum { LEAST_JUDGED_PERCENT = 50, LEAST_PERCENT_OF_BASELINE = 95 };
 
 typedef struct {
   Suite *suite;
-  const Census *baseline;
-  Ruling ruling;
+  const GateResults *baseline;
+  GateVerdict ruling;
   Map kinds; // hashes of the cheap signatures that were examined, and of the final ones shown
   unsigned examined_after_red;
-} Court;
+} Comparison;
 
-const char *ruling_case_name(Suite *suite, const Failure *failure) {
+const char *gate_verdict_case_name(Suite *suite, const Failure *failure) {
   return failure->name ? failure->name
                        : arena_printf(&suite->arena, "case %" PRIu64, failure->number);
 }
@@ -35,7 +35,7 @@ static void generate(Suite *suite, const Failure *failure, Regression *regressio
              .recipe = suite_recipe(suite, failure->number)};
   Reply reply = {0};
   Text command = {0};
-  replay_put_command(&job.recipe, job.pipeline, &command);
+  recipe_put_command(&job.recipe, job.pipeline, &command);
   run_job(suite, &job, &reply);
   if (reply.status != REPLY_DONE)
     die_internal("on the program of '%s': %s", text_string(&command), text_string(&reply.text));
@@ -86,11 +86,12 @@ static bool fails_on_heap(Suite *suite, const Failure *failure, unsigned heap,
 
 typedef enum { TRIED_UNCONFIRMED, TRIED_EXCUSED, TRIED_GUILTY } Tried;
 
-static Tried try_afresh(const Court *court, const Failure *failure, Regression *regression) {
+static Tried try_afresh(const Comparison *court, const Failure *failure, Regression *regression) {
   unsigned tries = failure->verdict == VERDICT_HANG ? 1 : TRIES, failed = 0;
   for (unsigned heap = 0; heap < tries; heap++) {
     failed += fails_on_heap(court->suite, failure, heap, regression);
-    if (failed && !census_has_intermittent(court->baseline, text_string(&regression->outcome.pass)))
+    if (failed &&
+        !gate_results_has_intermittent(court->baseline, text_string(&regression->outcome.pass)))
       return TRIED_GUILTY;
     if (failed && failed <= heap)
       return TRIED_EXCUSED;
@@ -100,12 +101,12 @@ static Tried try_afresh(const Court *court, const Failure *failure, Regression *
 
 static void load_file_case(Suite *suite, const Regression *regression, ReductionRequest *request) {
   const Outcome *outcome = &regression->outcome;
-  Document document = document_read_or_die(regression->path);
+  IrFile document = ir_file_read_or_die(regression->path);
   size_t section = 0;
   while (section + 1 < document.sections.count &&
-         document_section_line(&document, section) != outcome->section)
+         ir_file_section_line(&document, section) != outcome->section)
     section++;
-  document_section(&document, section, &request->source);
+  ir_file_section(&document, section, &request->source);
   request->pipeline =
       suite->plan.wishes.pipeline
           ? suite->plan.wishes.pipeline
@@ -113,7 +114,7 @@ static void load_file_case(Suite *suite, const Regression *regression, Reduction
                                                                  : document.pipelines.items[0]);
   request->function = outcome->pass_failed ? NULL : text_string(&outcome->function);
   request->options = options_for_judge(suite->options);
-  document_free(&document);
+  ir_file_free(&document);
 }
 
 static void reduce(Suite *suite, const Failure *failure, Regression *regression) {
@@ -141,14 +142,14 @@ static void regression_free(Regression *regression) {
   reduction_free(&regression->reduction);
 }
 
-static bool is_new_kind(Court *court, const char *signature) {
+static bool is_new_kind(Comparison *court, const char *signature) {
   return !map_slot(&court->kinds, hash_bytes(signature, strlen(signature)))->number++;
 }
 
-static void examine(Court *court, const Failure *failure) {
+static void examine(Comparison *court, const Failure *failure) {
   Suite *suite = court->suite;
-  Ruling *ruling = &court->ruling;
-  Regression regression = {.name = ruling_case_name(suite, failure)};
+  GateVerdict *ruling = &court->ruling;
+  Regression regression = {.name = gate_verdict_case_name(suite, failure)};
   if (failure->name)
     regression.path = suite->paths.items[failure->number];
   else
@@ -173,15 +174,15 @@ static void examine(Court *court, const Failure *failure) {
 
 // While the gate is green every new failure is examined. Once it is red, only new kinds are, and no
 // hang, which takes the whole limit each time.
-static void find_regressions(Court *court, const Census *today, bool hangs) {
-  Ruling *ruling = &court->ruling;
+static void find_regressions(Comparison *court, const GateResults *today, bool hangs) {
+  GateVerdict *ruling = &court->ruling;
   for (size_t i = 0; i < today->failures.count; i++) {
     const Failure *failure = &today->failures.items[i];
     if ((failure->verdict == VERDICT_HANG) != hangs)
       continue;
     bool has_enough = hangs || ruling->regressions.count == SHOWN_REGRESSIONS ||
                       court->examined_after_red == EXAMINED_AFTER_RED;
-    if (census_find(court->baseline, failure))
+    if (gate_results_find(court->baseline, failure))
       ruling->known++;
     else if ((is_new_kind(court, failure->signature) && !has_enough) || !ruling->regressions.count)
       examine(court, failure);
@@ -190,7 +191,7 @@ static void find_regressions(Court *court, const Census *today, bool hangs) {
   }
 }
 
-static const char *commonest_reason(const Census *unjudged) {
+static const char *commonest_reason(const GateResults *unjudged) {
   Map counts = {0};
   const char *commonest = "";
   uint64_t most = 0;
@@ -204,8 +205,8 @@ static const char *commonest_reason(const Census *unjudged) {
   return commonest;
 }
 
-const char *ruling_shortfall(Suite *suite, const Census *baseline, const Census *today,
-                             const Census *unjudged) {
+const char *gate_verdict_shortfall(Suite *suite, const GateResults *baseline,
+                                   const GateResults *today, const GateResults *unjudged) {
   bool is_few = today->judged * 100 < today->cases * LEAST_JUDGED_PERCENT;
   if (!is_few &&
       (double)today->judged * 100 >= (double)baseline->judged * LEAST_PERCENT_OF_BASELINE)
@@ -219,22 +220,23 @@ const char *ruling_shortfall(Suite *suite, const Census *baseline, const Census 
                       today->judged, today->cases, before, commonest_reason(unjudged));
 }
 
-Ruling ruling_make(Suite *suite, const Census *baseline, const Census *today,
-                   const Census *unjudged) {
-  Court court = {.suite = suite, .baseline = baseline};
+GateVerdict gate_verdict_make(Suite *suite, const GateResults *baseline, const GateResults *today,
+                              const GateResults *unjudged) {
+  Comparison court = {.suite = suite, .baseline = baseline};
   find_regressions(&court, today, false);
   find_regressions(&court, today, true);
   for (size_t i = 0; i < baseline->failures.count; i++) {
     const Failure *failure = &baseline->failures.items[i];
-    if (!failure->sometimes && !census_find(today, failure) && !census_find(unjudged, failure))
+    if (!failure->sometimes && !gate_results_find(today, failure) &&
+        !gate_results_find(unjudged, failure))
       LIST_PUSH(court.ruling.fixed, failure);
   }
-  court.ruling.shortfall = ruling_shortfall(suite, baseline, today, unjudged);
+  court.ruling.shortfall = gate_verdict_shortfall(suite, baseline, today, unjudged);
   map_free(&court.kinds);
   return court.ruling;
 }
 
-void ruling_free(Ruling *ruling) {
+void gate_verdict_free(GateVerdict *ruling) {
   for (size_t i = 0; i < ruling->regressions.count; i++)
     regression_free(&ruling->regressions.items[i]);
   LIST_FREE(ruling->regressions);

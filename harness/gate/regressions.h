@@ -25,16 +25,16 @@ typedef struct {
   intermittent;                // newly failing only sometimes, as others of that pass are known to
   LIST(const Failure *) fixed; // the baseline's
   const char *shortfall;       // why too little was judged; else null
-} Ruling;
+} GateVerdict;
 
 // Borrows from all its arguments.
-Ruling ruling_make(Suite *suite, const Census *baseline, const Census *today,
-                   const Census *unjudged);
-void ruling_free(Ruling *ruling);
+GateVerdict gate_verdict_make(Suite *suite, const GateResults *baseline, const GateResults *today,
+                              const GateResults *unjudged);
+void gate_verdict_free(GateVerdict *ruling);
 // Null unless too little was judged to say anything. The baseline may be empty.
-const char *ruling_shortfall(Suite *suite, const Census *baseline, const Census *today,
-                             const Census *unjudged);
+const char *gate_verdict_shortfall(Suite *suite, const GateResults *baseline,
+                                   const GateResults *today, const GateResults *unjudged);
 // In the suite's arena.
-const char *ruling_case_name(Suite *suite, const Failure *failure);
+const char *gate_verdict_case_name(Suite *suite, const Failure *failure);
 
 #endif

@@ -8,11 +8,11 @@ static uint64_t key_of(const Failure *failure) {
   return failure->name ? hash_bytes(failure->name, strlen(failure->name)) : failure->number;
 }
 
-static const char *keep(Census *census, const char *string) {
+static const char *keep(GateResults *census, const char *string) {
   return string ? arena_strdup(&census->arena, string) : NULL;
 }
 
-void census_add(Census *census, Failure failure) {
+void gate_results_add(GateResults *census, Failure failure) {
   MapValue *slot = map_slot(&census->indices, key_of(&failure));
   if (!slot->number) {
     failure.name = keep(census, failure.name);
@@ -24,7 +24,7 @@ void census_add(Census *census, Failure failure) {
   census->failures.items[slot->number - 1].sightings++;
 }
 
-const Failure *census_find(const Census *census, const Failure *failure) {
+const Failure *gate_results_find(const GateResults *census, const Failure *failure) {
   const MapValue *slot = map_find(&census->indices, key_of(failure));
   return slot ? &census->failures.items[slot->number - 1] : NULL;
 }
@@ -39,21 +39,21 @@ static int in_order(const void *left, const void *right) {
   return order ? order : (first->number > second->number) - (first->number < second->number);
 }
 
-void census_sort(Census *census) {
+void gate_results_sort(GateResults *census) {
   if (census->failures.count)
     qsort(census->failures.items, census->failures.count, sizeof(Failure), in_order);
   for (size_t i = 0; i < census->failures.count; i++)
     map_slot(&census->indices, key_of(&census->failures.items[i]))->number = i + 1;
 }
 
-bool census_has_intermittent(const Census *census, const char *pass) {
+bool gate_results_has_intermittent(const GateResults *census, const char *pass) {
   for (size_t i = 0; i < census->failures.count; i++)
     if (census->failures.items[i].sometimes && string_equal(census->failures.items[i].pass, pass))
       return true;
   return false;
 }
 
-void census_free(Census *census) {
+void gate_results_free(GateResults *census) {
   LIST_FREE(census->shipped);
   LIST_FREE(census->failures);
   map_free(&census->indices);

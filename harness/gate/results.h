@@ -29,15 +29,15 @@ typedef struct {
   LIST(Failure) failures;
   Map indices;
   Arena arena;
-} Census;
+} GateResults;
 
 // Copies its strings. A case that is there already gets one more sighting.
-void census_add(Census *census, Failure failure);
+void gate_results_add(GateResults *census, Failure failure);
 // The same case, whatever its verdict; or null.
-const Failure *census_find(const Census *census, const Failure *failure);
+const Failure *gate_results_find(const GateResults *census, const Failure *failure);
 // By pass, verdict and case.
-void census_sort(Census *census);
-bool census_has_intermittent(const Census *census, const char *pass);
-void census_free(Census *census);
+void gate_results_sort(GateResults *census);
+bool gate_results_has_intermittent(const GateResults *census, const char *pass);
+void gate_results_free(GateResults *census);
 
 #endif

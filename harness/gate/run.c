@@ -5,8 +5,8 @@
 
 typedef struct {
   Suite *suite;
-  Census *census, *unjudged;
-  Autopsy autopsy;
+  GateResults *census, *unjudged;
+  CrashReport autopsy;
 } Sweep;
 
 static void note(Sweep *sweep, Failure failure) {
@@ -15,7 +15,7 @@ static void note(Sweep *sweep, Failure failure) {
   if (verdict_same_class(failure.verdict, VERDICT_CRASH))
     failure.verdict = VERDICT_CRASH;
   if (fails || !verdict_is_judged(failure.verdict))
-    census_add(fails ? sweep->census : sweep->unjudged, failure);
+    gate_results_add(fails ? sweep->census : sweep->unjudged, failure);
 }
 
 static void sweep_file(Sweep *sweep, size_t index) {
@@ -47,7 +47,7 @@ static void sweep_file(Sweep *sweep, size_t index) {
 }
 
 static void hear(Sweep *sweep, Worker *worker) {
-  Incident incident;
+  CaseReport incident;
   if (!worker_collect(worker, &sweep->autopsy, &incident))
     return;
   note(sweep, (Failure){.number = incident.trial.number,
@@ -71,7 +71,7 @@ static bool staff(Worker *workers, unsigned count, struct pollfd *polled) {
 static void sweep_generated(Sweep *sweep) {
   const Suite *suite = sweep->suite;
   const Plan *plan = &suite->plan;
-  Board *board = board_create(&suite->schedule);
+  PoolShared *board = board_create(&suite->schedule);
   Worker *workers = xcalloc(plan->jobs, sizeof *workers);
   struct pollfd *polled = xcalloc(plan->jobs, sizeof *polled);
   for (unsigned i = 0; i < plan->jobs; i++)
@@ -90,7 +90,7 @@ static void sweep_generated(Sweep *sweep) {
   board_destroy(board, &suite->schedule);
 }
 
-void sweep_run(Suite *suite, unsigned heap, Census *census, Census *unjudged) {
+void gate_run(Suite *suite, unsigned heap, GateResults *census, GateResults *unjudged) {
   Sweep sweep = {.suite = suite, .census = census, .unjudged = unjudged};
   Heap shuffled = heap_shuffle(heap);
   census->cases = census->judged = 0;
@@ -98,6 +98,6 @@ void sweep_run(Suite *suite, unsigned heap, Census *census, Census *unjudged) {
     sweep_file(&sweep, i);
   sweep_generated(&sweep);
   heap_restore(&shuffled);
-  autopsy_free(&sweep.autopsy);
-  census_sort(census);
+  crash_report_free(&sweep.autopsy);
+  gate_results_sort(census);
 }

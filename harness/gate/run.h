@@ -6,6 +6,6 @@
 
 // On the heap of that number (see heap.h). Adds the failures to the census and sets its counts, and
 // adds the cases that were not judged to `unjudged`, with the reason as their signature.
-void sweep_run(Suite *suite, unsigned heap, Census *census, Census *unjudged);
+void gate_run(Suite *suite, unsigned heap, GateResults *census, GateResults *unjudged);
 
 #endif

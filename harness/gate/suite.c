@@ -1,11 +1,11 @@
 #include "harness/gate/suite.h"
 
+#include "harness/cli/launch.h"
 #include "harness/compiler/compiler.h"
 #include "harness/sandbox/file_jobs.h"
-#include "support/installation.h"
-#include "harness/cli/launch.h"
 #include "oracle/program/program.h"
 #include "support/files.h"
+#include "support/installation.h"
 #include "support/ir.h"
 
 #include <inttypes.h>
@@ -177,7 +177,7 @@ static uint64_t hash_programs(Suite *suite) {
   return hash;
 }
 
-void suite_describe(Suite *suite, Census *census) {
+void suite_describe(Suite *suite, GateResults *census) {
   Text options = {0};
   put_options(suite, &options);
   census->options = arena_strdup(&census->arena, text_string(&options));
@@ -195,7 +195,8 @@ static bool has_name(const Paths *names, const char *name) {
   return false;
 }
 
-void suite_narrow(Suite *suite, const Census *today, const Census *baseline, const char *path) {
+void suite_narrow(Suite *suite, const GateResults *today, const GateResults *baseline,
+                  const char *path) {
   for (size_t i = 0; i < baseline->shipped.count; i++)
     if (!has_name(&today->shipped, baseline->shipped.items[i]))
       die_bad_input("%s was recorded with %s, which this slotsmith does not ship. Use the "

@@ -2,9 +2,9 @@
 #ifndef HARNESS_GATE_SUITE_H
 #define HARNESS_GATE_SUITE_H
 
+#include "harness/cli/options.h"
 #include "harness/gate/results.h"
 #include "harness/sandbox/job.h"
-#include "harness/cli/options.h"
 #include "harness/worker/schedule.h"
 #include "support/folder.h"
 
@@ -23,10 +23,11 @@ typedef struct {
 void suite_open(Suite *suite, MlirContext context, const Options *options);
 void suite_close(Suite *suite);
 // Fills in what a baseline must share with the suite, and the compiler.
-void suite_describe(Suite *suite, Census *census);
+void suite_describe(Suite *suite, GateResults *census);
 // Leaves out the shipped files that the baseline at `path` never saw, since it cannot tell whether
 // they failed before. Requires the shipped corpus, and the suite's description in `today`.
-void suite_narrow(Suite *suite, const Census *today, const Census *baseline, const char *path);
+void suite_narrow(Suite *suite, const GateResults *today, const GateResults *baseline,
+                  const char *path);
 Recipe suite_recipe(const Suite *suite, uint64_t number);
 // A file as a baseline names it: the shipped ones wherever they are installed.
 const char *suite_file_name(Suite *suite, size_t index);

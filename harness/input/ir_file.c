@@ -20,7 +20,7 @@ static bool is_code(const char *line) {
   return *line && *line != '\n' && !string_starts_with(line, "//");
 }
 
-static void add_section(Document *document, Section section) {
+static void add_section(IrFile *document, Section section) {
   static const char mark[] = "expected-error";
   section.expects_error = memmem(text_string(&document->text) + section.start,
                                  section.end - section.start, mark, strlen(mark));
@@ -28,7 +28,7 @@ static void add_section(Document *document, Section section) {
 }
 
 // Sections of nothing but comments are left out.
-static void split(Document *document) {
+static void split(IrFile *document) {
   const char *text = text_string(&document->text);
   Section section = {.line = 1};
   bool has_code = false;
@@ -48,7 +48,7 @@ static void split(Document *document) {
   }
 }
 
-static void read_text(Document *document) {
+static void read_text(IrFile *document) {
   const char *text = text_string(&document->text);
   RunLines run_lines = run_lines_read(&document->arena, text);
   const char *own = pipeline_in_source(&document->arena, text);
@@ -62,11 +62,11 @@ static void read_text(Document *document) {
     split(document);
 }
 
-bool document_read(Document *document, const char *path, Text *error) {
-  *document = (Document){.path = path};
+bool ir_file_read(IrFile *document, const char *path, Text *error) {
+  *document = (IrFile){.path = path};
   if (!file_read(path, &document->text, error))
     return false;
-  if (!source_is_bytecode(&document->text)) {
+  if (!parse_is_bytecode(&document->text)) {
     if (!file_decode_text(path, &document->text, error))
       return false;
     read_text(document);
@@ -76,22 +76,22 @@ bool document_read(Document *document, const char *path, Text *error) {
   return true;
 }
 
-Document document_read_or_die(const char *path) {
-  Document document;
+IrFile ir_file_read_or_die(const char *path) {
+  IrFile document;
   Text error = {0};
-  if (!document_read(&document, path, &error))
+  if (!ir_file_read(&document, path, &error))
     die_bad_input("%s", text_string(&error));
   return document;
 }
 
-void document_free(Document *document) {
+void ir_file_free(IrFile *document) {
   text_free(&document->text);
   arena_free(&document->arena);
   LIST_FREE(document->sections);
   LIST_FREE(document->pipelines);
 }
 
-bool document_require_pipeline(const Document *document, Text *error) {
+bool ir_file_require_pipeline(const IrFile *document, Text *error) {
   if (!document->pipelines.count)
     text_printf(error,
                 "%s has no '" PIPELINE_LABEL "' line, and no RUN line or reproducer with passes; "
@@ -100,7 +100,7 @@ bool document_require_pipeline(const Document *document, Text *error) {
   return document->pipelines.count;
 }
 
-void document_section(const Document *document, size_t index, Text *source) {
+void ir_file_section(const IrFile *document, size_t index, Text *source) {
   const Section *section = &document->sections.items[index];
   text_clear(source);
   for (unsigned line = 1; line < section->line; line++)
@@ -108,7 +108,7 @@ void document_section(const Document *document, size_t index, Text *source) {
   text_append(source, text_string(&document->text) + section->start, section->end - section->start);
 }
 
-unsigned document_section_line(const Document *document, size_t index) {
+unsigned ir_file_section_line(const IrFile *document, size_t index) {
   return document->sections.count > 1 ? document->sections.items[index].line : 0;
 }
 
@@ -123,17 +123,17 @@ static bool may_define(const Text *source, const char *function) {
   return function && strstr(text_string(source), function);
 }
 
-MlirModule document_pick_or_die(const Document *document, MlirContext context, const char *function,
-                                Text *source) {
+MlirModule ir_file_pick_or_die(const IrFile *document, MlirContext context, const char *function,
+                               Text *source) {
   Text error = {0};
   size_t count = document->sections.count;
   // The first round looks for the function, and the second takes any section.
   for (size_t i = function && count > 1 ? 0 : count; i < 2 * count; i++) {
-    document_section(document, i % count, source);
+    ir_file_section(document, i % count, source);
     if (i < count && !may_define(source, function))
       continue;
     text_clear(&error);
-    MlirModule module = source_parse(context, document->path, source, &error);
+    MlirModule module = parse_module(context, document->path, source, &error);
     if (mlirModuleIsNull(module) && i < count)
       notice("%s", text_string(&error));
     if (mlirModuleIsNull(module))

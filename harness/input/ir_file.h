@@ -18,21 +18,21 @@ typedef struct {
   Arena arena;
   LIST(Section) sections; // at least one
   Strings pipelines;      // those that the file names itself
-} Document;
+} IrFile;
 
 // On failure `error` names the file and the cause. Free the document either way.
-bool document_read(Document *document, const char *path, Text *error);
-Document document_read_or_die(const char *path);
-void document_free(Document *document);
+bool ir_file_read(IrFile *document, const char *path, Text *error);
+IrFile ir_file_read_or_die(const char *path);
+void ir_file_free(IrFile *document);
 // Whether the file names a pipeline. If not, `error` says what to do.
-bool document_require_pipeline(const Document *document, Text *error);
+bool ir_file_require_pipeline(const IrFile *document, Text *error);
 // Overwrites `source` with the section, below enough empty lines to keep its line numbers true.
-void document_section(const Document *document, size_t index, Text *source);
+void ir_file_section(const IrFile *document, size_t index, Text *source);
 // The section's first line, or 0 when the file is not split.
-unsigned document_section_line(const Document *document, size_t index);
+unsigned ir_file_section_line(const IrFile *document, size_t index);
 // Parses the first section that has the function, or else the first that parses; with none, the
 // process ends with the parser's message. `function` may be null.
-MlirModule document_pick_or_die(const Document *document, MlirContext context, const char *function,
-                                Text *source);
+MlirModule ir_file_pick_or_die(const IrFile *document, MlirContext context, const char *function,
+                               Text *source);
 
 #endif

@@ -1,8 +1,8 @@
 #include "harness/input/parse.h"
 
 #include "harness/input/ir_file.h"
-#include "harness/judge/judge.h"
 #include "harness/input/nesting.h"
+#include "harness/judge/judge.h"
 #include "support/ir.h"
 #include "support/shim.h"
 
@@ -15,7 +15,7 @@ static void drop_last_newline(Text *text) {
     text_truncate(text, text->length - 1);
 }
 
-bool source_is_bytecode(const Text *source) {
+bool parse_is_bytecode(const Text *source) {
   return string_starts_with(text_string(source), "ML\xefR");
 }
 
@@ -30,8 +30,8 @@ static MlirModule parse_aligned(MlirContext context, const char *name, const Tex
   return module;
 }
 
-MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error) {
-  size_t line = source_is_bytecode(source) ? 0 : nesting_find_excess(text_string(source));
+MlirModule parse_module(MlirContext context, const char *name, const Text *source, Text *error) {
+  size_t line = parse_is_bytecode(source) ? 0 : nesting_find_excess(text_string(source));
   if (line) {
     text_printf(error, "%s:%zu: brackets nest deeper than the limit of %d", name, line,
                 NESTING_BRACKETS);
@@ -40,9 +40,9 @@ MlirModule source_parse(MlirContext context, const char *name, const Text *sourc
   Text errors = {0};
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
   mlirContextSetAllowUnregisteredDialects(context, true);
-  watch_parser(name);
+  watchdog_parser(name);
   MlirModule module = parse_aligned(context, name, source);
-  watch_parser(NULL);
+  watchdog_parser(NULL);
   ir_diagnostics_detach(diagnostics);
   drop_last_newline(&errors);
   if (mlirModuleIsNull(module) && !string_starts_with(text_string(&errors), name))
@@ -57,9 +57,9 @@ MlirModule source_parse(MlirContext context, const char *name, const Text *sourc
 }
 
 MlirModule source_load_or_die(MlirContext context, const char *path, Text *source) {
-  Document document = document_read_or_die(path);
-  MlirModule module = document_pick_or_die(&document, context, NULL, source);
-  document_free(&document);
+  IrFile document = ir_file_read_or_die(path);
+  MlirModule module = ir_file_pick_or_die(&document, context, NULL, source);
+  ir_file_free(&document);
   return module;
 }
 

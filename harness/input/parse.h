@@ -6,10 +6,10 @@
 #include "harness/compiler/pipeline.h"
 #include "oracle/oracle.h"
 
-bool source_is_bytecode(const Text *source);
+bool parse_is_bytecode(const Text *source);
 // Parses and verifies text or bytecode; ops of unknown dialects are allowed.
 // On failure returns a null module, and `error` has the diagnostics.
-MlirModule source_parse(MlirContext context, const char *name, const Text *source, Text *error);
+MlirModule parse_module(MlirContext context, const char *name, const Text *source, Text *error);
 // Reads the file into `source` and parses it; a failure is the user's mistake.
 MlirModule source_load_or_die(MlirContext context, const char *path, Text *source);
 bool source_is_defined_function(MlirOperation op);

@@ -13,7 +13,7 @@ typedef struct {
 struct Judge {
   Oracle *oracle;
   Compiler *compiler;
-  Watch *watch, unwatched;
+  Watchdog *watch, unwatched;
   Judgement judgement;
   Missed missed;
   // The case in hand:
@@ -29,7 +29,7 @@ struct Judge {
   LIST(Stage) stages;  // the last is the output; the others are kept only to explain
 };
 
-Judge *judge_create(MlirContext context, Watch *watch) {
+Judge *judge_create(MlirContext context, Watchdog *watch) {
   Judge *judge = xcalloc(1, sizeof *judge);
   judge->watch = watch ? watch : &judge->unwatched;
   judge->oracle = oracle_create(context);
@@ -50,7 +50,7 @@ void judge_destroy(Judge *judge) {
 
 const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                            const JudgeOptions *options) {
-  watch_enter(judge->watch, PHASE_IMPORT_INPUT);
+  watchdog_enter(judge->watch, PHASE_IMPORT_INPUT);
   arena_reset(&judge->arena);
   judge->stages.count = 0;
   judge->asked_for_echo = false;
@@ -85,10 +85,10 @@ bool judge_give_arguments(Judge *judge, const char *function, const char *given,
 // A tool of another version may read the same text as another program, which is no pass's fault.
 // Requires a finding in the tool's output, and withdraws it if it also shows with no pass.
 static void rule_out_misreading(Judge *judge, const char *function, Outcome *outcome) {
-  Remote *remote = compiler_remote(judge->compiler);
-  MlirModule module = judge->asked_for_echo ? (MlirModule){0} : remote_echo(remote);
+  ExternalCompiler *remote = compiler_remote(judge->compiler);
+  MlirModule module = judge->asked_for_echo ? (MlirModule){0} : external_echo(remote);
   judge->asked_for_echo = true;
-  watch_enter(judge->watch, PHASE_ORACLE);
+  watchdog_enter(judge->watch, PHASE_ORACLE);
   if (!mlirModuleIsNull(module)) {
     judge->echo = oracle_import(judge->oracle, &judge->arena, mlirModuleGetOperation(module));
     mlirModuleDestroy(module);
@@ -108,7 +108,7 @@ static void rule_out_misreading(Judge *judge, const char *function, Outcome *out
 }
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
-  watch_enter(judge->watch, PHASE_IMPORT_OUTPUT);
+  watchdog_enter(judge->watch, PHASE_IMPORT_OUTPUT);
   if (!judge->current || !mlirOperationEqual(module, judge->module))
     judge->current = oracle_import(judge->oracle, &judge->arena, module);
   judge->module = module;
@@ -122,7 +122,7 @@ static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outc
   text_puts(&failure->function, judge->watch->function);
   text_puts(&failure->pass, pass);
   text_puts(&failure->detail, rule);
-  signature_of_diagnostic(rule, &failure->symptom);
+  symptom_of_diagnostic(rule, &failure->symptom);
   if (judge->ran_tool)
     rule_out_misreading(judge, NULL, failure);
   return false;
@@ -146,12 +146,12 @@ static bool run_first_steps(Judge *judge, const Pipeline *pipeline, size_t count
   Pipeline first = pipeline_slice(pipeline, 0, count);
   judge->current = NULL;
   judge->ran_tool = true;
-  return remote_run(compiler_remote(judge->compiler), &first, module, failure);
+  return external_run(compiler_remote(judge->compiler), &first, module, failure);
 }
 
 static bool run_passes_in_tool(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                                Outcome *failure) {
-  remote_load(compiler_remote(judge->compiler), module);
+  external_load(compiler_remote(judge->compiler), module);
   if (run_first_steps(judge, pipeline, pipeline->count, module, failure))
     return true;
   Outcome earlier = {0};
@@ -180,12 +180,12 @@ bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeli
 bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
   const Pipeline *pipeline = judge->pipeline;
   bool keeps_stages = pipeline->count == 1 || (pipeline->count && judge->options.explain);
-  Remote *remote = compiler_remote(judge->compiler);
+  ExternalCompiler *remote = compiler_remote(judge->compiler);
   if (remote && (!pipeline->count || (!keeps_stages && !judge->seeks_missed)))
     return run_passes_in_tool(judge, module, pipeline, failure) &&
            judge_accept_output(judge, module, failure);
   if (remote)
-    remote_load(remote, module);
+    external_load(remote, module);
   for (size_t i = 0; i < pipeline->count; i++) {
     const PipelineStep *step = &pipeline->steps[i];
     if (!(remote ? run_first_steps(judge, pipeline, i + 1, module, failure)
@@ -257,7 +257,7 @@ static bool cannot_compare(const Judge *judge, const Program *output, const char
 }
 
 void judge_function(Judge *judge, const char *function, Outcome *outcome) {
-  watch_enter(judge->watch, PHASE_ORACLE);
+  watchdog_enter(judge->watch, PHASE_ORACLE);
   const Stage *output = &judge->stages.items[judge->stages.count - 1];
   if (!cannot_compare(judge, output->program, function, outcome))
     compare(judge, output, function, outcome);

@@ -25,7 +25,7 @@ enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
 typedef struct Judge Judge;
 
 // The context, and the watch unless it is null, must outlive the judge.
-Judge *judge_create(MlirContext context, Watch *watch);
+Judge *judge_create(MlirContext context, Watchdog *watch);
 void judge_destroy(Judge *judge);
 
 // All in one, for a function of a module that verifies. Leaves the module transformed; after

@@ -1,8 +1,8 @@
 #include "harness/judge/missed.h"
 
 #include "harness/compiler/compiler.h"
-#include "harness/input/parse.h"
 #include "harness/compiler/opt_tool.h"
+#include "harness/input/parse.h"
 #include "support/ir.h"
 #include "support/process.h"
 
@@ -14,7 +14,7 @@ void missed_begin(Missed *missed, MlirOperation module, const Pipeline *pipeline
   missed->tool = tool;
   missed->promoter = NULL;
   for (size_t i = 0; i < pipeline->count; i++)
-    if (leftovers_is_promoter(&pipeline->steps[i]))
+    if (unpromoted_is_promoter(&pipeline->steps[i]))
       missed->promoter = &pipeline->steps[i];
   missed->promoted.count = missed->output.count = 0;
   missed->baseline.program = missed->second_run.program = NULL;
@@ -25,7 +25,7 @@ void missed_begin(Missed *missed, MlirOperation module, const Pipeline *pipeline
 
 void missed_after_step(Missed *missed, MlirOperation module, const PipelineStep *step) {
   if (step == missed->promoter)
-    leftovers_survey(module, step, missed->arena, &missed->promoted);
+    unpromoted_survey(module, step, missed->arena, &missed->promoted);
 }
 
 static const PipelineStep *last_step(const Missed *missed) {
@@ -33,13 +33,13 @@ static const PipelineStep *last_step(const Missed *missed) {
 }
 
 // The rival's entry for the function, if it has fewer accesses there; else null.
-static const Leftover *better_entry(const Rival *rival, const Leftover *own) {
-  const Leftover *other = leftovers_find(&rival->leftovers, own->function);
+static const UnpromotedSlot *better_entry(const Rival *rival, const UnpromotedSlot *own) {
+  const UnpromotedSlot *other = unpromoted_find(&rival->leftovers, own->function);
   return other && other->accesses < own->accesses ? other : NULL;
 }
 
 static bool is_better_somewhere(Missed *missed, MlirOperation module, Rival *rival) {
-  leftovers_survey(module, NULL, missed->arena, &rival->leftovers);
+  unpromoted_survey(module, NULL, missed->arena, &rival->leftovers);
   for (size_t i = 0; i < missed->output.count; i++)
     if (better_entry(rival, &missed->output.items[i]))
       return true;
@@ -48,8 +48,8 @@ static bool is_better_somewhere(Missed *missed, MlirOperation module, Rival *riv
 
 static bool read_rival(Missed *missed, MlirContext context, const Text *text, Rival *rival,
                        Text *error) {
-  watch_enter(missed->watch, PHASE_PARSE);
-  MlirModule module = source_parse(context, "output", text, error);
+  watchdog_enter(missed->watch, PHASE_PARSE);
+  MlirModule module = parse_module(context, "output", text, error);
   if (mlirModuleIsNull(module))
     return false;
   if (is_better_somewhere(missed, mlirModuleGetOperation(module), rival))
@@ -59,14 +59,14 @@ static bool read_rival(Missed *missed, MlirContext context, const Text *text, Ri
 }
 
 static void ask_baseline(Missed *missed, MlirContext context) {
-  StockRun run = {0};
+  ProgramRun run = {0};
   Text why = {0};
   Text passes = {0};
   pipeline_print(missed->pipeline, &passes);
-  if (!tool_run(&(Tool){.path = missed->tool}, text_string(&passes),
-                (const char *[]){"--allow-unregistered-dialect", NULL}, &missed->source,
-                missed->watch->limits, &run)) {
-    stock_describe(&run, &why);
+  if (!opt_tool_run(&(OptTool){.path = missed->tool}, text_string(&passes),
+                    (const char *[]){"--allow-unregistered-dialect", NULL}, &missed->source,
+                    missed->watch->limits, &run)) {
+    program_run_describe(&run, &why);
   } else if (!run.output.length) {
     text_printf(&why, "%s prints nothing", missed->tool);
   } else {
@@ -79,7 +79,7 @@ static void ask_baseline(Missed *missed, MlirContext context) {
                 text_string(&why));
   text_free(&why);
   text_free(&passes);
-  stock_free(&run);
+  program_run_free(&run);
 }
 
 typedef struct {
@@ -91,8 +91,8 @@ typedef struct {
 static void rerun_last_step(int socket, void *argument) {
   const Rerun *rerun = argument;
   Missed *missed = rerun->missed;
-  Watch watch = {.limits = missed->watch->limits};
-  watch_arm(&watch);
+  Watchdog watch = {.limits = missed->watch->limits};
+  watchdog_arm(&watch);
   Compiler *compiler = compiler_create(mlirOperationGetContext(rerun->module), &watch);
   Outcome failure = {0};
   if (compiler_run_step(compiler, last_step(missed), rerun->module, &failure) &&
@@ -123,7 +123,7 @@ static void run_again(Missed *missed, MlirOperation module) {
 }
 
 void missed_finish(Missed *missed, MlirOperation module) {
-  leftovers_survey(module, missed->promoter, missed->arena, &missed->output);
+  unpromoted_survey(module, missed->promoter, missed->arena, &missed->output);
   size_t accesses = 0;
   for (size_t i = 0; i < missed->output.count; i++)
     accesses += missed->output.items[i].accesses;
@@ -138,7 +138,7 @@ typedef struct {
   Missed *missed;
   const Program *input;
   const OracleOptions *options;
-  const Leftover *own;
+  const UnpromotedSlot *own;
   Outcome *outcome;
 } Inquiry;
 
@@ -154,7 +154,8 @@ static void conclude(Outcome *outcome, const PipelineStep *step, const char *sym
 // Fewer accesses prove nothing unless the rival is correct too.
 static bool is_beaten(const Inquiry *inquiry, const Rival *rival, const char *symptom) {
   Missed *missed = inquiry->missed;
-  const Leftover *own = inquiry->own, *other = rival->program ? better_entry(rival, own) : NULL;
+  const UnpromotedSlot *own = inquiry->own,
+                       *other = rival->program ? better_entry(rival, own) : NULL;
   if (!other || program_broken_rule(rival->program))
     return false;
   Judgement judgement = {0};
@@ -171,13 +172,13 @@ static bool is_beaten(const Inquiry *inquiry, const Rival *rival, const char *sy
 
 void missed_judge(Missed *missed, const Program *input, const char *function,
                   const OracleOptions *options, Outcome *outcome) {
-  const Leftover *own = leftovers_find(&missed->output, function);
+  const UnpromotedSlot *own = unpromoted_find(&missed->output, function);
   Inquiry inquiry = {missed, input, options, own, outcome};
   if (!own || is_beaten(&inquiry, &missed->baseline, MISSED_BY_BASELINE) ||
       is_beaten(&inquiry, &missed->second_run, "a second run leaves fewer accesses"))
     return;
   // A later pass may have removed the slot, or only then made it promotable.
-  const Leftover *promoted = leftovers_find(&missed->promoted, function);
+  const UnpromotedSlot *promoted = unpromoted_find(&missed->promoted, function);
   if (own->symptom && promoted && promoted->symptom)
     conclude(outcome, missed->promoter, promoted->symptom, promoted->detail);
 }

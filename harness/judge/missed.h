@@ -2,8 +2,8 @@
 #ifndef HARNESS_JUDGE_MISSED_H
 #define HARNESS_JUDGE_MISSED_H
 
-#include "harness/judge/unpromoted.h"
 #include "harness/compiler/outcome.h"
+#include "harness/judge/unpromoted.h"
 #include "harness/process/watchdog.h"
 #include "oracle/oracle.h"
 
@@ -13,19 +13,19 @@
 // Another output for the same input.
 typedef struct {
   const Program *program; // null unless it has fewer accesses in some function
-  Leftovers leftovers;
+  UnpromotedSlots leftovers;
 } Rival;
 
 // Reusable. The first three fields are the owner's to set, and must outlive it.
 typedef struct {
   Oracle *oracle;
   Arena *arena; // of the case in hand
-  Watch *watch;
+  Watchdog *watch;
   const Pipeline *pipeline;
-  const char *tool;             // the baseline; may be null
-  const PipelineStep *promoter; // the pipeline's last; may be null
-  Text source;                  // the input, kept only for the tool
-  Leftovers promoted, output;   // after the promoter, and at the end
+  const char *tool;                 // the baseline; may be null
+  const PipelineStep *promoter;     // the pipeline's last; may be null
+  Text source;                      // the input, kept only for the tool
+  UnpromotedSlots promoted, output; // after the promoter, and at the end
   Rival baseline, second_run;
   Text notice; // why the baseline gave nothing to compare
 } Missed;

@@ -7,7 +7,7 @@
 typedef struct {
   const PipelineStep *promoter; // may be null
   Arena *arena;
-  Leftovers *leftovers;
+  UnpromotedSlots *leftovers;
 } Survey;
 
 typedef struct {
@@ -19,7 +19,7 @@ static bool is_scalrep(const PipelineStep *step) {
   return string_equal(step->pass, "affine-scalrep");
 }
 
-bool leftovers_is_promoter(const PipelineStep *step) {
+bool unpromoted_is_promoter(const PipelineStep *step) {
   return string_equal(step->pass, "mem2reg") || is_scalrep(step);
 }
 
@@ -105,7 +105,7 @@ static const char *place_of(Arena *arena, MlirOperation op) {
   return line ? arena_printf(arena, "%s at line %u", ir_op_name(op), line) : ir_op_name(op);
 }
 
-static void describe(const Survey *survey, const Chain *chain, Leftover *leftover) {
+static void describe(const Survey *survey, const Chain *chain, UnpromotedSlot *leftover) {
   Arena *arena = survey->arena;
   Blocker blocker = find_blocker(chain, survey->promoter);
   Text detail = {0};
@@ -120,7 +120,7 @@ static void describe(const Survey *survey, const Chain *chain, Leftover *leftove
   text_free(&detail);
 }
 
-static void find_slot(const Survey *survey, MlirOperation function, Leftover *leftover) {
+static void find_slot(const Survey *survey, MlirOperation function, UnpromotedSlot *leftover) {
   Slots slots = {0};
   Chain chain = {0};
   chain_list_slots(function, &slots);
@@ -153,7 +153,7 @@ static void survey_module(const Survey *survey, MlirOperation module, const char
     }
     if (!source_is_defined_function(op))
       continue;
-    Leftover leftover = {.function = arena_printf(survey->arena, "%s%s", prefix, name)};
+    UnpromotedSlot leftover = {.function = arena_printf(survey->arena, "%s%s", prefix, name)};
     mlirOperationWalk(op, count_access, &leftover.accesses, MlirWalkPreOrder);
     if (survey->promoter && inner && !*inner)
       find_slot(survey, op, &leftover);
@@ -161,14 +161,14 @@ static void survey_module(const Survey *survey, MlirOperation module, const char
   }
 }
 
-void leftovers_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
-                      Leftovers *leftovers) {
+void unpromoted_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
+                       UnpromotedSlots *leftovers) {
   leftovers->count = 0;
   survey_module(&(Survey){promoter, arena, leftovers}, module, "",
                 promoter ? promoter->nest : NULL);
 }
 
-const Leftover *leftovers_find(const Leftovers *leftovers, const char *function) {
+const UnpromotedSlot *unpromoted_find(const UnpromotedSlots *leftovers, const char *function) {
   for (size_t i = 0; i < leftovers->count; i++)
     if (string_equal(leftovers->items[i].function, function))
       return &leftovers->items[i];

@@ -10,15 +10,15 @@ typedef struct {
   const char *function; // as the oracle names it
   size_t accesses;
   const char *symptom, *detail; // of its first slot that should be gone; null when none is
-} Leftover;
-typedef LIST(Leftover) Leftovers;
+} UnpromotedSlot;
+typedef LIST(UnpromotedSlot) UnpromotedSlots;
 
 // Whether the pass claims to remove slots.
-bool leftovers_is_promoter(const PipelineStep *step);
+bool unpromoted_is_promoter(const PipelineStep *step);
 // Replaces the list by one entry a function. Looks at slots only when given a promoter.
-void leftovers_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
-                      Leftovers *leftovers);
+void unpromoted_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
+                       UnpromotedSlots *leftovers);
 // Null when there is no such function.
-const Leftover *leftovers_find(const Leftovers *leftovers, const char *function);
+const UnpromotedSlot *unpromoted_find(const UnpromotedSlots *leftovers, const char *function);
 
 #endif

@@ -1,9 +1,9 @@
 #include "harness/native/confirm.h"
 
+#include "harness/compiler/opt_tool.h"
+#include "harness/input/parse.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
-#include "harness/input/parse.h"
-#include "harness/compiler/opt_tool.h"
 
 enum {
   INPUTS_RUN = 4, // when the oracle has no witness: one of each style
@@ -35,34 +35,34 @@ static Confirmation *add_confirmation(Confirmations *found, Verdict verdict) {
   return &found->list.items[found->list.count - 1];
 }
 
-static void put_prints(const Replica *replica, const StockRun *run, Text *out) {
+static void put_prints(const RecordedRun *replica, const ProgramRun *run, Text *out) {
   if (replica->prints_are_defined && run->output.length)
     text_printf(out, "%s%s", text_string(&run->output),
                 run->output.data[run->output.length - 1] == '\n' ? "" : "\n");
 }
 
-static void write_transcript(const Replica *replica, const StockRun *run, Text *out) {
+static void write_transcript(const RecordedRun *replica, const ProgramRun *run, Text *out) {
   put_prints(replica, run, out);
   transcript_read(replica, text_string(&run->errors), out);
-  if (run->end == STOCK_DIED)
+  if (run->end == PROGRAM_DIED)
     text_printf(out, "dies with signal %d\n", run->code);
-  else if (run->end == STOCK_TIMED_OUT)
+  else if (run->end == PROGRAM_TIMED_OUT)
     text_printf(out, "still runs after %d s\n", RUN_SECONDS);
-  else if (run->end == STOCK_FAILED)
+  else if (run->end == PROGRAM_FAILED)
     text_printf(out, "exits with status %d\n", run->code);
 }
 
 // The input came through the same tools, yet a pass may rightly make ops that they cannot lower.
-static Opinion opinion_on_unbuilt_output(Stage stage, const StockRun *run, Confirmation *result) {
+static Opinion opinion_on_unbuilt_output(Stage stage, const ProgramRun *run, Confirmation *result) {
   text_puts(&result->detail, "on the passes' output, ");
-  stock_describe(run, &result->detail);
-  bool is_rejected = stage == STAGE_TRANSLATE && run->end == STOCK_FAILED &&
+  program_run_describe(run, &result->detail);
+  bool is_rejected = stage == STAGE_TRANSLATE && run->end == PROGRAM_FAILED &&
                      !strstr(text_string(&run->errors), "LLVM Translation failed");
   return is_rejected ? OPINION_CONFIRMED : OPINION_NOT_RUNNABLE;
 }
 
 // Knows nothing of the oracle's verdict.
-static Opinion compare_natively(const Pair *pair, const Replica *replica, StockRun *run,
+static Opinion compare_natively(const Pair *pair, const RecordedRun *replica, ProgramRun *run,
                                 Confirmation *result) {
   Route route = driver_route(pair->modules[0], pair->programs[0]);
   if (!driver_close(pair->modules[0], replica, &result->closed_before, &result->detail) ||
@@ -72,10 +72,10 @@ static Opinion compare_natively(const Pair *pair, const Replica *replica, StockR
   if (!route.big_endian)
     execute_put_command(route, &result->command);
   Stage stage = execute_closed(&result->closed_before, route, RUN_SECONDS, run);
-  if (stage != STAGE_RUN || run->end == STOCK_DIED || run->end == STOCK_TIMED_OUT ||
+  if (stage != STAGE_RUN || run->end == PROGRAM_DIED || run->end == PROGRAM_TIMED_OUT ||
       strstr(text_string(&run->errors), DRIVER_STRAY)) {
     text_puts(&result->detail, "before the passes, ");
-    stock_describe(run, &result->detail);
+    program_run_describe(run, &result->detail);
     return OPINION_NOT_RUNNABLE;
   }
   write_transcript(replica, run, &result->before);
@@ -94,19 +94,19 @@ static Opinion compare_natively(const Pair *pair, const Replica *replica, StockR
 }
 
 static Opinion run_input(const Pair *pair, Trial *trial, Confirmation *result) {
-  Replica replica;
-  StockRun run = {0};
+  RecordedRun replica;
+  ProgramRun run = {0};
   Opinion opinion = OPINION_NOT_RUNNABLE;
   forget_runs(result);
-  replica_record(trial, &replica);
+  recorded_run_record(trial, &replica);
   if (replica.usable)
     opinion = compare_natively(pair, &replica, &run, result);
   else
     text_printf(&result->detail, "%s%s",
                 replica.verdict == VERDICT_SOURCE_UB ? "the input has undefined behaviour: " : "",
                 text_string(&replica.obstacle));
-  stock_free(&run);
-  replica_free(&replica);
+  program_run_free(&run);
+  recorded_run_free(&replica);
   return opinion;
 }
 
@@ -141,7 +141,7 @@ static bool names_the_unseen(const Text *value) {
 // Whether the oracle's difference is between two defined numbers that the driver prints.
 static bool must_show_natively(Trial *trial) {
   const Observer *observer = &trial->oracle->observer;
-  if (trial_compare(trial) != VERDICT_MISCOMPILE || trial->oracle->target.stop != STOP_MISMATCH)
+  if (run_pair_compare(trial) != VERDICT_MISCOMPILE || trial->oracle->target.stop != STOP_MISMATCH)
     return false;
   const Event *event = &observer->events.items[observer->position];
   bool is_printed = event->name || observer->position + 1 == observer->events.count;
@@ -206,28 +206,28 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
     text_printf(&result->detail, "the passes leave no output: %s", text_string(&failure->detail));
     return;
   }
-  if (!tool_chosen() && pipeline_names_own_pass(job->pipeline, &result->detail))
+  if (!opt_tool_chosen() && pipeline_names_own_pass(job->pipeline, &result->detail))
     return;
-  const Tool stock = {.path = stock_opt_for(&job->source, job->pipeline)};
-  const Tool *tool = tool_chosen() ? tool_chosen() : &stock;
+  const OptTool stock = {.path = stock_opt_for(&job->source, job->pipeline)};
+  const OptTool *tool = opt_tool_chosen() ? opt_tool_chosen() : &stock;
   const char *const flags[] = {"--allow-unregistered-dialect", NULL};
   const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
-  StockRun run = {0};
+  ProgramRun run = {0};
   Text passes = {0};
   pipeline_print(pipeline, &passes);
   // First without the passes, so that a tool that cannot read the file confirms nothing.
-  bool reads = tool_run(tool, PIPELINE_NO_PASSES, flags, &job->source, limits, &run);
-  if (reads && tool_run(tool, text_string(&passes), flags, &job->source, limits, &run))
+  bool reads = opt_tool_run(tool, PIPELINE_NO_PASSES, flags, &job->source, limits, &run);
+  if (reads && opt_tool_run(tool, text_string(&passes), flags, &job->source, limits, &run))
     result->opinion = OPINION_NOT_VISIBLE;
-  else if (reads && !stock_lacks_pass(&run))
+  else if (reads && !program_run_lacks_pass(&run))
     result->opinion = OPINION_CONFIRMED;
-  stock_describe(&run, &result->detail);
+  program_run_describe(&run, &result->detail);
   if (result->opinion == OPINION_NOT_VISIBLE)
     text_printf(&result->detail, "; %s gives %s: %s",
-                tool_chosen() ? "an earlier run" : "the linked MLIR",
+                opt_tool_chosen() ? "an earlier run" : "the linked MLIR",
                 verdict_name(failure->verdict), text_string(&failure->detail));
   text_free(&passes);
-  stock_free(&run);
+  program_run_free(&run);
 }
 
 static bool fits_job(const Pair *pair, const Job *job, Text *error) {
@@ -251,8 +251,8 @@ static bool fits_job(const Pair *pair, const Job *job, Text *error) {
 static void confirm_output(MlirContext context, const Job *job, const Pipeline *pipeline,
                            const Text *output, Confirmations *found) {
   Arena arena = {0};
-  MlirModule before = source_parse(context, job->name, &job->source, &found->error);
-  MlirModule after = source_parse(context, "the passes' output", output, &found->error);
+  MlirModule before = parse_module(context, job->name, &job->source, &found->error);
+  MlirModule after = parse_module(context, "the passes' output", output, &found->error);
   if (mlirModuleIsNull(before) || mlirModuleIsNull(after))
     die_internal("%s", text_string(&found->error));
   Aliasing aliasing = job->options.aliasing;

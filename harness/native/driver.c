@@ -1,7 +1,7 @@
 #include "harness/native/driver.h"
 
-#include "harness/native/lowering_workarounds.h"
 #include "harness/native/emit.h"
+#include "harness/native/lowering_workarounds.h"
 #include "support/ir.h"
 
 #include <mlir-c/Dialect/LLVM.h>
@@ -50,7 +50,7 @@ static bool is_declaration(MlirOperation op) {
 }
 
 // Only what the oracle knows the meaning of is linked, so no call reaches the real world.
-static bool is_library(const Replica *replica, MlirOperation op) {
+static bool is_library(const RecordedRun *replica, MlirOperation op) {
   for (uint32_t i = 0; is_declaration(op) && i < replica->program->function_count; i++)
     if (string_equal(replica->program->functions[i]->name, ir_symbol_name(op)))
       return replica->program->functions[i]->row;
@@ -105,7 +105,8 @@ static void put_argument_attributes(MlirOperation function, intptr_t index, Text
   mlirAttributePrint(mlirArrayAttrGetElement(all, index), ir_append_to_text, out);
 }
 
-static void put_constants(Emitter *emitter, const ReplicaValue *values, size_t count, Text *names) {
+static void put_constants(Emitter *emitter, const RecordedValue *values, size_t count,
+                          Text *names) {
   for (size_t i = 0; i < count; i++)
     text_printf(names, "%s%s", i ? ", " : "", emit_constant(emitter, &values[i]));
 }
@@ -113,14 +114,14 @@ static void put_constants(Emitter *emitter, const ReplicaValue *values, size_t c
 // Events.
 
 // The values are called `stem` and their number.
-static void show_event(Emitter *emitter, const ReplicaEvent *event, const char *stem) {
+static void show_event(Emitter *emitter, const RecordedEvent *event, const char *stem) {
   for (size_t i = 0; i < event->value_count; i++) {
-    const ReplicaValue *value = &event->values[i];
+    const RecordedValue *value = &event->values[i];
     Name name = arena_printf(&emitter->arena, "%s%zu", stem, i);
     emit_show(emitter, value->label, emit_spill(emitter, name, value->type), &value->image);
   }
   for (size_t i = 0; i < event->memory_count; i++) {
-    const ReplicaMemory *memory = &event->memories[i];
+    const RecordedMemory *memory = &event->memories[i];
     Name address = emit_address(emitter, memory->object);
     if (!address) {
       emit_refuse(emitter, "the driver cannot find the address of %s", memory->label);
@@ -134,7 +135,7 @@ static void show_event(Emitter *emitter, const ReplicaEvent *event, const char *
 
 static void replay_call(Driver *driver, size_t ordinal) {
   Emitter *emitter = &driver->emitter;
-  const ReplicaEvent *event = &emitter->replica->events.items[ordinal];
+  const RecordedEvent *event = &emitter->replica->events.items[ordinal];
   for (size_t i = 0; i < driver->stubs.count; i++) {
     Stub *stub = &driver->stubs.items[i];
     if (!string_equal(stub->name, event->callee))
@@ -183,7 +184,7 @@ static void put_stub(Emitter *emitter, const Stub *stub, Text *out) {
 }
 
 static void call_entry(Emitter *emitter, MlirOperation entry) {
-  const Replica *replica = emitter->replica;
+  const RecordedRun *replica = emitter->replica;
   FunctionShape shape = shape_of(emitter, entry);
   Text call = {0};
   if (shape.results)
@@ -210,7 +211,7 @@ static void call_entry(Emitter *emitter, MlirOperation entry) {
 // Requires the entry in the module.
 static void write_driver(Driver *driver, Text *main_code, Text *out) {
   Emitter *emitter = &driver->emitter;
-  const Replica *replica = emitter->replica;
+  const RecordedRun *replica = emitter->replica;
   emitter->code = main_code;
   emit_show_label(emitter, arena_printf(&emitter->arena, DRIVER_BANNER "%s", replica->entry));
   emit_inputs(emitter);
@@ -230,7 +231,7 @@ static void write_driver(Driver *driver, Text *main_code, Text *out) {
 // The program's own ops.
 
 // The driver writes the contents of a global that another module defines.
-static void define_global(MlirOperation op, const Replica *replica) {
+static void define_global(MlirOperation op, const RecordedRun *replica) {
   const char *name = ir_symbol_name(op);
   const Global *global = name ? program_find_global(replica->program, name) : NULL;
   if (!global || global->initialize != input_initialize_global)
@@ -257,7 +258,7 @@ static void rename_symbol(MlirOperation module, MlirOperation op, const char *pr
 
 static void move_program(DriverBatch *batch, MlirOperation original, const Emitter *emitter) {
   MlirOperation module = mlirOperationClone(original);
-  detour_apply(module);
+  lowering_workarounds_apply(module);
   LIST(MlirOperation) kept = {0};
   if (!batch->count)
     batch->module = mlirModuleCreateEmpty(mlirOperationGetLocation(module));
@@ -283,7 +284,7 @@ static void move_program(DriverBatch *batch, MlirOperation original, const Emitt
   mlirOperationDestroy(module);
 }
 
-static bool add_program(DriverBatch *batch, MlirOperation module, const Replica *replica,
+static bool add_program(DriverBatch *batch, MlirOperation module, const RecordedRun *replica,
                         const char *prefix, Text *obstacle) {
   if (mlirOperationIsNull(find_symbol(module, replica->entry))) {
     text_printf(obstacle, "there is no @%s at the top of the module", replica->entry);
@@ -324,7 +325,7 @@ static bool add_program(DriverBatch *batch, MlirOperation module, const Replica 
   return !obstacle->length;
 }
 
-bool driver_batch_add(DriverBatch *batch, MlirOperation module, const Replica *replica,
+bool driver_batch_add(DriverBatch *batch, MlirOperation module, const RecordedRun *replica,
                       Text *obstacle) {
   Text prefix = {0};
   text_printf(&prefix, "p%u.", batch->count);
@@ -363,7 +364,7 @@ void driver_batch_close(DriverBatch *batch, Text *closed) {
   *batch = (DriverBatch){0};
 }
 
-bool driver_close(MlirOperation module, const Replica *replica, Text *closed, Text *obstacle) {
+bool driver_close(MlirOperation module, const RecordedRun *replica, Text *closed, Text *obstacle) {
   DriverBatch batch = {0};
   if (!add_program(&batch, module, replica, "", obstacle))
     return false;

@@ -14,7 +14,7 @@ Route driver_route(MlirOperation module, const Program *program);
 
 // Closes the replica's source, or what passes made of it; the module is left as it is.
 // On failure `obstacle` says why. Requires a usable replica.
-bool driver_close(MlirOperation module, const Replica *replica, Text *closed, Text *obstacle);
+bool driver_close(MlirOperation module, const RecordedRun *replica, Text *closed, Text *obstacle);
 
 // Many programs with the same module attributes, run one after another. A zeroed one is empty.
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
   bool allocates;
 } DriverBatch;
 
-bool driver_batch_add(DriverBatch *batch, MlirOperation module, const Replica *replica,
+bool driver_batch_add(DriverBatch *batch, MlirOperation module, const RecordedRun *replica,
                       Text *obstacle);
 // Requires a program in the batch, and leaves the batch empty.
 void driver_batch_close(DriverBatch *batch, Text *closed);

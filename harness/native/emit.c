@@ -202,19 +202,19 @@ static const char *fir_reference(Emitter *emitter, const Type *type) {
 // Addresses.
 
 // Such an input is a memref.global, which is easier to read than bytes under a descriptor.
-static bool is_plain_buffer(Emitter *emitter, const ReplicaObject *object) {
-  const Replica *replica = emitter->replica;
+static bool is_plain_buffer(Emitter *emitter, const RecordedObject *object) {
+  const RecordedRun *replica = emitter->replica;
   if (object->kind != OBJECT_INPUT || object->freed || !object->initial->size ||
       object->argument >= replica->argument_count)
     return false;
-  const ReplicaValue *argument = &replica->arguments[object->argument];
+  const RecordedValue *argument = &replica->arguments[object->argument];
   const Type *element = object->element;
   return argument->type->kind == TYPE_MEMREF && argument->cells->object == object->id &&
          (element->kind == TYPE_INTEGER || element->kind == TYPE_REAL) && element->width > 1 &&
          element->stride == object->initial->unit;
 }
 
-static const char *buffer_type(Emitter *emitter, const ReplicaObject *object) {
+static const char *buffer_type(Emitter *emitter, const RecordedObject *object) {
   return arena_printf(&emitter->arena, "memref<%" PRIu64 "x%s>",
                       object->initial->size / object->initial->unit,
                       emit_type(emitter, object->element->source));
@@ -246,7 +246,7 @@ static Name address_of_symbol(Emitter *emitter, const char *name) {
 }
 
 Name emit_address(Emitter *emitter, uint32_t id) {
-  const ReplicaObject *object = replica_object(emitter->replica, id);
+  const RecordedObject *object = recorded_run_object(emitter->replica, id);
   if (object->symbol)
     return address_of_symbol(emitter, object->symbol);
   if (map_find(&emitter->placed, id))
@@ -299,7 +299,7 @@ void emit_write(Emitter *emitter, Name address, const Image *image) {
   }
 }
 
-static void make_input(Emitter *emitter, const ReplicaObject *object) {
+static void make_input(Emitter *emitter, const RecordedObject *object) {
   const char *symbol = own_symbol(emitter, "input", object->id);
   if (object->freed) {
     Name align = word(emitter, object->align);
@@ -318,13 +318,13 @@ static void make_input(Emitter *emitter, const ReplicaObject *object) {
 }
 
 void emit_inputs(Emitter *emitter) {
-  const ReplicaObject *objects = emitter->replica->objects.items;
+  const RecordedObject *objects = emitter->replica->objects.items;
   size_t count = emitter->replica->objects.count;
   for (size_t i = 0; i < count; i++)
     if (objects[i].kind == OBJECT_INPUT)
       make_input(emitter, &objects[i]);
   for (size_t i = 0; i < count; i++) {
-    const ReplicaObject *object = &objects[i];
+    const RecordedObject *object = &objects[i];
     bool is_blank = object->freed || object->kind == OBJECT_GLOBAL;
     if (!object->initial || !(is_blank || object->initial->link_count))
       continue;
@@ -345,12 +345,12 @@ static void put_list(const char *name, const int64_t *items, unsigned count, Tex
 }
 
 // Null unless the memref starts where a plain buffer does.
-static Name view_of_buffer(Emitter *emitter, const ReplicaValue *value) {
+static Name view_of_buffer(Emitter *emitter, const RecordedValue *value) {
   const Type *type = value->type;
   if (type->kind != TYPE_MEMREF || type->mapped || !value->image.link_count ||
       !mlirAttributeIsNull(mlirMemRefTypeGetMemorySpace(type->source)))
     return NULL;
-  const ReplicaObject *object = replica_object(emitter->replica, value->image.links->object);
+  const RecordedObject *object = recorded_run_object(emitter->replica, value->image.links->object);
   if (value->image.links->offset || !is_plain_buffer(emitter, object) ||
       object->element != type->element)
     return NULL;
@@ -369,7 +369,7 @@ static Name view_of_buffer(Emitter *emitter, const ReplicaValue *value) {
                     keep(emitter, &shape), flat, own);
 }
 
-static Name native_constant(Emitter *emitter, const ReplicaValue *value, const char *native) {
+static Name native_constant(Emitter *emitter, const RecordedValue *value, const char *native) {
   if (value->type->kind == TYPE_POINTER && !value->image.link_count)
     return emit_value(emitter, "llvm.mlir.zero : %s", native);
   if (value->type->kind == TYPE_POINTER) {
@@ -384,7 +384,7 @@ static Name native_constant(Emitter *emitter, const ReplicaValue *value, const c
                     native);
 }
 
-Name emit_constant(Emitter *emitter, const ReplicaValue *value) {
+Name emit_constant(Emitter *emitter, const RecordedValue *value) {
   const Type *type = value->type;
   const char *own = emit_type(emitter, type->source), *reference = fir_reference(emitter, type);
   Name view = view_of_buffer(emitter, value);
@@ -438,7 +438,7 @@ static void learn_places(Emitter *emitter, Name address, const Image *image) {
   // From the back: of a descriptor's two pointers, the second is the one that is indexed.
   for (size_t i = image->link_count; i-- > 0;) {
     const Link *link = &image->links[i];
-    ObjectKind kind = replica_object(emitter->replica, link->object)->kind;
+    ObjectKind kind = recorded_run_object(emitter->replica, link->object)->kind;
     if ((kind != OBJECT_STACK && kind != OBJECT_HEAP) || map_find(&emitter->placed, link->object))
       continue;
     Name pointer =

@@ -8,7 +8,7 @@
 typedef const char *Name;
 
 typedef struct {
-  const Replica *replica;
+  const RecordedRun *replica;
   MlirOperation module; // its symbols still have their own names
   const char *prefix;   // of every symbol in the text
   bool is_fir;
@@ -33,7 +33,7 @@ char *emit_rename(const char *prefix, const char *name);
 
 // Makes the inputs and fills them.
 void emit_inputs(Emitter *emitter);
-Name emit_constant(Emitter *emitter, const ReplicaValue *value);
+Name emit_constant(Emitter *emitter, const RecordedValue *value);
 // Returns the address of a copy of the value in memory.
 Name emit_spill(Emitter *emitter, Name value, const Type *type);
 // Null while native code cannot know it.

@@ -54,7 +54,7 @@ static Runner runner_for(Route route) {
 }
 
 // Code that reads no memory and reinterprets no vector means the same in either byte order.
-static bool port_folded(StockRun *run) {
+static bool port_folded(ProgramRun *run) {
   Text ported = {0};
   bool portable = true;
   for (const char *line = text_string(&run->output); *line;) {
@@ -69,22 +69,22 @@ static bool port_folded(StockRun *run) {
   text_free(&run->output);
   run->output = ported;
   if (!portable) {
-    run->end = STOCK_FAILED;
+    run->end = PROGRAM_FAILED;
     text_clear(&run->errors);
     text_puts(&run->errors, "the module is big-endian, and -O2 does not fold it to its answer");
   }
   return portable;
 }
 
-Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, StockRun *run) {
-  if (!stock_run(route.is_fir ? lower_fir : lower_standard, module, TOOL_SECONDS, run))
+Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run) {
+  if (!program_run(route.is_fir ? lower_fir : lower_standard, module, TOOL_SECONDS, run))
     return STAGE_LOWER;
-  if (!stock_run(translate, &run->output, TOOL_SECONDS, run))
+  if (!program_run(translate, &run->output, TOOL_SECONDS, run))
     return STAGE_TRANSLATE;
-  if (route.big_endian && !(stock_run(fold, &run->output, TOOL_SECONDS, run) && port_folded(run)))
+  if (route.big_endian && !(program_run(fold, &run->output, TOOL_SECONDS, run) && port_folded(run)))
     return STAGE_FOLD;
   Runner runner = runner_for(route);
-  stock_run(runner.words, &run->output, cpu_seconds, run);
+  program_run(runner.words, &run->output, cpu_seconds, run);
   return strstr(text_string(&run->errors), DRIVER_BANNER) ? STAGE_RUN : STAGE_COMPILE;
 }
 

@@ -18,7 +18,7 @@ typedef enum {
 
 // Returns the stage that `run` is the outcome of. At STAGE_RUN its errors are the driver's lines,
 // and its output is what the program itself printed.
-Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, StockRun *run);
+Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run);
 // The same as a shell pipeline that reads standard input. Requires a little-endian route.
 void execute_put_command(Route route, Text *out);
 // The same with LLVM's optimizer before the run, which may bring poison and UB to light.

@@ -71,7 +71,7 @@ static MlirWalkResult respell(MlirOperation op, void *unused) {
   return MlirWalkResultAdvance;
 }
 
-void detour_apply(MlirOperation module) {
+void lowering_workarounds_apply(MlirOperation module) {
   mlirOperationWalk(module, respell, NULL, MlirWalkPostOrder);
   // Left to itself, the translation folds sizes under a layout that is not the one that runs.
   if (mlirAttributeIsNull(ir_attr(module, "dlti.dl_spec")) &&

@@ -4,6 +4,6 @@
 
 #include <mlir-c/IR.h>
 
-void detour_apply(MlirOperation module);
+void lowering_workarounds_apply(MlirOperation module);
 
 #endif

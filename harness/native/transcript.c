@@ -40,9 +40,9 @@ static void read_line(Reader *reader, const char *label, const Image *image) {
   reader->native = at ? at + (*at == '\n') : NULL;
 }
 
-static void read_events(Reader *reader, const Replica *replica) {
+static void read_events(Reader *reader, const RecordedRun *replica) {
   for (size_t i = 0; i < replica->events.count; i++) {
-    const ReplicaEvent *event = &replica->events.items[i];
+    const RecordedEvent *event = &replica->events.items[i];
     if (event->label)
       read_line(reader, event->label, &(Image){.unit = 1});
     for (size_t j = 0; j < event->value_count; j++)
@@ -52,11 +52,11 @@ static void read_events(Reader *reader, const Replica *replica) {
   }
 }
 
-void transcript_expected(const Replica *replica, Text *out) {
+void transcript_expected(const RecordedRun *replica, Text *out) {
   read_events(&(Reader){.out = out}, replica);
 }
 
-static const char *read_lines(const Replica *replica, const char *lines, bool whole_words,
+static const char *read_lines(const RecordedRun *replica, const char *lines, bool whole_words,
                               Text *out) {
   const char *banner = strstr(lines, DRIVER_BANNER);
   if (!banner)
@@ -71,11 +71,11 @@ static const char *read_lines(const Replica *replica, const char *lines, bool wh
   return reader.native;
 }
 
-const char *transcript_read(const Replica *replica, const char *lines, Text *out) {
+const char *transcript_read(const RecordedRun *replica, const char *lines, Text *out) {
   return read_lines(replica, lines, false, out);
 }
 
-void transcript_pattern(const Replica *replica, const char *lines, Text *out) {
+void transcript_pattern(const RecordedRun *replica, const char *lines, Text *out) {
   read_lines(replica, lines, true, out);
 }
 

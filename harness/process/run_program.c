@@ -37,24 +37,25 @@ static void read_stream(int file, Text *contents) {
     text_append(contents, buffer, (size_t)got);
 }
 
-static StockEnd end_of(const KeeperReport *report) {
+static ProgramEnd end_of(const SpawnReport *report) {
   int status = report->status;
   if (report->overran)
-    return STOCK_TIMED_OUT;
+    return PROGRAM_TIMED_OUT;
   if (report->start_error || (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND))
-    return STOCK_MISSING;
+    return PROGRAM_MISSING;
   if (WIFEXITED(status))
-    return WEXITSTATUS(status) ? STOCK_FAILED : STOCK_DONE;
-  return WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGKILL ? STOCK_TIMED_OUT : STOCK_DIED;
+    return WEXITSTATUS(status) ? PROGRAM_FAILED : PROGRAM_DONE;
+  return WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGKILL ? PROGRAM_TIMED_OUT
+                                                                    : PROGRAM_DIED;
 }
 
-bool stock_run_within(const char *const *words, const Text *input, KeeperLimits limits,
-                      StockRun *run) {
+bool program_run_within(const char *const *words, const Text *input, SpawnLimits limits,
+                        ProgramRun *run) {
   int streams[KEEPER_STREAMS] = {open_stream(input), open_stream(NULL), open_stream(NULL)};
   Text path = {0};
   text_printf(&path, "%s/%s", LLVM_BINDIR, words[0]);
-  Keeper keeper = keeper_start(text_string(&path), words, streams, limits);
-  KeeperReport report = keeper_finish(&keeper);
+  Spawned keeper = spawn_start(text_string(&path), words, streams, limits);
+  SpawnReport report = spawn_finish(&keeper);
   text_free(&path);
   run->tool = words[0];
   run->end = end_of(&report);
@@ -71,34 +72,37 @@ bool stock_run_within(const char *const *words, const Text *input, KeeperLimits 
   }
   if (report.start_error)
     text_puts(&run->errors, strerror(report.start_error));
-  return run->end == STOCK_DONE;
+  return run->end == PROGRAM_DONE;
 }
 
-bool stock_run(const char *const *words, const Text *input, unsigned cpu_seconds, StockRun *run) {
-  return stock_run_within(words, input, (KeeperLimits){cpu_seconds, MEGABYTES, OUTPUT_LIMIT}, run);
+bool program_run(const char *const *words, const Text *input, unsigned cpu_seconds,
+                 ProgramRun *run) {
+  return program_run_within(words, input, (SpawnLimits){cpu_seconds, MEGABYTES, OUTPUT_LIMIT}, run);
 }
 
 static const char *limit_name(Overran overran) {
   return overran == OVERRAN_MEMORY ? "memory" : overran == OVERRAN_OUTPUT ? "output" : "time";
 }
 
-void stock_describe(const StockRun *run, Text *out) {
+void program_run_describe(const ProgramRun *run, Text *out) {
   text_puts(out, run->tool);
   switch (run->end) {
-  case STOCK_DONE: text_puts(out, " succeeds"); return;
-  case STOCK_MISSING:
+  case PROGRAM_DONE: text_puts(out, " succeeds"); return;
+  case PROGRAM_MISSING:
     if (strchr(run->tool, '/')) {
       text_puts(out, " cannot be started");
       break;
     }
     text_puts(out, " is neither in " LLVM_BINDIR " nor on PATH");
     return;
-  case STOCK_TIMED_OUT: text_printf(out, " passes its %s limit", limit_name(run->overran)); return;
-  case STOCK_DIED: text_printf(out, " dies with signal %d", run->code); break;
-  case STOCK_FAILED: text_puts(out, " fails"); break;
+  case PROGRAM_TIMED_OUT:
+    text_printf(out, " passes its %s limit", limit_name(run->overran));
+    return;
+  case PROGRAM_DIED: text_printf(out, " dies with signal %d", run->code); break;
+  case PROGRAM_FAILED: text_puts(out, " fails"); break;
   }
   const char *errors = text_string(&run->errors), *error = strcasestr(errors, "error: ");
-  error = error ? error + strlen("error: ") : run->end == STOCK_DIED ? "" : errors;
+  error = error ? error + strlen("error: ") : run->end == PROGRAM_DIED ? "" : errors;
   // The pipeline parser's diagnostic comes wrapped in another.
   const char *inner = strstr(error, ": error: ");
   if (inner && inner < strchrnul(error, '\n'))
@@ -119,24 +123,25 @@ const char *stock_opt_for(const Text *source, const char *pipeline) {
 }
 
 // A wrapper script turns a signal into a status, and a sanitizer exits with 1.
-bool stock_has_crashed(const StockRun *run) {
+bool program_run_has_crashed(const ProgramRun *run) {
   const char *log = text_string(&run->errors);
-  return run->end == STOCK_DIED ||
-         (run->end == STOCK_FAILED && (run->code > SHELL_SIGNAL_BASE ||
+  return run->end == PROGRAM_DIED || (run->end == PROGRAM_FAILED &&
+                                      (run->code > SHELL_SIGNAL_BASE ||
                                        strstr(log, "LLVM ERROR: ") || strstr(log, "Sanitizer: ")));
 }
 
-bool stock_lacks_pass(const StockRun *run) {
+bool program_run_lacks_pass(const ProgramRun *run) {
   return strstr(text_string(&run->errors), "does not refer to a registered pass");
 }
 
-bool stock_refuses_pipeline(const StockRun *run) {
+bool program_run_refuses_pipeline(const ProgramRun *run) {
   const char *errors = text_string(&run->errors);
-  return run->end == STOCK_FAILED && (stock_lacks_pass(run) || strstr(errors, "failed to add `") ||
-                                      strstr(errors, "PassPipeline Parser"));
+  return run->end == PROGRAM_FAILED &&
+         (program_run_lacks_pass(run) || strstr(errors, "failed to add `") ||
+          strstr(errors, "PassPipeline Parser"));
 }
 
-void stock_free(StockRun *run) {
+void program_run_free(ProgramRun *run) {
   text_free(&run->output);
   text_free(&run->errors);
 }

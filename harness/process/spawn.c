@@ -85,7 +85,7 @@ static bool has_ended(pid_t program) {
   return waitid(P_PID, (id_t)program, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid;
 }
 
-static Overran keep_watch(pid_t program, const int *streams, KeeperLimits limits) {
+static Overran keep_watch(pid_t program, const int *streams, SpawnLimits limits) {
   sigset_t news;
   sigemptyset(&news);
   sigaddset(&news, SIGCHLD);
@@ -132,8 +132,7 @@ static void sweep_orphans(void) {
 }
 
 static _Noreturn void become_program(const char *first_choice, const char *const *words,
-                                     const int *streams, KeeperLimits limits,
-                                     KeeperReport *report) {
+                                     const int *streams, SpawnLimits limits, SpawnReport *report) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
   for (int i = 0; i < KEEPER_STREAMS; i++)
@@ -154,7 +153,7 @@ static _Noreturn void become_program(const char *first_choice, const char *const
   _exit(NOT_STARTED);
 }
 
-static void collect(pid_t program, KeeperReport *report) {
+static void collect(pid_t program, SpawnReport *report) {
   struct rusage used = {0};
   kill(-program, SIGKILL);
   kill(program, SIGKILL);
@@ -172,9 +171,9 @@ static bool settle_keeper(pid_t caller) {
   return getppid() == caller;
 }
 
-Keeper keeper_start(const char *first_choice, const char *const *words,
-                    const int streams[KEEPER_STREAMS], KeeperLimits limits) {
-  KeeperReport *report = shared_alloc(sizeof *report);
+Spawned spawn_start(const char *first_choice, const char *const *words,
+                    const int streams[KEEPER_STREAMS], SpawnLimits limits) {
+  SpawnReport *report = shared_alloc(sizeof *report);
   report->status = SIGKILL; // stands if the keeper itself is killed
   sigset_t all, before;
   sigfillset(&all);
@@ -184,7 +183,7 @@ Keeper keeper_start(const char *first_choice, const char *const *words,
     report->start_error = errno;
   if (pid != 0) {
     sigprocmask(SIG_SETMASK, &before, NULL);
-    return (Keeper){pid, report};
+    return (Spawned){pid, report};
   }
   pid_t program = settle_keeper(caller) ? fork() : -1;
   if (program == 0)
@@ -198,7 +197,7 @@ Keeper keeper_start(const char *first_choice, const char *const *words,
   _exit(EXIT_CLEAN);
 }
 
-void keeper_await(const Keeper *keeper) {
+void spawn_await(const Spawned *keeper) {
   if (keeper->pid < 0)
     return;
   struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, keeper->pid, 0), .events = POLLIN};
@@ -210,16 +209,16 @@ void keeper_await(const Keeper *keeper) {
   close(end.fd);
 }
 
-void keeper_stop(const Keeper *keeper) {
+void spawn_stop(const Spawned *keeper) {
   if (keeper->pid > 0)
     kill(keeper->pid, SIGTERM);
 }
 
-KeeperReport keeper_finish(Keeper *keeper) {
+SpawnReport spawn_finish(Spawned *keeper) {
   while (keeper->pid > 0 && waitpid(keeper->pid, NULL, 0) < 0 && errno == EINTR)
     continue;
-  KeeperReport report = *keeper->report;
+  SpawnReport report = *keeper->report;
   shared_free(keeper->report, sizeof report);
-  *keeper = (Keeper){0};
+  *keeper = (Spawned){0};
   return report;
 }

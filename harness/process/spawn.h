@@ -12,7 +12,7 @@ typedef struct {
   double seconds;        // of CPU time and sleep; waiting for a busy machine's cores is free
   uint64_t megabytes;    // resident; 0 for no limit
   uint64_t output_bytes; // in any one file; 0 for no limit
-} KeeperLimits;
+} SpawnLimits;
 
 typedef enum { OVERRAN_NOTHING, OVERRAN_TIME, OVERRAN_MEMORY, OVERRAN_OUTPUT } Overran;
 
@@ -21,22 +21,22 @@ typedef struct {
   int status;      // as from waitpid
   Overran overran;
   double cpu_seconds;
-} KeeperReport;
+} SpawnReport;
 
 typedef struct {
   pid_t pid;
-  KeeperReport *report; // shared with the keeper
-} Keeper;
+  SpawnReport *report; // shared with the keeper
+} Spawned;
 
 // Runs the file `first_choice` if there is one, else looks for words[0] as a shell would.
 // The streams become its standard input, output and error.
-Keeper keeper_start(const char *first_choice, const char *const *words,
-                    const int streams[KEEPER_STREAMS], KeeperLimits limits);
+Spawned spawn_start(const char *first_choice, const char *const *words,
+                    const int streams[KEEPER_STREAMS], SpawnLimits limits);
 // Waits for the end without collecting it. A signal that the caller handles ends the wait too.
-void keeper_await(const Keeper *keeper);
+void spawn_await(const Spawned *keeper);
 // Ends the program now, if it still runs.
-void keeper_stop(const Keeper *keeper);
+void spawn_stop(const Spawned *keeper);
 // Waits until nothing is left of the program. Call it once for each keeper.
-KeeperReport keeper_finish(Keeper *keeper);
+SpawnReport spawn_finish(Spawned *keeper);
 
 #endif

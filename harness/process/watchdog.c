@@ -11,22 +11,22 @@
 
 enum { TICKS_A_SECOND = 50, UNWIND_SECONDS = 5 };
 
-static Watch *armed; // a signal handler has no other way to it
+static Watchdog *armed; // a signal handler has no other way to it
 
-void watch_set_name(char field[WATCH_NAME_SIZE], const char *name) {
+void watchdog_set_name(char field[WATCH_NAME_SIZE], const char *name) {
   size_t length = strnlen(name, WATCH_NAME_SIZE - 1);
   memcpy(field, name, length);
   field[length] = '\0';
 }
 
-void watch_reset(Watch *watch, Limits limits) {
+void watchdog_reset(Watchdog *watch, Limits limits) {
   // The first backtrace loads the unwinder, which a worker with a broken heap could not do.
   void *frame;
   backtrace(&frame, 1);
-  *watch = (Watch){.limits = limits};
+  *watch = (Watchdog){.limits = limits};
 }
 
-Limits watch_limits(const Watch *watch) {
+Limits watchdog_limits(const Watchdog *watch) {
   Limits limits = watch->limits;
   if (watch->phase != PHASE_PASS && limits.cpu_seconds < DEFAULT_CPU_SECONDS)
     limits.cpu_seconds = DEFAULT_CPU_SECONDS;
@@ -56,7 +56,7 @@ static void on_tick(int number) {
   armed->peak_megabytes = peak;
   if (armed->phase == PHASE_IDLE || armed->phase == PHASE_PARSE || armed->phase == PHASE_ORACLE)
     return;
-  Limits limits = watch_limits(armed);
+  Limits limits = watchdog_limits(armed);
   if (grew && peak > limits.megabytes)
     armed->exceeded = EXCEEDED_MEMORY;
   else if (armed->ticks++ > limits.cpu_seconds * TICKS_A_SECOND)
@@ -77,7 +77,7 @@ static void handle_fatal_signals(void (*handler)(int)) {
     sigaction(fatal[i], &action, NULL);
 }
 
-void watch_arm(Watch *watch) {
+void watchdog_arm(Watchdog *watch) {
   armed = watch;
   handle_fatal_signals(on_fatal_signal);
   sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
@@ -87,7 +87,7 @@ void watch_arm(Watch *watch) {
 
 static const char *volatile in_parser;
 
-void watch_parser(const char *name) {
+void watchdog_parser(const char *name) {
   in_parser = name;
 }
 
@@ -111,6 +111,6 @@ static void on_own_fault(int number) {
   _exit(EXIT_OWN_FAULT);
 }
 
-void watch_own_faults(void) {
+void watchdog_own_faults(void) {
   handle_fatal_signals(on_own_fault);
 }

@@ -45,25 +45,25 @@ typedef struct {
   Exceeded exceeded;
   int signal;
   void *frames[WATCH_FRAMES]; // innermost first, up to the first null
-} Watch;
+} Watchdog;
 
 // Makes no system call.
-static inline void watch_enter(Watch *watch, Phase phase) {
+static inline void watchdog_enter(Watchdog *watch, Phase phase) {
   watch->ticks = 0;
   watch->phase = phase;
 }
 
 // Cuts a name that does not fit.
-void watch_set_name(char field[WATCH_NAME_SIZE], const char *name);
+void watchdog_set_name(char field[WATCH_NAME_SIZE], const char *name);
 // The limits in the present phase: lower ones than the defaults are meant for passes alone.
-Limits watch_limits(const Watch *watch);
+Limits watchdog_limits(const Watchdog *watch);
 // Call in the parent before each fork.
-void watch_reset(Watch *watch, Limits limits);
+void watchdog_reset(Watchdog *watch, Limits limits);
 // Call in the worker: from now on a fatal signal or an exceeded limit is recorded and ends it.
-void watch_arm(Watch *watch);
+void watchdog_arm(Watchdog *watch);
 // Call in a process that runs no pass: a fatal signal then ends it as slotsmith's own fault.
-void watch_own_faults(void);
+void watchdog_own_faults(void);
 // But while this file is being parsed, it is the file's. Null when that is over.
-void watch_parser(const char *name);
+void watchdog_parser(const char *name);
 
 #endif

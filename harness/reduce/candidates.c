@@ -9,20 +9,20 @@
 #include <string.h>
 #include <unistd.h>
 
-void trials_open(Trials *trials, MlirContext context, Limits limits, SandboxMode mode,
-                 unsigned jobs) {
-  *trials = (Trials){.width = jobs < 1                   ? 1
-                              : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH
-                                                         : jobs,
-                     .cpu_seconds = limits.cpu_seconds,
-                     .mode = mode};
+void candidates_open(Candidates *trials, MlirContext context, Limits limits, SandboxMode mode,
+                     unsigned jobs) {
+  *trials = (Candidates){.width = jobs < 1                   ? 1
+                                  : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH
+                                                             : jobs,
+                         .cpu_seconds = limits.cpu_seconds,
+                         .mode = mode};
   for (unsigned i = 0; i < trials->width; i++) {
     trials->sandboxes[i] = sandbox_create(context, limits, mode);
     sandbox_trust_crashes(trials->sandboxes[i]);
   }
 }
 
-void trials_close(Trials *trials) {
+void candidates_close(Candidates *trials) {
   for (unsigned i = 0; i < trials->width; i++) {
     sandbox_destroy(trials->sandboxes[i]);
     reply_free(&trials->replies[i]);
@@ -30,7 +30,7 @@ void trials_close(Trials *trials) {
   trials->width = 0;
 }
 
-void trials_run(Trials *trials, Job job, const Text *sources, size_t count) {
+void candidates_run(Candidates *trials, Job job, const Text *sources, size_t count) {
   struct pollfd waiting[REDUCER_MAX_WIDTH];
   for (size_t i = 0; i < count; i++) {
     job.source = sources[i];
@@ -49,7 +49,7 @@ void trials_run(Trials *trials, Job job, const Text *sources, size_t count) {
 
 typedef struct {
   Text path;
-  Keeper keeper;
+  Spawned keeper;
 } ScriptRun;
 
 static void write_candidate(ScriptRun *run, const Text *text) {
@@ -64,23 +64,23 @@ static void write_candidate(ScriptRun *run, const Text *text) {
 static void start_script(ScriptRun *run, const char *script) {
   int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
   run->keeper =
-      keeper_start(script, (const char *[]){script, run->path.data, NULL},
-                   (int[]){nowhere, nowhere, nowhere}, (KeeperLimits){.seconds = SCRIPT_SECONDS});
+      spawn_start(script, (const char *[]){script, run->path.data, NULL},
+                  (int[]){nowhere, nowhere, nowhere}, (SpawnLimits){.seconds = SCRIPT_SECONDS});
   close(nowhere);
 }
 
 // An interrupt ends the wait, and the script with it.
 static bool finish_script(ScriptRun *run, bool is_wanted, int *error) {
   if (is_wanted)
-    keeper_await(&run->keeper);
-  keeper_stop(&run->keeper);
-  KeeperReport report = keeper_finish(&run->keeper);
+    spawn_await(&run->keeper);
+  spawn_stop(&run->keeper);
+  SpawnReport report = spawn_finish(&run->keeper);
   if (report.start_error)
     *error = report.start_error;
   return is_wanted && report.status == 0;
 }
 
-size_t trials_run_script(const char *script, const Text *texts, size_t count) {
+size_t candidates_run_script(const char *script, const Text *texts, size_t count) {
   ScriptRun runs[REDUCER_MAX_WIDTH] = {0};
   for (size_t i = 0; i < count; i++) {
     if (!texts[i].length)

@@ -11,20 +11,20 @@ typedef struct {
   unsigned width;
   double cpu_seconds;
   SandboxMode mode;
-} Trials;
+} Candidates;
 
 // Takes at most REDUCER_MAX_WIDTH of the jobs.
-void trials_open(Trials *trials, MlirContext context, Limits limits, SandboxMode mode,
-                 unsigned jobs);
-void trials_close(Trials *trials);
+void candidates_open(Candidates *trials, MlirContext context, Limits limits, SandboxMode mode,
+                     unsigned jobs);
+void candidates_close(Candidates *trials);
 // Does the job on each source, and leaves the replies in their order.
-void trials_run(Trials *trials, Job job, const Text *sources, size_t count);
+void candidates_run(Candidates *trials, Job job, const Text *sources, size_t count);
 
 enum { SCRIPT_SECONDS = 300 };
 
 // Gives the script each text as a file, all at once. Returns the index of the first for which it
 // exits with 0, or `count`; an empty text is passed over. A script that cannot be started ends the
 // process, and one that runs for longer than SCRIPT_SECONDS is killed.
-size_t trials_run_script(const char *script, const Text *texts, size_t count);
+size_t candidates_run_script(const char *script, const Text *texts, size_t count);
 
 #endif

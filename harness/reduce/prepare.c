@@ -39,7 +39,7 @@ bool prepare_find_failure(Session *session) {
 }
 
 static bool repeats(Session *session, const Job *job, const Text *source) {
-  const Outcome *outcome = likeness_find(&session->likeness, session_try(session, job, source));
+  const Outcome *outcome = same_failure_find(&session->likeness, session_try(session, job, source));
   if (outcome)
     session_note_suspects(session, outcome);
   return outcome != NULL;
@@ -110,7 +110,8 @@ static void shrink_choices(Session *session) {
     ir_print_generic(mlirModuleGetOperation(candidate), &text);
     mlirModuleDestroy(candidate);
     const Outcome *outcome =
-        is_smaller ? likeness_find(&session->likeness, session_try(session, &job, &text)) : NULL;
+        is_smaller ? same_failure_find(&session->likeness, session_try(session, &job, &text))
+                   : NULL;
     if (outcome && string_equal(text_string(&outcome->symptom),
                                 text_string(&session->likeness.wanted.symptom))) {
       best = shorter;

@@ -13,17 +13,17 @@ static double settling_seconds(const Session *session) {
                                                           : LEAST_SECONDS;
 }
 
-bool settle_judge(Session *session) {
+bool recheck_judge(Session *session) {
   Job job = session->job;
   job.name = "case.mlir";
   job.options.explain = true;
   session_limit(session, settling_seconds(session), SANDBOX_FRESH);
-  const Likeness *likeness = &session->likeness;
+  const SameFailure *likeness = &session->likeness;
   const Reply *reply = session_try(session, &job, &session->result->ir);
-  Outcome *outcome = likeness_find(likeness, reply);
+  Outcome *outcome = same_failure_find(likeness, reply);
   // A hang may have been a slow way to a crash, which the smaller case reaches in time.
   if (!outcome && (likeness->is_unsteady || likeness->wanted.verdict == VERDICT_HANG))
-    outcome = likeness_find_any_crash(likeness, reply);
+    outcome = same_failure_find_any_crash(likeness, reply);
   if (outcome)
     outcome_move(&session->result->outcome, outcome);
   return outcome != NULL;
@@ -33,19 +33,19 @@ bool settle_judge(Session *session) {
 // operand that an affine map does not use.
 static bool settle_on(Session *session, const Text *program) {
   Text error = {0};
-  MlirModule module = source_parse(session->request->context, "case.mlir", program, &error);
+  MlirModule module = parse_module(session->request->context, "case.mlir", program, &error);
   text_free(&error);
   if (mlirModuleIsNull(module))
     return false;
   session_keep(session, mlirModuleGetOperation(module));
-  bool fails = settle_judge(session);
+  bool fails = recheck_judge(session);
   if (!fails)
     session_keep_generic(session, mlirModuleGetOperation(module));
   mlirModuleDestroy(module);
-  return fails || settle_judge(session);
+  return fails || recheck_judge(session);
 }
 
-bool settle_retreat(Session *session) {
+bool recheck_retreat(Session *session) {
   size_t last = session->trail.count;
   for (; session->trail.count; text_free(&session->trail.items[--session->trail.count])) {
     const Text *candidate = &session->trail.items[session->trail.count - 1];
@@ -58,14 +58,14 @@ bool settle_retreat(Session *session) {
   return false;
 }
 
-void settle_name(Session *session) {
+void recheck_name(Session *session) {
   Reduction *result = session->result;
   const Outcome *outcome = &result->outcome;
   MlirModule module =
-      source_parse(session->request->context, "case.mlir", &result->ir, &result->error);
+      parse_module(session->request->context, "case.mlir", &result->ir, &result->error);
   if (mlirModuleIsNull(module))
     die_internal("the reduced case does not parse: %s", text_string(&result->error));
   Evidence evidence = outcome_evidence(outcome);
-  fingerprint_case(mlirModuleGetOperation(module), &evidence, &result->signature, &result->title);
+  signature_of_case(mlirModuleGetOperation(module), &evidence, &result->signature, &result->title);
   mlirModuleDestroy(module);
 }

@@ -6,11 +6,11 @@
 
 // Judges the result from its own text, in a fresh worker, and a hang in full. If it fails,
 // that becomes its outcome.
-bool settle_judge(Session *session);
+bool recheck_judge(Session *session);
 // Settles on the latest candidate that still fails when judged so, and makes it the source.
 // Returns whether that is the very last.
-bool settle_retreat(Session *session);
+bool recheck_retreat(Session *session);
 // Sets the result's signature and title.
-void settle_name(Session *session);
+void recheck_name(Session *session);
 
 #endif

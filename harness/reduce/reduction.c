@@ -1,9 +1,9 @@
 #include "harness/reduce/reduction.h"
 
+#include "harness/input/parse.h"
 #include "harness/reduce/prepare.h"
 #include "harness/reduce/recheck.h"
 #include "harness/reduce/shrink.h"
-#include "harness/input/parse.h"
 #include "support/ir.h"
 
 void reduction_free(Reduction *reduction) {
@@ -20,10 +20,10 @@ static Reduction run_session(const ReductionRequest *request, const Outcome *exp
 // A candidate costs a tool's start, or a hundredth of that in the linked MLIR, which often has the
 // same bug. Its result stands only if the tool fails on that too.
 static bool reduce_in_linked_mlir(Session *session) {
-  const Tool *tool = tool_chosen();
-  tool_choose(NULL);
+  const OptTool *tool = opt_tool_chosen();
+  opt_tool_choose(NULL);
   Reduction linked = run_session(session->request, &session->likeness.wanted);
-  tool_choose(tool);
+  opt_tool_choose(tool);
   Reduction *result = session->result;
   const char *pipeline = session->job.pipeline;
   result->candidates += linked.candidates;
@@ -31,14 +31,14 @@ static bool reduce_in_linked_mlir(Session *session) {
   if (stands) {
     text_set(&result->ir, &linked.ir);
     session->job.pipeline = text_string(&linked.pipeline);
-    stands = settle_judge(session);
+    stands = recheck_judge(session);
     session->job.pipeline = pipeline;
   }
   if (stands) {
     text_set(&result->pipeline, &linked.pipeline);
     result->ops = linked.ops;
     session->cut_short = linked.status == REDUCTION_CUT_SHORT;
-    settle_name(session);
+    recheck_name(session);
   }
   reduction_free(&linked);
   return stands;
@@ -57,21 +57,21 @@ static void reduce_failure(Session *session, const Pipeline *pipeline, const Out
     session->result->status = REDUCTION_NOT_FAILING;
     return;
   }
-  if (tool_chosen() && reduce_in_linked_mlir(session))
+  if (opt_tool_chosen() && reduce_in_linked_mlir(session))
     return;
   prepare_input(session, pipeline);
   if (!shrink_failure(session))
     return;
   if (!session->result->outcome.symptom.length)
     outcome_move(&session->result->outcome, &session->likeness.wanted);
-  settle_name(session);
+  recheck_name(session);
 }
 
 static bool read_request(Session *session, Pipeline *pipeline) {
   const ReductionRequest *request = session->request;
   Reduction *result = session->result;
   MlirModule module =
-      source_parse(request->context, request->name, &request->source, &result->error);
+      parse_module(request->context, request->name, &request->source, &result->error);
   if (mlirModuleIsNull(module))
     return false;
   result->ops_before = ir_count_ops(mlirModuleGetOperation(module));

@@ -5,7 +5,7 @@
 
 enum { OTHER_HEAPS = 3, LEAST_LEAD = -2 };
 
-void likeness_free(Likeness *likeness) {
+void same_failure_free(SameFailure *likeness) {
   outcome_free(&likeness->wanted);
   map_free(&likeness->unsteady);
   map_free(&likeness->steady);
@@ -26,7 +26,7 @@ static uint64_t text_hash(const Text *text) {
 }
 
 // A miscompile's symptom changes as its case shrinks, so only its kind must stay.
-static bool fails_alike(const Likeness *likeness, const Outcome *outcome) {
+static bool fails_alike(const SameFailure *likeness, const Outcome *outcome) {
   const Outcome *wanted = &likeness->wanted;
   if (!verdict_same_class(wanted->verdict, outcome->verdict))
     return false;
@@ -37,14 +37,14 @@ static bool fails_alike(const Likeness *likeness, const Outcome *outcome) {
          (likeness->is_unsteady && map_find(&likeness->unsteady, text_hash(&outcome->symptom)));
 }
 
-Outcome *likeness_find(const Likeness *likeness, const Reply *reply) {
+Outcome *same_failure_find(const SameFailure *likeness, const Reply *reply) {
   for (size_t i = 0; reply->status == REPLY_DONE && i < reply->outcomes.count; i++)
     if (fails_alike(likeness, &reply->outcomes.items[i]))
       return &reply->outcomes.items[i];
   return NULL;
 }
 
-Outcome *likeness_find_any_crash(const Likeness *likeness, const Reply *reply) {
+Outcome *same_failure_find_any_crash(const SameFailure *likeness, const Reply *reply) {
   Outcome *failure = reply->outcomes.items;
   return reply->status == REPLY_DONE && reply_pass_failure(reply) &&
                  verdict_same_class(failure->verdict, VERDICT_CRASH) &&
@@ -55,7 +55,7 @@ Outcome *likeness_find_any_crash(const Likeness *likeness, const Reply *reply) {
 
 // Whether the program fails in more than one way, or only at times. `symptom` may be null, and is
 // else what it showed before.
-static bool varies_with_heap(const Likeness *likeness, const Rerun *rerun, const Text *program,
+static bool varies_with_heap(const SameFailure *likeness, const Rerun *rerun, const Text *program,
                              const Text *symptom) {
   Sandbox *sandbox = sandbox_create(rerun->context, rerun->limits, SANDBOX_FRESH);
   Job job = rerun->job;
@@ -67,7 +67,7 @@ static bool varies_with_heap(const Likeness *likeness, const Rerun *rerun, const
     Heap heap = heap_shuffle(number);
     sandbox_run(sandbox, &job, &reply);
     heap_restore(&heap);
-    const Outcome *failure = likeness_find_any_crash(likeness, &reply);
+    const Outcome *failure = same_failure_find_any_crash(likeness, &reply);
     uint64_t shown = failure ? text_hash(&failure->symptom) : 0;
     first = number ? first : shown;
     fails |= failure != NULL;
@@ -78,9 +78,9 @@ static bool varies_with_heap(const Likeness *likeness, const Rerun *rerun, const
   return fails && varies;
 }
 
-void likeness_widen(Likeness *likeness, const Rerun *rerun, const Text *best, const Text *candidate,
-                    const Reply *reply) {
-  const Outcome *failure = likeness_find_any_crash(likeness, reply);
+void same_failure_widen(SameFailure *likeness, const Rerun *rerun, const Text *best,
+                        const Text *candidate, const Reply *reply) {
+  const Outcome *failure = same_failure_find_any_crash(likeness, reply);
   if (!failure || !verdict_same_class(likeness->wanted.verdict, VERDICT_CRASH))
     return;
   bool is_alike = fails_alike(likeness, failure);

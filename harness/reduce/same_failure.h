@@ -13,7 +13,7 @@ typedef struct {
   int lead;             // of the candidates that failed alike, over those that crashed otherwise
   Map unsteady;         // hashes of other symptoms that vary so
   Map steady;           // and of those that did not, with how often
-} Likeness;
+} SameFailure;
 
 // How to run a program again, in workers of its own.
 typedef struct {
@@ -22,15 +22,15 @@ typedef struct {
   Job job;
 } Rerun;
 
-void likeness_free(Likeness *likeness);
+void same_failure_free(SameFailure *likeness);
 // The first of the reply's outcomes that is like the wanted one, or null.
-Outcome *likeness_find(const Likeness *likeness, const Reply *reply);
+Outcome *same_failure_find(const SameFailure *likeness, const Reply *reply);
 // Takes note of a candidate's reply. A use after free shows in another way with each edit. So once
 // other symptoms outnumber the wanted one, each of them becomes a like one if it varies with the
 // heap, as long as the failure of `best` does too.
-void likeness_widen(Likeness *likeness, const Rerun *rerun, const Text *best, const Text *candidate,
-                    const Reply *reply);
+void same_failure_widen(SameFailure *likeness, const Rerun *rerun, const Text *best,
+                        const Text *candidate, const Reply *reply);
 // The reply's failure if it is a crash or invalid IR in the wanted pass; else null.
-Outcome *likeness_find_any_crash(const Likeness *likeness, const Reply *reply);
+Outcome *same_failure_find_any_crash(const SameFailure *likeness, const Reply *reply);
 
 #endif

@@ -15,8 +15,8 @@ Session session_open(const ReductionRequest *request, Reduction *result) {
                              .options = request->options}};
   session.job.options.explain = session.job.options.audit = true;
   text_set(&session.source, &request->source);
-  trials_open(&session.trials, request->context, request->limits, SANDBOX_PERSISTENT,
-              request->jobs);
+  candidates_open(&session.trials, request->context, request->limits, SANDBOX_PERSISTENT,
+                  request->jobs);
   return session;
 }
 
@@ -27,11 +27,11 @@ static void forget_parsed(Session *session) {
 }
 
 void session_close(Session *session) {
-  trials_close(&session->trials);
+  candidates_close(&session->trials);
   if (session->referee)
     sandbox_destroy(session->referee);
   reply_free(&session->ruling);
-  likeness_free(&session->likeness);
+  same_failure_free(&session->likeness);
   forget_parsed(session);
   text_free(&session->source);
   LIST_FREE(session->suspects);
@@ -75,13 +75,14 @@ void session_limit(Session *session, double cpu_seconds, SandboxMode mode) {
   limits.cpu_seconds = cpu_seconds < limits.cpu_seconds ? cpu_seconds : limits.cpu_seconds;
   if (limits.cpu_seconds == session->trials.cpu_seconds && mode == session->trials.mode)
     return;
-  trials_close(&session->trials);
-  trials_open(&session->trials, session->request->context, limits, mode, session->request->jobs);
+  candidates_close(&session->trials);
+  candidates_open(&session->trials, session->request->context, limits, mode,
+                  session->request->jobs);
 }
 
 Reply *session_try(Session *session, const Job *job, const Text *source) {
   session->result->candidates++;
-  trials_run(&session->trials, *job, source, 1);
+  candidates_run(&session->trials, *job, source, 1);
   return &session->trials.replies[0];
 }
 

@@ -2,25 +2,25 @@
 #ifndef HARNESS_REDUCE_SESSION_H
 #define HARNESS_REDUCE_SESSION_H
 
+#include "harness/reduce/candidates.h"
 #include "harness/reduce/reduction.h"
 #include "harness/reduce/same_failure.h"
-#include "harness/reduce/candidates.h"
 
 enum { QUICK_FUEL = 20000 };
 
 typedef struct {
   const ReductionRequest *request;
   Reduction *result;
-  Trials trials;
+  Candidates trials;
   Arena arena;
-  double start, told; // when the listener last heard of progress
-  Job job;            // that shows the failure
-  Likeness likeness;  // the failure that every candidate must repeat
-  Text source;        // the input, once its pipeline is cut
-  MlirModule parsed;  // owned; null unless `source` has been read as it now stands
-  Lines suspects;     // that the failure names, in the last program that showed it
-  LIST(Text) trail;   // owned: the last candidate that failed, and before it ever larger ones
-  Sandbox *referee;   // owned; null unless candidates must be checked for UB
+  double start, told;   // when the listener last heard of progress
+  Job job;              // that shows the failure
+  SameFailure likeness; // the failure that every candidate must repeat
+  Text source;          // the input, once its pipeline is cut
+  MlirModule parsed;    // owned; null unless `source` has been read as it now stands
+  Lines suspects;       // that the failure names, in the last program that showed it
+  LIST(Text) trail;     // owned: the last candidate that failed, and before it ever larger ones
+  Sandbox *referee;     // owned; null unless candidates must be checked for UB
   Reply ruling;
   bool cut_short;
 } Session;

@@ -1,7 +1,7 @@
 #include "harness/reduce/shrink.h"
 
-#include "harness/reduce/recheck.h"
 #include "harness/input/parse.h"
+#include "harness/reduce/recheck.h"
 #include "support/clock.h"
 #include "support/ir.h"
 
@@ -36,7 +36,7 @@ static bool shrink_program(Session *session, Predicate predicate) {
   MlirModule module = session->parsed;
   session->parsed = (MlirModule){0};
   if (mlirModuleIsNull(module))
-    module = source_parse(context, session->request->name, &session->source, &error);
+    module = parse_module(context, session->request->name, &session->source, &error);
   if (mlirModuleIsNull(module)) {
     session_refuse(session, REDUCTION_BAD_INPUT, &error);
   } else {
@@ -92,15 +92,15 @@ static const Outcome *find_failure(Session *session, const Text *candidate, cons
   Rerun rerun = {session->request->context, session->request->limits, session->job};
   rerun.limits.cpu_seconds = session->trials.cpu_seconds;
   size_t steps = session->trail.count;
-  likeness_widen(&session->likeness, &rerun,
-                 steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
-  const Outcome *failure = likeness_find(&session->likeness, reply);
+  same_failure_widen(&session->likeness, &rerun,
+                     steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
+  const Outcome *failure = same_failure_find(&session->likeness, reply);
   return failure && session->referee && always_has_ub(session, candidate) ? NULL : failure;
 }
 
 static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
-  trials_run(&session->trials, session->job, candidates, count);
+  candidates_run(&session->trials, session->job, candidates, count);
   for (size_t i = 0; i < count; i++) {
     session->result->candidates++;
     const Outcome *failure = find_failure(session, &candidates[i], &session->trials.replies[i]);
@@ -121,14 +121,14 @@ bool shrink_failure(Session *session) {
   Predicate predicate = {.first_interesting = first_failing, .suspects = &session->suspects};
   if (!shrink_program(session, predicate))
     return false;
-  if (settle_judge(session) || settle_retreat(session) || session_should_stop(session))
+  if (recheck_judge(session) || recheck_retreat(session) || session_should_stop(session))
     return true;
   session->suspects.count = 0;
   session_limit(session, PATIENT_SECONDS + SLOW_SECONDS_AN_OP * (double)session->result->ops,
                 SANDBOX_FRESH);
   if (!shrink_program(session, predicate))
     return false;
-  session->cut_short |= !settle_judge(session) && !settle_retreat(session);
+  session->cut_short |= !recheck_judge(session) && !recheck_retreat(session);
   return true;
 }
 
@@ -136,7 +136,7 @@ bool shrink_failure(Session *session) {
 static size_t first_passing_script(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
   Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
-  trials_run(&session->trials, job, candidates, count);
+  candidates_run(&session->trials, job, candidates, count);
   Text files[REDUCER_MAX_WIDTH] = {0};
   for (size_t i = 0; i < count; i++) {
     const Reply *reply = &session->trials.replies[i];
@@ -145,7 +145,7 @@ static size_t first_passing_script(void *owner, const Text *candidates, size_t c
     session_put_pipeline_line(session, &files[i]);
     text_puts(&files[i], text_string(&reply->text));
   }
-  size_t first = trials_run_script(session->request->script, files, count);
+  size_t first = candidates_run_script(session->request->script, files, count);
   for (size_t i = 0; i < count; i++)
     text_free(&files[i]);
   session->result->candidates += first + (first < count);

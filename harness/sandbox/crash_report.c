@@ -12,7 +12,7 @@
 enum { SHOWN_FRAMES = 16, SHOWN_NAME_LENGTH = 160 };
 
 // Cached, because dladdr scans every symbol of libMLIR.
-static const char *frame_name(Autopsy *autopsy, void *address) {
+static const char *frame_name(CrashReport *autopsy, void *address) {
   MapValue *known = map_find(&autopsy->names, pointer_key(address));
   if (known)
     return known->pointer;
@@ -28,7 +28,7 @@ static const char *frame_name(Autopsy *autopsy, void *address) {
   return name;
 }
 
-static size_t name_frames(Autopsy *autopsy, const Watch *watch, const char **names) {
+static size_t name_frames(CrashReport *autopsy, const Watchdog *watch, const char **names) {
   size_t count = 0;
   while (count < WATCH_FRAMES && watch->frames[count]) {
     names[count] = frame_name(autopsy, watch->frames[count]);
@@ -47,7 +47,7 @@ static void put_backtrace(const char *const *names, size_t count, Text *out) {
   }
 }
 
-static void put_subject(const Watch *watch, Text *out) {
+static void put_subject(const Watchdog *watch, Text *out) {
   static const char *const subjects[] = {
       [PHASE_IDLE] = "an idle worker",
       [PHASE_GENERATE] = "the generator",
@@ -63,12 +63,12 @@ static void put_subject(const Watch *watch, Text *out) {
   text_puts(out, subjects[watch->phase]);
 }
 
-static void put_ending(const Watch *watch, int status, Text *out) {
+static void put_ending(const Watchdog *watch, int status, Text *out) {
   int signal = watch->signal || !WIFSIGNALED(status) ? watch->signal : WTERMSIG(status);
   if (watch->exceeded == EXCEEDED_CPU)
-    text_printf(out, " exceeds %g s of CPU time", watch_limits(watch).cpu_seconds);
+    text_printf(out, " exceeds %g s of CPU time", watchdog_limits(watch).cpu_seconds);
   else if (watch->exceeded == EXCEEDED_MEMORY)
-    text_printf(out, " exceeds %" PRIu64 " MB of memory", watch_limits(watch).megabytes);
+    text_printf(out, " exceeds %" PRIu64 " MB of memory", watchdog_limits(watch).megabytes);
   else if (signal)
     text_printf(out, " dies with signal %d (%s)", signal, strsignal(signal));
   else
@@ -76,22 +76,22 @@ static void put_ending(const Watch *watch, int status, Text *out) {
 }
 
 // Where a hang is stopped, or a broken module is first touched, is chance: no frames for those.
-static void put_symptom(const Watch *watch, const char *log, const char *const *names, size_t count,
-                        Text *out) {
+static void put_symptom(const Watchdog *watch, const char *log, const char *const *names,
+                        size_t count, Text *out) {
   if (watch->exceeded) {
     put_subject(watch, out);
     text_puts(out, " exceeds its time or memory");
   } else if (watch->phase >= PHASE_VERIFY && watch->phase != PHASE_ORACLE) {
     text_puts(out, "the output is corrupt");
   } else {
-    signature_of_crash(log, names, count, out);
+    symptom_of_crash(log, names, count, out);
   }
   if (!out->length)
     text_puts(out, "dies with no named frame");
 }
 
-void autopsy_examine(Autopsy *autopsy, const Watch *watch, int status, const char *log,
-                     Outcome *outcome) {
+void crash_report_examine(CrashReport *autopsy, const Watchdog *watch, int status, const char *log,
+                          Outcome *outcome) {
   const char *names[WATCH_FRAMES];
   size_t count = name_frames(autopsy, watch, names);
   outcome_reset(outcome, watch->exceeded ? VERDICT_HANG : VERDICT_CRASH);
@@ -104,7 +104,7 @@ void autopsy_examine(Autopsy *autopsy, const Watch *watch, int status, const cha
   put_subject(watch, &outcome->detail);
   put_ending(watch, status, &outcome->detail);
   Text error = {0};
-  signature_fatal_error(log, &error);
+  symptom_fatal_error(log, &error);
   if (error.length)
     text_printf(&outcome->detail, ": %s", text_string(&error));
   text_free(&error);
@@ -114,7 +114,7 @@ void autopsy_examine(Autopsy *autopsy, const Watch *watch, int status, const cha
   put_backtrace(names, count, &outcome->witness);
 }
 
-void autopsy_free(Autopsy *autopsy) {
+void crash_report_free(CrashReport *autopsy) {
   map_free(&autopsy->names);
   arena_free(&autopsy->arena);
 }

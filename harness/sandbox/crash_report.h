@@ -11,11 +11,11 @@
 typedef struct {
   Map names; // address -> name in `arena`, or null
   Arena arena;
-} Autopsy;
+} CrashReport;
 
 // Gives a crash or a hang whatever the phase: whose fault it is, the caller decides.
-void autopsy_examine(Autopsy *autopsy, const Watch *watch, int status, const char *log,
-                     Outcome *outcome);
-void autopsy_free(Autopsy *autopsy);
+void crash_report_examine(CrashReport *autopsy, const Watchdog *watch, int status, const char *log,
+                          Outcome *outcome);
+void crash_report_free(CrashReport *autopsy);
 
 #endif

@@ -30,7 +30,7 @@ static void name_unread_part(FileReply *whole, Reply *part, const Section *secti
               (int)strcspn(error, "\n"), error);
 }
 
-void file_reply_add(FileReply *whole, Reply *part, const Document *document, size_t section,
+void file_reply_add(FileReply *whole, Reply *part, const IrFile *document, size_t section,
                     const char *pipeline) {
   Reply *reply = &whole->reply;
   if (part->status == REPLY_DONE) {
@@ -44,7 +44,7 @@ void file_reply_add(FileReply *whole, Reply *part, const Document *document, siz
     text_puts(&whole->absence, text_string(&part->text));
     if (document->sections.count > 1)
       text_printf(&whole->absence, " in the section at line %u, and no other section has it",
-                  document_section_line(document, section));
+                  ir_file_section_line(document, section));
   } else if (part->status == REPLY_OWN_FAULT || part->mistake == MISTAKE_ARGUMENTS) {
     reply->status = reply->status == REPLY_OWN_FAULT ? reply->status : part->status;
     add_line(&whole->errors, &part->text);
@@ -54,7 +54,7 @@ void file_reply_add(FileReply *whole, Reply *part, const Document *document, siz
   for (size_t i = 0; i < part->outcomes.count; i++) {
     Outcome *outcome = &part->outcomes.items[i];
     outcome->section =
-        part->mistake == MISTAKE_PIPELINE ? 0 : document_section_line(document, section);
+        part->mistake == MISTAKE_PIPELINE ? 0 : ir_file_section_line(document, section);
     text_puts(&outcome->pipeline, pipeline ? pipeline : "");
     move_outcome(reply, outcome);
   }
@@ -105,16 +105,16 @@ static void try_functions_alone(Sandbox *sandbox, Job job, Reply *reply) {
   reply_free(&alone);
 }
 
-static void run_sections(Sandbox *sandbox, Job job, const Document *document, bool names_pipeline,
+static void run_sections(Sandbox *sandbox, Job job, const IrFile *document, bool names_pipeline,
                          FileReply *whole) {
   bool pipeline_is_bad = false;
   for (size_t i = 0; i < document->sections.count && !pipeline_is_bad; i++) {
     Reply part = {0};
-    document_section(document, i, &job.source);
+    ir_file_section(document, i, &job.source);
     sandbox_run(sandbox, &job, &part);
     if (reply_pass_failure(&part) && !part.outcomes.items[0].function.length)
       try_functions_alone(sandbox, job, &part);
-    baseline_compare(sandbox, &job, &part);
+    second_compiler_compare(sandbox, &job, &part);
     pipeline_is_bad = part.mistake == MISTAKE_PIPELINE;
     file_reply_add(whole, &part, document, i, names_pipeline ? job.pipeline : NULL);
   }
@@ -129,10 +129,10 @@ void file_jobs_run(Sandbox *sandbox, JobKind kind, const char *path, const Optio
              .arguments = options->arguments,
              .options = options_for_judge(options)};
   FileReply whole = {0};
-  Document document;
+  IrFile document;
   size_t count = 0;
-  if (document_read(&document, path, &whole.errors) &&
-      (options->pipeline || document_require_pipeline(&document, &whole.errors)))
+  if (ir_file_read(&document, path, &whole.errors) &&
+      (options->pipeline || ir_file_require_pipeline(&document, &whole.errors)))
     count = options->pipeline ? 1 : document.pipelines.count;
   if (count > 1 && kind == JOB_TRANSFORM) {
     notice("%s: taking the first of %zu pipelines, %s", path, count, document.pipelines.items[0]);
@@ -144,5 +144,5 @@ void file_jobs_run(Sandbox *sandbox, JobKind kind, const char *path, const Optio
   }
   reply_free(reply);
   *reply = file_reply_finish(&whole);
-  document_free(&document);
+  ir_file_free(&document);
 }

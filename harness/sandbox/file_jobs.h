@@ -2,8 +2,8 @@
 #ifndef HARNESS_SANDBOX_FILE_JOBS_H
 #define HARNESS_SANDBOX_FILE_JOBS_H
 
-#include "harness/input/ir_file.h"
 #include "harness/cli/options.h"
+#include "harness/input/ir_file.h"
 #include "harness/sandbox/sandbox.h"
 
 // Joins the replies for the parts of one file. A zeroed one is ready.
@@ -15,7 +15,7 @@ typedef struct {
 } FileReply;
 
 // Takes over the part. `pipeline` is null unless the file has several.
-void file_reply_add(FileReply *whole, Reply *part, const Document *document, size_t section,
+void file_reply_add(FileReply *whole, Reply *part, const IrFile *document, size_t section,
                     const char *pipeline);
 // Parts that could not be read are outcomes, unless no part could: then the file is bad input.
 Reply file_reply_finish(FileReply *whole);

@@ -148,10 +148,11 @@ static void isolate_in(MlirOperation module, Isolation *isolation) {
 }
 
 // Applies Job.isolate, and tells the watch when one function is left. On false the reply refuses.
-static bool isolate_function(MlirOperation module, unsigned isolate, Watch *watch, Reply *reply) {
+static bool isolate_function(MlirOperation module, unsigned isolate, Watchdog *watch,
+                             Reply *reply) {
   Isolation isolation = {.isolate = isolate};
   isolate_in(module, &isolation);
-  watch_set_name(watch->function, isolation.kept == 1 ? isolation.name : "");
+  watchdog_set_name(watch->function, isolation.kept == 1 ? isolation.name : "");
   if (isolate && (!isolation.kept || !mlirOperationVerify(module)))
     reply_refuse(reply, isolation.kept ? MISTAKE_OTHER : MISTAKE_NO_FUNCTION);
   return reply->status == REPLY_DONE;
@@ -169,20 +170,20 @@ static void judge_module(const Job *job, Judge *judge, MlirOperation module,
     *reply_add_outcome(reply) = failure;
 }
 
-static void transform_module(Judge *judge, Watch *watch, MlirOperation module,
+static void transform_module(Judge *judge, Watchdog *watch, MlirOperation module,
                              const Pipeline *pipeline, Reply *reply) {
   Outcome failure = {0};
   if (!judge_run_passes(judge, module, pipeline, &failure)) {
     *reply_add_outcome(reply) = failure;
     return;
   }
-  watch_enter(watch, PHASE_PRINT);
+  watchdog_enter(watch, PHASE_PRINT);
   ir_print(module, &reply->text);
 }
 
-static void perform_on_source(const Job *job, MlirContext context, Judge *judge, Watch *watch,
+static void perform_on_source(const Job *job, MlirContext context, Judge *judge, Watchdog *watch,
                               const Pipeline *pipeline, Reply *reply) {
-  MlirModule module = source_parse(context, job->name, &job->source, &reply->text);
+  MlirModule module = parse_module(context, job->name, &job->source, &reply->text);
   if (mlirModuleIsNull(module)) {
     reply_refuse(reply, MISTAKE_SYNTAX);
   } else if (isolate_function(mlirModuleGetOperation(module), job->isolate, watch, reply)) {
@@ -196,7 +197,7 @@ static void perform_on_source(const Job *job, MlirContext context, Judge *judge,
   // What a failed pass leaves may not survive being destroyed; the worker is retired instead.
   if (mlirModuleIsNull(module) || reply_pass_failure(reply))
     return;
-  watch_enter(watch, PHASE_DESTROY);
+  watchdog_enter(watch, PHASE_DESTROY);
   mlirModuleDestroy(module);
 }
 
@@ -210,12 +211,12 @@ static void generate(const Job *job, MlirContext context, Reply *reply) {
   text_free(&error);
 }
 
-void job_perform(const Job *job, MlirContext context, Judge *judge, Watch *watch, Reply *reply) {
+void job_perform(const Job *job, MlirContext context, Judge *judge, Watchdog *watch, Reply *reply) {
   Arena arena = {0};
   Pipeline pipeline;
   Text error = {0};
-  watch_set_name(watch->function, "");
-  watch_enter(watch, job->kind == JOB_GENERATE ? PHASE_GENERATE : PHASE_PARSE);
+  watchdog_set_name(watch->function, "");
+  watchdog_enter(watch, job->kind == JOB_GENERATE ? PHASE_GENERATE : PHASE_PARSE);
   if (job->kind == JOB_GENERATE)
     generate(job, context, reply);
   else if (pipeline_parse(context, &arena, job->pipeline, &pipeline, &error))
@@ -226,5 +227,5 @@ void job_perform(const Job *job, MlirContext context, Judge *judge, Watch *watch
   }
   text_free(&error);
   arena_free(&arena);
-  watch_enter(watch, PHASE_IDLE);
+  watchdog_enter(watch, PHASE_IDLE);
 }

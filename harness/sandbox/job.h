@@ -65,6 +65,6 @@ const Outcome *reply_pass_failure(const Reply *reply);
 void reply_free(Reply *reply);
 
 // Does the job in this process, into a zeroed reply. The judge must report to the same watch.
-void job_perform(const Job *job, MlirContext context, Judge *judge, Watch *watch, Reply *reply);
+void job_perform(const Job *job, MlirContext context, Judge *judge, Watchdog *watch, Reply *reply);
 
 #endif

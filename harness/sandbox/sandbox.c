@@ -9,13 +9,13 @@ struct Sandbox {
   MlirContext context;
   Limits limits;
   SandboxMode mode;
-  Watch *watch;     // shared with the worker
-  Blocks *blocks;   // borrowed; may be null
-  const Tool *tool; // null for the linked MLIR
+  Watchdog *watch;     // shared with the worker
+  Breakpoints *blocks; // borrowed; may be null
+  const OptTool *tool; // null for the linked MLIR
   bool trusts_crashes;
   Process worker;
   bool worker_is_used; // it has finished a job
-  Autopsy autopsy;
+  CrashReport autopsy;
   // The job in progress:
   bool busy;
   Message request;
@@ -29,16 +29,16 @@ Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode) {
   sandbox->context = context;
   sandbox->limits = limits;
   sandbox->mode = mode;
-  sandbox->tool = tool_chosen();
-  sandbox->watch = shared_alloc(sizeof(Watch));
+  sandbox->tool = opt_tool_chosen();
+  sandbox->watch = shared_alloc(sizeof(Watchdog));
   return sandbox;
 }
 
-void sandbox_cover(Sandbox *sandbox, Blocks *blocks) {
+void sandbox_cover(Sandbox *sandbox, Breakpoints *blocks) {
   sandbox->blocks = blocks;
 }
 
-void sandbox_use_tool(Sandbox *sandbox, const Tool *tool) {
+void sandbox_use_tool(Sandbox *sandbox, const OptTool *tool) {
   sandbox->tool = tool;
 }
 
@@ -48,8 +48,8 @@ void sandbox_trust_crashes(Sandbox *sandbox) {
 
 void sandbox_destroy(Sandbox *sandbox) {
   process_kill(&sandbox->worker);
-  shared_free(sandbox->watch, sizeof(Watch));
-  autopsy_free(&sandbox->autopsy);
+  shared_free(sandbox->watch, sizeof(Watchdog));
+  crash_report_free(&sandbox->autopsy);
   message_free(&sandbox->request);
   outcome_free(&sandbox->unexplained);
   free(sandbox);
@@ -57,10 +57,10 @@ void sandbox_destroy(Sandbox *sandbox) {
 
 static void serve(int socket, void *argument) {
   Sandbox *sandbox = argument;
-  watch_arm(sandbox->watch);
-  tool_choose(sandbox->tool);
+  watchdog_arm(sandbox->watch);
+  opt_tool_choose(sandbox->tool);
   if (sandbox->blocks)
-    blocks_enter(sandbox->blocks);
+    breakpoints_enter(sandbox->blocks);
   Judge *judge = judge_create(sandbox->context, sandbox->watch);
   Message request = {0}, response = {0};
   while (message_receive(&request, socket)) {
@@ -81,7 +81,7 @@ static void serve(int socket, void *argument) {
 // A worker that is already dead shows as such when the reply is collected.
 static void send_request(Sandbox *sandbox) {
   if (!sandbox->worker.pid) {
-    watch_reset(sandbox->watch, sandbox->limits);
+    watchdog_reset(sandbox->watch, sandbox->limits);
     process_start(&sandbox->worker, serve, sandbox);
     sandbox->worker_is_used = false;
   }
@@ -131,7 +131,7 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   Text log = {0};
   Outcome death = {0};
   int status = process_reap(&sandbox->worker, &log);
-  autopsy_examine(&sandbox->autopsy, sandbox->watch, status, text_string(&log), &death);
+  crash_report_examine(&sandbox->autopsy, sandbox->watch, status, text_string(&log), &death);
   text_free(&log);
   Job job = job_in_hand(sandbox);
   Phase phase = sandbox->watch->phase;
@@ -187,8 +187,8 @@ void sandbox_run(Sandbox *sandbox, const Job *job, Reply *reply) {
     continue;
 }
 
-void sandbox_run_in(Sandbox *sandbox, const Tool *tool, const Job *job, Reply *reply) {
-  const Tool *usual = sandbox->tool;
+void sandbox_run_in(Sandbox *sandbox, const OptTool *tool, const Job *job, Reply *reply) {
+  const OptTool *usual = sandbox->tool;
   process_kill(&sandbox->worker);
   sandbox->tool = tool;
   sandbox_run(sandbox, job, reply);

@@ -32,7 +32,7 @@ static void note_answer(const Reply *theirs, Outcome *finding) {
   text_append(&finding->baseline.detail, detail, strcspn(detail, "\n"));
 }
 
-void baseline_compare(Sandbox *sandbox, const Job *job, Reply *reply) {
+void second_compiler_compare(Sandbox *sandbox, const Job *job, Reply *reply) {
   Reply theirs = {0};
   Job again = *job;
   again.options.missed = false;
@@ -41,7 +41,7 @@ void baseline_compare(Sandbox *sandbox, const Job *job, Reply *reply) {
     if (!verdict_is_finding(reply->outcomes.items[i].verdict))
       continue;
     if (!has_run)
-      sandbox_run_in(sandbox, &(Tool){.path = job->options.baseline}, &again, &theirs);
+      sandbox_run_in(sandbox, &(OptTool){.path = job->options.baseline}, &again, &theirs);
     has_run = true;
     note_answer(&theirs, &reply->outcomes.items[i]);
   }
@@ -52,7 +52,7 @@ static bool is_regression(const Outcome *outcome) {
   return outcome->baseline.is_known && outcome->baseline.verdict == VERDICT_OK;
 }
 
-void baseline_put_text(const Outcome *outcome, Text *out) {
+void second_compiler_put_text(const Outcome *outcome, Text *out) {
   Verdict verdict = outcome->baseline.verdict;
   if (is_regression(outcome))
     text_puts(out, "regression: the baseline does not fail on this case\n");
@@ -62,7 +62,7 @@ void baseline_put_text(const Outcome *outcome, Text *out) {
                 text_string(&outcome->baseline.detail));
 }
 
-void baseline_put_json(const Outcome *outcome, Text *out) {
+void second_compiler_put_json(const Outcome *outcome, Text *out) {
   if (!outcome->baseline.is_known)
     return;
   json_string(out, "baseline", verdict_name(outcome->baseline.verdict));
@@ -71,7 +71,7 @@ void baseline_put_json(const Outcome *outcome, Text *out) {
 }
 
 // A stored case may be another compiler's, so it must first fail under this one.
-static void compare_case(const Workshop *workshop, Sandbox *sandbox, const StoredCase *found,
+static void compare_case(const CampaignState *workshop, Sandbox *sandbox, const StoredCase *found,
                          Reply *reply) {
   const CaseForm *form = store_best_form(found);
   Job job = {.kind = JOB_JUDGE,
@@ -81,7 +81,7 @@ static void compare_case(const Workshop *workshop, Sandbox *sandbox, const Store
              .options = replay_judge_options(&found->settings)};
   sandbox_run(sandbox, &job, reply);
   job.options.baseline = workshop->schedule->plan->options.baseline;
-  baseline_compare(sandbox, &job, reply);
+  second_compiler_compare(sandbox, &job, reply);
 }
 
 static int weight_of(const Outcome *outcome) {
@@ -90,7 +90,7 @@ static int weight_of(const Outcome *outcome) {
 }
 
 // One bug may hold cases of several causes, so any case that the baseline passes counts.
-static Outcome compare_bug(const Workshop *workshop, Sandbox *sandbox, const Bug *bug) {
+static Outcome compare_bug(const CampaignState *workshop, Sandbox *sandbox, const Bug *bug) {
   Arena arena = {0};
   size_t count;
   const StoredCase *cases = store_list_cases(workshop->store, &arena, bug->id, &count);
@@ -120,18 +120,18 @@ static void print_bug(const Bug *bug, const Outcome *outcome, bool json) {
   Text line = {0};
   if (json) {
     json_open(&line, NULL, '{');
-    bug_table_put_json(bug, &line);
-    baseline_put_json(outcome, &line);
+    bug_put_json(bug, &line);
+    second_compiler_put_json(outcome, &line);
     json_print_line(&line);
     return;
   }
-  baseline_put_text(outcome, &line);
-  bug_table_print_heading(bug);
+  second_compiler_put_text(outcome, &line);
+  bug_print_heading(bug);
   printf("  %s", text_string(&line));
   text_free(&line);
 }
 
-void baseline_report(const Workshop *workshop) {
+void second_compiler_report(const CampaignState *workshop) {
   const Plan *plan = workshop->schedule->plan;
   if (!plan->options.baseline || workshop->console->quiet)
     return;

@@ -2,15 +2,15 @@
 #ifndef HARNESS_SANDBOX_SECOND_COMPILER_H
 #define HARNESS_SANDBOX_SECOND_COMPILER_H
 
-#include "harness/sandbox/sandbox.h"
 #include "harness/campaign/reduce_queue.h"
+#include "harness/sandbox/sandbox.h"
 
 // Fills in `baseline` for each finding in the job's reply, if the job names a baseline tool.
-void baseline_compare(Sandbox *sandbox, const Job *job, Reply *reply);
+void second_compiler_compare(Sandbox *sandbox, const Job *job, Reply *reply);
 // These append nothing for an outcome that was not compared.
-void baseline_put_text(const Outcome *outcome, Text *out);
-void baseline_put_json(const Outcome *outcome, Text *out);
+void second_compiler_put_text(const Outcome *outcome, Text *out);
+void second_compiler_put_json(const Outcome *outcome, Text *out);
 // Compares the bugs that the campaign hit, and prints a line for each.
-void baseline_report(const Workshop *workshop);
+void second_compiler_report(const CampaignState *workshop);
 
 #endif

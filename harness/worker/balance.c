@@ -4,7 +4,7 @@ enum { LEAST_HITS = 4, FUZZING_TO_REDUCING = 3 };
 static const double tolerated_burden = 0.02; // a signature's cost, over that of all cases
 static const double least_evidence = 9;      // a squared z-score
 
-size_t effort_pick_arm(const ArmEffort *arms, size_t count) {
+size_t balance_pick_arm(const ArmEffort *arms, size_t count) {
   size_t best = 0;
   for (size_t i = 1; i < count; i++)
     if ((double)arms[i].nanoseconds * arms[best].share <
@@ -13,7 +13,7 @@ size_t effort_pick_arm(const ArmEffort *arms, size_t count) {
   return best;
 }
 
-void effort_count(FeatureCounts *counts, FeatureSet features) {
+void balance_count(FeatureCounts *counts, FeatureSet features) {
   counts->cases++;
   for (; features; features &= features - 1)
     counts->with[__builtin_ctzll(features)]++;
@@ -29,7 +29,7 @@ static double evidence_against(unsigned feature, const FeatureCounts *hits,
   return (seen - usual) * (seen - usual) * (double)hits->cases / (usual * (1 - usual));
 }
 
-FeatureSet effort_suspects(const FeatureCounts *hits, const FeatureCounts *all) {
+FeatureSet balance_suspects(const FeatureCounts *hits, const FeatureCounts *all) {
   if (hits->cases < LEAST_HITS || !all->cases)
     return 0;
   double evidence[FEATURE_BITS], bar = least_evidence;
@@ -50,9 +50,9 @@ static double cost_of(Verdict verdict) {
   return verdict == VERDICT_HANG ? 1000 : verdict == VERDICT_MISCOMPILE ? 2 : 10;
 }
 
-void effort_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
-                   const FeatureCounts *all) {
-  FeatureSet suspects = effort_suspects(hits, all);
+void balance_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
+                    const FeatureCounts *all) {
+  FeatureSet suspects = balance_suspects(hits, all);
   if (!suspects)
     return;
   double burden = cost_of(verdict) * (double)hits->cases / (double)all->cases;
@@ -78,7 +78,7 @@ static FeatureSet pick_one(FeatureSet features, Rng *rng) {
   return features & -features;
 }
 
-FeatureSet effort_steer(const Advice *advice, Rng *rng, bool *is_control) {
+FeatureSet balance_steer(const Advice *advice, Rng *rng, bool *is_control) {
   *is_control = !advice->rules[0].suspects || rng_below(rng, CONTROL_ONE_IN) == 0;
   FeatureSet off = 0;
   for (size_t i = 0; !*is_control && i < ADVICE_RULES; i++) {
@@ -95,7 +95,7 @@ static double effort_a_bug(const Yield *yield) {
   return (double)effort / (double)(yield->bugs ? yield->bugs : 1);
 }
 
-bool effort_reduces_sooner(const Yield *first, const Yield *second) {
+bool balance_reduces_sooner(const Yield *first, const Yield *second) {
   if (effort_a_bug(first) != effort_a_bug(second))
     return effort_a_bug(first) < effort_a_bug(second);
   if (first->provisional != second->provisional)
@@ -108,10 +108,10 @@ static double hits_a_look(const Yield *yield) {
   return (double)yield->hits / (looks * looks);
 }
 
-bool effort_is_less_examined(const Yield *first, const Yield *second) {
+bool balance_is_less_examined(const Yield *first, const Yield *second) {
   return hits_a_look(first) > hits_a_look(second);
 }
 
-bool effort_may_reduce(double reducing, double fuzzing) {
+bool balance_may_reduce(double reducing, double fuzzing) {
   return reducing * FUZZING_TO_REDUCING <= fuzzing;
 }

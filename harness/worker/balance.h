@@ -35,18 +35,18 @@ typedef struct {
 } ArmEffort;
 
 // The arm that is furthest behind its share.
-size_t effort_pick_arm(const ArmEffort *arms, size_t count);
+size_t balance_pick_arm(const ArmEffort *arms, size_t count);
 
-void effort_count(FeatureCounts *counts, FeatureSet features);
+void balance_count(FeatureCounts *counts, FeatureSet features);
 // The features that stand out among the cases of one signature.
-FeatureSet effort_suspects(const FeatureCounts *hits, const FeatureCounts *all);
+FeatureSet balance_suspects(const FeatureCounts *hits, const FeatureCounts *all);
 // Adds a rule against a signature that takes too much of the arm's time, if it has suspects.
 // A full advice keeps its strongest rules.
-void effort_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
-                   const FeatureCounts *all);
+void balance_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
+                    const FeatureCounts *all);
 // The features that the next case goes without. A control case is chosen before any rule is
 // drawn, so controls are a fair sample of what the generator makes.
-FeatureSet effort_steer(const Advice *advice, Rng *rng, bool *is_control);
+FeatureSet balance_steer(const Advice *advice, Rng *rng, bool *is_control);
 
 // What is known of one cheap signature when the next reduction is chosen.
 typedef struct {
@@ -57,10 +57,10 @@ typedef struct {
   uint64_t bugs;       // distinct ones that they gave
 } Yield;
 
-bool effort_reduces_sooner(const Yield *first, const Yield *second);
+bool balance_reduces_sooner(const Yield *first, const Yield *second);
 // The order for every third reduction: one frequent signature may hide several frequent bugs.
-bool effort_is_less_examined(const Yield *first, const Yield *second);
+bool balance_is_less_examined(const Yield *first, const Yield *second);
 // Whether another reduction may start, given the seconds spent on each side.
-bool effort_may_reduce(double reducing, double fuzzing);
+bool balance_may_reduce(double reducing, double fuzzing);
 
 #endif

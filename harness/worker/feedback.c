@@ -3,18 +3,18 @@
 #include "harness/coverage/sanitizer.h"
 #include "support/hash.h"
 
-Feedback feedback_create(Blocks *blocks) {
-  return (Feedback){.blocks = blocks, .effects = effects_create()};
+Feedback feedback_create(Breakpoints *blocks) {
+  return (Feedback){.blocks = blocks, .effects = ir_changes_create()};
 }
 
 void feedback_free(Feedback *feedback) {
-  effects_destroy(feedback->effects);
+  ir_changes_destroy(feedback->effects);
 }
 
 void feedback_begin(Feedback *feedback, const uint8_t *input, size_t size) {
   feedback->input = hash_bytes(input, size);
   if (feedback->blocks)
-    blocks_begin_input(feedback->blocks, feedback->input);
+    breakpoints_begin_input(feedback->blocks, feedback->input);
   sanitizer_clear();
 }
 
@@ -23,8 +23,8 @@ void feedback_end(Feedback *feedback, const Judge *judge, const Outcome *outcome
   signals->count = 0;
   if (outcome->pass_failed || verdict_is_finding(outcome->verdict))
     return;
-  effects_raise(feedback->effects, judge_before(judge), judge_after(judge), signals);
+  ir_changes_raise(feedback->effects, judge_before(judge), judge_after(judge), signals);
   if (feedback->blocks)
-    blocks_raise(feedback->blocks, feedback->input, signals);
+    breakpoints_raise(feedback->blocks, feedback->input, signals);
   sanitizer_raise(signals);
 }

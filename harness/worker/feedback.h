@@ -7,12 +7,12 @@
 #include "harness/judge/judge.h"
 
 typedef struct {
-  Blocks *blocks; // borrowed, and entered; may be null
-  Effects *effects;
+  Breakpoints *blocks; // borrowed, and entered; may be null
+  IrChanges *effects;
   uint64_t input; // a hash of the one in hand
 } Feedback;
 
-Feedback feedback_create(Blocks *blocks);
+Feedback feedback_create(Breakpoints *blocks);
 void feedback_free(Feedback *feedback);
 // Call between generating and judging.
 void feedback_begin(Feedback *feedback, const uint8_t *input, size_t size);

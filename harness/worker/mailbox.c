@@ -25,7 +25,7 @@ static Mailbox *map_or_die(int descriptor) {
   return mailbox;
 }
 
-Mailbox *mailbox_create(Menu menu, int *descriptor) {
+Mailbox *mailbox_create(RecipeList menu, int *descriptor) {
   if (menu.count > MAILBOX_RECIPES)
     die_internal("an engine takes at most %d pipelines", MAILBOX_RECIPES);
   *descriptor = memfd_create("slotsmith-mailbox", MFD_CLOEXEC);
@@ -93,7 +93,7 @@ static void await_answer(Mailbox *mailbox) {
 
 const Signals *mailbox_ask(Mailbox *mailbox, const uint8_t *input, size_t size) {
   await_answer(mailbox); // an earlier target may have been killed while it waited
-  mailbox->size = size < INPUT_LIMIT ? size : INPUT_LIMIT;
+  mailbox->size = size < ENGINE_INPUT_LIMIT ? size : ENGINE_INPUT_LIMIT;
   if (size)
     memcpy(mailbox->input, input, mailbox->size);
   set_and_wake(&mailbox->asked, mailbox->asked + 1);

@@ -20,12 +20,12 @@ typedef struct {
   Recipe recipes[MAILBOX_RECIPES];
   _Atomic uint32_t asked, answered; // an input waits while these differ
   size_t size;
-  uint8_t input[INPUT_LIMIT];
+  uint8_t input[ENGINE_INPUT_LIMIT];
   Signals signals;
 } Mailbox;
 
 // For the supervisor. Later forks share it, and other processes can open the descriptor.
-Mailbox *mailbox_create(Menu menu, int *descriptor);
+Mailbox *mailbox_create(RecipeList menu, int *descriptor);
 void mailbox_destroy(Mailbox *mailbox, int descriptor);
 
 // For both sides.

@@ -40,7 +40,7 @@ static bool means_the_same(Judge *judge, MlirModule input, MlirModule echo) {
 }
 
 // Keeps only the recipes whose program the tool gets wrong.
-static void keep_misread(const Probe *probe, const Tool *tool, Recipes *recipes) {
+static void keep_misread(const Probe *probe, const OptTool *tool, Recipes *recipes) {
   if (!recipes->count)
     return;
   Generator *generator = generator_create(probe->context);
@@ -78,7 +78,7 @@ static void add_programs(Recipes *recipes, unsigned profile, FeatureSet features
 }
 
 // The features that fail alone.
-static FeatureSet blame_features(const Probe *probe, const Tool *tool, unsigned profile,
+static FeatureSet blame_features(const Probe *probe, const OptTool *tool, unsigned profile,
                                  FeatureSet suspects, unsigned round) {
   Recipes recipes = {0};
   for (unsigned i = 0; i < profile_feature_count(profile); i++)
@@ -94,7 +94,7 @@ static FeatureSet blame_features(const Probe *probe, const Tool *tool, unsigned 
 }
 
 // Ends early once programs with all the remaining features come back.
-static bool find_lacking(const Probe *probe, const Tool *tool, const Recipe *recipe,
+static bool find_lacking(const Probe *probe, const OptTool *tool, const Recipe *recipe,
                          FeatureSet *lacking) {
   for (unsigned round = 0; round < ROUNDS; round++) {
     FeatureSet left = ~(recipe->forced_off | *lacking);
@@ -117,8 +117,8 @@ static bool find_lacking(const Probe *probe, const Tool *tool, const Recipe *rec
 bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
   FeatureSet lacking = 0;
   const char *profile = profile_name(recipe->profile);
-  if (tool_chosen() &&
-      (!find_lacking(probe, tool_chosen(), recipe, &lacking) ||
+  if (opt_tool_chosen() &&
+      (!find_lacking(probe, opt_tool_chosen(), recipe, &lacking) ||
        (probe->baseline.path && !find_lacking(probe, &probe->baseline, recipe, &lacking)))) {
     add_name(&probe->profiles, profile);
     return false;
@@ -137,15 +137,15 @@ bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
 }
 
 bool probe_accepts_pipeline(Probe *probe, const char *source) {
-  if (!tool_chosen())
+  if (!opt_tool_chosen())
     return true;
   Arena arena = {0};
   Pipeline pipeline = pipeline_parse_or_die(probe->context, &arena, source);
   bool accepts = true;
   for (const PipelineStep *step = pipeline.steps; step < pipeline.steps + pipeline.count; step++) {
     const char *alone = arena_printf(&arena, "builtin.module(%s)", step->element);
-    if (!tool_refusal(tool_chosen(), alone) &&
-        !(probe->baseline.path && tool_refusal(&probe->baseline, alone)))
+    if (!opt_tool_refusal(opt_tool_chosen(), alone) &&
+        !(probe->baseline.path && opt_tool_refusal(&probe->baseline, alone)))
       continue;
     add_name(&probe->passes, arena_printf(&arena, "%s%s", step->pass, step->options));
     accepts = false;
@@ -164,7 +164,7 @@ void probe_end(Probe *probe) {
   }
   if (message.length)
     notice("switched off, since %s%s%s lacks them or reads them differently:%s",
-           tool_chosen()->path, probe->baseline.path ? " or " : "",
+           opt_tool_chosen()->path, probe->baseline.path ? " or " : "",
            probe->baseline.path ? probe->baseline.path : "", text_string(&message));
   text_free(&message);
 }

@@ -3,13 +3,13 @@
 #define HARNESS_WORKER_PROBE_H
 
 #include "generators/generator.h"
-#include "harness/judge/judge.h"
 #include "harness/compiler/opt_tool.h"
+#include "harness/judge/judge.h"
 
 // Without a chosen tool it accepts everything, at no cost.
 typedef struct {
   MlirContext context;
-  Tool baseline; // must manage the same cases; its path is null when there is none
+  OptTool baseline; // must manage the same cases; its path is null when there is none
   Text profiles, features, passes; // what was switched off
 } Probe;
 

@@ -86,7 +86,7 @@ static void check_names(const char *list, const char *opposite, uint64_t profile
   arena_free(&arena);
 }
 
-void replay_check_wishes(const Wishes *wishes, uint64_t profiles) {
+void recipe_check_options(const GeneratorOptions *wishes, uint64_t profiles) {
   check_names(wishes->enable, wishes->disable, profiles);
   check_names(wishes->disable, wishes->enable, profiles);
 }
@@ -107,7 +107,7 @@ static bool find_pipeline(MlirContext context, unsigned profile, const char *sou
   return found;
 }
 
-Recipe replay_recipe(MlirContext context, const Wishes *wishes, unsigned profile) {
+Recipe recipe_from_options(MlirContext context, const GeneratorOptions *wishes, unsigned profile) {
   Recipe recipe = {.profile = profile,
                    .forced_on = features_named(profile, wishes->enable),
                    .forced_off = features_named(profile, wishes->disable),
@@ -132,7 +132,7 @@ static void put_input_command(const Recipe *recipe, Text *out) {
   text_free(&input);
 }
 
-void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
+void recipe_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
   if (recipe->choices)
     put_input_command(recipe, out);
   else
@@ -152,7 +152,7 @@ void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
 
 StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char *pipeline) {
   Text command = {0};
-  replay_put_command(recipe, pipeline, &command);
+  recipe_put_command(recipe, pipeline, &command);
   StoredRecipe stored = {.profile = profile_name(recipe->profile),
                          .seed = recipe->seed,
                          .forced_on = recipe->forced_on,

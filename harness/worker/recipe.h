@@ -12,16 +12,16 @@ typedef struct {
   const char *pipeline;
   const char *enable, *disable; // names of features, between commas
   unsigned size;
-} Wishes;
+} GeneratorOptions;
 
 // Ends the process unless each feature belongs to one of the profiles (bit i for profile i), and
 // is not both enabled and disabled.
-void replay_check_wishes(const Wishes *wishes, uint64_t profiles);
+void recipe_check_options(const GeneratorOptions *wishes, uint64_t profiles);
 // The recipe but for its seed. A pipeline that the profile lists is forced, so that the program
 // suits it.
-Recipe replay_recipe(MlirContext context, const Wishes *wishes, unsigned profile);
+Recipe recipe_from_options(MlirContext context, const GeneratorOptions *wishes, unsigned profile);
 // Appends the command that prints the same program. A null pipeline stands for the recipe's own.
-void replay_put_command(const Recipe *recipe, const char *pipeline, Text *out);
+void recipe_put_command(const Recipe *recipe, const char *pipeline, Text *out);
 
 StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char *pipeline);
 

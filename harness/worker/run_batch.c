@@ -1,8 +1,8 @@
 #include "harness/worker/run_batch.h"
 
-#include "harness/judge/unpromoted.h"
-#include "harness/judge/missed.h"
 #include "harness/compiler/external_batch.h"
+#include "harness/judge/missed.h"
+#include "harness/judge/unpromoted.h"
 
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 enum { TIMED_CLAIM = 96 };
 
 bool worker_has_claim(const Worker *worker) {
-  const Claim *claim = &worker->desk->claim;
+  const CaseRange *claim = &worker->desk->claim;
   for (size_t i = 0; i < claim->count; i++)
     if (claim->is_open[i])
       return true;
@@ -20,7 +20,7 @@ bool worker_has_claim(const Worker *worker) {
 // A fixed schedule mixes the pipelines, each of which needs a process, so its claims are larger.
 static void claim_cases(const Worker *worker) {
   const Plan *plan = worker->schedule->plan;
-  Claim *claim = &worker->desk->claim;
+  CaseRange *claim = &worker->desk->claim;
   uint64_t most = schedule_is_fixed(plan) ? CLAIM_LIMIT : TIMED_CLAIM;
   uint64_t rounds = (plan->cases + most * plan->jobs - 1) / (most * plan->jobs);
   claim->count = rounds ? (plan->cases + rounds * plan->jobs - 1) / (rounds * plan->jobs) : most;
@@ -37,8 +37,8 @@ typedef struct {
 
 static size_t count_accesses(MlirModule module) {
   Arena arena = {0};
-  Leftovers leftovers = {0};
-  leftovers_survey(mlirModuleGetOperation(module), NULL, &arena, &leftovers);
+  UnpromotedSlots leftovers = {0};
+  unpromoted_survey(mlirModuleGetOperation(module), NULL, &arena, &leftovers);
   size_t accesses = 0;
   for (size_t i = 0; i < leftovers.count; i++)
     accesses += leftovers.items[i].accesses;
@@ -48,7 +48,7 @@ static size_t count_accesses(MlirModule module) {
 }
 
 // Consumes the baseline's output, which may be null.
-static bool baseline_does_better(Workbench *bench, MlirModule output, MlirModule rival) {
+static bool baseline_does_better(CaseRunner *bench, MlirModule output, MlirModule rival) {
   if (mlirModuleIsNull(rival)) {
     bench->notice = MISSED_NO_BASELINE ": it gives no output that can be read";
     return false;
@@ -59,7 +59,7 @@ static bool baseline_does_better(Workbench *bench, MlirModule output, MlirModule
 }
 
 // True when the batch's output settles the case, which it never does as a failure.
-static bool judge_batched(Workbench *bench, const Claimed *claimed, const Batch *rivals,
+static bool judge_batched(CaseRunner *bench, const Claimed *claimed, const Batch *rivals,
                           size_t index) {
   const Schedule *schedule = bench->worker->schedule;
   JudgeOptions options = schedule->plan->options;
@@ -76,37 +76,37 @@ static bool judge_batched(Workbench *bench, const Claimed *claimed, const Batch 
                                batch_output(rivals, index, bench->worker->context));
 }
 
-static void finish_claimed(Workbench *bench, Claimed *claimed, const Batch *batch,
+static void finish_claimed(CaseRunner *bench, Claimed *claimed, const Batch *batch,
                            const Batch *rivals, size_t index) {
-  Desk *desk = bench->desk;
+  WorkerShared *desk = bench->desk;
   desk->trial = claimed->trial;
   desk->claim.is_open[claimed->trial.number - desk->claim.first] = false;
   desk->in_case = true;
-  watch_enter(&desk->watch, PHASE_PARSE);
+  watchdog_enter(&desk->watch, PHASE_PARSE);
   claimed->output = batch_output(batch, index, bench->worker->context);
   bool has_output = !mlirModuleIsNull(claimed->output);
   if (has_output && judge_batched(bench, claimed, rivals, index))
     mlirModuleDestroy(claimed->generated.module);
   else
-    workbench_judge(bench, &claimed->generated, true);
+    case_runner_judge(bench, &claimed->generated, true);
   if (has_output)
     mlirModuleDestroy(claimed->output);
-  workbench_account(bench);
+  case_runner_account(bench);
 }
 
 // A case is closed while it is in hand, so one that kills the worker is reported and not retaken.
-static void run_claim(Workbench *bench) {
+static void run_claim(CaseRunner *bench) {
   const Worker *worker = bench->worker;
   const JudgeOptions *options = &worker->schedule->plan->options;
-  Desk *desk = bench->desk;
+  WorkerShared *desk = bench->desk;
   Claimed *claimed = xcalloc(desk->claim.count, sizeof *claimed), *next = claimed;
   Batch batch = {0}, rivals = {0};
-  size_t turn = workbench_take_turn(worker);
+  size_t turn = case_runner_take_turn(worker);
   for (size_t i = 0; i < desk->claim.count; i++) {
     if (!desk->claim.is_open[i])
       continue;
     desk->claim.is_open[i] = false;
-    next->generated = workbench_begin_case(bench, desk->claim.first + i, turn);
+    next->generated = case_runner_begin_case(bench, desk->claim.first + i, turn);
     next->trial = desk->trial;
     MlirOperation module = mlirModuleGetOperation(next->generated.module);
     const Pipeline *pipeline = schedule_pipeline(worker->schedule, &next++->generated);
@@ -116,10 +116,10 @@ static void run_claim(Workbench *bench) {
     desk->in_case = false;
     desk->claim.is_open[i] = true;
   }
-  watch_enter(&desk->watch, PHASE_IDLE);
+  watchdog_enter(&desk->watch, PHASE_IDLE);
   if (!options->missed || options->baseline) // else each case needs runs of its own anyway
-    batch_run(&batch, tool_chosen(), desk->watch.limits);
-  batch_run(&rivals, &(Tool){.path = options->baseline}, desk->watch.limits);
+    batch_run(&batch, opt_tool_chosen(), desk->watch.limits);
+  batch_run(&rivals, &(OptTool){.path = options->baseline}, desk->watch.limits);
   for (size_t i = 0; i < batch.count; i++)
     finish_claimed(bench, &claimed[i], &batch, &rivals, i);
   batch_free(&batch);
@@ -127,9 +127,9 @@ static void run_claim(Workbench *bench) {
   free(claimed);
 }
 
-void claims_work(Workbench *bench) {
+void claims_work(CaseRunner *bench) {
   const Worker *worker = bench->worker;
-  while (!worker->board->stop && (worker_has_claim(worker) || workbench_has_work(worker)) &&
+  while (!worker->board->stop && (worker_has_claim(worker) || case_runner_has_work(worker)) &&
          bench->desk->watch.peak_megabytes <= RECYCLE_MEGABYTES) {
     if (!worker_has_claim(worker))
       claim_cases(worker);

@@ -4,6 +4,6 @@
 
 #include "harness/worker/run_case.h"
 
-_Noreturn void claims_work(Workbench *bench);
+_Noreturn void claims_work(CaseRunner *bench);
 
 #endif

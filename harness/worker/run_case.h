@@ -7,25 +7,25 @@
 
 typedef struct {
   const Worker *worker;
-  Desk *desk;
+  WorkerShared *desk;
   int socket;
   Generator *generator;
   Judge *judge;
   Feedback feedback;
   Outcome outcome;
   const char *notice; // why an `ok` case was not compared with the baseline tool; else empty
-} Workbench;
+} CaseRunner;
 
 // Waits for an engine's input, if there is an engine. False when the worker should end.
-bool workbench_has_work(const Worker *worker);
+bool case_runner_has_work(const Worker *worker);
 // All of the following. False when the heap can no longer be trusted.
-bool workbench_run_case(Workbench *bench, uint64_t number);
+bool case_runner_run_case(CaseRunner *bench, uint64_t number);
 
 // The arm that the next cases go to. A fixed schedule has its own for each number instead.
-size_t workbench_take_turn(const Worker *worker);
-Generated workbench_begin_case(Workbench *bench, uint64_t number, size_t turn);
+size_t case_runner_take_turn(const Worker *worker);
+Generated case_runner_begin_case(CaseRunner *bench, uint64_t number, size_t turn);
 // Consumes the module.
-void workbench_judge(Workbench *bench, const Generated *generated, bool explain);
-void workbench_account(Workbench *bench);
+void case_runner_judge(CaseRunner *bench, const Generated *generated, bool explain);
+void case_runner_account(CaseRunner *bench);
 
 #endif

@@ -39,7 +39,7 @@ static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, u
   if (!profile_is_available(profile))
     die_bad_input("profile %s needs a dialect that this build lacks", profile_name(profile));
   size_t before = schedule->arms.count;
-  Recipe recipe = replay_recipe(context, &plan->wishes, profile);
+  Recipe recipe = recipe_from_options(context, &plan->wishes, profile);
   if (!probe_fit_recipe(probe, &recipe))
     return;
   if (plan->wishes.pipeline)
@@ -61,20 +61,20 @@ Schedule schedule_create(MlirContext context, const Plan *plan) {
   uint64_t profiles = plan->profiles;
   for (unsigned profile = 0; !plan->profiles && profile < profile_count(); profile++)
     profiles |= (uint64_t)profile_is_available(profile) << profile;
-  replay_check_wishes(&plan->wishes, profiles);
+  recipe_check_options(&plan->wishes, profiles);
   Probe probe = probe_begin(context, plan->options.baseline);
   for (unsigned profile = 0; profile < profile_count(); profile++)
     if (profiles >> profile & 1)
       add_profile(&schedule, context, &probe, profile);
   probe_end(&probe);
-  if (!schedule.arms.count && tool_chosen())
-    die_bad_input("no profile and pipeline is left that %s can run", tool_chosen()->path);
+  if (!schedule.arms.count && opt_tool_chosen())
+    die_bad_input("no profile and pipeline is left that %s can run", opt_tool_chosen()->path);
   if (!schedule.arms.count)
     die_bad_input("the chosen profiles have no pipeline in that set; see 'slotsmith features'");
   Recipe *recipes = ARENA_NEW(&schedule.arena, Recipe, schedule.arms.count);
   for (size_t i = 0; i < schedule.arms.count; i++)
     recipes[i] = schedule.arms.items[i].recipe;
-  schedule.menu = (Menu){recipes, schedule.arms.count};
+  schedule.menu = (RecipeList){recipes, schedule.arms.count};
   return schedule;
 }
 

@@ -17,10 +17,10 @@ typedef struct {
   _Atomic uint64_t next_case;
   atomic_bool stop;
   ArmEffort arms[]; // one for each of the schedule's
-} Board;
+} PoolShared;
 
-Board *board_create(const Schedule *schedule);
-void board_destroy(Board *board, const Schedule *schedule);
+PoolShared *board_create(const Schedule *schedule);
+void board_destroy(PoolShared *board, const Schedule *schedule);
 
 // One case, and all that it takes to make it again.
 typedef struct {
@@ -37,21 +37,21 @@ typedef struct {
   uint64_t first;
   size_t count;
   volatile bool is_open[CLAIM_LIMIT]; // should the worker die, the next one takes these up
-} Claim;
+} CaseRange;
 
 // Shared by the supervisor and one worker after another.
 typedef struct {
-  Watch watch;
+  Watchdog watch;
   volatile bool started; // the present worker has come to its first case
   volatile bool in_case; // the case in hand is not yet counted or reported
   Trial trial;
-  Claim claim;
+  CaseRange claim;
   // Since when the trial's arm has had this desk; 0 at first. It outlasts a worker, so an arm pays
   // for its crashes and hangs, and for the next worker's start.
   double since;
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
-} Desk;
+} WorkerShared;
 
 // A case that failed, was not judged, or is `ok` but was not compared with the baseline tool.
 typedef struct {
@@ -61,20 +61,20 @@ typedef struct {
   char pass[WATCH_NAME_SIZE]; // that failed; may be empty
   Text key;     // owned; a failure's signature as the worker saw it, or why it was not judged
   Text choices; // owned; what the trial's recipe borrows, if an engine gave it
-} Incident;
+} CaseReport;
 
-void incident_free(Incident *incident);
+void incident_free(CaseReport *incident);
 
 typedef struct {
   MlirContext context;
   const Schedule *schedule;
-  Board *board;
-  Desk *desk;       // owned
-  Mailbox *mailbox; // borrowed; null unless an engine gives the inputs
+  PoolShared *board;
+  WorkerShared *desk; // owned
+  Mailbox *mailbox;   // borrowed; null unless an engine gives the inputs
   Process process;
 } Worker;
 
-Worker worker_create(MlirContext context, const Schedule *schedule, Board *board);
+Worker worker_create(MlirContext context, const Schedule *schedule, PoolShared *board);
 // Abandons a case in progress.
 void worker_destroy(Worker *worker);
 // Whether cases that it took are still to be done, even if the board has no more.
@@ -86,6 +86,6 @@ bool worker_has_cases(const Worker *worker);
 struct pollfd worker_resume(Worker *worker);
 // Call when the process's socket is readable. Reaps the process if it has ended. True when there is
 // an incident, which may be that end.
-bool worker_collect(Worker *worker, Autopsy *autopsy, Incident *incident);
+bool worker_collect(Worker *worker, CrashReport *autopsy, CaseReport *incident);
 
 #endif

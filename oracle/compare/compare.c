@@ -67,7 +67,7 @@ static int reason_rank(Verdict verdict) {
 }
 
 typedef struct {
-  Trial trial;
+  RunPair pair;
   const OracleOptions *options;
   Judgement *judgement;
   Verdict reason; // why some input was not judged; VERDICT_OK while all were
@@ -81,7 +81,7 @@ typedef struct {
 } Session;
 
 static bool reached_more(const Session *session) {
-  const Machine *source = &session->trial.oracle->source;
+  const Machine *source = &session->pair.oracle->source;
   for (size_t i = 0; session->covered && i < source->reached.count; i++)
     if (!session->covered[source->reached.items[i]])
       return true;
@@ -89,15 +89,15 @@ static bool reached_more(const Session *session) {
 }
 
 static bool reached_all(const Session *session) {
-  const Function *function = session->trial.source_entry;
+  const Function *function = session->pair.source_entry;
   return !memchr(session->covered + function->first_block, 0, function->block_count);
 }
 
 static void note_run(Session *session) {
-  const Machine *source = &session->trial.oracle->source;
-  session->work += session->trial.source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+  const Machine *source = &session->pair.oracle->source;
+  session->work += session->pair.source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
   if (session->options->search)
-    search_learn(&session->search, &session->trial.input, source);
+    search_learn(&session->search, &session->pair.input, source);
 }
 
 // Returns whether it found a miscompile.
@@ -105,49 +105,49 @@ static bool tally(Session *session, Verdict verdict) {
   session->judgement->inputs_tried++;
   if (verdict_is_judged(verdict)) {
     session->judgement->inputs_judged++;
-    const Machine *source = &session->trial.oracle->source;
+    const Machine *source = &session->pair.oracle->source;
     for (size_t i = 0; session->covered && i < source->reached.count; i++)
       session->covered[source->reached.items[i]] = 1;
   } else if (session->reason == VERDICT_OK || reason_rank(verdict) > reason_rank(session->reason)) {
     session->reason = verdict;
     text_clear(&session->reason_text);
-    trial_describe_failure(&session->trial, &session->reason_text);
+    run_pair_describe_failure(&session->pair, &session->reason_text);
   }
   return verdict == VERDICT_MISCOMPILE;
 }
 
 // Where the source's fault may be the input's, tries again with roomier buffers.
-static Verdict run_repairing(Session *session, Verdict (*run)(Trial *)) {
-  Trial *trial = &session->trial;
+static Verdict run_repairing(Session *session, Verdict (*run)(RunPair *)) {
+  RunPair *pair = &session->pair;
   for (;;) {
-    Verdict verdict = run(trial);
+    Verdict verdict = run(pair);
     note_run(session);
     if (verdict == VERDICT_OUT_OF_FUEL && session->starved.count < MAX_STARVED &&
-        trial->fuel <= QUICK_FUEL && (!session->starved.count || reached_more(session)))
-      LIST_PUSH(session->starved, trial->input);
+        pair->fuel <= QUICK_FUEL && (!session->starved.count || reached_more(session)))
+      LIST_PUSH(session->starved, pair->input);
     if (verdict != VERDICT_SOURCE_UB || !session->options->search || session->work > MAX_WORK ||
-        !search_repair(&session->search, &trial->input, &trial->oracle->source))
+        !search_repair(&session->search, &pair->input, &pair->oracle->source))
       return verdict;
   }
 }
 
-static bool depends_on_input(const Trial *trial) {
-  return trial->source_entry->body.blocks->argument_count ||
-         trial->oracle->observer.consulted_environment;
+static bool depends_on_input(const RunPair *pair) {
+  return pair->source_entry->body.blocks->argument_count ||
+         pair->oracle->observer.consulted_environment;
 }
 
 static Input numbered_input(const Session *session, unsigned number) {
   return (Input){
-      .number = number, .model = session->trial.source_entry, .given = session->options->given};
+      .number = number, .model = session->pair.source_entry, .given = session->options->given};
 }
 
 static bool try_fixed_inputs(Session *session) {
   unsigned wanted = session->options->inputs, count = wanted ? wanted : ORACLE_INPUTS;
-  for (unsigned i = 0; i < count && (i == 0 || depends_on_input(&session->trial)); i++) {
+  for (unsigned i = 0; i < count && (i == 0 || depends_on_input(&session->pair)); i++) {
     if (!wanted && i >= MIN_INPUTS && session->work > MAX_WORK)
       break;
-    session->trial.input = numbered_input(session, i);
-    if (tally(session, run_repairing(session, trial_compare)))
+    session->pair.input = numbered_input(session, i);
+    if (tally(session, run_repairing(session, run_pair_compare)))
       return true;
   }
   return false;
@@ -155,23 +155,23 @@ static bool try_fixed_inputs(Session *session) {
 
 // A proposal counts as tried only when the source ends on it and reaches something new.
 static bool try_searched_inputs(Session *session) {
-  Trial *trial = &session->trial;
+  RunPair *pair = &session->pair;
   uint64_t limit = session->work + SEARCH_WORK;
   for (unsigned i = 0; i < SEARCH_PROPOSALS && session->work < limit && !reached_all(session);
        i++) {
-    trial->input = search_propose(&session->search);
-    Verdict verdict = trial_run_source(trial);
+    pair->input = search_propose(&session->search);
+    Verdict verdict = run_pair_run_source(pair);
     if (verdict != VERDICT_OK && !reached_more(session)) {
       note_run(session);
       continue;
     }
     if (verdict != VERDICT_OK)
-      verdict = run_repairing(session, trial_run_source);
+      verdict = run_repairing(session, run_pair_run_source);
     else
       note_run(session);
     if (verdict != VERDICT_OK || !reached_more(session))
       continue;
-    verdict = trial_compare(trial);
+    verdict = run_pair_compare(pair);
     note_run(session);
     if (verdict_is_judged(verdict) && tally(session, verdict))
       return true;
@@ -182,25 +182,25 @@ static bool try_searched_inputs(Session *session) {
 static bool may_show_more(Session *session) {
   if (!session->options->search)
     return !session->judgement->inputs_judged;
-  trial_run_source(&session->trial);
+  run_pair_run_source(&session->pair);
   return reached_more(session);
 }
 
 // Gives all the fuel to inputs that may show more, until it is not enough for one. When every input
 // was starved, that holds for one of each kind.
 static bool feed_starved(Session *session) {
-  Trial *trial = &session->trial;
+  RunPair *pair = &session->pair;
   Judgement *judgement = session->judgement;
-  uint64_t quick = trial->fuel, limit = session->work + session->fuel / 2;
+  uint64_t quick = pair->fuel, limit = session->work + session->fuel / 2;
   size_t owed = judgement->inputs_judged || !session->options->search ? 0 : MIN_INPUTS;
   for (size_t i = 0; i < session->starved.count && quick < session->fuel && session->work < limit;
        i++) {
-    trial->input = session->starved.items[i];
-    trial->fuel = quick;
+    pair->input = session->starved.items[i];
+    pair->fuel = quick;
     if (i >= owed && !may_show_more(session))
       continue;
-    trial->fuel = session->fuel;
-    Verdict verdict = run_repairing(session, trial_compare);
+    pair->fuel = session->fuel;
+    Verdict verdict = run_repairing(session, run_pair_compare);
     if (verdict == VERDICT_OUT_OF_FUEL)
       break;
     // As a rule it was tried before, and is not to count twice.
@@ -217,20 +217,20 @@ static bool feed_starved(Session *session) {
 
 // Small sizes leave most of a static array untouched.
 static bool try_full_size(Session *session) {
-  Trial *trial = &session->trial;
-  trial->input = numbered_input(session, 0);
-  trial->fuel = session->fuel / 2;
-  if (!search_full_size(&session->search, &trial->input))
+  RunPair *pair = &session->pair;
+  pair->input = numbered_input(session, 0);
+  pair->fuel = session->fuel / 2;
+  if (!search_full_size(&session->search, &pair->input))
     return false;
-  Verdict verdict = trial_compare(trial);
+  Verdict verdict = run_pair_compare(pair);
   return verdict_is_judged(verdict) && tally(session, verdict);
 }
 
 static bool find_miscompile(Session *session) {
-  session->trial.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
+  session->pair.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
   if (try_fixed_inputs(session))
     return true;
-  bool searches = session->options->search && depends_on_input(&session->trial);
+  bool searches = session->options->search && depends_on_input(&session->pair);
   return (searches && try_searched_inputs(session)) || feed_starved(session) ||
          (searches && try_full_size(session));
 }
@@ -246,22 +246,22 @@ static unsigned result_blemishes(const Observer *observer) {
 
 static unsigned find_blemishes(Session *session) {
   unsigned blemishes =
-      session->trial.oracle->observer.refinement.lost_undef ? BLEMISH_UNDEFINED_RESULT : 0;
-  session->trial.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
-  for (unsigned i = 0; i < ORACLE_INPUTS && (i == 0 || depends_on_input(&session->trial)); i++) {
-    session->trial.input = numbered_input(session, i);
-    Verdict verdict = trial_run_source(&session->trial);
+      session->pair.oracle->observer.refinement.lost_undef ? BLEMISH_UNDEFINED_RESULT : 0;
+  session->pair.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
+  for (unsigned i = 0; i < ORACLE_INPUTS && (i == 0 || depends_on_input(&session->pair)); i++) {
+    session->pair.input = numbered_input(session, i);
+    Verdict verdict = run_pair_run_source(&session->pair);
     if (verdict == VERDICT_OK)
-      blemishes |= result_blemishes(&session->trial.oracle->observer);
+      blemishes |= result_blemishes(&session->pair.oracle->observer);
     blemishes |= verdict == VERDICT_SOURCE_UB ? BLEMISH_UB : 0;
   }
   return blemishes;
 }
 
 static void begin_search(Session *session) {
-  const Trial *trial = &session->trial;
-  session->search = search_begin(trial->before, trial->source_entry);
-  session->covered = xcalloc(trial->before->block_count, 1);
+  const RunPair *pair = &session->pair;
+  session->search = search_begin(pair->before, pair->source_entry);
+  session->covered = xcalloc(pair->before->block_count, 1);
 }
 
 static void sum_up(const Session *session, Judgement *judgement) {
@@ -287,15 +287,15 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   Session session = {.judgement = judgement,
                      .options = options,
                      .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
-                     .trial = {.oracle = oracle,
-                               .before = before,
-                               .after = after,
-                               .source_entry = program_find_function(before, function),
-                               .target_entry = program_find_function(after, function),
-                               .distinct_arguments = options->distinct_arguments,
-                               .unchanged = options->unchanged,
-                               .explain = options->explain}};
-  const char *obstacle = why_incomparable(session.trial.source_entry, session.trial.target_entry);
+                     .pair = {.oracle = oracle,
+                              .before = before,
+                              .after = after,
+                              .source_entry = program_find_function(before, function),
+                              .target_entry = program_find_function(after, function),
+                              .distinct_arguments = options->distinct_arguments,
+                              .unchanged = options->unchanged,
+                              .explain = options->explain}};
+  const char *obstacle = why_incomparable(session.pair.source_entry, session.pair.target_entry);
   if (obstacle) {
     judgement->verdict = VERDICT_UNSUPPORTED;
     text_puts(&judgement->detail, obstacle);
@@ -305,15 +305,15 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
     begin_search(&session);
   if (find_miscompile(&session)) {
     judgement->verdict = VERDICT_MISCOMPILE;
-    judgement->input = session.trial.input;
-    witness_write(&session.trial, judgement);
+    judgement->input = session.pair.input;
+    witness_write(&session.pair, judgement);
     judgement->blemishes = options->audit ? find_blemishes(&session) : 0;
   } else {
     sum_up(&session, judgement);
   }
   if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&session) &&
       program_changed(before, after, function))
-    never_run_list(session.trial.source_entry, session.trial.target_entry, session.covered,
+    never_run_list(session.pair.source_entry, session.pair.target_entry, session.covered,
                    judgement);
   search_free(&session.search);
   free(session.covered);

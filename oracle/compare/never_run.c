@@ -7,9 +7,9 @@ typedef struct {
   bool ignores_nesting;
   const uint8_t *reached; // null while the target is walked
   Judgement *judgement;
-} Census;
+} GateResults;
 
-static uint64_t access_key(const Census *census, const Instr *instr) {
+static uint64_t access_key(const GateResults *census, const Instr *instr) {
   uint64_t key = hash_combine(instr->traits & TRAIT_MEMORY, pointer_key(instr->location.ptr));
   for (const Instr *outer = instr->parent; outer && !census->ignores_nesting; outer = outer->parent)
     key += (outer->traits & TRAIT_LOOP) != 0;
@@ -28,7 +28,7 @@ static void add_line(Judgement *judgement, unsigned line) {
   lines[at] = line;
 }
 
-static void count_access(Census *census, const Block *block, const Instr *instr) {
+static void count_access(GateResults *census, const Block *block, const Instr *instr) {
   MapValue *kept = map_slot(&census->kept, access_key(census, instr));
   if (!census->reached)
     kept->number++;
@@ -38,7 +38,7 @@ static void count_access(Census *census, const Block *block, const Instr *instr)
     add_line(census->judgement, ir_location_line(instr->location));
 }
 
-static void count_region(Census *census, const Region *region) {
+static void count_region(GateResults *census, const Region *region) {
   for (uint32_t i = 0; i < region->block_count; i++) {
     const Block *block = &region->blocks[i];
     for (const Instr *instr = block->instrs; instr < block->instrs + block->instr_count; instr++) {
@@ -52,8 +52,8 @@ static void count_region(Census *census, const Region *region) {
 
 void never_run_list(const Function *source, const Function *target, const uint8_t *reached,
                     Judgement *judgement) {
-  Census census = {.ignores_nesting = program_loops_were_lowered(source, target),
-                   .judgement = judgement};
+  GateResults census = {.ignores_nesting = program_loops_were_lowered(source, target),
+                        .judgement = judgement};
   count_region(&census, &target->body);
   census.reached = reached;
   count_region(&census, &source->body);

@@ -5,8 +5,8 @@
 #include "oracle/interp/view.h"
 
 typedef struct {
-  Trial *trial;
-  Replica *replica;
+  RunPair *pair;
+  RecordedRun *replica;
   Machine *machine;
   uint64_t bytes;
   size_t objects_examined;
@@ -19,17 +19,17 @@ uint64_t image_word(const Image *image, const uint8_t *bytes, uint64_t index) {
   return word;
 }
 
-static ReplicaObject *mention(Recorder *recorder, uint32_t id) {
-  Replica *replica = recorder->replica;
+static RecordedObject *mention(Recorder *recorder, uint32_t id) {
+  RecordedRun *replica = recorder->replica;
   MapValue *slot = map_slot(&replica->object_indices, id);
   if (!slot->number) {
     const Object *object = memory_object(recorder->machine, id);
     const Program *program = replica->program;
-    ReplicaObject noted = {.kind = object->kind,
-                           .element = object->element,
-                           .align = object->align,
-                           .id = id,
-                           .argument = object->index};
+    RecordedObject noted = {.kind = object->kind,
+                            .element = object->element,
+                            .align = object->align,
+                            .id = id,
+                            .argument = object->index};
     if (object->kind == OBJECT_GLOBAL)
       noted.symbol = program->globals[object->index]->name;
     if (object->kind == OBJECT_FUNCTION)
@@ -40,7 +40,7 @@ static ReplicaObject *mention(Recorder *recorder, uint32_t id) {
   return &replica->objects.items[slot->number - 1];
 }
 
-const ReplicaObject *replica_object(const Replica *replica, uint32_t id) {
+const RecordedObject *recorded_run_object(const RecordedRun *replica, uint32_t id) {
   const MapValue *slot = map_find(&replica->object_indices, id);
   if (!slot)
     die_internal("a replica lacks object %u", id);
@@ -126,7 +126,7 @@ static const Image *image_of_object(Recorder *recorder, uint32_t id) {
   return arena_copy(&recorder->replica->arena, &image, sizeof image);
 }
 
-static ReplicaValue value_of(Recorder *recorder, const Type *type, const Cell *cells) {
+static RecordedValue value_of(Recorder *recorder, const Type *type, const Cell *cells) {
   if (type->kind == TYPE_UNSUPPORTED || type->cells > MAX_VALUE_CELLS)
     machine_stop(recorder->machine, STOP_LIMIT, "a value of an unknown type goes in or out");
   if (type->kind == TYPE_MEMREF && type->unranked)
@@ -134,7 +134,7 @@ static ReplicaValue value_of(Recorder *recorder, const Type *type, const Cell *c
   Bytes bytes =
       bytes_create(type->stride, TAINT_UNDEF, recorder->replica->program->layout->big_endian);
   bytes_write(&bytes, 0, type, cells);
-  ReplicaValue value = {
+  RecordedValue value = {
       .type = type,
       .cells = arena_copy(&recorder->replica->arena, cells, type->cells * sizeof(Cell)),
       .image = image_of(recorder, &bytes, type)};
@@ -142,8 +142,8 @@ static ReplicaValue value_of(Recorder *recorder, const Type *type, const Cell *c
   return value;
 }
 
-static ReplicaValue *values_of(Recorder *recorder, const Register *registers, size_t count) {
-  ReplicaValue *values = ARENA_NEW(&recorder->replica->arena, ReplicaValue, count);
+static RecordedValue *values_of(Recorder *recorder, const Register *registers, size_t count) {
+  RecordedValue *values = ARENA_NEW(&recorder->replica->arena, RecordedValue, count);
   for (size_t i = 0; i < count; i++)
     values[i] =
         value_of(recorder, registers[i].type, machine_cells(recorder->machine, &registers[i]));
@@ -152,7 +152,7 @@ static ReplicaValue *values_of(Recorder *recorder, const Register *registers, si
 
 static bool is_left_out(const Recorder *recorder, uint32_t id) {
   const Object *object = memory_object(recorder->machine, id);
-  const Program *after = recorder->trial->after;
+  const Program *after = recorder->pair->after;
   return object->kind == OBJECT_GLOBAL && after &&
          !program_find_global(after, recorder->replica->program->globals[object->index]->name);
 }
@@ -182,12 +182,12 @@ static const char *memory_label(Recorder *recorder, const char *indent, uint32_t
   return kept;
 }
 
-static ReplicaEvent event_of(Recorder *recorder, const Event *event) {
+static RecordedEvent event_of(Recorder *recorder, const Event *event) {
   Arena *arena = &recorder->replica->arena;
-  ReplicaEvent noted = {.callee = event->name,
-                        .values = ARENA_NEW(arena, ReplicaValue, event->value_count),
-                        .value_count = event->value_count,
-                        .memories = ARENA_NEW(arena, ReplicaMemory, event->snapshot_count)};
+  RecordedEvent noted = {.callee = event->name,
+                         .values = ARENA_NEW(arena, RecordedValue, event->value_count),
+                         .value_count = event->value_count,
+                         .memories = ARENA_NEW(arena, RecordedMemory, event->snapshot_count)};
   if (event->name)
     noted.label = arena_printf(arena, "call to @%s", event->name);
   for (uint32_t i = 0; i < event->value_count; i++) {
@@ -201,9 +201,9 @@ static ReplicaEvent event_of(Recorder *recorder, const Event *event) {
       continue;
     const Type *element = mention(recorder, snapshot->object)->element;
     noted.memories[noted.memory_count++] =
-        (ReplicaMemory){.label = memory_label(recorder, event->name ? "  " : "", snapshot->object),
-                        .object = snapshot->object,
-                        .seen = image_of(recorder, &snapshot->bytes, element)};
+        (RecordedMemory){.label = memory_label(recorder, event->name ? "  " : "", snapshot->object),
+                         .object = snapshot->object,
+                         .seen = image_of(recorder, &snapshot->bytes, element)};
   }
   return noted;
 }
@@ -214,8 +214,8 @@ static void note_call(void *context, const Event *event) {
     machine_stop(recorder->machine, STOP_LIMIT, "the run makes more than %d external calls",
                  REPLICA_MAX_CALLS);
   note_new_inputs(recorder);
-  ReplicaEvent noted = event_of(recorder, event);
-  for (ReplicaMemory *memory = noted.memories; memory < noted.memories + noted.memory_count;
+  RecordedEvent noted = event_of(recorder, event);
+  for (RecordedMemory *memory = noted.memories; memory < noted.memories + noted.memory_count;
        memory++) {
     const Image *now = image_of_object(recorder, memory->object);
     if (memcmp(now->data, memory->seen.data, now->size) != 0 ||
@@ -229,11 +229,11 @@ static void note_call(void *context, const Event *event) {
 
 static void note_arguments(Machine *machine, void *context) {
   Recorder *recorder = context;
-  const Function *entry = recorder->trial->source_entry;
+  const Function *entry = recorder->pair->source_entry;
   machine_open_frame(machine, entry);
-  input_build(machine, entry, &recorder->trial->input);
+  input_build(machine, entry, &recorder->pair->input);
   note_new_inputs(recorder);
-  Replica *replica = recorder->replica;
+  RecordedRun *replica = recorder->replica;
   replica->argument_count = entry->body.blocks->argument_count;
   replica->arguments = values_of(recorder, entry->body.blocks->arguments, replica->argument_count);
 }
@@ -248,10 +248,10 @@ static bool event_is_defined(const Event *event) {
 
 static void note_return(Machine *machine, void *context) {
   Recorder *recorder = context;
-  Replica *replica = recorder->replica;
+  RecordedRun *replica = recorder->replica;
   const Event *events = machine->observer->events.items;
   size_t count = machine->observer->events.count;
-  ReplicaEvent noted = event_of(recorder, &events[count - 1]);
+  RecordedEvent noted = event_of(recorder, &events[count - 1]);
   LIST_PUSH(replica->events, noted);
   replica->prints_are_defined = true;
   for (size_t i = 0; i < count; i++)
@@ -262,8 +262,8 @@ static void note_return(Machine *machine, void *context) {
 // With no run to go by: the numbers that are returned, and the buffers that went in.
 static void guess_return(Machine *machine, void *context) {
   Recorder *recorder = context;
-  Replica *replica = recorder->replica;
-  const Instr *last = function_find_return(recorder->trial->source_entry);
+  RecordedRun *replica = recorder->replica;
+  const Instr *last = function_find_return(recorder->pair->source_entry);
   Event event = {.value_count = last ? last->operand_count : 0};
   Value *values = ARENA_NEW(&replica->arena, Value, event.value_count);
   for (uint32_t i = 0; i < event.value_count; i++) {
@@ -275,13 +275,13 @@ static void guess_return(Machine *machine, void *context) {
     values[i] = (Value){type, cells};
   }
   event.values = values;
-  ReplicaEvent noted = event_of(recorder, &event);
-  noted.memories = ARENA_NEW(&replica->arena, ReplicaMemory, replica->objects.count);
+  RecordedEvent noted = event_of(recorder, &event);
+  noted.memories = ARENA_NEW(&replica->arena, RecordedMemory, replica->objects.count);
   for (size_t i = 0; i < replica->objects.count; i++) {
-    const ReplicaObject *object = &replica->objects.items[i];
+    const RecordedObject *object = &replica->objects.items[i];
     if (object->initial && memory_object(machine, object->id)->state == OBJECT_LIVE)
-      noted.memories[noted.memory_count++] = (ReplicaMemory){memory_label(recorder, "", object->id),
-                                                             object->id, *object->initial, NULL};
+      noted.memories[noted.memory_count++] = (RecordedMemory){
+          memory_label(recorder, "", object->id), object->id, *object->initial, NULL};
   }
   LIST_PUSH(replica->events, noted);
 }
@@ -294,23 +294,23 @@ static bool attempt(Recorder *recorder, void (*step)(Machine *, void *)) {
   return false;
 }
 
-void replica_record(Trial *trial, Replica *replica) {
-  Machine *machine = &trial->oracle->source;
-  Observer *observer = &trial->oracle->observer;
-  Recorder recorder = {.trial = trial, .replica = replica, .machine = machine};
-  *replica = (Replica){
-      .program = trial->before, .entry = trial->source_entry->name, .verdict = VERDICT_UNSUPPORTED};
-  trial_prepare_source(trial);
+void recorded_run_record(RunPair *pair, RecordedRun *replica) {
+  Machine *machine = &pair->oracle->source;
+  Observer *observer = &pair->oracle->observer;
+  Recorder recorder = {.pair = pair, .replica = replica, .machine = machine};
+  *replica = (RecordedRun){
+      .program = pair->before, .entry = pair->source_entry->name, .verdict = VERDICT_UNSUPPORTED};
+  run_pair_prepare_source(pair);
   if (!attempt(&recorder, note_arguments))
     return;
   observer->after_call = note_call;
   observer->after_call_context = &recorder;
-  replica->verdict = trial_run_source(trial);
+  replica->verdict = run_pair_run_source(pair);
   observer->after_call = NULL;
   if (replica->verdict != VERDICT_OK)
-    trial_describe_failure(trial, &replica->obstacle);
+    run_pair_describe_failure(pair, &replica->obstacle);
   for (size_t i = 0; i < replica->objects.count; i++) {
-    ReplicaObject *object = &replica->objects.items[i];
+    RecordedObject *object = &replica->objects.items[i];
     object->freed =
         object->kind == OBJECT_INPUT && memory_object(machine, object->id)->state == OBJECT_DEAD;
   }
@@ -319,7 +319,7 @@ void replica_record(Trial *trial, Replica *replica) {
         attempt(&recorder, replica->verdict == VERDICT_OK ? note_return : guess_return);
 }
 
-void replica_free(Replica *replica) {
+void recorded_run_free(RecordedRun *replica) {
   text_free(&replica->obstacle);
   LIST_FREE(replica->objects);
   LIST_FREE(replica->events);

@@ -32,23 +32,23 @@ typedef struct {
   const Type *type;
   const Cell *cells;
   Image image;
-} ReplicaValue;
+} RecordedValue;
 
 typedef struct {
   const char *label;
   uint32_t object;
   Image seen;
   const Image *written; // what an external call left there; null when it changed nothing
-} ReplicaMemory;
+} RecordedMemory;
 
 // An external call, or the return.
 typedef struct {
   const char *callee, *label; // null for the return
-  ReplicaValue *values, *results;
-  ReplicaMemory
+  RecordedValue *values, *results;
+  RecordedMemory
       *memories; // each comes after a link to it, unless its place is known from the start
   size_t value_count, result_count, memory_count;
-} ReplicaEvent;
+} RecordedEvent;
 
 typedef struct {
   ObjectKind kind;
@@ -58,7 +58,7 @@ typedef struct {
   uint64_t align;
   uint32_t id, argument;
   bool freed;
-} ReplicaObject;
+} RecordedObject;
 
 // A zeroed one is empty. Borrows types and names from the oracle and the program.
 typedef struct {
@@ -68,19 +68,19 @@ typedef struct {
   Text obstacle;   // why not, or why the run cannot be written down
   bool usable;
   bool prints_are_defined; // what the program prints holds no unknown bit
-  ReplicaValue *arguments;
+  RecordedValue *arguments;
   size_t argument_count;
-  LIST(ReplicaObject) objects;
-  LIST(ReplicaEvent) events;
+  LIST(RecordedObject) objects;
+  LIST(RecordedEvent) events;
   Map object_indices;
   Arena arena;
-} Replica;
+} RecordedRun;
 
-// Runs the trial's source. Globals that its target lacks, if it has one, are left out. Where the
+// Runs the pair's source. Globals that its target lacks, if it has one, are left out. Where the
 // oracle lacks an op, the results and argument buffers are still listed, with every number known.
-void replica_record(Trial *trial, Replica *replica);
+void recorded_run_record(RunPair *pair, RecordedRun *replica);
 // Requires an object that the replica mentions.
-const ReplicaObject *replica_object(const Replica *replica, uint32_t id);
-void replica_free(Replica *replica);
+const RecordedObject *recorded_run_object(const RecordedRun *replica, uint32_t id);
+void recorded_run_free(RecordedRun *replica);
 
 #endif

@@ -29,19 +29,19 @@ typedef struct {
   uint64_t source_steps;
   uint32_t loosened_math;
   const Machine *stopped; // the machine whose stop explains the verdict; null when none does
-} Trial;
+} RunPair;
 
 // VERDICT_OK, or why the source's run says nothing.
-Verdict trial_run_source(Trial *trial);
+Verdict run_pair_run_source(RunPair *pair);
 // Runs both. After a miscompile, the machines and the observer still hold the evidence.
-Verdict trial_compare(Trial *trial);
+Verdict run_pair_compare(RunPair *pair);
 // Requires a miscompile. Runs it again, traced, and does as explain_parting.
-Harm trial_explain(Trial *trial, Text *story, Text *symptom);
+Harm run_pair_explain(RunPair *pair, Text *story, Text *symptom);
 // Why the last run was not judged.
-void trial_describe_failure(const Trial *trial, Text *out);
+void run_pair_describe_failure(const RunPair *pair, Text *out);
 // Resets the source machine, as a run would first.
-void trial_prepare_source(Trial *trial);
+void run_pair_prepare_source(RunPair *pair);
 // A line for each argument. Overwrites the source machine.
-void trial_describe_input(Trial *trial, Text *out);
+void run_pair_describe_input(RunPair *pair, Text *out);
 
 #endif

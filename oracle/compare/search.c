@@ -205,7 +205,7 @@ bool search_full_size(const Search *search, Input *input) {
 static bool has_open_buffer(const Function *function) {
   for (uint32_t i = 0; i < function->body.blocks->argument_count; i++) {
     const Type *type = input_argument_type(function, i);
-    if (type->kind == TYPE_POINTER ? maker_is_open(type) : type->unranked)
+    if (type->kind == TYPE_POINTER ? make_is_open(type) : type->unranked)
       return true;
     for (unsigned j = 0; type->kind == TYPE_MEMREF && j < type->rank; j++)
       if (type->shape[j] == DYNAMIC)

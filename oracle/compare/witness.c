@@ -11,9 +11,9 @@ static void append_stop_kind(const Machine *target, Text *out) {
     text_puts(out, text_string(&target->stop_message));
 }
 
-static void describe_difference(const Trial *trial, Judgement *judgement, Text *lines) {
-  const Machine *target = &trial->oracle->target;
-  const Mismatch *mismatch = &trial->oracle->observer.mismatch;
+static void describe_difference(const RunPair *pair, Judgement *judgement, Text *lines) {
+  const Machine *target = &pair->oracle->target;
+  const Mismatch *mismatch = &pair->oracle->observer.mismatch;
   Text *detail = &judgement->detail;
   if (target->stop == STOP_MISMATCH) {
     const char *subject = text_string(&mismatch->subject);
@@ -38,13 +38,13 @@ static void describe_difference(const Trial *trial, Judgement *judgement, Text *
   text_printf(lines,
               "observed: how the run ends\nexpected: a return after %" PRIu64 " steps\n"
               "actual:   %s\n",
-              trial->source_steps, text_string(detail));
+              pair->source_steps, text_string(detail));
 }
 
 // Where the runs part says more about the cause than how the difference came to light.
-static void describe_parting(Trial *trial, Judgement *judgement, Text *lines) {
+static void describe_parting(RunPair *pair, Judgement *judgement, Text *lines) {
   Text story = {0}, symptom = {0};
-  Harm harm = trial_explain(trial, &story, &symptom);
+  Harm harm = run_pair_explain(pair, &story, &symptom);
   if (story.length) {
     text_printf(lines, "cause:    %s\n", text_string(&story));
     text_clear(&judgement->symptom);
@@ -55,15 +55,15 @@ static void describe_parting(Trial *trial, Judgement *judgement, Text *lines) {
   text_free(&symptom);
 }
 
-void witness_write(Trial *trial, Judgement *judgement) {
+void witness_write(RunPair *pair, Judgement *judgement) {
   Text difference = {0};
   text_clear(&judgement->detail);
-  describe_difference(trial, judgement, &difference);
-  if (trial->explain)
-    describe_parting(trial, judgement, &difference);
-  bool has_arguments = trial->source_entry->body.blocks->argument_count > 0;
+  describe_difference(pair, judgement, &difference);
+  if (pair->explain)
+    describe_parting(pair, judgement, &difference);
+  bool has_arguments = pair->source_entry->body.blocks->argument_count > 0;
   text_puts(&judgement->witness, has_arguments ? "inputs:\n" : "inputs:   none\n");
-  trial_describe_input(trial, &judgement->witness);
+  run_pair_describe_input(pair, &judgement->witness);
   text_puts(&judgement->witness, text_string(&difference));
   text_free(&difference);
 }

@@ -4,7 +4,7 @@
 
 #include "oracle/compare/run_pair.h"
 
-// Requires a trial that has just given VERDICT_MISCOMPILE. Sets the detail, witness and symptom.
-void witness_write(Trial *trial, Judgement *judgement);
+// Requires a pair that has just given VERDICT_MISCOMPILE. Sets the detail, witness and symptom.
+void witness_write(RunPair *pair, Judgement *judgement);
 
 #endif

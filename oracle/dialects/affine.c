@@ -1,5 +1,5 @@
-#include "oracle/interp/control.h"
 #include "oracle/dialects/vector_memory.h"
+#include "oracle/interp/control.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/view.h"
 

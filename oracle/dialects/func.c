@@ -1,5 +1,5 @@
-#include "oracle/interp/call.h"
 #include "oracle/dialects/fir/function.h"
+#include "oracle/interp/call.h"
 #include "oracle/interp/elementwise.h"
 
 static void import_function(Importer *importer, MlirOperation op, Instr *instr) {

@@ -45,7 +45,7 @@ static bool fits_register(const Type *type) {
   return type->kind != TYPE_UNSUPPORTED && type->cells <= MAX_VALUE_CELLS;
 }
 
-// Blocks need not follow dominance, so a value gets its register where it is first mentioned.
+// Breakpoints need not follow dominance, so a value gets its register where it is first mentioned.
 // The type may be null, when the caller does not have it at hand.
 static inline void import_value(Importer *importer, MlirValue value, MlirType type, Register *out) {
   MapValue *slot = map_slot(&importer->registers, pointer_key(value.ptr));

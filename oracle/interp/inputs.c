@@ -22,7 +22,7 @@ static bool has_buffer(const Type *type) {
 }
 
 bool input_is_integer(const Type *type) {
-  if (type->kind == TYPE_POINTER && type->element && type->count <= 1 && !maker_is_open(type))
+  if (type->kind == TYPE_POINTER && type->element && type->count <= 1 && !make_is_open(type))
     type = type->element;
   return type->kind == TYPE_INTEGER;
 }
@@ -35,7 +35,7 @@ static Maker argument_maker(Machine *machine, const Function *model, const Input
                  .style = input->number % STYLE_COUNT,
                  .argument = argument};
   if (input->given)
-    maker.given = given_find(machine, input->given, argument);
+    maker.given = user_argument_find(machine, input->given, argument);
   // Scalars are sizes and indices more often than data.
   const Type *type = input_argument_type(model, argument);
   if (maker.style == STYLE_VARIED && (!has_buffer(type) || input_is_integer(type)))
@@ -46,7 +46,7 @@ static Maker argument_maker(Machine *machine, const Function *model, const Input
 // Where one argument lies, in a buffer that it may share with others.
 typedef struct {
   View view; // of a pointer, only the base
-  Given given;
+  UserArgument given;
   bool is_null;
   uint32_t owner;        // the first argument in the buffer
   int64_t shift, length; // in elements; an owner's length covers all who share
@@ -77,11 +77,11 @@ static bool may_share(const Function *function, uint32_t a, uint32_t b) {
 
 static int64_t measure(Maker *maker, const Type *type, Placement *placement) {
   if (type->kind == TYPE_MEMREF) {
-    placement->view = maker_view(maker, type);
+    placement->view = make_view(maker, type);
     return view_span(type, &placement->view);
   }
-  placement->is_null = maker_is_null(maker, type);
-  return placement->is_null ? 0 : (int64_t)maker_pointee_count(maker, type);
+  placement->is_null = make_is_null(maker, type);
+  return placement->is_null ? 0 : (int64_t)make_pointee_count(maker, type);
 }
 
 static bool is_shareable(const Placement *placement) {
@@ -126,7 +126,7 @@ static void build_placed(Maker *maker, const Function *model, Placement *placeme
     placement->view.base =
         pointer_offset(placements[placement->owner].view.base, placement->shift * unit);
   else if (!placement->is_null)
-    placement->view.base = maker_buffer(maker, type, (uint64_t)placement->length);
+    placement->view.base = make_buffer(maker, type, (uint64_t)placement->length);
   if (type->kind == TYPE_MEMREF)
     view_encode(type, &placement->view, cells);
   else
@@ -139,7 +139,7 @@ void input_build(Machine *machine, const Function *function, const Input *input)
   // Large arguments must not use up the steps that are meant for the function.
   int64_t fuel = machine->fuel;
   machine->fuel = ORACLE_FUEL;
-  given_check(machine, input->given, entry->argument_count);
+  user_argument_check(machine, input->given, entry->argument_count);
   Placement placements[MAX_SHARING_ARGS];
   for (uint32_t i = 0; i < entry->argument_count && i < MAX_SHARING_ARGS; i++)
     if (has_buffer(input_argument_type(model, i)))
@@ -149,12 +149,12 @@ void input_build(Machine *machine, const Function *function, const Input *input)
     Cell *cells = machine_cells(machine, &entry->arguments[i]);
     Maker maker = argument_maker(machine, model, input, i);
     if (maker.given.kind && type->kind == TYPE_UNSUPPORTED)
-      given_reject(machine, &maker.given, "the oracle lacks the argument's type");
+      user_argument_reject(machine, &maker.given, "the oracle lacks the argument's type");
     if (has_buffer(type) && i < MAX_SHARING_ARGS)
       build_placed(&maker, model, placements, cells);
     else
-      maker_value(&maker, type, cells);
-    given_finish(machine, &maker.given);
+      make_value(&maker, type, cells);
+    user_argument_finish(machine, &maker.given);
   }
   machine->fuel = fuel;
 }
@@ -188,9 +188,9 @@ void input_invent(Machine *machine, const Type *type, Rng *rng, Cell *cells) {
       .kind = TYPE_INTEGER, .width = 32, .cells = 1, .size = 4, .stride = 4, .align = 4};
   Maker maker = {.machine = machine, .input = &plain_input, .rng = {rng_next(rng)}};
   if (type->kind == TYPE_POINTER && !type->element)
-    *cells = maker_buffer(&maker, &(Type){.kind = TYPE_POINTER, .element = &word}, INVENTED_WORDS);
+    *cells = make_buffer(&maker, &(Type){.kind = TYPE_POINTER, .element = &word}, INVENTED_WORDS);
   else
-    maker_value(&maker, type, cells);
+    make_value(&maker, type, cells);
 }
 
 void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng *rng) {
@@ -204,7 +204,7 @@ void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng 
   uint64_t size = model->size < bytes->size ? model->size : bytes->size;
   Maker maker = {.input = &plain_input, .rng = *rng, .style = STYLE_VARIED};
   for (uint64_t at = 0; at + unit->size <= size; at += unit->stride) {
-    Cell number = maker_number(&maker, unit);
+    Cell number = make_number(&maker, unit);
     if (!memchr(model->taint + at, TAINT_ADDRESS, unit->size))
       bytes_write(bytes, at, unit, &number);
   }

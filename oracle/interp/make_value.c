@@ -60,9 +60,9 @@ static const Tweak *find_tweak(const Maker *maker, uint32_t place, uint32_t or_p
   return NULL;
 }
 
-Cell maker_number(Maker *maker, const Type *scalar) {
+Cell make_number(Maker *maker, const Type *scalar) {
   if (maker->given.kind)
-    return given_number(maker->machine, &maker->given, scalar);
+    return user_argument_number(maker->machine, &maker->given, scalar);
   bool is_real = scalar->kind == TYPE_REAL;
   Bits bits = is_real ? make_real(&maker->rng, maker->style, scalar)
                       : make_integer(&maker->rng, maker->style, scalar->width);
@@ -81,7 +81,7 @@ Cell maker_number(Maker *maker, const Type *scalar) {
   return cell_of(bits & bits_mask(scalar->is_logical ? 1 : scalar->width));
 }
 
-int64_t maker_extent(const Maker *maker, unsigned open_dimensions) {
+int64_t make_extent(const Maker *maker, unsigned open_dimensions) {
   int64_t extent = maker->input->extent && !maker->indirection ? maker->input->extent : PLAIN_SIZE;
   while (extent > PLAIN_SIZE && pow((double)extent, open_dimensions) > MAX_OPEN_ELEMENTS)
     extent /= 2;
@@ -109,7 +109,8 @@ static unsigned count_dynamic(const int64_t *shape, unsigned rank) {
 // A flat list can fill one dynamic dimension.
 static void fit_flat_list(Maker *maker, View *view) {
   if (count_dynamic(view->sizes, view->rank) > 1)
-    given_reject(maker->machine, &maker->given, "nest the lists to show the %u sizes", view->rank);
+    user_argument_reject(maker->machine, &maker->given, "nest the lists to show the %u sizes",
+                         view->rank);
   int64_t size = (int64_t)maker->given.count;
   for (unsigned i = 0; i < view->rank; i++)
     size /= view->sizes[i] > 0 ? view->sizes[i] : 1;
@@ -119,13 +120,13 @@ static void fit_flat_list(Maker *maker, View *view) {
 
 // Sets the sizes that the user gave. After a shape, the contents are still to be made up.
 static void take_given_shape(Maker *maker, const Type *type, View *view) {
-  Given *given = &maker->given;
+  UserArgument *given = &maker->given;
   if (given->kind == GIVEN_NULL)
-    given_reject(maker->machine, given, "a memref cannot be null");
+    user_argument_reject(maker->machine, given, "a memref cannot be null");
   if (given->kind == GIVEN_WORD && view->rank == 0)
     return;
   if (given->kind == GIVEN_WORD) {
-    given_read_shape(maker->machine, given);
+    user_argument_read_shape(maker->machine, given);
     given->kind = GIVEN_NOTHING;
   }
   if (type->unranked)
@@ -139,24 +140,24 @@ static void take_given_shape(Maker *maker, const Type *type, View *view) {
   // As in a type, a last question mark may stand for the elements.
   given->rank -= given->rank == view->rank + 1 && given->shape[view->rank] == DYNAMIC;
   if (given->rank != view->rank)
-    given_reject(maker->machine, given, "the memref has rank %u", view->rank);
+    user_argument_reject(maker->machine, given, "the memref has rank %u", view->rank);
   for (unsigned i = 0; i < view->rank; i++) {
     if (view->sizes[i] == DYNAMIC)
       view->sizes[i] = given->shape[i];
     else if (given->shape[i] != DYNAMIC && given->shape[i] != view->sizes[i])
-      given_reject(maker->machine, given, "dimension %u of the memref has size %" PRId64, i,
-                   view->sizes[i]);
+      user_argument_reject(maker->machine, given, "dimension %u of the memref has size %" PRId64, i,
+                           view->sizes[i]);
   }
 }
 
-View maker_view(Maker *maker, const Type *memref) {
+View make_view(Maker *maker, const Type *memref) {
   View fixed = {.rank = memref->unranked ? 1 + (unsigned)rng_below(&maker->rng, 2) : memref->rank};
   for (unsigned i = 0; i < MAX_RANK; i++)
     fixed.sizes[i] = memref->unranked ? DYNAMIC : memref->shape[i];
   if (maker->given.kind && !maker->indirection)
     take_given_shape(maker, memref, &fixed);
   View view = {.rank = fixed.rank};
-  for (int64_t limit = maker_extent(maker, count_dynamic(fixed.sizes, fixed.rank)); limit > 0;
+  for (int64_t limit = make_extent(maker, count_dynamic(fixed.sizes, fixed.rank)); limit > 0;
        limit /= 2) {
     for (unsigned i = 0; i < view.rank; i++) {
       bool is_short = maker->style % 2 == 1 && rng_below(&maker->rng, 2) && !maker->input->extent;
@@ -194,7 +195,7 @@ static void fill_memory(Maker *maker, uint32_t id, uint64_t offset, const Type *
       // Making a value may fill another buffer, so its cells are held on the stack.
       Cell *cells = machine_scratch(machine, type->cells);
       machine->stack_top += type->cells;
-      maker_value(maker, type, cells);
+      make_value(maker, type, cells);
       machine->stack_top = cells;
       bytes_write(&memory_object(machine, id)->bytes, at, type, cells);
     }
@@ -215,7 +216,7 @@ static uint64_t buffer_align(const Maker *maker, const Type *owner) {
   return needed > least ? needed : least;
 }
 
-Cell maker_buffer(Maker *maker, const Type *owner, uint64_t count) {
+Cell make_buffer(Maker *maker, const Type *owner, uint64_t count) {
   Machine *machine = maker->machine;
   const Type *element = owner->element;
   if (++maker->indirection > MAX_INDIRECTION + 1)
@@ -234,11 +235,11 @@ Cell maker_buffer(Maker *maker, const Type *owner, uint64_t count) {
   return pointer;
 }
 
-bool maker_is_open(const Type *pointer) {
+bool make_is_open(const Type *pointer) {
   return pointer->unranked;
 }
 
-bool maker_is_null(Maker *maker, const Type *pointer) {
+bool make_is_null(Maker *maker, const Type *pointer) {
   if (!maker->indirection)
     return maker->given.kind == GIVEN_NULL ||
            (!maker->given.kind && is_guessed(pointer) && find_tweak(maker, TWEAK_NULL, TWEAK_NULL));
@@ -247,10 +248,10 @@ bool maker_is_null(Maker *maker, const Type *pointer) {
 }
 
 static uint64_t given_pointee_count(Maker *maker, const Type *element) {
-  Given *given = &maker->given;
+  UserArgument *given = &maker->given;
   if (given->kind == GIVEN_LIST)
     return element->cells ? (given->count + element->cells - 1) / element->cells : 0;
-  given_read_shape(maker->machine, given);
+  user_argument_read_shape(maker->machine, given);
   given->kind = GIVEN_NOTHING;
   View view = {.rank = given->rank};
   for (unsigned i = 0; i < view.rank; i++)
@@ -258,17 +259,17 @@ static uint64_t given_pointee_count(Maker *maker, const Type *element) {
   return (uint64_t)view_element_count(&view);
 }
 
-uint64_t maker_pointee_count(Maker *maker, const Type *pointer) {
-  bool is_single = !maker_is_open(pointer) && pointer->count <= 1;
+uint64_t make_pointee_count(Maker *maker, const Type *pointer) {
+  bool is_single = !make_is_open(pointer) && pointer->count <= 1;
   // For a reference to one number, a word is that number.
   if (maker->given.kind == GIVEN_LIST ||
       (maker->given.kind && !(is_single && type_is_scalar(pointer->element))))
     return given_pointee_count(maker, pointer->element);
   uint64_t count = pointer->count ? pointer->count : 1;
-  if (!maker_is_open(pointer))
+  if (!make_is_open(pointer))
     return count;
   // Room for a square, since an index is often a row times a width plus a column.
-  uint64_t side = (uint64_t)maker_extent(maker, 1), stride = pointer->element->stride;
+  uint64_t side = (uint64_t)make_extent(maker, 1), stride = pointer->element->stride;
   bool is_table = stride > 16 || pointer->element->kind == TYPE_POINTER;
   uint64_t more = is_table || side * side > MAX_OPEN_ELEMENTS ? side : side * side;
   // A length beside a nested pointer is as random as any number, and the search cannot grow it.
@@ -278,20 +279,20 @@ uint64_t maker_pointee_count(Maker *maker, const Type *pointer) {
 }
 
 static Cell make_pointer(Maker *maker, const Type *type) {
-  if (maker_is_null(maker, type))
+  if (make_is_null(maker, type))
     return cell_of(0);
-  return maker_buffer(maker, type, maker_pointee_count(maker, type));
+  return make_buffer(maker, type, make_pointee_count(maker, type));
 }
 
-void maker_value(Maker *maker, const Type *type, Cell *cells) {
+void make_value(Maker *maker, const Type *type, Cell *cells) {
   if (type->kind == TYPE_MEMREF) {
-    View view = maker_view(maker, type);
-    view.base = maker_buffer(maker, type, (uint64_t)view_span(type, &view));
+    View view = make_view(maker, type);
+    view.base = make_buffer(maker, type, (uint64_t)view_span(type, &view));
     view_encode(type, &view, cells);
   } else if (fir_is_descriptor(type)) {
     fir_make_descriptor(maker, type, cells);
   } else if (type->kind == TYPE_INTEGER || type->kind == TYPE_REAL) {
-    *cells = maker_number(maker, type);
+    *cells = make_number(maker, type);
   } else if (type->kind == TYPE_POINTER && type->element) {
     *cells = make_pointer(maker, type);
   } else if (type->kind == TYPE_POINTER || type->kind == TYPE_UNSUPPORTED ||
@@ -301,7 +302,7 @@ void maker_value(Maker *maker, const Type *type, Cell *cells) {
   } else {
     for (uint64_t i = 0; type->cells && i < type->count; i++) {
       const Type *part = type->fields ? type->fields[i].type : type->element;
-      maker_value(maker, part, cells);
+      make_value(maker, part, cells);
       cells += part->cells;
     }
   }

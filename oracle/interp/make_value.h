@@ -14,24 +14,24 @@ typedef struct {
   Rng rng;
   Style style;
   uint32_t argument;
-  Given given;
+  UserArgument given;
   uint32_t numbers, buffers; // made so far
   unsigned indirection;
 } Maker;
 
 // Random, unless the user or the search chose the value.
-Cell maker_number(Maker *maker, const Type *scalar);
-void maker_value(Maker *maker, const Type *type, Cell *cells);
+Cell make_number(Maker *maker, const Type *scalar);
+void make_value(Maker *maker, const Type *type, Cell *cells);
 // Sizes, strides and an offset that fit the memref type and, where that can be had, do not overlap.
-View maker_view(Maker *maker, const Type *memref);
+View make_view(Maker *maker, const Type *memref);
 // The size of each of so many dimensions that a type leaves open.
-int64_t maker_extent(const Maker *maker, unsigned open_dimensions);
+int64_t make_extent(const Maker *maker, unsigned open_dimensions);
 // Whether a pointer with an `element` is to be null, and otherwise how many elements it gets.
-bool maker_is_null(Maker *maker, const Type *pointer);
-uint64_t maker_pointee_count(Maker *maker, const Type *pointer);
+bool make_is_null(Maker *maker, const Type *pointer);
+uint64_t make_pointee_count(Maker *maker, const Type *pointer);
 // Whether the type leaves open how many elements a pointer reaches.
-bool maker_is_open(const Type *pointer);
+bool make_is_open(const Type *pointer);
 // `owner` is the memref or pointer type.
-Cell maker_buffer(Maker *maker, const Type *owner, uint64_t count);
+Cell make_buffer(Maker *maker, const Type *owner, uint64_t count);
 
 #endif

@@ -9,7 +9,7 @@
 #define PUNCTUATION "[]{}, \t"
 enum { QUOTED_LENGTH = 40, MAX_LIST_DEPTH = 32 };
 
-void given_reject(Machine *machine, const Given *given, const char *format, ...) {
+void user_argument_reject(Machine *machine, const UserArgument *given, const char *format, ...) {
   char cause[200];
   va_list args;
   va_start(args, format);
@@ -22,7 +22,7 @@ void given_reject(Machine *machine, const Given *given, const char *format, ...)
 }
 
 // Takes one line. Without `N=`, it is for the argument after that of the line before.
-static bool next_line(const char **text, Given *line) {
+static bool next_line(const char **text, UserArgument *line) {
   if (!*text || !**text)
     return false;
   const char *start = *text + strspn(*text, " \t"), *end = strchrnul(start, '\n');
@@ -38,19 +38,19 @@ static bool next_line(const char **text, Given *line) {
   }
   while (end > start && isspace((unsigned char)end[-1]))
     end--;
-  *line = (Given){.argument = argument, .start = start, .end = end, .next = start};
+  *line = (UserArgument){.argument = argument, .start = start, .end = end, .next = start};
   return true;
 }
 
-void given_check(Machine *machine, const char *text, uint32_t argument_count) {
-  for (Given line = {0}; next_line(&text, &line);) {
+void user_argument_check(Machine *machine, const char *text, uint32_t argument_count) {
+  for (UserArgument line = {0}; next_line(&text, &line);) {
     if (line.argument >= argument_count)
-      given_reject(machine, &line, "the function takes %u argument%s", argument_count,
-                   argument_count == 1 ? "" : "s");
+      user_argument_reject(machine, &line, "the function takes %u argument%s", argument_count,
+                           argument_count == 1 ? "" : "s");
     const char *rest = text;
-    for (Given later = line; next_line(&rest, &later);)
+    for (UserArgument later = line; next_line(&rest, &later);)
       if (later.argument == line.argument)
-        given_reject(machine, &later, "that argument already has a value");
+        user_argument_reject(machine, &later, "that argument already has a value");
   }
 }
 
@@ -59,21 +59,21 @@ static size_t word_length(const char *word) {
 }
 
 // Counts the numbers, and finds the shape.
-static void measure_list(Machine *machine, Given *given) {
+static void measure_list(Machine *machine, UserArgument *given) {
   int64_t lengths[MAX_LIST_DEPTH + 1] = {0}, shape[MAX_LIST_DEPTH + 1] = {0};
   unsigned depth = 0, number_depth = 0;
   bool is_regular = true;
   for (const char *at = given->start; at < given->end; at++) {
     if (depth == 0 && at != given->start)
-      given_reject(machine, given, "something follows the closing bracket");
+      user_argument_reject(machine, given, "something follows the closing bracket");
     if (*at == '[' || *at == '{') {
       if (depth == MAX_LIST_DEPTH)
-        given_reject(machine, given, "it nests deeper than %d lists", MAX_LIST_DEPTH);
+        user_argument_reject(machine, given, "it nests deeper than %d lists", MAX_LIST_DEPTH);
       lengths[depth++]++;
       lengths[depth] = 0;
     } else if (*at == ']' || *at == '}') {
       if (depth == 0)
-        given_reject(machine, given, "a bracket closes that was not opened");
+        user_argument_reject(machine, given, "a bracket closes that was not opened");
       is_regular &= !shape[depth] || shape[depth] == lengths[depth];
       shape[depth] = lengths[depth];
       depth--;
@@ -86,7 +86,7 @@ static void measure_list(Machine *machine, Given *given) {
     }
   }
   if (depth)
-    given_reject(machine, given, "a closing bracket is missing");
+    user_argument_reject(machine, given, "a closing bracket is missing");
   given->rank = is_regular && number_depth > 1 && number_depth <= MAX_RANK ? number_depth : 1;
   for (unsigned i = 0; i < given->rank; i++)
     given->shape[i] = given->rank > 1 ? shape[i + 1] : (int64_t)given->count;
@@ -96,8 +96,8 @@ static bool word_is(const char *word, size_t length, const char *expected) {
   return length == strlen(expected) && !strncmp(word, expected, length);
 }
 
-Given given_find(Machine *machine, const char *text, uint32_t argument) {
-  for (Given line = {0}; next_line(&text, &line);) {
+UserArgument user_argument_find(Machine *machine, const char *text, uint32_t argument) {
+  for (UserArgument line = {0}; next_line(&text, &line);) {
     if (line.argument != argument)
       continue;
     size_t length = (size_t)(line.end - line.start);
@@ -106,20 +106,20 @@ Given given_find(Machine *machine, const char *text, uint32_t argument) {
       line.kind = GIVEN_LIST;
       measure_list(machine, &line);
     } else if (!length || word_length(line.start) != length) {
-      given_reject(machine, &line, "expected one value, or a list in brackets");
+      user_argument_reject(machine, &line, "expected one value, or a list in brackets");
     }
     return line;
   }
-  return (Given){0};
+  return (UserArgument){0};
 }
 
-void given_read_shape(Machine *machine, Given *given) {
+void user_argument_read_shape(Machine *machine, UserArgument *given) {
   for (const char *at = given->start; at <= given->end; at++) {
     size_t digits = strspn(at, "0123456789"), length = *at == '?' ? 1 : digits;
     if (!length || length > 12 || given->rank == MAX_RANK ||
         (at + length != given->end && at[length] != 'x'))
-      given_reject(machine, given,
-                   "expected contents such as [1,2,3], or a shape such as 100 or 2000x?");
+      user_argument_reject(machine, given,
+                           "expected contents such as [1,2,3], or a shape such as 100 or 2000x?");
     given->shape[given->rank++] = digits ? strtoll(at, NULL, 10) : DYNAMIC;
     at += length;
   }
@@ -158,13 +158,13 @@ static bool read_real(const char *word, const char *end, RealFormat format, Bits
   return stop == end && !overflows;
 }
 
-Cell given_number(Machine *machine, Given *given, const Type *scalar) {
+Cell user_argument_number(Machine *machine, UserArgument *given, const Type *scalar) {
   if (given->kind == GIVEN_NULL)
-    given_reject(machine, given, "only a pointer can be null");
+    user_argument_reject(machine, given, "only a pointer can be null");
   const char *word = given->next + strspn(given->next, PUNCTUATION);
   if (word >= given->end)
-    given_reject(machine, given, "the argument holds more than these %" PRIu64 " numbers",
-                 given->count);
+    user_argument_reject(machine, given, "the argument holds more than these %" PRIu64 " numbers",
+                         given->count);
   size_t length = word_length(word);
   given->next = given->kind == GIVEN_LIST ? word + length : word;
   if (scalar->width == 1 && (word_is(word, length, "true") || word_is(word, length, "false")))
@@ -172,17 +172,18 @@ Cell given_number(Machine *machine, Given *given, const Type *scalar) {
   // As in MLIR, a float in hexadecimal is its bit pattern.
   bool as_real = scalar->kind == TYPE_REAL && !is_hexadecimal(word);
   if (as_real && scalar->format == REAL_OTHER)
-    given_reject(machine, given, "write a float of this format as its bits, in hexadecimal");
+    user_argument_reject(machine, given,
+                         "write a float of this format as its bits, in hexadecimal");
   Bits bits = 0;
   if (!(as_real ? read_real(word, word + length, scalar->format, &bits)
                 : read_integer(word, word + length, scalar->width, &bits)))
-    given_reject(machine, given, "'%.*s' is not %s of %u bits", (int)length, word,
-                 scalar->kind == TYPE_REAL ? "a float" : "an integer", scalar->width);
+    user_argument_reject(machine, given, "'%.*s' is not %s of %u bits", (int)length, word,
+                         scalar->kind == TYPE_REAL ? "a float" : "an integer", scalar->width);
   return cell_of(bits);
 }
 
-void given_finish(Machine *machine, Given *given) {
+void user_argument_finish(Machine *machine, UserArgument *given) {
   if (given->kind == GIVEN_LIST && given->next + strspn(given->next, PUNCTUATION) < given->end)
-    given_reject(machine, given, "the argument holds fewer than these %" PRIu64 " numbers",
-                 given->count);
+    user_argument_reject(machine, given, "the argument holds fewer than these %" PRIu64 " numbers",
+                         given->count);
 }

@@ -16,8 +16,8 @@ static bool defines_llvm_function(MlirOperation module) {
   return false;
 }
 
-Layout layout_of_module(MlirOperation module) {
-  Layout layout = {.kind = LAYOUT_STATED, .specification = ir_attr(module, "dlti.dl_spec")};
+DataLayout data_layout_of_module(MlirOperation module) {
+  DataLayout layout = {.kind = LAYOUT_STATED, .specification = ir_attr(module, "dlti.dl_spec")};
   bool states_integers = false;
   for (size_t i = 0; i < shim_layout_entry_count(layout.specification); i++) {
     ShimLayoutEntry entry = shim_layout_entry(layout.specification, i);
@@ -30,7 +30,7 @@ Layout layout_of_module(MlirOperation module) {
   return layout;
 }
 
-bool layout_equal(const Layout *a, const Layout *b) {
+bool data_layout_equal(const DataLayout *a, const DataLayout *b) {
   return a->kind == b->kind && a->specification.ptr == b->specification.ptr;
 }
 
@@ -52,7 +52,7 @@ static uint64_t natural_align(unsigned width) {
 
 // The narrowest entry that is wide enough decides, or else the widest. LLVM always has entries
 // up to i64, which the module's own replace.
-uint64_t layout_integer_align(const Layout *layout, unsigned width) {
+uint64_t data_layout_integer_align(const DataLayout *layout, unsigned width) {
   if (layout->kind == LAYOUT_NATURAL)
     return natural_align(width);
   if (layout->kind == LAYOUT_ASSUMED)
@@ -72,7 +72,7 @@ uint64_t layout_integer_align(const Layout *layout, unsigned width) {
   return align;
 }
 
-uint64_t layout_real_align(const Layout *layout, unsigned width) {
+uint64_t data_layout_real_align(const DataLayout *layout, unsigned width) {
   for (size_t i = 0; i < shim_layout_entry_count(layout->specification); i++) {
     ShimLayoutEntry entry = shim_layout_entry(layout->specification, i);
     if (!mlirTypeIsNull(entry.type) && mlirTypeIsAFloat(entry.type) &&
@@ -83,12 +83,12 @@ uint64_t layout_real_align(const Layout *layout, unsigned width) {
 }
 
 // An address space without an entry is laid out as space 0.
-void layout_pointer(const Layout *layout, unsigned address_space, unsigned *width,
-                    uint64_t *align) {
+void data_layout_pointer(const DataLayout *layout, unsigned address_space, unsigned *width,
+                         uint64_t *align) {
   *width = 64;
   *align = 8;
   if (address_space)
-    layout_pointer(layout, 0, width, align);
+    data_layout_pointer(layout, 0, width, align);
   for (size_t i = 0; i < shim_layout_entry_count(layout->specification); i++) {
     ShimLayoutEntry entry = shim_layout_entry(layout->specification, i);
     if (!mlirTypeIsNull(entry.type) && mlirTypeIsALLVMPointerType(entry.type) &&

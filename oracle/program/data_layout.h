@@ -14,15 +14,16 @@ typedef struct {
   LayoutKind kind;
   MlirAttribute specification; // null unless stated
   bool big_endian;
-} Layout;
+} DataLayout;
 
-Layout layout_of_module(MlirOperation module);
-bool layout_equal(const Layout *a, const Layout *b);
+DataLayout data_layout_of_module(MlirOperation module);
+bool data_layout_equal(const DataLayout *a, const DataLayout *b);
 
 // Alignments are in bytes.
-uint64_t layout_integer_align(const Layout *layout, unsigned width);
-uint64_t layout_real_align(const Layout *layout, unsigned width);
-void layout_pointer(const Layout *layout, unsigned address_space, unsigned *width, uint64_t *align);
+uint64_t data_layout_integer_align(const DataLayout *layout, unsigned width);
+uint64_t data_layout_real_align(const DataLayout *layout, unsigned width);
+void data_layout_pointer(const DataLayout *layout, unsigned address_space, unsigned *width,
+                         uint64_t *align);
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
   return (value + multiple - 1) / multiple * multiple;

@@ -109,7 +109,7 @@ struct Global {
 };
 
 struct Program {
-  const Layout *layout;
+  const DataLayout *layout;
   Function **functions, **defined; // all of them, and those with a body
   Function **by_name;              // those with a body, sorted
   Function **addressed;            // those whose address is taken

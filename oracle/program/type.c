@@ -59,7 +59,7 @@ Type type_struct(Arena *arena, const Type *const *members, size_t count, bool pa
 
 static Type import_real(const TypeTable *table, MlirType source) {
   unsigned width = mlirFloatTypeGetWidth(source);
-  Type type = type_scalar(TYPE_REAL, width, layout_real_align(&table->layout, width));
+  Type type = type_scalar(TYPE_REAL, width, data_layout_real_align(&table->layout, width));
   type.format = mlirTypeIsAF64(source)    ? REAL_F64
                 : mlirTypeIsAF32(source)  ? REAL_F32
                 : mlirTypeIsAF16(source)  ? REAL_F16
@@ -180,7 +180,7 @@ static Type import_memref(TypeTable *table, MlirType source) {
 static Type describe(TypeTable *table, MlirType source) {
   if (mlirTypeIsAInteger(source) || mlirTypeIsAIndex(source)) {
     unsigned width = mlirTypeIsAIndex(source) ? 64 : mlirIntegerTypeGetWidth(source);
-    return type_scalar(TYPE_INTEGER, width, layout_integer_align(&table->layout, width));
+    return type_scalar(TYPE_INTEGER, width, data_layout_integer_align(&table->layout, width));
   }
   if (mlirTypeIsAFloat(source))
     return import_real(table, source);

@@ -73,7 +73,7 @@ static inline bool type_is_scalar(const Type *type) {
 
 // The types of one context under one data layout. A zeroed table is ready.
 typedef struct {
-  Layout layout;
+  DataLayout layout;
   Arena arena; // owns every type and map
   Map types, maps;
   unsigned depth; // of type_import

@@ -53,7 +53,7 @@ static MlirValue reinterpret(const Conversion *conversion, MlirValue value, Mlir
 static bool is_big_endian(MlirOperation op) {
   while (!ir_op_is(op, "builtin.module"))
     op = mlirOperationGetParentOperation(op);
-  return layout_of_module(op).big_endian;
+  return data_layout_of_module(op).big_endian;
 }
 
 // The bytes of an integer that lie first in memory.

@@ -32,9 +32,9 @@ static void screen(int socket, void *argument) {
   (void)socket;
   Screening *screening = argument;
   const Workload *workload = screening->workload;
-  Watch watch;
-  watch_reset(&watch, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES});
-  watch_arm(&watch);
+  Watchdog watch;
+  watchdog_reset(&watch, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES});
+  watchdog_arm(&watch);
   Judge *judge = judge_create(workload->context, &watch);
   Outcome outcome = {0};
   while (!is_finished(screening)) {

@@ -1,8 +1,8 @@
 // What a worker of `check` does for a file, in a process that ends by itself, and so can be
 // measured.
+#include "harness/cli/options.h"
 #include "harness/input/ir_file.h"
 #include "harness/sandbox/job.h"
-#include "harness/cli/options.h"
 #include "support/ir.h"
 #include "tools/bench/bench.h"
 
@@ -11,16 +11,16 @@
 #include <unistd.h>
 
 static void judge_file(MlirContext context, const char *path) {
-  Document document = document_read_or_die(path);
+  IrFile document = ir_file_read_or_die(path);
   Text error = {0};
-  if (!document_require_pipeline(&document, &error))
+  if (!ir_file_require_pipeline(&document, &error))
     die_bad_input("%s", text_string(&error));
   Job job = {.kind = JOB_JUDGE,
              .name = path,
              .source = document.text,
              .pipeline = document.pipelines.items[0],
              .options = options_for_judge(&(Options){0})};
-  Watch watch = {0};
+  Watchdog watch = {0};
   Judge *judge = judge_create(context, &watch);
   Reply reply = {0};
   job_perform(&job, context, judge, &watch, &reply);
@@ -31,7 +31,7 @@ static void judge_file(MlirContext context, const char *path) {
       die_bad_input("%s is not ok: %s", path, text_string(&reply.outcomes.items[i].detail));
   reply_free(&reply);
   judge_destroy(judge);
-  document_free(&document);
+  ir_file_free(&document);
 }
 
 // The first file is judged before any fork, so that the others do not pay for first uses.

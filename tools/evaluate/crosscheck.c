@@ -1,9 +1,9 @@
 // Compares the interpreter with native execution on generated programs. No pass runs.
 // usage: crosscheck COUNT FIRST_SEED [PROFILE]
 #include "generators/generator.h"
+#include "harness/cli/options.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
-#include "harness/cli/options.h"
 #include "support/ir.h"
 
 #include <inttypes.h>
@@ -14,8 +14,8 @@ typedef struct {
   uint64_t seed;
   MlirModule module;
   Route route;
-  Replica replica;
-} Specimen;
+  RecordedRun replica;
+} PendingCase;
 
 typedef struct {
   char *reason;
@@ -29,7 +29,7 @@ typedef struct {
   LIST(Exclusion) exclusions;
 } Tally;
 
-static void exclude(Tally *tally, const Specimen *sample, const char *reason) {
+static void exclude(Tally *tally, const PendingCase *sample, const char *reason) {
   for (size_t i = 0; i < tally->exclusions.count; i++) {
     if (string_equal(tally->exclusions.items[i].reason, reason)) {
       tally->exclusions.items[i].count++;
@@ -39,7 +39,7 @@ static void exclude(Tally *tally, const Specimen *sample, const char *reason) {
   LIST_PUSH(tally->exclusions, (Exclusion){xstrdup(reason), 1, sample->seed});
 }
 
-static void disagree(Tally *tally, const Specimen *sample, const Text *why) {
+static void disagree(Tally *tally, const PendingCase *sample, const Text *why) {
   tally->disagreed++;
   printf("DISAGREEMENT: profile %s, seed %" PRIu64 ": %s\n", profile_name(tally->profile),
          sample->seed, text_string(why));
@@ -47,7 +47,7 @@ static void disagree(Tally *tally, const Specimen *sample, const Text *why) {
 }
 
 // Returns where the next sample's lines start.
-static const char *compare(Tally *tally, const Specimen *sample, const char *lines) {
+static const char *compare(Tally *tally, const PendingCase *sample, const char *lines) {
   Text expected = {0}, native = {0}, why = {0};
   transcript_expected(&sample->replica, &expected);
   lines = transcript_read(&sample->replica, lines, &native);
@@ -65,32 +65,32 @@ static const char *compare(Tally *tally, const Specimen *sample, const char *lin
 
 // Requires samples that can share a module. Drops those that cannot be closed, and halves a batch
 // that does not run to its end.
-static void run_batch(Tally *tally, Specimen **samples, size_t count) {
+static void run_batch(Tally *tally, PendingCase **samples, size_t count) {
   DriverBatch batch = {0};
   Text text = {0};
   size_t kept = 0;
   for (size_t i = 0; i < count; i++, text_clear(&text)) {
-    Specimen *sample = samples[i];
+    PendingCase *sample = samples[i];
     if (driver_batch_add(&batch, mlirModuleGetOperation(sample->module), &sample->replica, &text))
       samples[kept++] = sample;
     else
       exclude(tally, sample, text_string(&text));
   }
-  StockRun run = {0};
+  ProgramRun run = {0};
   Stage stage = STAGE_RUN;
   if (kept) {
     driver_batch_close(&batch, &text);
     stage = execute_closed(&text, samples[0]->route, BATCH_SECONDS, &run);
     text_clear(&text);
   }
-  if (run.end == STOCK_DONE) {
+  if (run.end == PROGRAM_DONE) {
     const char *lines = text_string(&run.errors);
     for (size_t i = 0; i < kept; i++)
       lines = compare(tally, samples[i], lines);
-  } else if (kept == 1 || run.end == STOCK_MISSING) {
-    stock_describe(&run, &text);
+  } else if (kept == 1 || run.end == PROGRAM_MISSING) {
+    program_run_describe(&run, &text);
     // Those are the stock tools' bugs, and leave no native answer to differ from.
-    if ((stage != STAGE_RUN && run.end == STOCK_DIED) || stage == STAGE_TRANSLATE)
+    if ((stage != STAGE_RUN && run.end == PROGRAM_DIED) || stage == STAGE_TRANSLATE)
       exclude(tally, samples[0], text_string(&text));
     else
       disagree(tally, samples[0], &text);
@@ -98,21 +98,21 @@ static void run_batch(Tally *tally, Specimen **samples, size_t count) {
     run_batch(tally, samples, kept / 2);
     run_batch(tally, samples + kept / 2, kept - kept / 2);
   }
-  stock_free(&run);
+  program_run_free(&run);
   text_free(&text);
 }
 
-static bool can_share_module(const Specimen *a, const Specimen *b) {
+static bool can_share_module(const PendingCase *a, const PendingCase *b) {
   return a->route.is_fir == b->route.is_fir &&
          ir_attr(mlirModuleGetOperation(a->module), "dlti.dl_spec").ptr ==
              ir_attr(mlirModuleGetOperation(b->module), "dlti.dl_spec").ptr;
 }
 
-static void run_samples(Tally *tally, Specimen **samples, size_t count) {
+static void run_samples(Tally *tally, PendingCase **samples, size_t count) {
   for (size_t start = 0, end; start < count; start = end) {
     end = start + 1;
     for (size_t i = end; i < count; i++) {
-      Specimen *sample = samples[i];
+      PendingCase *sample = samples[i];
       if (can_share_module(samples[start], sample)) {
         samples[i] = samples[end];
         samples[end++] = sample;
@@ -123,7 +123,7 @@ static void run_samples(Tally *tally, Specimen **samples, size_t count) {
 }
 
 // Takes the first input, from one that the seed picks, on which the program is defined.
-static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, Specimen *sample) {
+static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, PendingCase *sample) {
   MlirOperation module = mlirModuleGetOperation(sample->module);
   const Program *program = oracle_import(oracle, arena, module);
   sample->route = driver_route(module, program);
@@ -137,8 +137,8 @@ static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, Specimen *samp
                  .fuel = FUEL};
   for (unsigned i = 0; i < INPUT_CHOICES; i++) {
     trial.input = (Input){.number = (unsigned)((sample->seed + i) % INPUT_CHOICES)};
-    replica_free(&sample->replica);
-    replica_record(&trial, &sample->replica);
+    recorded_run_free(&sample->replica);
+    recorded_run_record(&trial, &sample->replica);
     if (sample->replica.verdict == VERDICT_OK && sample->replica.usable)
       return true;
   }
@@ -150,18 +150,18 @@ static void check_seeds(Tally *tally, MlirContext context, uint64_t first, size_
   Generator *generator = generator_create(context);
   Oracle *oracle = oracle_create(context);
   Arena arena = {0};
-  Specimen samples[BATCH_SIZE] = {0}, *runnable[BATCH_SIZE];
+  PendingCase samples[BATCH_SIZE] = {0}, *runnable[BATCH_SIZE];
   size_t runnable_count = 0;
   for (size_t i = 0; i < count; i++) {
     Recipe recipe = {.profile = tally->profile, .seed = first + i};
     samples[i] =
-        (Specimen){.seed = recipe.seed, .module = generator_build(generator, &recipe).module};
+        (PendingCase){.seed = recipe.seed, .module = generator_build(generator, &recipe).module};
     if (interpret(tally, oracle, &arena, &samples[i]))
       runnable[runnable_count++] = &samples[i];
   }
   run_samples(tally, runnable, runnable_count);
   for (size_t i = 0; i < count; i++) {
-    replica_free(&samples[i].replica);
+    recorded_run_free(&samples[i].replica);
     mlirModuleDestroy(samples[i].module);
   }
   arena_free(&arena);

@@ -9,15 +9,15 @@
 
 #include <mlir-c/Dialect/LLVM.h>
 
-const char *ingredient_words(unsigned ingredient) {
+const char *ir_feature_words(unsigned ingredient) {
 #define INGREDIENT_WORDS(name, words) words,
-  static const char *const all[] = {INGREDIENTS(INGREDIENT_WORDS)};
+  static const char *const all[] = {IR_FEATURES(INGREDIENT_WORDS)};
   return all[ingredient];
 }
 
 // The ops that are an ingredient by themselves.
 static const struct {
-  Ingredients ingredients;
+  IrFeatures ingredients;
   const char *ops[12];
 } by_name[] = {
     {HAS(DEBUG_INFO), {"llvm.intr.dbg.declare", "llvm.intr.dbg.value", "llvm.intr.dbg.label"}},
@@ -58,7 +58,7 @@ static const struct {
       "fir.array_coor", "fir.coordinate_of", "fir.address_of"}},
 };
 
-static Ingredients of_name(MlirOperation op) {
+static IrFeatures of_name(MlirOperation op) {
   for (size_t i = 0; i < COUNT_OF(by_name); i++)
     for (size_t j = 0; j < COUNT_OF(by_name[i].ops) && by_name[i].ops[j]; j++)
       if (ir_op_is(op, by_name[i].ops[j]))
@@ -103,9 +103,9 @@ static bool prints_with(MlirAttribute attribute, const char *piece) {
   return has_it;
 }
 
-static Ingredients of_attributes(MlirOperation op) {
+static IrFeatures of_attributes(MlirOperation op) {
   static const char *const maps[] = {"map", "condition", "lowerBoundMap", "upperBoundMap"};
-  Ingredients found = 0;
+  IrFeatures found = 0;
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     if (prints_with(ir_attr(op, maps[i]), " mod ") || prints_with(ir_attr(op, maps[i]), "div "))
       found |= HAS(SEMI_AFFINE);
@@ -120,11 +120,11 @@ static Ingredients of_attributes(MlirOperation op) {
     return found;
   bool indexes = ir_op_is(op, "llvm.getelementptr");
   return found |
-         (indexes ? ingredients_of_element : ingredients_of_type)(mlirTypeAttrGetValue(element));
+         (indexes ? ir_features_of_element : ir_features_of_type)(mlirTypeAttrGetValue(element));
 }
 
-static Ingredients of_operand_types(MlirOperation op) {
-  Ingredients found = 0;
+static IrFeatures of_operand_types(MlirOperation op) {
+  IrFeatures found = 0;
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); i++) {
     MlirAttribute type = mlirTypeAttrGet(mlirValueGetType(mlirOperationGetOperand(op, i)));
     found |= prints_with(type, "volatile>") ? HAS(VOLATILE) : 0;
@@ -144,7 +144,7 @@ static MlirValue root_of(MlirValue pointer) {
 }
 
 typedef struct {
-  Ingredients found;
+  IrFeatures found;
   Map types_at; // a hash of an affine access's memref, map and indices, to its type
 } Survey;
 
@@ -156,17 +156,17 @@ static bool is_punned(MlirValue address, MlirType stored) {
          !mlirTypeIsALLVMStructType(slot);
 }
 
-static Ingredients of_access(Survey *survey, MlirOperation op) {
+static IrFeatures of_access(Survey *survey, MlirOperation op) {
   bool stores = is_store(op);
   MlirType type =
       mlirValueGetType(stores ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0));
-  Ingredients found = stores && is_address(type) &&
-                              (mlirTypeIsAMemRef(type) ||
-                               mlirValueIsAOpResult(root_of(mlirOperationGetOperand(op, 0))))
-                          ? HAS(STORED_ADDRESS)
-                          : 0;
+  IrFeatures found = stores && is_address(type) &&
+                             (mlirTypeIsAMemRef(type) ||
+                              mlirValueIsAOpResult(root_of(mlirOperationGetOperand(op, 0))))
+                         ? HAS(STORED_ADDRESS)
+                         : 0;
   if (string_starts_with(ir_op_name(op), "llvm."))
-    return found | ingredients_of_type(type) |
+    return found | ir_features_of_type(type) |
            (stores && is_punned(mlirOperationGetOperand(op, 1), type) ? HAS(PUNNED_STORE) : 0);
   uint64_t place = pointer_key(ir_attr(op, "map").ptr);
   for (intptr_t i = stores; i < mlirOperationGetNumOperands(op); i++)
@@ -180,7 +180,7 @@ static Ingredients of_access(Survey *survey, MlirOperation op) {
   return found;
 }
 
-static Ingredients of_intrinsic(MlirOperation op) {
+static IrFeatures of_intrinsic(MlirOperation op) {
   MlirValue target = mlirOperationGetOperand(op, 0), source = mlirOperationGetOperand(op, 1);
   bool is_copy = is_address(mlirValueGetType(source));
   if (is_copy && mlirValueEqual(root_of(target), root_of(source)))
@@ -202,15 +202,15 @@ static bool reaches(MlirBlock from, MlirBlock goal, Map *seen) {
   return false;
 }
 
-static Ingredients of_branch(MlirOperation op) {
+static IrFeatures of_branch(MlirOperation op) {
   Map seen = {0};
   bool loops = reaches(mlirOperationGetBlock(op), mlirOperationGetBlock(op), &seen);
   map_free(&seen);
   return HAS(CONTROL_FLOW) | (loops ? HAS(BACK_EDGE) : 0);
 }
 
-static Ingredients of_blocks(MlirOperation op) {
-  Ingredients found = 0;
+static IrFeatures of_blocks(MlirOperation op) {
+  IrFeatures found = 0;
   FOR_EACH_REGION (region, op) {
     MlirBlock entry = mlirRegionGetFirstBlock(region);
     FOR_EACH_BLOCK (block, region) {
@@ -222,7 +222,7 @@ static Ingredients of_blocks(MlirOperation op) {
   return found;
 }
 
-static Ingredients of_structure(MlirOperation op, Ingredients own) {
+static IrFeatures of_structure(MlirOperation op, IrFeatures own) {
   const char *name = ir_op_name(op);
   bool gives_address = mlirOperationGetNumResults(op) == 1 &&
                        is_address(mlirValueGetType(mlirOperationGetResult(op, 0)));
@@ -249,15 +249,15 @@ static Ingredients of_structure(MlirOperation op, Ingredients own) {
 
 static MlirWalkResult survey_op(MlirOperation op, void *argument) {
   Survey *survey = argument;
-  Ingredients own = of_name(op);
+  IrFeatures own = of_name(op);
   survey->found |= own | of_attributes(op) | of_operand_types(op) | of_structure(op, own) |
-                   of_blocks(op) | ingredients_of_views(op, own) | ingredients_of_nests(op);
+                   of_blocks(op) | ir_features_of_views(op, own) | ir_features_of_loops(op);
   if (is_load(op) || is_store(op))
     survey->found |= of_access(survey, op);
   return MlirWalkResultAdvance;
 }
 
-Ingredients ingredients_of(MlirOperation module) {
+IrFeatures ir_features_of(MlirOperation module) {
   Survey survey = {0};
   mlirOperationWalk(module, survey_op, &survey, MlirWalkPreOrder);
   map_free(&survey.types_at);

@@ -5,7 +5,7 @@
 #include <mlir-c/IR.h>
 
 // clang-format off
-#define INGREDIENTS(X) \
+#define IR_FEATURES(X) \
   X(DEBUG_INFO, "debug info") \
   X(LIFETIME, "a lifetime or invariant marker") \
   X(VOLATILE, "a volatile access") \
@@ -73,12 +73,12 @@
 // clang-format on
 
 #define INGREDIENT_NUMBER(name, words) INGREDIENT_##name,
-enum { INGREDIENTS(INGREDIENT_NUMBER) INGREDIENT_COUNT };
-typedef uint64_t Ingredients;
+enum { IR_FEATURES(INGREDIENT_NUMBER) INGREDIENT_COUNT };
+typedef uint64_t IrFeatures;
 _Static_assert(INGREDIENT_COUNT <= 64, "a set has a bit for each");
-#define HAS(name) ((Ingredients)1 << INGREDIENT_##name)
+#define HAS(name) ((IrFeatures)1 << INGREDIENT_##name)
 
-Ingredients ingredients_of(MlirOperation module);
-const char *ingredient_words(unsigned ingredient);
+IrFeatures ir_features_of(MlirOperation module);
+const char *ir_feature_words(unsigned ingredient);
 
 #endif

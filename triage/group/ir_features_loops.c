@@ -32,9 +32,9 @@ static MlirWalkResult note_access(MlirOperation op, void *argument) {
   return MlirWalkResultAdvance;
 }
 
-static Ingredients of_siblings(MlirBlock block, bool is_in_loop) {
+static IrFeatures of_siblings(MlirBlock block, bool is_in_loop) {
   Buffers buffers = {0};
-  Ingredients found = 0;
+  IrFeatures found = 0;
   unsigned nests = 0, busy = 0;
   uint64_t only_read = 0;
   bool has_called = false;
@@ -62,8 +62,8 @@ static bool has_varying_bound(MlirOperation loop) {
   return mlirOperationGetNumOperands(loop) > mlirOperationGetNumResults(loop);
 }
 
-static Ingredients of_loop(MlirOperation loop) {
-  Ingredients found = mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1 ? HAS(STEP) : 0;
+static IrFeatures of_loop(MlirOperation loop) {
+  IrFeatures found = mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1 ? HAS(STEP) : 0;
   found |= op_is_empty_affine_loop(loop) ? HAS(EMPTY_LOOP) : 0;
   found |= has_varying_bound(loop) ? HAS(VARYING_BOUND) : 0;
   for (intptr_t i = 0; i < mlirOperationGetNumResults(loop); i++) {
@@ -73,9 +73,9 @@ static Ingredients of_loop(MlirOperation loop) {
   return found;
 }
 
-Ingredients ingredients_of_nests(MlirOperation op) {
+IrFeatures ir_features_of_loops(MlirOperation op) {
   bool is_loop = ir_op_is(op, "affine.for");
-  Ingredients found = is_loop ? of_loop(op) : 0;
+  IrFeatures found = is_loop ? of_loop(op) : 0;
   FOR_EACH_REGION (region, op) {
     FOR_EACH_BLOCK (block, region) {
       found |= of_siblings(block, is_loop);

@@ -5,6 +5,6 @@
 #include "triage/group/ir_features.h"
 
 // Of the op if it is a loop, and of the nests directly inside it.
-Ingredients ingredients_of_nests(MlirOperation op);
+IrFeatures ir_features_of_loops(MlirOperation op);
 
 #endif

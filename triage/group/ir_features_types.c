@@ -16,22 +16,22 @@ static unsigned scalar_width(MlirType type) {
 }
 
 // A struct is padded to its alignment, so only a bare odd type has a stride other than its size.
-Ingredients ingredients_of_element(MlirType type) {
-  Ingredients found = ingredients_of_type(type);
+IrFeatures ir_features_of_element(MlirType type) {
+  IrFeatures found = ir_features_of_type(type);
   bool is_bare = !mlirTypeIsALLVMStructType(type) && !shim_llvm_is_array(type);
   return found | (found & (HAS(ODD_TYPE) | HAS(BIT_LANES)) && is_bare ? HAS(ODD_ELEMENTS) : 0);
 }
 
-Ingredients ingredients_of_type(MlirType type) {
+IrFeatures ir_features_of_type(MlirType type) {
   if (shim_llvm_is_array(type))
-    return ingredients_of_element(mlirLLVMArrayTypeGetElementType(type)) |
+    return ir_features_of_element(mlirLLVMArrayTypeGetElementType(type)) |
            (shim_llvm_array_length(type) ? 0 : HAS(EMPTY_TYPE));
   if (mlirTypeIsALLVMStructType(type) && !mlirLLVMStructTypeIsOpaque(type)) {
-    Ingredients found = mlirLLVMStructTypeGetNumElementTypes(type) ? 0 : HAS(EMPTY_TYPE);
+    IrFeatures found = mlirLLVMStructTypeGetNumElementTypes(type) ? 0 : HAS(EMPTY_TYPE);
     found |= mlirLLVMStructTypeIsPacked(type) ? HAS(PACKED) : 0;
     for (intptr_t i = 0; i < mlirLLVMStructTypeGetNumElementTypes(type); i++) {
       MlirType field = mlirLLVMStructTypeGetElementType(type, i);
-      found |= ingredients_of_type(field);
+      found |= ir_features_of_type(field);
       found |=
           mlirTypeEqual(field, mlirLLVMStructTypeGetElementType(type, 0)) ? 0 : HAS(MIXED_FIELDS);
     }

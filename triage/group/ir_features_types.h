@@ -4,8 +4,8 @@
 
 #include "triage/group/ir_features.h"
 
-Ingredients ingredients_of_type(MlirType type);
+IrFeatures ir_features_of_type(MlirType type);
 // For a type that is stepped over, in an array or by a GEP.
-Ingredients ingredients_of_element(MlirType type);
+IrFeatures ir_features_of_element(MlirType type);
 
 #endif

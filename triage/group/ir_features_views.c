@@ -10,8 +10,8 @@ static intptr_t rank_of(MlirValue value) {
   return mlirShapedTypeGetRank(mlirValueGetType(value));
 }
 
-static Ingredients of_vector_access(MlirOperation op) {
-  Ingredients found = 0;
+static IrFeatures of_vector_access(MlirOperation op) {
+  IrFeatures found = 0;
   intptr_t operands = mlirOperationGetNumOperands(op);
   for (intptr_t i = 0; i < operands + mlirOperationGetNumResults(op); i++) {
     MlirValue value =
@@ -24,7 +24,7 @@ static Ingredients of_vector_access(MlirOperation op) {
   return found;
 }
 
-static Ingredients of_cast(MlirValue source) {
+static IrFeatures of_cast(MlirValue source) {
   return is_made_by(source, "memref.subview") || is_made_by(source, "memref.transpose")
              ? HAS(VIEW_CAST)
              : HAS(MEMREF_CAST);
@@ -43,7 +43,7 @@ static bool passes_memref_on(MlirOperation op) {
   return false;
 }
 
-Ingredients ingredients_of_views(MlirOperation op, Ingredients own) {
+IrFeatures ir_features_of_views(MlirOperation op, IrFeatures own) {
   if (own & (HAS(VECTOR_ACCESS) | HAS(TRANSFER)))
     return of_vector_access(op);
   if (own & HAS(SUBVIEW))

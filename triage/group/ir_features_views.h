@@ -5,6 +5,6 @@
 #include "triage/group/ir_features.h"
 
 // `own` has those that the op is by its name.
-Ingredients ingredients_of_views(MlirOperation op, Ingredients own);
+IrFeatures ir_features_of_views(MlirOperation op, IrFeatures own);
 
 #endif

@@ -17,7 +17,7 @@
 // Each asks for something that a reduced case seldom has by chance. None may catch all that is left
 // of a pass, or a new bug would get the name of an old one.
 // clang-format off
-static const Telltale telltales[] = {
+static const KnownCause telltales[] = {
   {"mem2reg", SHOWS_MISALIGNED, "a copy becomes a misaligned load",
     .all = HAS(COPY), .says = "llvm.load"},
   {"mem2reg", SHOWS_MISALIGNED, "a copy becomes a misaligned store",
@@ -195,14 +195,14 @@ static unsigned showing_of(const Evidence *evidence) {
 }
 
 // Where a miscompile and a breakdown share a telltale, the words are the breakdown's.
-static bool says_it(const Telltale *telltale, const Evidence *evidence) {
+static bool says_it(const KnownCause *telltale, const Evidence *evidence) {
   return !telltale->says ||
          (telltale->shows == SHOWS_ANYHOW && evidence->verdict == VERDICT_MISCOMPILE) ||
          strstr(evidence->symptom, telltale->says) || strstr(evidence->detail, telltale->says);
 }
 
-const Telltale *telltale_find(const Evidence *evidence, Ingredients ingredients) {
-  for (const Telltale *next = telltales; next < telltales + COUNT_OF(telltales); next++)
+const KnownCause *known_cause_find(const Evidence *evidence, IrFeatures ingredients) {
+  for (const KnownCause *next = telltales; next < telltales + COUNT_OF(telltales); next++)
     if (string_equal(next->pass, evidence->pass) && next->shows & showing_of(evidence) &&
         (ingredients & next->all) == next->all && (!next->any || ingredients & next->any) &&
         !(ingredients & next->none) && says_it(next, evidence))

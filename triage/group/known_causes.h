@@ -2,8 +2,8 @@
 #ifndef TRIAGE_GROUP_KNOWN_CAUSES_H
 #define TRIAGE_GROUP_KNOWN_CAUSES_H
 
-#include "triage/group/signature.h"
 #include "triage/group/ir_features.h"
+#include "triage/group/signature.h"
 
 // The ways in which a failure shows.
 enum {
@@ -20,12 +20,12 @@ typedef struct {
   const char *pass;
   unsigned shows;
   const char *name; // the signature's last part; telltales of one pass and name give one row
-  Ingredients all, any, none; // that the case must have; 0 asks nothing
-  const char *says;           // a piece of the symptom or the detail
-  const char *blamed;         // the signature's pass, where the two share the faulty code
-} Telltale;
+  IrFeatures all, any, none; // that the case must have; 0 asks nothing
+  const char *says;          // a piece of the symptom or the detail
+  const char *blamed;        // the signature's pass, where the two share the faulty code
+} KnownCause;
 
 // The first that fits, or null.
-const Telltale *telltale_find(const Evidence *evidence, Ingredients ingredients);
+const KnownCause *known_cause_find(const Evidence *evidence, IrFeatures ingredients);
 
 #endif

@@ -1,8 +1,8 @@
 #include "triage/group/signature.h"
 
 #include "triage/group/ir_features.h"
-#include "triage/group/symptom.h"
 #include "triage/group/known_causes.h"
+#include "triage/group/symptom.h"
 
 #include <string.h>
 
@@ -13,9 +13,9 @@
 // feeds or shows the bug. So the ingredients are tried in groups, from those that are seldom there
 // by chance to those that often are, and the first group that a case has anything of names it.
 typedef struct {
-  Ingredients any;
-  Ingredients beside; // if not 0, the group counts only with one of these
-  Ingredients also;   // named too, when the group is
+  IrFeatures any;
+  IrFeatures beside; // if not 0, the group counts only with one of these
+  IrFeatures also;   // named too, when the group is
 } Group;
 static const Group groups[] = {
     {.any = HAS(DEBUG_INFO)},
@@ -47,13 +47,13 @@ static const Group groups[] = {
     {.any = HAS(OTHER_NAME)},
     {.any = HAS(AFFINE_LOOP) | HAS(AFFINE_IF)},
 };
-static const Ingredients common =
+static const IrFeatures common =
     HAS(CONTROL_FLOW) | HAS(OTHER_NAME) | HAS(AFFINE_LOOP) | HAS(AFFINE_IF);
-static const Ingredients any_control =
+static const IrFeatures any_control =
     HAS(ELSE_BRANCH) | HAS(NESTED_GRAPH) | HAS(SCF_LOOP) | HAS(BACK_EDGE) | HAS(PARALLEL) |
     HAS(STEP) | HAS(CARRIED_VALUE) | HAS(CONTROL_FLOW) | HAS(AFFINE_LOOP) | HAS(AFFINE_IF);
 
-static Ingredients telling_ingredients(Ingredients all) {
+static IrFeatures telling_ingredients(IrFeatures all) {
   for (const Group *group = groups; group < groups + COUNT_OF(groups); group++)
     if (all & group->any && (!group->beside || all & group->beside))
       return all & (group->any | group->also);
@@ -67,10 +67,10 @@ static bool says(const char *symptom, const char *piece) {
 // What went wrong, as coarsely as one cause's cases agree on it.
 typedef struct {
   const char *kind;
-  Ingredients ingredients;
+  IrFeatures ingredients;
 } Print;
 
-static Print print_of_miscompile(Harm harm, Ingredients all) {
+static Print print_of_miscompile(Harm harm, IrFeatures all) {
   if (harm == HARM_MISALIGNED)
     return (Print){"a misaligned access", all & INTRINSICS};
   if (all & HAS(BIG_ENDIAN))
@@ -78,14 +78,14 @@ static Print print_of_miscompile(Harm harm, Ingredients all) {
   // A volatile access that still happens only shows the wrong value.
   if (harm != HARM_OTHER_EFFECTS)
     all &= ~HAS(VOLATILE);
-  Ingredients telling = telling_ingredients(all);
+  IrFeatures telling = telling_ingredients(all);
   if (telling & ~common)
     return (Print){"a wrong result", telling};
   // Where the ingredients say little, the harm says more.
   return (Print){harm == HARM_LOST_STORE ? "a lost or moved store" : "a stale value", telling};
 }
 
-static Print print_of_failure(Verdict verdict, const char *symptom, Ingredients all) {
+static Print print_of_failure(Verdict verdict, const char *symptom, IrFeatures all) {
   // These meet freed memory or a wrong type, which shows in any way at all.
   if (all & (HAS(SELF_COPY) | HAS(REALLOC)))
     return (Print){"any failure", all & (HAS(SELF_COPY) | HAS(REALLOC))};
@@ -104,33 +104,33 @@ static Print print_of_failure(Verdict verdict, const char *symptom, Ingredients 
   return (Print){symptom, all & (HAS(DEBUG_INFO) | HAS(BIT_LANES))};
 }
 
-static void put_ingredients(Ingredients ingredients, Text *out) {
+static void put_ingredients(IrFeatures ingredients, Text *out) {
   const char *joint = ", with ";
   for (unsigned i = 0; i < INGREDIENT_COUNT; i++) {
     if (ingredients >> i & 1) {
-      text_printf(out, "%s%s", joint, ingredient_words(i));
+      text_printf(out, "%s%s", joint, ir_feature_words(i));
       joint = " and ";
     }
   }
 }
 
-static void name_by_telltale(const Telltale *telltale, const Evidence *evidence, Text *signature,
+static void name_by_telltale(const KnownCause *telltale, const Evidence *evidence, Text *signature,
                              Text *title) {
   const char *pass = telltale->blamed ? telltale->blamed : evidence->pass;
   if (telltale->shows == SHOWS_ANYHOW) {
     text_printf(signature, "%s|any|%s", pass, telltale->name);
     text_printf(title, "a wrong result or a failure, with %s", telltale->name);
   } else if (telltale->shows == SHOWS_BREAKDOWN) {
-    signature_build(VERDICT_CRASH, pass, telltale->name, signature);
+    symptom_signature(VERDICT_CRASH, pass, telltale->name, signature);
     text_puts(title, evidence->symptom);
     put_ingredients(telltale->all, title);
   } else {
-    signature_build(VERDICT_MISCOMPILE, pass, telltale->name, signature);
+    symptom_signature(VERDICT_MISCOMPILE, pass, telltale->name, signature);
     text_puts(title, telltale->name);
   }
 }
 
-static void name_by_ingredients(const Evidence *evidence, Ingredients all, Text *signature,
+static void name_by_ingredients(const Evidence *evidence, IrFeatures all, Text *signature,
                                 Text *title) {
   Verdict verdict = evidence->verdict;
   Print print = verdict == VERDICT_MISCOMPILE ? print_of_miscompile(evidence->harm, all)
@@ -138,16 +138,16 @@ static void name_by_ingredients(const Evidence *evidence, Ingredients all, Text 
                                               : print_of_failure(verdict, evidence->symptom, all);
   // The reducer tries the other byte order, so this one is never there by chance.
   print.ingredients |= all & HAS(BIG_ENDIAN);
-  signature_build(verdict, evidence->pass, print.kind, signature);
+  symptom_signature(verdict, evidence->pass, print.kind, signature);
   put_ingredients(print.ingredients, signature);
   text_puts(title, verdict == VERDICT_MISCOMPILE ? print.kind : evidence->symptom);
   put_ingredients(print.ingredients, title);
 }
 
-void fingerprint_case(MlirOperation module, const Evidence *evidence, Text *signature,
-                      Text *title) {
-  Ingredients all = ingredients_of(module);
-  const Telltale *telltale = telltale_find(evidence, all);
+void signature_of_case(MlirOperation module, const Evidence *evidence, Text *signature,
+                       Text *title) {
+  IrFeatures all = ir_features_of(module);
+  const KnownCause *telltale = known_cause_find(evidence, all);
   if (telltale)
     name_by_telltale(telltale, evidence, signature, title);
   else

@@ -15,6 +15,7 @@ typedef struct {
 } Evidence;
 
 // Requires a reduced case. Appends to both texts.
-void fingerprint_case(MlirOperation module, const Evidence *evidence, Text *signature, Text *title);
+void signature_of_case(MlirOperation module, const Evidence *evidence, Text *signature,
+                       Text *title);
 
 #endif

@@ -67,11 +67,11 @@ static void generalize(const char *message, bool drop_quoted, Text *out) {
   }
 }
 
-void signature_generalize(const char *message, Text *out) {
+void symptom_generalize(const char *message, Text *out) {
   generalize(message, false, out);
 }
 
-void signature_of_diagnostic(const char *diagnostic, Text *out) {
+void symptom_of_diagnostic(const char *diagnostic, Text *out) {
   Text general = {0};
   generalize(diagnostic, true, &general);
   const char *symptom = text_string(&general);
@@ -79,7 +79,7 @@ void signature_of_diagnostic(const char *diagnostic, Text *out) {
   text_free(&general);
 }
 
-void signature_fatal_error(const char *log, Text *out) {
+void symptom_fatal_error(const char *log, Text *out) {
   static const char *const labels[] = {"LLVM ERROR: ", "Assertion `", "UNREACHABLE executed"};
   const char *last = NULL;
   for (size_t i = 0; i < COUNT_OF(labels); i++)
@@ -109,23 +109,23 @@ static void put_frames(const char *const *frames, size_t frame_count, Text *out)
     if (!frames[i] || !frame_is_telling(frames[i]) || string_equal(frames[i], previous))
       continue;
     text_puts(out, taken++ ? " from " : "in ");
-    signature_generalize(frames[i], out);
+    symptom_generalize(frames[i], out);
     previous = frames[i];
   }
 }
 
-void signature_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out) {
+void symptom_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out) {
   Text error = {0};
-  signature_fatal_error(log, &error);
+  symptom_fatal_error(log, &error);
   // A garbage size may end in a failed allocation or in a fault, but at the same place.
   if (error.length && !strstr(text_string(&error), "out of memory"))
-    signature_of_diagnostic(text_string(&error), out);
+    symptom_of_diagnostic(text_string(&error), out);
   else
     put_frames(frames, frame_count, out);
   text_free(&error);
 }
 
-void signature_build(Verdict verdict, const char *pass, const char *symptom, Text *out) {
+void symptom_signature(Verdict verdict, const char *pass, const char *symptom, Text *out) {
   Verdict class = verdict_same_class(verdict, VERDICT_CRASH) ? VERDICT_CRASH : verdict;
   text_printf(out, "%s|%s|%s", pass, verdict_name(class), symptom);
 }

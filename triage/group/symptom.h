@@ -8,15 +8,15 @@
 // Each function appends to `out`.
 
 // The first line without its location, numbers, value names and type parameters.
-void signature_generalize(const char *message, Text *out);
+void symptom_generalize(const char *message, Text *out);
 // The symptom of a compiler's diagnostic: generalized, and without quoted op names and types.
-void signature_of_diagnostic(const char *diagnostic, Text *out);
+void symptom_of_diagnostic(const char *diagnostic, Text *out);
 // The symptom of a death: the fatal error in its log, or else the innermost frames that say
 // something. Frames are demangled names, innermost first, and null where unknown. May be empty.
-void signature_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out);
+void symptom_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out);
 // The last fatal error or failed assertion in a log, to the end of its line. May be empty.
-void signature_fatal_error(const char *log, Text *out);
+void symptom_fatal_error(const char *log, Text *out);
 
-void signature_build(Verdict verdict, const char *pass, const char *symptom, Text *out);
+void symptom_signature(Verdict verdict, const char *pass, const char *symptom, Text *out);
 
 #endif

@@ -1,6 +1,6 @@
+#include "harness/bugs/changes.h"
 #include "harness/bugs/print.h"
 #include "harness/cli/commands/command.h"
-#include "harness/bugs/changes.h"
 #include "support/json.h"
 
 static int64_t since_or_die(Store *store, const Options *options) {
@@ -17,7 +17,7 @@ static int64_t since_or_die(Store *store, const Options *options) {
 static void print_news(Store *store, const Options *options, const Bug *list, size_t count) {
   int64_t since = since_or_die(store, options);
   if (!options->json) {
-    news_print_of(store, since, list, count);
+    changes_print_of(store, since, list, count);
     return;
   }
   for (size_t i = 0; i < count; i++) {
@@ -26,7 +26,7 @@ static void print_news(Store *store, const Options *options, const Bug *list, si
       continue;
     Text line = {0};
     json_open(&line, NULL, '{');
-    bug_table_put_json(&list[i], &line);
+    bug_put_json(&list[i], &line);
     json_string(&line, "news", news_name(news));
     json_print_line(&line);
   }
@@ -46,9 +46,9 @@ static ExitStatus bugs(const Options *options) {
     print_news(store, options, list, count);
   else if (options->json)
     for (size_t i = 0; i < count; i++)
-      bug_table_print_json(&list[i]);
+      bug_print_json(&list[i]);
   else if (count)
-    bug_table_print(list, count);
+    bug_print(list, count);
   else
     printf("no %s%sbugs in %s\n", filtered ? bug_status_name((BugStatus)options->status) : "",
            filtered ? " " : "", options->database);

@@ -1,7 +1,7 @@
 #include "harness/cli/commands/command.h"
 #include "harness/cli/coverage_files.h"
-#include "harness/coverage/print.h"
 #include "harness/cli/launch.h"
+#include "harness/coverage/print.h"
 #include "support/folder.h"
 #include "support/ir.h"
 
@@ -11,19 +11,19 @@
 
 #define FILE_OPTIONS (OPTION(PIPELINE) | LIMIT_OPTIONS | OPTION(UNREACHED) | OPTION(JSON))
 
-static Blocks *find_blocks(void) {
+static Breakpoints *find_blocks(void) {
   Text why_not = {0};
-  Blocks *blocks = blocks_create(&why_not);
+  Breakpoints *blocks = breakpoints_create(&why_not);
   if (!blocks)
     die_bad_input("%s", text_string(&why_not));
-  const PassCode *code = blocks_code(blocks);
+  const PassCode *code = breakpoints_code(blocks);
   for (size_t i = 0; i < code->omissions.count; i++)
     notice("left out of %s", code->omissions.items[i]);
   return blocks;
 }
 
 // Without --db the database, and an engine's corpus beside it, are in a folder that does not last.
-static ExitStatus cover_campaign(MlirContext context, Blocks *blocks, Options options) {
+static ExitStatus cover_campaign(MlirContext context, Breakpoints *blocks, Options options) {
   Plan plan = launch_plan(&options);
   plan.blocks = blocks;
   options.fail_on = FAIL_ON_NONE;
@@ -45,11 +45,11 @@ static ExitStatus coverage(const Options *options) {
     die_bad_input("coverage takes paths or a campaign's options, not both; "
                   "see 'slotsmith coverage --help'");
   MlirContext context = ir_context_create();
-  Blocks *blocks = find_blocks();
+  Breakpoints *blocks = find_blocks();
   ExitStatus status = options->operand_count ? coverage_files_run(context, blocks, options)
                                              : cover_campaign(context, blocks, *options);
-  coverage_report(blocks, (CoverageStyle){.json = options->json, .unreached = options->unreached});
-  blocks_destroy(blocks);
+  coverage_print(blocks, (CoverageStyle){.json = options->json, .unreached = options->unreached});
+  breakpoints_destroy(blocks);
   mlirContextDestroy(context);
   return status;
 }

@@ -6,7 +6,7 @@
 // No pass runs: the pipeline only says what the passes assumed. A file's own line may name passes
 // of another compiler, and then says nothing.
 static Pipeline assumed_pipeline(MlirContext context, Arena *arena, const Options *options,
-                                 const Document *before) {
+                                 const IrFile *before) {
   if (options->pipeline)
     return pipeline_parse_or_die(context, arena, options->pipeline);
   Pipeline pipeline = {0};
@@ -36,14 +36,14 @@ static void compare(MlirContext context, const MlirModule modules[2], const Pipe
   judge_destroy(judge);
 }
 
-static void compare_section(MlirContext context, const Document documents[2], size_t section,
+static void compare_section(MlirContext context, const IrFile documents[2], size_t section,
                             const Pipeline *pipeline, const Options *options, Reply *reply) {
   MlirModule modules[2];
   Text source = {0};
   size_t parsed = 0;
   for (; parsed < 2; parsed++) {
-    document_section(&documents[parsed], section, &source);
-    modules[parsed] = source_parse(context, documents[parsed].path, &source, &reply->text);
+    ir_file_section(&documents[parsed], section, &source);
+    modules[parsed] = parse_module(context, documents[parsed].path, &source, &reply->text);
     if (mlirModuleIsNull(modules[parsed]))
       break;
   }
@@ -60,9 +60,9 @@ static ExitStatus equiv(const Options *options) {
   if (string_equal(options->operands[0], "-") && string_equal(options->operands[1], "-"))
     die_bad_input("only one of BEFORE and AFTER can be standard input");
   MlirContext context = ir_context_create();
-  Document documents[2];
+  IrFile documents[2];
   for (size_t i = 0; i < 2; i++)
-    documents[i] = document_read_or_die(options->operands[i]);
+    documents[i] = ir_file_read_or_die(options->operands[i]);
   size_t count = documents[0].sections.count;
   if (count != documents[1].sections.count)
     die_bad_input("sections are compared in pairs, but %s has %zu and %s has %zu",
@@ -81,7 +81,7 @@ static ExitStatus equiv(const Options *options) {
   reply_free(&reply);
   arena_free(&arena);
   for (size_t i = 0; i < 2; i++)
-    document_free(&documents[i]);
+    ir_file_free(&documents[i]);
   mlirContextDestroy(context);
   return findings_status(&findings);
 }

@@ -1,7 +1,7 @@
 #include "harness/bugs/print.h"
 #include "harness/cli/commands/command.h"
-#include "harness/export/folder.h"
 #include "harness/cli/print_outcome.h"
+#include "harness/export/folder.h"
 #include "harness/input/parse.h"
 #include "support/ir.h"
 #include "triage/store/store.h"
@@ -37,13 +37,13 @@ static const Outcome *first_finding(const Reply *reply) {
 
 static void take_section(Exporter *exporter, const Outcome *finding) {
   const Options *options = exporter->options;
-  Document document = document_read_or_die(options->operands[0]);
+  IrFile document = ir_file_read_or_die(options->operands[0]);
   Text source = {0}, error = {0};
   for (size_t i = 0; i < document.sections.count; i++)
-    if (!i || document_section_line(&document, i) == finding->section)
-      document_section(&document, i, &source);
-  if (source_is_bytecode(&source)) {
-    MlirModule module = source_parse(exporter->context, document.path, &source, &error);
+    if (!i || ir_file_section_line(&document, i) == finding->section)
+      ir_file_section(&document, i, &source);
+  if (parse_is_bytecode(&source)) {
+    MlirModule module = parse_module(exporter->context, document.path, &source, &error);
     if (mlirModuleIsNull(module))
       die_bad_input("%s", text_string(&error));
     text_clear(&source);
@@ -56,7 +56,7 @@ static void take_section(Exporter *exporter, const Outcome *finding) {
                                          : document.pipelines.items[0]);
   text_free(&source);
   text_free(&error);
-  document_free(&document);
+  ir_file_free(&document);
 }
 
 static void require_done(ReplyStatus status, const Text *error) {
@@ -160,7 +160,7 @@ static const CaseForm *load_bug(Options *options, Arena *arena, uint64_t id) {
   Store *store = store_open_or_die(options->database, STORE_READ);
   const StoredCase *found = NULL;
   for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
-    Bug bug = bug_table_find_or_die(store, arena, options->database, id);
+    Bug bug = bug_find_or_die(store, arena, options->database, id);
     found = store_list_cases(store, arena, bug.id, &count);
   }
   store_close(store);

@@ -1,9 +1,9 @@
 #include "harness/cli/commands/command.h"
-#include "harness/gate/print.h"
+#include "harness/cli/launch.h"
 #include "harness/gate/baseline_file.h"
 #include "harness/gate/baseline_v1.h"
+#include "harness/gate/print.h"
 #include "harness/gate/run.h"
-#include "harness/cli/launch.h"
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/ir.h"
@@ -31,7 +31,7 @@ static void check_record_target(const char *path) {
   text_free(&error);
 }
 
-static void print_recorded(const Options *options, const Census *today, size_t intermittent) {
+static void print_recorded(const Options *options, const GateResults *today, size_t intermittent) {
   if (!options->json) {
     printf("recorded in %s: %" PRIu64 " cases, %" PRIu64
            " judged; %zu fail, %zu of them only sometimes\n",
@@ -48,13 +48,13 @@ static void print_recorded(const Options *options, const Census *today, size_t i
   json_print_line(&line);
 }
 
-static ExitStatus record(Suite *suite, Census *today, Census *unjudged) {
+static ExitStatus record(Suite *suite, GateResults *today, GateResults *unjudged) {
   const char *path = suite->options->record;
   check_record_target(path);
   for (unsigned heap = 0; heap < RECORDED_SWEEPS; heap++) {
     fprintf(stderr, "recording %s: run %u of %d\n", today->compiler, heap + 1, RECORDED_SWEEPS);
-    sweep_run(suite, heap, today, unjudged);
-    const char *shortfall = ruling_shortfall(suite, &(Census){0}, today, unjudged);
+    gate_run(suite, heap, today, unjudged);
+    const char *shortfall = gate_verdict_shortfall(suite, &(GateResults){0}, today, unjudged);
     if (shortfall) {
       notice("nothing is recorded: %s", shortfall);
       return EXIT_NOT_JUDGED;
@@ -73,7 +73,7 @@ static ExitStatus record(Suite *suite, Census *today, Census *unjudged) {
   return EXIT_CLEAN;
 }
 
-static void load_baseline(Suite *suite, const Census *today, Census *baseline) {
+static void load_baseline(Suite *suite, const GateResults *today, GateResults *baseline) {
   const char *path = suite->options->gate_baseline;
   Text error = {0};
   if (!baseline_read(path, baseline, &error))
@@ -83,7 +83,7 @@ static void load_baseline(Suite *suite, const Census *today, Census *baseline) {
                   "recorded: %s\n  now:      %s",
                   path, baseline->options, today->options);
   if (suite->own_corpus)
-    migration_apply(baseline, today->programs);
+    baseline_v1_migrate(baseline, today->programs);
   if (baseline->programs != today->programs)
     die_bad_input("%s was recorded with other generators, so its cases are not "
                   "today's. Record it again, on a compiler without your change.",
@@ -92,7 +92,7 @@ static void load_baseline(Suite *suite, const Census *today, Census *baseline) {
     suite_narrow(suite, today, baseline, path);
 }
 
-static void save_cases(Suite *suite, const Ruling *ruling, const char *folder) {
+static void save_cases(Suite *suite, const GateVerdict *ruling, const char *folder) {
   if (ruling->regressions.count && mkdir(folder, 0777) != 0 && errno != EEXIST)
     die_bad_input("cannot create %s: %s", folder, strerror(errno));
   for (size_t i = 0; i < ruling->regressions.count; i++) {
@@ -107,38 +107,38 @@ static void save_cases(Suite *suite, const Ruling *ruling, const char *folder) {
   }
 }
 
-static void announce(const Announcement *news) {
+static void announce(const GateReport *news) {
   const Options *options = news->suite->options;
-  (options->json ? announce_json : announce_plain)(news);
+  (options->json ? gate_print_json : gate_print_plain)(news);
   const char *github = getenv("GITHUB_ACTIONS");
   if (github && string_equal(github, "true"))
-    announce_to_github(news);
+    gate_print_to_github(news);
   fflush(stdout);
   if (options->output)
     save_cases(news->suite, news->ruling, options->output);
   if (!options->junit)
     return;
   Text junit = {0};
-  announce_junit(news, &junit);
+  gate_print_junit(news, &junit);
   file_replace_or_die(options->junit, text_string(&junit));
   text_free(&junit);
 }
 
-static ExitStatus compare(Suite *suite, Census *today, Census *unjudged, double start) {
-  Census baseline = {0};
+static ExitStatus compare(Suite *suite, GateResults *today, GateResults *unjudged, double start) {
+  GateResults baseline = {0};
   if (suite->options->gate_baseline)
     load_baseline(suite, today, &baseline);
   else
     notice("without --baseline, every failure counts as a regression");
-  census_sort(&baseline);
-  sweep_run(suite, 0, today, unjudged);
-  Ruling ruling = ruling_make(suite, &baseline, today, unjudged);
-  announce(&(Announcement){suite, today, &ruling, clock_seconds() - start});
+  gate_results_sort(&baseline);
+  gate_run(suite, 0, today, unjudged);
+  GateVerdict ruling = gate_verdict_make(suite, &baseline, today, unjudged);
+  announce(&(GateReport){suite, today, &ruling, clock_seconds() - start});
   ExitStatus status = ruling.regressions.count ? EXIT_FINDING
                       : ruling.shortfall       ? EXIT_NOT_JUDGED
                                                : EXIT_CLEAN;
-  ruling_free(&ruling);
-  census_free(&baseline);
+  gate_verdict_free(&ruling);
+  gate_results_free(&baseline);
   return status;
 }
 
@@ -148,13 +148,13 @@ static ExitStatus gate(const Options *options) {
   double start = clock_seconds();
   MlirContext context = ir_context_create();
   Suite suite;
-  Census today = {0}, unjudged = {0};
+  GateResults today = {0}, unjudged = {0};
   suite_open(&suite, context, options);
   suite_describe(&suite, &today);
   ExitStatus status = options->record ? record(&suite, &today, &unjudged)
                                       : compare(&suite, &today, &unjudged, start);
-  census_free(&today);
-  census_free(&unjudged);
+  gate_results_free(&today);
+  gate_results_free(&unjudged);
   suite_close(&suite);
   mlirContextDestroy(context);
   return status;

@@ -11,7 +11,7 @@ static unsigned read_input(const Options *options, Text *input) {
     die_bad_input("gen takes --seed or a file, not both");
   if (!file_read(options->operands[0], input, &error))
     die_bad_input("%s", text_string(&error));
-  return input_decode((const uint8_t *)input->data, input->length).profile;
+  return engine_input_decode((const uint8_t *)input->data, input->length).profile;
 }
 
 static ExitStatus gen(const Options *options) {
@@ -21,15 +21,16 @@ static ExitStatus gen(const Options *options) {
   unsigned profile = options->operand_count ? read_input(options, &input) : 0;
   if (options->profiles)
     profile = (unsigned)__builtin_ctzll(options->profiles);
-  Wishes wishes = options_wishes(options);
-  replay_check_wishes(&wishes, (uint64_t)1 << profile);
+  GeneratorOptions wishes = options_wishes(options);
+  recipe_check_options(&wishes, (uint64_t)1 << profile);
   MlirContext context = ir_context_create();
-  Recipe recipe = replay_recipe(context, &wishes, profile);
+  Recipe recipe = recipe_from_options(context, &wishes, profile);
   recipe.seed = options->seed;
   if (options->operand_count)
-    recipe = input_recipe((Menu){&recipe, 1}, (const uint8_t *)input.data, input.length);
+    recipe =
+        engine_input_recipe((RecipeList){&recipe, 1}, (const uint8_t *)input.data, input.length);
   Text source = {0}, error = {0}, command = {0};
-  replay_put_command(&recipe, options->pipeline, &command);
+  recipe_put_command(&recipe, options->pipeline, &command);
   if (!(options->given & OPTION(SEED)) && !options->operand_count)
     notice("to get this program again: %s", text_string(&command));
   bool valid = source_generate(context, &recipe, options->pipeline, &source, &error);

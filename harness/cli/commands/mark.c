@@ -16,17 +16,16 @@ static BugStatus status_or_die(const Options *options) {
 }
 
 static ExitStatus mark(const Options *options) {
-  uint64_t id = bug_table_id_or_die(options->operands[0]);
+  uint64_t id = bug_id_or_die(options->operands[0]);
   BugStatus status = status_or_die(options);
   const char *more = options->operand_count > 2 ? options->operands[2] : NULL;
   Store *store = store_open_or_die(options->database, STORE_UPDATE);
   Arena arena = {0};
   store_begin(store); // so that no campaign folds either row meanwhile
-  Bug bug = bug_table_find_or_die(store, &arena, options->database, id);
-  int64_t original =
-      status == STATUS_DUPLICATE
-          ? bug_table_find_or_die(store, &arena, options->database, bug_table_id_or_die(more)).id
-          : 0;
+  Bug bug = bug_find_or_die(store, &arena, options->database, id);
+  int64_t original = status == STATUS_DUPLICATE
+                         ? bug_find_or_die(store, &arena, options->database, bug_id_or_die(more)).id
+                         : 0;
   if (!store_mark(store, bug.id, status, original ? NULL : more, original))
     die_bad_input("bug %" PRId64 " cannot be a duplicate of bug %" PRId64 ": that makes a cycle",
                   bug.id, original);
@@ -34,10 +33,10 @@ static ExitStatus mark(const Options *options) {
   store_commit(store);
   store_close(store);
   if (options->json) {
-    bug_table_print_json(&bug);
+    bug_print_json(&bug);
   } else {
     printf("bug %" PRId64 ": ", bug.id);
-    bug_table_print_status(&bug);
+    bug_print_status(&bug);
   }
   arena_free(&arena);
   return EXIT_CLEAN;

@@ -1,7 +1,7 @@
+#include "harness/bugs/known.h"
 #include "harness/bugs/print.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
-#include "harness/bugs/known.h"
 #include "harness/reduce/reduction.h"
 #include "support/clock.h"
 #include "support/files.h"
@@ -63,7 +63,7 @@ static void load_file(const Options *options, Arena *arena, ReductionRequest *re
 
 static StoredCase load_bug(const Options *options, Store *store, Arena *arena, uint64_t id,
                            ReductionRequest *request) {
-  Bug bug = bug_table_find_or_die(store, arena, options->database, id);
+  Bug bug = bug_find_or_die(store, arena, options->database, id);
   size_t count;
   StoredCase found = store_list_cases(store, arena, bug.id, &count)[0];
   text_puts(&request->source, store_best_form(&found)->ir);

@@ -11,13 +11,13 @@ static void print_result(const Options *options, const Bug *bug, RetestResult re
   if (options->json) {
     Text line = {0};
     json_open(&line, NULL, '{');
-    bug_table_put_json(bug, &line);
+    bug_put_json(bug, &line);
     json_string(&line, "result", retest_result_name(result));
     json_string(&line, "detail", detail);
     json_print_line(&line);
   } else {
     printf("%-11s  ", retest_result_name(result));
-    bug_table_print_heading(bug);
+    bug_print_heading(bug);
     if (result == RETEST_NOT_JUDGED)
       findings_print_indented(detail, stdout);
   }
@@ -29,7 +29,7 @@ static ExitStatus retest_all(const Options *options) {
   RetestRequest request = {.store = store_open_or_die(options->database, STORE_UPDATE),
                            .context = ir_context_create(),
                            .options = options,
-                           .stamp = stamp_of_today(&arena),
+                           .stamp = build_id_of_today(&arena),
                            .on_result = print_result};
   RetestTotals totals = retest_run(&request);
   retest_print_totals(&totals, options->json ? stderr : stdout);

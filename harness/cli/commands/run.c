@@ -56,10 +56,10 @@ static ExitStatus interpret(Oracle *oracle, const Program *program, const Option
 static ExitStatus run(const Options *options) {
   MlirContext context = ir_context_create();
   Text source = {0};
-  Document document = document_read_or_die(options->operands[0]);
+  IrFile document = ir_file_read_or_die(options->operands[0]);
   MlirModule module =
-      document_pick_or_die(&document, context, options->entry ? options->entry : "main", &source);
-  document_free(&document);
+      ir_file_pick_or_die(&document, context, options->entry ? options->entry : "main", &source);
+  ir_file_free(&document);
   Oracle *oracle = oracle_create(context);
   Arena arena = {0};
   const Program *program = oracle_import(oracle, &arena, mlirModuleGetOperation(module));

@@ -36,9 +36,9 @@ static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm 
                         const Options *options) {
   Text commands = {0};
   put_commands(bug, found, form, options, &commands);
-  bug_table_print_heading(bug);
+  bug_print_heading(bug);
   fputs("status:    ", stdout);
-  bug_table_print_status(bug);
+  bug_print_status(bug);
   printf("hits:      %" PRIu64 ", from %s to %s UTC\n", bug->hits, bug->first_seen, bug->last_seen);
   printf("compiler:  %s\n", found->compiler);
   printf("campaign:  %s\n", found->options);
@@ -59,7 +59,7 @@ static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm 
 static void print_json(const Bug *bug, const StoredCase *found, const CaseForm *form) {
   Text line = {0};
   json_open(&line, NULL, '{');
-  bug_table_put_json(bug, &line);
+  bug_put_json(bug, &line);
   json_string(&line, "signature", bug->signature);
   json_string(&line, "compiler", found->compiler);
   json_string(&line, "profile", found->recipe.profile);
@@ -73,7 +73,7 @@ static void print_json(const Bug *bug, const StoredCase *found, const CaseForm *
 }
 
 static ExitStatus show(const Options *options) {
-  uint64_t id = bug_table_id_or_die(options->operands[0]);
+  uint64_t id = bug_id_or_die(options->operands[0]);
   if (options->ir && options->json)
     die_bad_input("--ir and --json exclude each other");
   Store *store = store_open_or_die(options->database, STORE_READ);
@@ -81,7 +81,7 @@ static ExitStatus show(const Options *options) {
   Bug bug;
   const StoredCase *found = NULL;
   for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
-    bug = bug_table_find_or_die(store, &arena, options->database, id);
+    bug = bug_find_or_die(store, &arena, options->database, id);
     found = store_list_cases(store, &arena, bug.id, &count);
   }
   store_close(store);

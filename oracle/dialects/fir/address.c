@@ -1,7 +1,7 @@
 // Shapes and slices, and the ops that turn them into addresses and boxes. All of it is address
 // arithmetic: bounds are checked where memory is accessed.
-#include "oracle/interp/attributes.h"
 #include "oracle/dialects/fir/derived.h"
+#include "oracle/interp/attributes.h"
 #include "oracle/interp/integer.h"
 
 static Cell as_word(const Machine *machine, const Register *value) {

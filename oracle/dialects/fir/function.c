@@ -1,7 +1,7 @@
 #include "oracle/dialects/fir/function.h"
 
-#include "oracle/interp/call.h"
 #include "oracle/dialects/fir/type.h"
+#include "oracle/interp/call.h"
 
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;

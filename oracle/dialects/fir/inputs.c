@@ -16,8 +16,8 @@ static const Type *unit_of(const Type *descriptor) {
   return unit;
 }
 
-static int64_t make_extent(Maker *maker, unsigned rank) {
-  int64_t limit = rank > MOST_PLAIN_DIMENSIONS ? 2 : maker_extent(maker, rank);
+static int64_t make_box_extent(Maker *maker, unsigned rank) {
+  int64_t limit = rank > MOST_PLAIN_DIMENSIONS ? 2 : make_extent(maker, rank);
   bool is_short = maker->style % 2 == 1 && !maker->input->extent && rng_below(&maker->rng, 2);
   return is_short ? (int64_t)rng_below(&maker->rng, (uint64_t)limit) : limit;
 }
@@ -27,7 +27,7 @@ static void make_dimensions(Maker *maker, const FirEntity *entity, Box *box) {
   for (unsigned i = 0; i < box->rank; i++) {
     BoxDimension *it = &box->dimensions[i];
     bool is_stated = i < entity->rank && entity->extents[i] != DYNAMIC;
-    it->extent = is_stated ? entity->extents[i] : make_extent(maker, box->rank);
+    it->extent = is_stated ? entity->extents[i] : make_box_extent(maker, box->rank);
     bool is_shifted = entity->holder && maker->style == STYLE_RANDOM && it->extent;
     it->lower = is_shifted ? (int64_t)rng_below(&maker->rng, 5) - 2 : 1;
   }
@@ -49,8 +49,8 @@ void fir_make_descriptor(Maker *maker, const Type *type, Cell *cells) {
       derived_address(maker->machine, derived_find(maker->machine->program, entity.unit));
   make_dimensions(maker, &entity, &box);
   Type owner = {.kind = TYPE_POINTER, .element = entity.unit};
-  if (!entity.holder || !maker_is_null(maker, &owner))
-    box.base = maker_buffer(maker, &owner, (uint64_t)box_element_count(&box) * (uint64_t)length);
+  if (!entity.holder || !make_is_null(maker, &owner))
+    box.base = make_buffer(maker, &owner, (uint64_t)box_element_count(&box) * (uint64_t)length);
   if (fir_is_box(type)) {
     box_encode(type, &box, cells);
   } else {

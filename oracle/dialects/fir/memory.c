@@ -1,7 +1,7 @@
 // FIR's allocations, accesses and globals. No access checks alignment: flang puts EQUIVALENCE and
 // COMMON in arrays of bytes.
-#include "oracle/interp/call.h"
 #include "oracle/dialects/fir/box.h"
+#include "oracle/interp/call.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/inputs.h"
 #include "oracle/interp/observe.h"

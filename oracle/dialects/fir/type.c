@@ -14,7 +14,7 @@ static const Type *keep(TypeTable *table, Type type) {
 }
 
 static Type integer_of(const TypeTable *table, unsigned bytes) {
-  return type_scalar(TYPE_INTEGER, 8 * bytes, layout_integer_align(&table->layout, 8 * bytes));
+  return type_scalar(TYPE_INTEGER, 8 * bytes, data_layout_integer_align(&table->layout, 8 * bytes));
 }
 
 static Type bare_pointer(void) {

@@ -1,6 +1,6 @@
 // The LLVM dialect's allocations, addresses and accesses, and the intrinsics on memory.
-#include "oracle/interp/elementwise.h"
 #include "oracle/interp/memory.h"
+#include "oracle/interp/elementwise.h"
 #include "oracle/interp/observe.h"
 #include "support/shim_llvm.h"
 

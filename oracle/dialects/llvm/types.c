@@ -8,7 +8,7 @@ bool llvm_describe_type(TypeTable *table, MlirType source, Type *type) {
   if (mlirTypeIsALLVMPointerType(source)) {
     unsigned width;
     uint64_t align;
-    layout_pointer(&table->layout, mlirLLVMPointerTypeGetAddressSpace(source), &width, &align);
+    data_layout_pointer(&table->layout, mlirLLVMPointerTypeGetAddressSpace(source), &width, &align);
     *type = type_scalar(TYPE_POINTER, width, align);
     return width == 32 || width == 64;
   }

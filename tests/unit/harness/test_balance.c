@@ -1,0 +1,100 @@
+// The sharing of time and the shifting of features, on made-up counts.
+#include "harness/worker/balance.h"
+#include "support/fatal.h"
+#include "tests/unit/unit.h"
+
+#define BIT(feature) ((FeatureSet)1 << (feature))
+enum { CASES = 20000 };
+
+TEST(time_follows_the_shares_whatever_a_case_costs) {
+  ArmEffort arms[] = {{.share = 1}, {.share = 1}, {.share = 2}};
+  static const uint64_t costs[] = {300, 50000, 4000};
+  uint64_t cases[3] = {0};
+  for (int i = 0; i < CASES; i++) {
+    size_t arm = balance_pick_arm(arms, COUNT_OF(arms));
+    arms[arm].nanoseconds += costs[arm];
+    cases[arm]++;
+  }
+  assert_in_range(100 * arms[1].nanoseconds / arms[0].nanoseconds, 98, 102);
+  assert_in_range(100 * arms[2].nanoseconds / arms[0].nanoseconds, 198, 202);
+  assert_true(cases[0] > 150 * cases[1]);
+}
+
+// Features 0 to 31 are in half of the cases and the others in a quarter. One in `rarity` of the
+// cases that have every `needed` feature is a hit.
+static void simulate(FeatureSet needed, uint64_t rarity, int cases, FeatureCounts *hits,
+                     FeatureCounts *all) {
+  Rng rng = {needed};
+  for (int i = 0; i < cases; i++) {
+    FeatureSet features = rng_next(&rng);
+    features &= rng_next(&rng) | UINT32_MAX;
+    balance_count(all, features);
+    if ((features & needed) == needed && rng_below(&rng, rarity) == 0)
+      balance_count(hits, features);
+  }
+}
+
+TEST(the_suspects_are_the_features_that_a_signature_needs) {
+  static const FeatureSet needs[] = {0, BIT(3), BIT(63), BIT(5) | BIT(9)};
+  for (size_t i = 0; i < COUNT_OF(needs); i++) {
+    FeatureCounts hits = {0}, all = {0};
+    simulate(needs[i], 10, CASES, &hits, &all);
+    assert_int_equal(balance_suspects(&hits, &all), needs[i]);
+  }
+}
+
+TEST(a_frequent_signature_loses_one_suspect_in_most_cases_but_not_all) {
+  FeatureCounts hits = {0}, all = {0};
+  FeatureSet needed = BIT(5) | BIT(9);
+  simulate(needed, 2, CASES, &hits, &all);
+  Advice advice = {0};
+  balance_advise(&advice, VERDICT_CRASH, &hits, &all);
+  Rng rng = {1};
+  FeatureCounts off = {0};
+  for (int i = 0; i < CASES; i++) {
+    bool is_control;
+    FeatureSet features = balance_steer(&advice, &rng, &is_control);
+    assert_true(features == 0 || (!is_control && (features == BIT(5) || features == BIT(9))));
+    balance_count(&off, features);
+  }
+  assert_in_range(off.with[5], CASES * 40 / 100, CASES * 45 / 100);
+  assert_in_range(off.with[9], CASES * 40 / 100, CASES * 45 / 100);
+}
+
+TEST(a_rare_miscompile_is_left_alone_and_a_hang_as_rare_is_not) {
+  FeatureCounts hits = {0}, all = {0};
+  simulate(BIT(40), 200, CASES, &hits, &all);
+  Advice advice = {0};
+  balance_advise(&advice, VERDICT_MISCOMPILE, &hits, &all);
+  bool is_control;
+  assert_int_equal(balance_steer(&advice, &(Rng){1}, &is_control), 0);
+  assert_true(is_control);
+  balance_advise(&advice, VERDICT_HANG, &hits, &all);
+  assert_true(advice.rules[0].suspects & BIT(40));
+}
+
+TEST(reduction_takes_the_rarest_first_and_stays_with_what_yields) {
+  Yield rare = {.hits = 2}, frequent = {.hits = 900}, waiting = {.provisional = true, .hits = 950};
+  Yield barren = {.hits = 9, .reductions = 6, .bugs = 1};
+  Yield fertile = {.hits = 900, .reductions = 12, .bugs = 4};
+  Yield slow = {.hits = 1, .reductions = 1, .seconds = 10, .bugs = 1};
+  const Yield *order[] = {&waiting, &rare, &frequent, &fertile, &barren, &slow};
+  for (size_t i = 0; i < COUNT_OF(order); i++)
+    for (size_t j = 0; j < COUNT_OF(order); j++)
+      assert_int_equal(balance_reduces_sooner(order[i], order[j]), i < j);
+  assert_true(balance_is_less_examined(&frequent, &rare));
+  assert_true(balance_is_less_examined(&(Yield){.hits = 90, .reductions = 1}, &fertile));
+  assert_true(balance_may_reduce(25, 75));
+  assert_false(balance_may_reduce(26, 74));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(time_follows_the_shares_whatever_a_case_costs),
+      cmocka_unit_test(the_suspects_are_the_features_that_a_signature_needs),
+      cmocka_unit_test(a_frequent_signature_loses_one_suspect_in_most_cases_but_not_all),
+      cmocka_unit_test(a_rare_miscompile_is_left_alone_and_a_hang_as_rare_is_not),
+      cmocka_unit_test(reduction_takes_the_rarest_first_and_stays_with_what_yields),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

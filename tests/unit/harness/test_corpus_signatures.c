@@ -1,0 +1,96 @@
+// The signatures that ship in the corpus are those that today's triage gives.
+#include "harness/input/ir_file.h"
+#include "harness/input/parse.h"
+#include "harness/process/heap_shuffle.h"
+#include "harness/reduce/reduction.h"
+#include "harness/sandbox/sandbox.h"
+#include "support/folder.h"
+#include "support/ir.h"
+#include "tests/unit/unit.h"
+
+enum { HEAPS = 4 };
+static const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
+
+static bool states(const IrFile *file, const Text *signature) {
+  Text line = {0};
+  text_printf(&line, "\n// signature: %s\n", text_string(signature));
+  bool is_stated = strstr(text_string(&file->text), text_string(&line)) != NULL;
+  text_free(&line);
+  return is_stated;
+}
+
+static void sign_as_it_is(MlirContext context, const IrFile *file, unsigned heap_number,
+                          Text *signature) {
+  Job job = {.kind = JOB_JUDGE,
+             .name = file->path,
+             .source = file->text,
+             .pipeline = file->pipelines.items[0],
+             .options = {.explain = true}};
+  Sandbox *sandbox = sandbox_create(context, limits, SANDBOX_FRESH);
+  Reply reply = {0};
+  Heap heap = heap_shuffle(heap_number);
+  sandbox_run(sandbox, &job, &reply);
+  heap_restore(&heap);
+  Text unused = {0};
+  MlirModule module = parse_module(context, file->path, &file->text, &unused);
+  text_clear(signature);
+  for (size_t i = 0; i < reply.outcomes.count && !signature->length; i++) {
+    Evidence evidence = outcome_evidence(&reply.outcomes.items[i]);
+    if (verdict_is_finding(evidence.verdict))
+      signature_of_case(mlirModuleGetOperation(module), &evidence, signature, &unused);
+  }
+  mlirModuleDestroy(module);
+  text_free(&unused);
+  reply_free(&reply);
+  sandbox_destroy(sandbox);
+}
+
+// What a file has only in order to run natively can hide its signature.
+static void sign_reduced(MlirContext context, const IrFile *file, Text *signature) {
+  Reduction reduction = reduction_run(&(ReductionRequest){.context = context,
+                                                          .name = file->path,
+                                                          .source = file->text,
+                                                          .pipeline = file->pipelines.items[0],
+                                                          .limits = limits,
+                                                          .jobs = 1});
+  text_clear(signature);
+  text_puts(signature, text_string(&reduction.signature));
+  reduction_free(&reduction);
+}
+
+static void check_file(MlirContext context, const IrFile *file) {
+  Text signature = {0};
+  for (unsigned heap = 0; heap < HEAPS && !states(file, &signature); heap++)
+    sign_as_it_is(context, file, heap, &signature);
+  if (!states(file, &signature))
+    sign_reduced(context, file, &signature);
+  if (!states(file, &signature))
+    fail_msg("%s does not state its signature, '%s'", file->path, text_string(&signature));
+  text_free(&signature);
+}
+
+static bool can_fail_here(const char *text) {
+  return (ir_has_fir() || !strstr(text, "fir.")) &&
+         !(getenv("UNDER_ASAN") && strstr(text, "// needs: the reuse of freed memory"));
+}
+
+TEST(each_known_bug_states_its_signature) {
+  MlirContext context = ir_context_create();
+  Arena arena = {0};
+  Paths paths = {0};
+  assert_true(folder_list(&arena, "corpus/failing", &paths) && paths.count);
+  for (size_t i = 0; i < paths.count; i++) {
+    IrFile file = ir_file_read_or_die(paths.items[i]);
+    if (can_fail_here(text_string(&file.text)))
+      check_file(context, &file);
+    ir_file_free(&file);
+  }
+  LIST_FREE(paths);
+  arena_free(&arena);
+  mlirContextDestroy(context);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(each_known_bug_states_its_signature)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
