@@ -93,12 +93,12 @@ static Opinion compare_natively(const Pair *pair, const RecordedRun *replica, Pr
   return OPINION_CONFIRMED;
 }
 
-static Opinion run_input(const Pair *pair, Trial *trial, Confirmation *result) {
+static Opinion run_input(const Pair *pair, RunPair *pair, Confirmation *result) {
   RecordedRun replica;
   ProgramRun run = {0};
   Opinion opinion = OPINION_NOT_RUNNABLE;
   forget_runs(result);
-  recorded_run_record(trial, &replica);
+  recorded_run_record(pair, &replica);
   if (replica.usable)
     opinion = compare_natively(pair, &replica, &run, result);
   else
@@ -110,16 +110,16 @@ static Opinion run_input(const Pair *pair, Trial *trial, Confirmation *result) {
   return opinion;
 }
 
-static Opinion run_first_inputs(const Pair *pair, Trial *trial, Confirmation *result) {
+static Opinion run_first_inputs(const Pair *pair, RunPair *pair, Confirmation *result) {
   unsigned agreed = 0;
   bool varies = true;
   for (unsigned i = 0; i < INPUTS_RUN && varies; i++) {
-    trial->input = (Input){.number = i, .model = trial->source_entry, .given = pair->options.given};
-    Opinion opinion = run_input(pair, trial, result);
+    pair->input = (Input){.number = i, .model = pair->source_entry, .given = pair->options.given};
+    Opinion opinion = run_input(pair, pair, result);
     if (opinion == OPINION_CONFIRMED)
       return opinion;
     agreed += opinion == OPINION_AGREES;
-    varies = trial->source_entry->body.blocks->argument_count ||
+    varies = pair->source_entry->body.blocks->argument_count ||
              pair->oracle->observer.consulted_environment;
   }
   if (!agreed)
@@ -139,9 +139,9 @@ static bool names_the_unseen(const Text *value) {
 }
 
 // Whether the oracle's difference is between two defined numbers that the driver prints.
-static bool must_show_natively(Trial *trial) {
-  const Observer *observer = &trial->oracle->observer;
-  if (run_pair_compare(trial) != VERDICT_MISCOMPILE || trial->oracle->target.stop != STOP_MISMATCH)
+static bool must_show_natively(RunPair *pair) {
+  const Observer *observer = &pair->oracle->observer;
+  if (run_pair_compare(pair) != VERDICT_MISCOMPILE || pair->oracle->target.stop != STOP_MISMATCH)
     return false;
   const Event *event = &observer->events.items[observer->position];
   bool is_printed = event->name || observer->position + 1 == observer->events.count;
@@ -157,7 +157,7 @@ static void confirm_function(const Pair *pair, const char *function, const Judge
   Confirmation *result =
       add_confirmation(found, broken_rule ? VERDICT_INVALID_IR : judgement->verdict);
   text_puts(&result->function, function);
-  Trial trial = {.oracle = pair->oracle,
+  RunPair pair = {.oracle = pair->oracle,
                  .before = pair->programs[0],
                  .after = pair->programs[1],
                  .source_entry = program_find_function(pair->programs[0], function),
@@ -166,12 +166,12 @@ static void confirm_function(const Pair *pair, const char *function, const Judge
                  .input = judgement->input,
                  .fuel = pair->options.fuel ? pair->options.fuel : ORACLE_FUEL};
   bool has_witness = result->verdict == VERDICT_MISCOMPILE;
-  result->opinion = (has_witness ? run_input : run_first_inputs)(pair, &trial, result);
+  result->opinion = (has_witness ? run_input : run_first_inputs)(pair, &pair, result);
   if (result->opinion != OPINION_AGREES || !verdict_is_finding(result->verdict))
     return;
   // LLVM folds an invalid cast of a constant before its verifier sees it.
   result->opinion =
-      !broken_rule && must_show_natively(&trial) ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
+      !broken_rule && must_show_natively(&pair) ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
   text_clear(&result->detail);
   text_printf(&result->detail, "the native runs agree; the oracle says: %s",
               broken_rule ? broken_rule : text_string(&judgement->detail));

@@ -131,14 +131,14 @@ static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, PendingCase *s
     exclude(tally, sample, "big-endian");
     return false;
   }
-  Trial trial = {.oracle = oracle,
+  RunPair pair = {.oracle = oracle,
                  .before = program,
                  .source_entry = program_find_function(program, GENERATED_ENTRY),
                  .fuel = FUEL};
   for (unsigned i = 0; i < INPUT_CHOICES; i++) {
-    trial.input = (Input){.number = (unsigned)((sample->seed + i) % INPUT_CHOICES)};
+    pair.input = (Input){.number = (unsigned)((sample->seed + i) % INPUT_CHOICES)};
     recorded_run_free(&sample->replica);
-    recorded_run_record(&trial, &sample->replica);
+    recorded_run_record(&pair, &sample->replica);
     if (sample->replica.verdict == VERDICT_OK && sample->replica.usable)
       return true;
   }
