@@ -15,7 +15,7 @@ typedef struct {
   MlirOperation modules[2]; // before and after
   const Program *programs[2];
   OracleOptions options;
-} Pair;
+} Versions;
 
 const char *opinion_name(Opinion opinion) {
   static const char *const names[] = {"confirmed", "not visible natively", "refuted", "agrees",
@@ -35,15 +35,15 @@ static Confirmation *add_confirmation(Confirmations *found, Verdict verdict) {
   return &found->list.items[found->list.count - 1];
 }
 
-static void put_prints(const RecordedRun *replica, const ProgramRun *run, Text *out) {
-  if (replica->prints_are_defined && run->output.length)
+static void put_prints(const RecordedRun *recorded, const ProgramRun *run, Text *out) {
+  if (recorded->prints_are_defined && run->output.length)
     text_printf(out, "%s%s", text_string(&run->output),
                 run->output.data[run->output.length - 1] == '\n' ? "" : "\n");
 }
 
-static void write_transcript(const RecordedRun *replica, const ProgramRun *run, Text *out) {
-  put_prints(replica, run, out);
-  transcript_read(replica, text_string(&run->errors), out);
+static void write_transcript(const RecordedRun *recorded, const ProgramRun *run, Text *out) {
+  put_prints(recorded, run, out);
+  transcript_read(recorded, text_string(&run->errors), out);
   if (run->end == PROGRAM_DIED)
     text_printf(out, "dies with signal %d\n", run->code);
   else if (run->end == PROGRAM_TIMED_OUT)
@@ -62,11 +62,11 @@ static Opinion opinion_on_unbuilt_output(Stage stage, const ProgramRun *run, Con
 }
 
 // Knows nothing of the oracle's verdict.
-static Opinion compare_natively(const Pair *pair, const RecordedRun *replica, ProgramRun *run,
-                                Confirmation *result) {
-  Route route = driver_route(pair->modules[0], pair->programs[0]);
-  if (!driver_close(pair->modules[0], replica, &result->closed_before, &result->detail) ||
-      !driver_close(pair->modules[1], replica, &result->closed_after, &result->detail))
+static Opinion compare_natively(const Versions *versions, const RecordedRun *recorded,
+                                ProgramRun *run, Confirmation *result) {
+  Route route = driver_route(versions->modules[0], versions->programs[0]);
+  if (!driver_close(versions->modules[0], recorded, &result->closed_before, &result->detail) ||
+      !driver_close(versions->modules[1], recorded, &result->closed_after, &result->detail))
     return OPINION_NOT_RUNNABLE;
   result->route = route;
   if (!route.big_endian)
@@ -78,49 +78,50 @@ static Opinion compare_natively(const Pair *pair, const RecordedRun *replica, Pr
     program_run_describe(run, &result->detail);
     return OPINION_NOT_RUNNABLE;
   }
-  write_transcript(replica, run, &result->before);
-  put_prints(replica, run, &result->pattern);
-  transcript_pattern(replica, text_string(&run->errors), &result->pattern);
+  write_transcript(recorded, run, &result->before);
+  put_prints(recorded, run, &result->pattern);
+  transcript_pattern(recorded, text_string(&run->errors), &result->pattern);
   stage = execute_closed(&result->closed_after, route, RUN_SECONDS, run);
   if (stage != STAGE_RUN)
     return opinion_on_unbuilt_output(stage, run, result);
-  write_transcript(replica, run, &result->after);
+  write_transcript(recorded, run, &result->after);
   if (string_equal(text_string(&result->before), text_string(&result->after)))
     return OPINION_AGREES;
   transcript_difference("before", &result->before, "after", &result->after, &result->detail);
-  if (replica->verdict != VERDICT_OK)
+  if (recorded->verdict != VERDICT_OK)
     text_puts(&result->detail, " (the oracle could not check this input for undefined behaviour)");
   return OPINION_CONFIRMED;
 }
 
-static Opinion run_input(const Pair *pair, RunPair *pair, Confirmation *result) {
-  RecordedRun replica;
+static Opinion run_input(const Versions *versions, RunPair *pair, Confirmation *result) {
+  RecordedRun recorded;
   ProgramRun run = {0};
   Opinion opinion = OPINION_NOT_RUNNABLE;
   forget_runs(result);
-  recorded_run_record(pair, &replica);
-  if (replica.usable)
-    opinion = compare_natively(pair, &replica, &run, result);
+  recorded_run_record(pair, &recorded);
+  if (recorded.usable)
+    opinion = compare_natively(versions, &recorded, &run, result);
   else
     text_printf(&result->detail, "%s%s",
-                replica.verdict == VERDICT_SOURCE_UB ? "the input has undefined behaviour: " : "",
-                text_string(&replica.obstacle));
+                recorded.verdict == VERDICT_SOURCE_UB ? "the input has undefined behaviour: " : "",
+                text_string(&recorded.obstacle));
   program_run_free(&run);
-  recorded_run_free(&replica);
+  recorded_run_free(&recorded);
   return opinion;
 }
 
-static Opinion run_first_inputs(const Pair *pair, RunPair *pair, Confirmation *result) {
+static Opinion run_first_inputs(const Versions *versions, RunPair *pair, Confirmation *result) {
   unsigned agreed = 0;
   bool varies = true;
   for (unsigned i = 0; i < INPUTS_RUN && varies; i++) {
-    pair->input = (Input){.number = i, .model = pair->source_entry, .given = pair->options.given};
-    Opinion opinion = run_input(pair, pair, result);
+    pair->input =
+        (Input){.number = i, .model = pair->source_entry, .given = versions->options.given};
+    Opinion opinion = run_input(versions, pair, result);
     if (opinion == OPINION_CONFIRMED)
       return opinion;
     agreed += opinion == OPINION_AGREES;
     varies = pair->source_entry->body.blocks->argument_count ||
-             pair->oracle->observer.consulted_environment;
+             versions->oracle->observer.consulted_environment;
   }
   if (!agreed)
     return OPINION_NOT_RUNNABLE;
@@ -150,23 +151,24 @@ static bool must_show_natively(RunPair *pair) {
          !names_the_unseen(&observer->mismatch.actual);
 }
 
-static void confirm_function(const Pair *pair, const char *function, const Judgement *judgement,
-                             Confirmations *found) {
-  const char *broken_rule =
-      program_broken_rule(pair->programs[0]) ? NULL : program_broken_rule(pair->programs[1]);
+static void confirm_function(const Versions *versions, const char *function,
+                             const Judgement *judgement, Confirmations *found) {
+  const char *broken_rule = program_broken_rule(versions->programs[0])
+                                ? NULL
+                                : program_broken_rule(versions->programs[1]);
   Confirmation *result =
       add_confirmation(found, broken_rule ? VERDICT_INVALID_IR : judgement->verdict);
   text_puts(&result->function, function);
-  RunPair pair = {.oracle = pair->oracle,
-                 .before = pair->programs[0],
-                 .after = pair->programs[1],
-                 .source_entry = program_find_function(pair->programs[0], function),
-                 .target_entry = program_find_function(pair->programs[1], function),
-                 .distinct_arguments = pair->options.distinct_arguments,
-                 .input = judgement->input,
-                 .fuel = pair->options.fuel ? pair->options.fuel : ORACLE_FUEL};
+  RunPair pair = {.oracle = versions->oracle,
+                  .before = versions->programs[0],
+                  .after = versions->programs[1],
+                  .source_entry = program_find_function(versions->programs[0], function),
+                  .target_entry = program_find_function(versions->programs[1], function),
+                  .distinct_arguments = versions->options.distinct_arguments,
+                  .input = judgement->input,
+                  .fuel = versions->options.fuel ? versions->options.fuel : ORACLE_FUEL};
   bool has_witness = result->verdict == VERDICT_MISCOMPILE;
-  result->opinion = (has_witness ? run_input : run_first_inputs)(pair, &pair, result);
+  result->opinion = (has_witness ? run_input : run_first_inputs)(versions, &pair, result);
   if (result->opinion != OPINION_AGREES || !verdict_is_finding(result->verdict))
     return;
   // LLVM folds an invalid cast of a constant before its verifier sees it.
@@ -180,9 +182,9 @@ static void confirm_function(const Pair *pair, const char *function, const Judge
     text_puts(&result->detail, " (that line is the output's)");
 }
 
-static void confirm_functions(const Pair *pair, const Job *job, const Pipeline *pipeline,
+static void confirm_functions(const Versions *versions, const Job *job, const Pipeline *pipeline,
                               Confirmations *found) {
-  const Program *before = pair->programs[0];
+  const Program *before = versions->programs[0];
   Judgement judgement = {0};
   for (int witnesses_only = true; witnesses_only >= 0 && !found->list.count; witnesses_only--) {
     for (size_t i = 0; i < program_function_count(before); i++) {
@@ -190,9 +192,10 @@ static void confirm_functions(const Pair *pair, const Job *job, const Pipeline *
       if (job->function ? !string_equal(name, job->function)
                         : pipeline->interprocedural && !program_function_is_public(before, i))
         continue;
-      oracle_judge(pair->oracle, before, pair->programs[1], name, &pair->options, &judgement);
+      oracle_judge(versions->oracle, before, versions->programs[1], name, &versions->options,
+                   &judgement);
       if (!witnesses_only || judgement.verdict == VERDICT_MISCOMPILE)
-        confirm_function(pair, name, &judgement, found);
+        confirm_function(versions, name, &judgement, found);
     }
   }
   if (!found->list.count)
@@ -230,8 +233,8 @@ static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const
   program_run_free(&run);
 }
 
-static bool fits_job(const Pair *pair, const Job *job, Text *error) {
-  const Program *input = pair->programs[0];
+static bool fits_job(const Versions *versions, const Job *job, Text *error) {
+  const Program *input = versions->programs[0];
   if (job->function && !source_has_function(input, job->name, job->function, error))
     return false;
   if (!job->arguments)
@@ -242,7 +245,7 @@ static bool fits_job(const Pair *pair, const Job *job, Text *error) {
     return false;
   }
   const char *function = job->function ? job->function : program_function_name(input, 0);
-  if (!oracle_check_given(pair->oracle, input, function, job->arguments, error))
+  if (!oracle_check_given(versions->oracle, input, function, job->arguments, error))
     return false;
   text_clear(error);
   return true;
@@ -256,22 +259,22 @@ static void confirm_output(MlirContext context, const Job *job, const Pipeline *
   if (mlirModuleIsNull(before) || mlirModuleIsNull(after))
     die_internal("%s", text_string(&found->error));
   Aliasing aliasing = job->options.aliasing;
-  Pair pair = {.oracle = oracle_create(context),
-               .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
-               .options = {.inputs = job->options.inputs,
-                           .fuel = job->options.fuel,
-                           .search = job->options.search,
-                           .given = job->arguments,
-                           .distinct_arguments = aliasing == ALIASING_AUTO
-                                                     ? pipeline->distinct_arguments
-                                                     : aliasing == ALIASING_NO}};
+  Versions versions = {.oracle = oracle_create(context),
+                       .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
+                       .options = {.inputs = job->options.inputs,
+                                   .fuel = job->options.fuel,
+                                   .search = job->options.search,
+                                   .given = job->arguments,
+                                   .distinct_arguments = aliasing == ALIASING_AUTO
+                                                             ? pipeline->distinct_arguments
+                                                             : aliasing == ALIASING_NO}};
   for (size_t i = 0; i < 2; i++)
-    pair.programs[i] = oracle_import(pair.oracle, &arena, pair.modules[i]);
-  if (fits_job(&pair, job, &found->error))
-    confirm_functions(&pair, job, pipeline, found);
+    versions.programs[i] = oracle_import(versions.oracle, &arena, versions.modules[i]);
+  if (fits_job(&versions, job, &found->error))
+    confirm_functions(&versions, job, pipeline, found);
   else
     found->status = REPLY_BAD_INPUT;
-  oracle_destroy(pair.oracle);
+  oracle_destroy(versions.oracle);
   arena_free(&arena);
   mlirModuleDestroy(before);
   mlirModuleDestroy(after);
