@@ -1,6 +1,8 @@
+#include "oracle/oracle.h"
 #include "oracle/compare/pointees.h"
 #include "oracle/compare/run_pair.h"
 #include "oracle/compare/search.h"
+#include "oracle/dialects/all.h"
 
 Oracle *oracle_create(MlirContext context) {
   (void)context;
@@ -25,6 +27,7 @@ static TypeTable *table_for(Oracle *oracle, DataLayout layout) {
     if (data_layout_equal(&oracle->tables.items[i]->layout, &layout))
       return oracle->tables.items[i];
   TypeTable *table = xcalloc(1, sizeof *table);
+  table->dialects = all_dialects;
   table->layout = layout;
   LIST_PUSH(oracle->tables, table);
   return table;

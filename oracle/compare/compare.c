@@ -78,55 +78,55 @@ typedef struct {
   // Only for a search:
   Search search;
   uint8_t *covered; // owned; by block id: what the judged runs reached
-} Session;
+} Judging;
 
-static bool reached_more(const Session *session) {
-  const Machine *source = &session->pair.oracle->source;
-  for (size_t i = 0; session->covered && i < source->reached.count; i++)
-    if (!session->covered[source->reached.items[i]])
+static bool reached_more(const Judging *judging) {
+  const Machine *source = &judging->pair.oracle->source;
+  for (size_t i = 0; judging->covered && i < source->reached.count; i++)
+    if (!judging->covered[source->reached.items[i]])
       return true;
   return false;
 }
 
-static bool reached_all(const Session *session) {
-  const Function *function = session->pair.source_entry;
-  return !memchr(session->covered + function->first_block, 0, function->block_count);
+static bool reached_all(const Judging *judging) {
+  const Function *function = judging->pair.source_entry;
+  return !memchr(judging->covered + function->first_block, 0, function->block_count);
 }
 
-static void note_run(Session *session) {
-  const Machine *source = &session->pair.oracle->source;
-  session->work += session->pair.source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
-  if (session->options->search)
-    search_learn(&session->search, &session->pair.input, source);
+static void note_run(Judging *judging) {
+  const Machine *source = &judging->pair.oracle->source;
+  judging->work += judging->pair.source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+  if (judging->options->search)
+    search_learn(&judging->search, &judging->pair.input, source);
 }
 
 // Returns whether it found a miscompile.
-static bool tally(Session *session, Verdict verdict) {
-  session->judgement->inputs_tried++;
+static bool tally(Judging *judging, Verdict verdict) {
+  judging->judgement->inputs_tried++;
   if (verdict_is_judged(verdict)) {
-    session->judgement->inputs_judged++;
-    const Machine *source = &session->pair.oracle->source;
-    for (size_t i = 0; session->covered && i < source->reached.count; i++)
-      session->covered[source->reached.items[i]] = 1;
-  } else if (session->reason == VERDICT_OK || reason_rank(verdict) > reason_rank(session->reason)) {
-    session->reason = verdict;
-    text_clear(&session->reason_text);
-    run_pair_describe_failure(&session->pair, &session->reason_text);
+    judging->judgement->inputs_judged++;
+    const Machine *source = &judging->pair.oracle->source;
+    for (size_t i = 0; judging->covered && i < source->reached.count; i++)
+      judging->covered[source->reached.items[i]] = 1;
+  } else if (judging->reason == VERDICT_OK || reason_rank(verdict) > reason_rank(judging->reason)) {
+    judging->reason = verdict;
+    text_clear(&judging->reason_text);
+    run_pair_describe_failure(&judging->pair, &judging->reason_text);
   }
   return verdict == VERDICT_MISCOMPILE;
 }
 
 // Where the source's fault may be the input's, tries again with roomier buffers.
-static Verdict run_repairing(Session *session, Verdict (*run)(RunPair *)) {
-  RunPair *pair = &session->pair;
+static Verdict run_repairing(Judging *judging, Verdict (*run)(RunPair *)) {
+  RunPair *pair = &judging->pair;
   for (;;) {
     Verdict verdict = run(pair);
-    note_run(session);
-    if (verdict == VERDICT_OUT_OF_FUEL && session->starved.count < MAX_STARVED &&
-        pair->fuel <= QUICK_FUEL && (!session->starved.count || reached_more(session)))
-      LIST_PUSH(session->starved, pair->input);
-    if (verdict != VERDICT_SOURCE_UB || !session->options->search || session->work > MAX_WORK ||
-        !search_repair(&session->search, &pair->input, &pair->oracle->source))
+    note_run(judging);
+    if (verdict == VERDICT_OUT_OF_FUEL && judging->starved.count < MAX_STARVED &&
+        pair->fuel <= QUICK_FUEL && (!judging->starved.count || reached_more(judging)))
+      LIST_PUSH(judging->starved, pair->input);
+    if (verdict != VERDICT_SOURCE_UB || !judging->options->search || judging->work > MAX_WORK ||
+        !search_repair(&judging->search, &pair->input, &pair->oracle->source))
       return verdict;
   }
 }
@@ -136,103 +136,115 @@ static bool depends_on_input(const RunPair *pair) {
          pair->oracle->observer.consulted_environment;
 }
 
-static Input numbered_input(const Session *session, unsigned number) {
+static Input numbered_input(const Judging *judging, unsigned number) {
   return (Input){
-      .number = number, .model = session->pair.source_entry, .given = session->options->given};
+      .number = number, .model = judging->pair.source_entry, .given = judging->options->given};
 }
 
-static bool try_fixed_inputs(Session *session) {
-  unsigned wanted = session->options->inputs, count = wanted ? wanted : ORACLE_INPUTS;
-  for (unsigned i = 0; i < count && (i == 0 || depends_on_input(&session->pair)); i++) {
-    if (!wanted && i >= MIN_INPUTS && session->work > MAX_WORK)
+static unsigned pair_since(const RunPair *pair) {
+  unsigned source = pair->oracle->source.since, target = pair->oracle->target.since;
+  return source > target ? source : target;
+}
+
+// A witness that the first oracle has too is preferred, since every gate can hold it against a
+// pass.
+static bool try_fixed_inputs(Judging *judging) {
+  Input newer = {0};
+  unsigned wanted = judging->options->inputs, count = wanted ? wanted : ORACLE_INPUTS;
+  for (unsigned i = 0; i < count && (i == 0 || depends_on_input(&judging->pair)); i++) {
+    if (!wanted && i >= MIN_INPUTS && judging->work > MAX_WORK)
       break;
-    session->pair.input = numbered_input(session, i);
-    if (tally(session, run_repairing(session, run_pair_compare)))
+    judging->pair.input = numbered_input(judging, i);
+    if (!tally(judging, run_repairing(judging, run_pair_compare)))
+      continue;
+    if (pair_since(&judging->pair) == 1)
       return true;
+    newer = newer.model ? newer : judging->pair.input;
   }
-  return false;
+  judging->pair.input = newer;
+  return newer.model && run_pair_compare(&judging->pair) == VERDICT_MISCOMPILE;
 }
 
 // A proposal counts as tried only when the source ends on it and reaches something new.
-static bool try_searched_inputs(Session *session) {
-  RunPair *pair = &session->pair;
-  uint64_t limit = session->work + SEARCH_WORK;
-  for (unsigned i = 0; i < SEARCH_PROPOSALS && session->work < limit && !reached_all(session);
+static bool try_searched_inputs(Judging *judging) {
+  RunPair *pair = &judging->pair;
+  uint64_t limit = judging->work + SEARCH_WORK;
+  for (unsigned i = 0; i < SEARCH_PROPOSALS && judging->work < limit && !reached_all(judging);
        i++) {
-    pair->input = search_propose(&session->search);
+    pair->input = search_propose(&judging->search);
     Verdict verdict = run_pair_run_source(pair);
-    if (verdict != VERDICT_OK && !reached_more(session)) {
-      note_run(session);
+    if (verdict != VERDICT_OK && !reached_more(judging)) {
+      note_run(judging);
       continue;
     }
     if (verdict != VERDICT_OK)
-      verdict = run_repairing(session, run_pair_run_source);
+      verdict = run_repairing(judging, run_pair_run_source);
     else
-      note_run(session);
-    if (verdict != VERDICT_OK || !reached_more(session))
+      note_run(judging);
+    if (verdict != VERDICT_OK || !reached_more(judging))
       continue;
     verdict = run_pair_compare(pair);
-    note_run(session);
-    if (verdict_is_judged(verdict) && tally(session, verdict))
+    note_run(judging);
+    if (verdict_is_judged(verdict) && tally(judging, verdict))
       return true;
   }
   return false;
 }
 
-static bool may_show_more(Session *session) {
-  if (!session->options->search)
-    return !session->judgement->inputs_judged;
-  run_pair_run_source(&session->pair);
-  return reached_more(session);
+static bool may_show_more(Judging *judging) {
+  if (!judging->options->search)
+    return !judging->judgement->inputs_judged;
+  run_pair_run_source(&judging->pair);
+  return reached_more(judging);
 }
 
 // Gives all the fuel to inputs that may show more, until it is not enough for one. When every input
 // was starved, that holds for one of each kind.
-static bool feed_starved(Session *session) {
-  RunPair *pair = &session->pair;
-  Judgement *judgement = session->judgement;
-  uint64_t quick = pair->fuel, limit = session->work + session->fuel / 2;
-  size_t owed = judgement->inputs_judged || !session->options->search ? 0 : MIN_INPUTS;
-  for (size_t i = 0; i < session->starved.count && quick < session->fuel && session->work < limit;
+static bool feed_starved(Judging *judging) {
+  RunPair *pair = &judging->pair;
+  Judgement *judgement = judging->judgement;
+  uint64_t quick = pair->fuel, limit = judging->work + judging->fuel / 2;
+  size_t owed = judgement->inputs_judged || !judging->options->search ? 0 : MIN_INPUTS;
+  for (size_t i = 0; i < judging->starved.count && quick < judging->fuel && judging->work < limit;
        i++) {
-    pair->input = session->starved.items[i];
+    pair->input = judging->starved.items[i];
     pair->fuel = quick;
-    if (i >= owed && !may_show_more(session))
+    if (i >= owed && !may_show_more(judging))
       continue;
-    pair->fuel = session->fuel;
-    Verdict verdict = run_repairing(session, run_pair_compare);
+    pair->fuel = judging->fuel;
+    Verdict verdict = run_repairing(judging, run_pair_compare);
     if (verdict == VERDICT_OUT_OF_FUEL)
       break;
     // As a rule it was tried before, and is not to count twice.
     if (judgement->inputs_tried > judgement->inputs_judged)
       judgement->inputs_tried--;
     if (!judgement->inputs_judged && verdict == VERDICT_SOURCE_UB &&
-        session->reason == VERDICT_OUT_OF_FUEL)
-      session->reason = VERDICT_OK;
-    if (tally(session, verdict))
+        judging->reason == VERDICT_OUT_OF_FUEL)
+      judging->reason = VERDICT_OK;
+    if (tally(judging, verdict))
       return true;
   }
   return false;
 }
 
 // Small sizes leave most of a static array untouched.
-static bool try_full_size(Session *session) {
-  RunPair *pair = &session->pair;
-  pair->input = numbered_input(session, 0);
-  pair->fuel = session->fuel / 2;
-  if (!search_full_size(&session->search, &pair->input))
+static bool try_full_size(Judging *judging) {
+  RunPair *pair = &judging->pair;
+  pair->input = numbered_input(judging, 0);
+  pair->fuel = judging->fuel / 2;
+  if (!search_full_size(&judging->search, &pair->input))
     return false;
   Verdict verdict = run_pair_compare(pair);
-  return verdict_is_judged(verdict) && tally(session, verdict);
+  return verdict_is_judged(verdict) && tally(judging, verdict);
 }
 
-static bool find_miscompile(Session *session) {
-  session->pair.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
-  if (try_fixed_inputs(session))
+static bool find_miscompile(Judging *judging) {
+  judging->pair.fuel = judging->fuel < QUICK_FUEL ? judging->fuel : QUICK_FUEL;
+  if (try_fixed_inputs(judging))
     return true;
-  bool searches = session->options->search && depends_on_input(&session->pair);
-  return (searches && try_searched_inputs(session)) || feed_starved(session) ||
-         (searches && try_full_size(session));
+  bool searches = judging->options->search && depends_on_input(&judging->pair);
+  return (searches && try_searched_inputs(judging)) || feed_starved(judging) ||
+         (searches && try_full_size(judging));
 }
 
 static unsigned result_blemishes(const Observer *observer) {
@@ -244,47 +256,47 @@ static unsigned result_blemishes(const Observer *observer) {
   return 0;
 }
 
-static unsigned find_blemishes(Session *session) {
+static unsigned find_blemishes(Judging *judging) {
   unsigned blemishes =
-      session->pair.oracle->observer.refinement.lost_undef ? BLEMISH_UNDEFINED_RESULT : 0;
-  session->pair.fuel = session->fuel < QUICK_FUEL ? session->fuel : QUICK_FUEL;
-  for (unsigned i = 0; i < ORACLE_INPUTS && (i == 0 || depends_on_input(&session->pair)); i++) {
-    session->pair.input = numbered_input(session, i);
-    Verdict verdict = run_pair_run_source(&session->pair);
+      judging->pair.oracle->observer.refinement.lost_undef ? BLEMISH_UNDEFINED_RESULT : 0;
+  judging->pair.fuel = judging->fuel < QUICK_FUEL ? judging->fuel : QUICK_FUEL;
+  for (unsigned i = 0; i < ORACLE_INPUTS && (i == 0 || depends_on_input(&judging->pair)); i++) {
+    judging->pair.input = numbered_input(judging, i);
+    Verdict verdict = run_pair_run_source(&judging->pair);
     if (verdict == VERDICT_OK)
-      blemishes |= result_blemishes(&session->pair.oracle->observer);
+      blemishes |= result_blemishes(&judging->pair.oracle->observer);
     blemishes |= verdict == VERDICT_SOURCE_UB ? BLEMISH_UB : 0;
   }
   return blemishes;
 }
 
-static void begin_search(Session *session) {
-  const RunPair *pair = &session->pair;
-  session->search = search_begin(pair->before, pair->source_entry);
-  session->covered = xcalloc(pair->before->block_count, 1);
+static void begin_search(Judging *judging) {
+  const RunPair *pair = &judging->pair;
+  judging->search = search_begin(pair->before, pair->source_entry);
+  judging->covered = xcalloc(pair->before->block_count, 1);
 }
 
-static void sum_up(const Session *session, Judgement *judgement) {
+static void sum_up(const Judging *judging, Judgement *judgement) {
   unsigned skipped = judgement->inputs_tried - judgement->inputs_judged;
-  judgement->verdict = judgement->inputs_judged ? VERDICT_OK : session->reason;
+  judgement->verdict = judgement->inputs_judged ? VERDICT_OK : judging->reason;
   if (judgement->inputs_judged && skipped)
     text_printf(&judgement->detail, "%u of %u inputs not judged", skipped, judgement->inputs_tried);
-  if (judgement->inputs_judged && skipped && session->reason != VERDICT_OK)
-    text_printf(&judgement->detail, " (%s: %s)", verdict_name(session->reason),
-                text_string(&session->reason_text));
+  if (judgement->inputs_judged && skipped && judging->reason != VERDICT_OK)
+    text_printf(&judgement->detail, " (%s: %s)", verdict_name(judging->reason),
+                text_string(&judging->reason_text));
   if (!judgement->inputs_judged)
-    text_puts(&judgement->detail, text_string(&session->reason_text));
+    text_puts(&judgement->detail, text_string(&judging->reason_text));
 }
 
 void oracle_judge(Oracle *oracle, const Program *before, const Program *after, const char *function,
                   const OracleOptions *options, Judgement *judgement) {
-  judgement->inputs_tried = judgement->inputs_judged = 0;
+  judgement->inputs_tried = judgement->inputs_judged = judgement->since = 0;
   text_clear(&judgement->detail);
   text_clear(&judgement->witness);
   text_clear(&judgement->symptom);
   judgement->harm = HARM_UNKNOWN;
   judgement->never_run.count = 0;
-  Session session = {.judgement = judgement,
+  Judging judging = {.judgement = judgement,
                      .options = options,
                      .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
                      .pair = {.oracle = oracle,
@@ -295,28 +307,29 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
                               .distinct_arguments = options->distinct_arguments,
                               .unchanged = options->unchanged,
                               .explain = options->explain}};
-  const char *obstacle = why_incomparable(session.pair.source_entry, session.pair.target_entry);
+  const char *obstacle = why_incomparable(judging.pair.source_entry, judging.pair.target_entry);
   if (obstacle) {
     judgement->verdict = VERDICT_UNSUPPORTED;
     text_puts(&judgement->detail, obstacle);
     return;
   }
   if (options->search)
-    begin_search(&session);
-  if (find_miscompile(&session)) {
+    begin_search(&judging);
+  if (find_miscompile(&judging)) {
     judgement->verdict = VERDICT_MISCOMPILE;
-    judgement->input = session.pair.input;
-    witness_write(&session.pair, judgement);
-    judgement->blemishes = options->audit ? find_blemishes(&session) : 0;
+    judgement->input = judging.pair.input;
+    judgement->since = pair_since(&judging.pair);
+    witness_write(&judging.pair, judgement);
+    judgement->blemishes = options->audit ? find_blemishes(&judging) : 0;
   } else {
-    sum_up(&session, judgement);
+    sum_up(&judging, judgement);
   }
-  if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&session) &&
+  if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&judging) &&
       program_changed(before, after, function))
-    never_run_list(session.pair.source_entry, session.pair.target_entry, session.covered,
+    never_run_list(judging.pair.source_entry, judging.pair.target_entry, judging.covered,
                    judgement);
-  search_free(&session.search);
-  free(session.covered);
-  LIST_FREE(session.starved);
-  text_free(&session.reason_text);
+  search_free(&judging.search);
+  free(judging.covered);
+  LIST_FREE(judging.starved);
+  text_free(&judging.reason_text);
 }

@@ -2,6 +2,7 @@
 #ifndef ORACLE_COMPARE_NEVER_RUN_H
 #define ORACLE_COMPARE_NEVER_RUN_H
 
+#include "oracle/compare/judgement.h"
 #include "oracle/program/program.h"
 
 // Fills `judgement->never_run`. `reached` goes by the source's block ids.

@@ -6,7 +6,7 @@
 
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/machine.h"
-#include "oracle/interp/ops.h"
+#include "oracle/program/dialect.h"
 
 enum {
   MAX_CALL_DEPTH = 4,
@@ -313,7 +313,7 @@ static bool is_named(const Instr *instr, const char *prefix) {
 
 // Whether the op's semantics can be run: one that the importer refused holds a message instead.
 static bool is_runnable(const Instr *instr) {
-  return instr->run == ops_find(instr->name)->run;
+  return instr->row && instr->row->name == instr->name && instr->run == instr->row->run;
 }
 
 static void walk_pointer_op(Walk *walk, Frame *frame, const Instr *instr) {

@@ -6,7 +6,7 @@
 
 typedef struct {
   RunPair *pair;
-  RecordedRun *replica;
+  RecordedRun *run;
   Machine *machine;
   uint64_t bytes;
   size_t objects_examined;
@@ -20,11 +20,11 @@ uint64_t image_word(const Image *image, const uint8_t *bytes, uint64_t index) {
 }
 
 static RecordedObject *mention(Recorder *recorder, uint32_t id) {
-  RecordedRun *replica = recorder->replica;
-  MapValue *slot = map_slot(&replica->object_indices, id);
+  RecordedRun *run = recorder->run;
+  MapValue *slot = map_slot(&run->object_indices, id);
   if (!slot->number) {
     const Object *object = memory_object(recorder->machine, id);
-    const Program *program = replica->program;
+    const Program *program = run->program;
     RecordedObject noted = {.kind = object->kind,
                             .element = object->element,
                             .align = object->align,
@@ -34,17 +34,17 @@ static RecordedObject *mention(Recorder *recorder, uint32_t id) {
       noted.symbol = program->globals[object->index]->name;
     if (object->kind == OBJECT_FUNCTION)
       noted.symbol = program->functions[object->index]->name;
-    LIST_PUSH(replica->objects, noted);
-    slot->number = replica->objects.count;
+    LIST_PUSH(run->objects, noted);
+    slot->number = run->objects.count;
   }
-  return &replica->objects.items[slot->number - 1];
+  return &run->objects.items[slot->number - 1];
 }
 
-const RecordedObject *recorded_run_object(const RecordedRun *replica, uint32_t id) {
-  const MapValue *slot = map_find(&replica->object_indices, id);
+const RecordedObject *recorded_run_object(const RecordedRun *run, uint32_t id) {
+  const MapValue *slot = map_find(&run->object_indices, id);
   if (!slot)
-    die_internal("a replica lacks object %u", id);
-  return &replica->objects.items[slot->number - 1];
+    die_internal("a recorded run lacks object %u", id);
+  return &run->objects.items[slot->number - 1];
 }
 
 // A native descriptor has the allocation's start ahead of the oracle's cells.
@@ -78,7 +78,7 @@ static void find_links(Recorder *recorder, const Bytes *bytes, Image *image) {
     at += NATIVE_POINTER_BYTES - 1;
   }
   if (links.count)
-    image->links = arena_copy(&recorder->replica->arena, links.items, links.count * sizeof(Link));
+    image->links = arena_copy(&recorder->run->arena, links.items, links.count * sizeof(Link));
   image->link_count = links.count;
   LIST_FREE(links);
 }
@@ -101,7 +101,7 @@ static Image image_of(Recorder *recorder, const Bytes *bytes, const Type *elemen
     wide = widen_descriptors(bytes, element);
     bytes = &wide;
   }
-  Arena *arena = &recorder->replica->arena;
+  Arena *arena = &recorder->run->arena;
   Image image = {.data = arena_alloc(arena, bytes->size),
                  .known = arena_alloc(arena, bytes->size),
                  .size = bytes->size,
@@ -114,16 +114,16 @@ static Image image_of(Recorder *recorder, const Bytes *bytes, const Type *elemen
   find_links(recorder, bytes, &image);
   bytes_free(&wide);
   recorder->bytes += image.size;
-  if (recorder->bytes > (uint64_t)REPLICA_MAX_MEGABYTES << 20)
+  if (recorder->bytes > (uint64_t)MAX_RECORDED_MEGABYTES << 20)
     machine_stop(recorder->machine, STOP_LIMIT, "more than %d MiB go in and out",
-                 REPLICA_MAX_MEGABYTES);
+                 MAX_RECORDED_MEGABYTES);
   return image;
 }
 
 static const Image *image_of_object(Recorder *recorder, uint32_t id) {
   const Object *object = memory_object(recorder->machine, id);
   Image image = image_of(recorder, &object->bytes, object->element);
-  return arena_copy(&recorder->replica->arena, &image, sizeof image);
+  return arena_copy(&recorder->run->arena, &image, sizeof image);
 }
 
 static RecordedValue value_of(Recorder *recorder, const Type *type, const Cell *cells) {
@@ -131,19 +131,18 @@ static RecordedValue value_of(Recorder *recorder, const Type *type, const Cell *
     machine_stop(recorder->machine, STOP_LIMIT, "a value of an unknown type goes in or out");
   if (type->kind == TYPE_MEMREF && type->unranked)
     machine_stop(recorder->machine, STOP_LIMIT, "an unranked memref goes in or out");
-  Bytes bytes =
-      bytes_create(type->stride, TAINT_UNDEF, recorder->replica->program->layout->big_endian);
+  Bytes bytes = bytes_create(type->stride, TAINT_UNDEF, recorder->run->program->layout->big_endian);
   bytes_write(&bytes, 0, type, cells);
-  RecordedValue value = {
-      .type = type,
-      .cells = arena_copy(&recorder->replica->arena, cells, type->cells * sizeof(Cell)),
-      .image = image_of(recorder, &bytes, type)};
+  RecordedValue value = {.type = type,
+                         .cells =
+                             arena_copy(&recorder->run->arena, cells, type->cells * sizeof(Cell)),
+                         .image = image_of(recorder, &bytes, type)};
   bytes_free(&bytes);
   return value;
 }
 
 static RecordedValue *values_of(Recorder *recorder, const Register *registers, size_t count) {
-  RecordedValue *values = ARENA_NEW(&recorder->replica->arena, RecordedValue, count);
+  RecordedValue *values = ARENA_NEW(&recorder->run->arena, RecordedValue, count);
   for (size_t i = 0; i < count; i++)
     values[i] =
         value_of(recorder, registers[i].type, machine_cells(recorder->machine, &registers[i]));
@@ -154,7 +153,7 @@ static bool is_left_out(const Recorder *recorder, uint32_t id) {
   const Object *object = memory_object(recorder->machine, id);
   const Program *after = recorder->pair->after;
   return object->kind == OBJECT_GLOBAL && after &&
-         !program_find_global(after, recorder->replica->program->globals[object->index]->name);
+         !program_find_global(after, recorder->run->program->globals[object->index]->name);
 }
 
 // Notes the contents of what the outside world has made since the last time.
@@ -177,13 +176,13 @@ static const char *memory_label(Recorder *recorder, const char *indent, uint32_t
   Text label = {0};
   text_puts(&label, indent);
   format_object(recorder->machine, id, &label);
-  const char *kept = arena_strdup(&recorder->replica->arena, text_string(&label));
+  const char *kept = arena_strdup(&recorder->run->arena, text_string(&label));
   text_free(&label);
   return kept;
 }
 
 static RecordedEvent event_of(Recorder *recorder, const Event *event) {
-  Arena *arena = &recorder->replica->arena;
+  Arena *arena = &recorder->run->arena;
   RecordedEvent noted = {.callee = event->name,
                          .values = ARENA_NEW(arena, RecordedValue, event->value_count),
                          .value_count = event->value_count,
@@ -210,9 +209,9 @@ static RecordedEvent event_of(Recorder *recorder, const Event *event) {
 
 static void note_call(void *context, const Event *event) {
   Recorder *recorder = context;
-  if (recorder->replica->events.count == REPLICA_MAX_CALLS)
+  if (recorder->run->events.count == MAX_RECORDED_CALLS)
     machine_stop(recorder->machine, STOP_LIMIT, "the run makes more than %d external calls",
-                 REPLICA_MAX_CALLS);
+                 MAX_RECORDED_CALLS);
   note_new_inputs(recorder);
   RecordedEvent noted = event_of(recorder, event);
   for (RecordedMemory *memory = noted.memories; memory < noted.memories + noted.memory_count;
@@ -224,7 +223,7 @@ static void note_call(void *context, const Event *event) {
   }
   noted.result_count = event->site->result_count;
   noted.results = values_of(recorder, event->site->results, noted.result_count);
-  LIST_PUSH(recorder->replica->events, noted);
+  LIST_PUSH(recorder->run->events, noted);
 }
 
 static void note_arguments(Machine *machine, void *context) {
@@ -233,9 +232,9 @@ static void note_arguments(Machine *machine, void *context) {
   machine_open_frame(machine, entry);
   input_build(machine, entry, &recorder->pair->input);
   note_new_inputs(recorder);
-  RecordedRun *replica = recorder->replica;
-  replica->argument_count = entry->body.blocks->argument_count;
-  replica->arguments = values_of(recorder, entry->body.blocks->arguments, replica->argument_count);
+  RecordedRun *run = recorder->run;
+  run->argument_count = entry->body.blocks->argument_count;
+  run->arguments = values_of(recorder, entry->body.blocks->arguments, run->argument_count);
 }
 
 static bool event_is_defined(const Event *event) {
@@ -248,27 +247,27 @@ static bool event_is_defined(const Event *event) {
 
 static void note_return(Machine *machine, void *context) {
   Recorder *recorder = context;
-  RecordedRun *replica = recorder->replica;
+  RecordedRun *run = recorder->run;
   const Event *events = machine->observer->events.items;
   size_t count = machine->observer->events.count;
   RecordedEvent noted = event_of(recorder, &events[count - 1]);
-  LIST_PUSH(replica->events, noted);
-  replica->prints_are_defined = true;
+  LIST_PUSH(run->events, noted);
+  run->prints_are_defined = true;
   for (size_t i = 0; i < count; i++)
     if (string_equal(events[i].kind, "a print") && !event_is_defined(&events[i]))
-      replica->prints_are_defined = false;
+      run->prints_are_defined = false;
 }
 
 // With no run to go by: the numbers that are returned, and the buffers that went in.
 static void guess_return(Machine *machine, void *context) {
   Recorder *recorder = context;
-  RecordedRun *replica = recorder->replica;
+  RecordedRun *run = recorder->run;
   const Instr *last = function_find_return(recorder->pair->source_entry);
   Event event = {.value_count = last ? last->operand_count : 0};
-  Value *values = ARENA_NEW(&replica->arena, Value, event.value_count);
+  Value *values = ARENA_NEW(&run->arena, Value, event.value_count);
   for (uint32_t i = 0; i < event.value_count; i++) {
     const Type *type = last->operands[i].type;
-    Cell *cells = ARENA_NEW(&replica->arena, Cell, type->cells > MAX_VALUE_CELLS ? 1 : type->cells);
+    Cell *cells = ARENA_NEW(&run->arena, Cell, type->cells > MAX_VALUE_CELLS ? 1 : type->cells);
     for (uint32_t j = 0; type->cells <= MAX_VALUE_CELLS && j < type->cells; j++)
       if (type->kind == TYPE_MEMREF || type_of_cell(type, j)->kind == TYPE_POINTER)
         cells[j] = cell_unknown(TAINT_UNSPECIFIED, 64);
@@ -276,53 +275,52 @@ static void guess_return(Machine *machine, void *context) {
   }
   event.values = values;
   RecordedEvent noted = event_of(recorder, &event);
-  noted.memories = ARENA_NEW(&replica->arena, RecordedMemory, replica->objects.count);
-  for (size_t i = 0; i < replica->objects.count; i++) {
-    const RecordedObject *object = &replica->objects.items[i];
+  noted.memories = ARENA_NEW(&run->arena, RecordedMemory, run->objects.count);
+  for (size_t i = 0; i < run->objects.count; i++) {
+    const RecordedObject *object = &run->objects.items[i];
     if (object->initial && memory_object(machine, object->id)->state == OBJECT_LIVE)
       noted.memories[noted.memory_count++] = (RecordedMemory){
           memory_label(recorder, "", object->id), object->id, *object->initial, NULL};
   }
-  LIST_PUSH(replica->events, noted);
+  LIST_PUSH(run->events, noted);
 }
 
 static bool attempt(Recorder *recorder, void (*step)(Machine *, void *)) {
   if (machine_protect(recorder->machine, step, recorder) == STOP_NONE)
     return true;
-  text_clear(&recorder->replica->obstacle);
-  machine_describe_stop(recorder->machine, &recorder->replica->obstacle);
+  text_clear(&recorder->run->obstacle);
+  machine_describe_stop(recorder->machine, &recorder->run->obstacle);
   return false;
 }
 
-void recorded_run_record(RunPair *pair, RecordedRun *replica) {
+void recorded_run_record(RunPair *pair, RecordedRun *run) {
   Machine *machine = &pair->oracle->source;
   Observer *observer = &pair->oracle->observer;
-  Recorder recorder = {.pair = pair, .replica = replica, .machine = machine};
-  *replica = (RecordedRun){
+  Recorder recorder = {.pair = pair, .run = run, .machine = machine};
+  *run = (RecordedRun){
       .program = pair->before, .entry = pair->source_entry->name, .verdict = VERDICT_UNSUPPORTED};
   run_pair_prepare_source(pair);
   if (!attempt(&recorder, note_arguments))
     return;
   observer->after_call = note_call;
   observer->after_call_context = &recorder;
-  replica->verdict = run_pair_run_source(pair);
+  run->verdict = run_pair_run_source(pair);
   observer->after_call = NULL;
-  if (replica->verdict != VERDICT_OK)
-    run_pair_describe_failure(pair, &replica->obstacle);
-  for (size_t i = 0; i < replica->objects.count; i++) {
-    RecordedObject *object = &replica->objects.items[i];
+  if (run->verdict != VERDICT_OK)
+    run_pair_describe_failure(pair, &run->obstacle);
+  for (size_t i = 0; i < run->objects.count; i++) {
+    RecordedObject *object = &run->objects.items[i];
     object->freed =
         object->kind == OBJECT_INPUT && memory_object(machine, object->id)->state == OBJECT_DEAD;
   }
-  if (replica->verdict == VERDICT_OK || replica->verdict == VERDICT_UNSUPPORTED)
-    replica->usable =
-        attempt(&recorder, replica->verdict == VERDICT_OK ? note_return : guess_return);
+  if (run->verdict == VERDICT_OK || run->verdict == VERDICT_UNSUPPORTED)
+    run->usable = attempt(&recorder, run->verdict == VERDICT_OK ? note_return : guess_return);
 }
 
-void recorded_run_free(RecordedRun *replica) {
-  text_free(&replica->obstacle);
-  LIST_FREE(replica->objects);
-  LIST_FREE(replica->events);
-  map_free(&replica->object_indices);
-  arena_free(&replica->arena);
+void recorded_run_free(RecordedRun *run) {
+  text_free(&run->obstacle);
+  LIST_FREE(run->objects);
+  LIST_FREE(run->events);
+  map_free(&run->object_indices);
+  arena_free(&run->arena);
 }

@@ -5,7 +5,7 @@
 
 #include "oracle/compare/run_pair.h"
 
-enum { REPLICA_MAX_CALLS = 400, REPLICA_MAX_MEGABYTES = 64, NATIVE_POINTER_BYTES = 8 };
+enum { MAX_RECORDED_CALLS = 400, MAX_RECORDED_MEGABYTES = 64, NATIVE_POINTER_BYTES = 8 };
 
 // An address that an image holds.
 typedef struct {
@@ -78,9 +78,9 @@ typedef struct {
 
 // Runs the pair's source. Globals that its target lacks, if it has one, are left out. Where the
 // oracle lacks an op, the results and argument buffers are still listed, with every number known.
-void recorded_run_record(RunPair *pair, RecordedRun *replica);
-// Requires an object that the replica mentions.
-const RecordedObject *recorded_run_object(const RecordedRun *replica, uint32_t id);
-void recorded_run_free(RecordedRun *replica);
+void recorded_run_record(RunPair *pair, RecordedRun *run);
+// Requires an object that the recorded run mentions.
+const RecordedObject *recorded_run_object(const RecordedRun *run, uint32_t id);
+void recorded_run_free(RecordedRun *run);
 
 #endif

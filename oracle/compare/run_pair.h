@@ -2,6 +2,7 @@
 #ifndef ORACLE_COMPARE_RUN_PAIR_H
 #define ORACLE_COMPARE_RUN_PAIR_H
 
+#include "oracle/compare/judgement.h"
 #include "oracle/interp/import.h"
 #include "oracle/interp/inputs.h"
 #include "oracle/interp/observe.h"

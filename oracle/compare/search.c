@@ -55,7 +55,7 @@ static void add_affine(Search *search, const AffineExpr *expr) {
 static void harvest(Search *search, const Region *region, unsigned depth);
 
 static bool runs_as(const Instr *instr, const char *name) {
-  return string_equal(instr->name, name) && instr->run == ops_find(name)->run;
+  return instr->row && string_equal(instr->name, name);
 }
 
 static void harvest_instr(Search *search, const Instr *instr, unsigned depth) {

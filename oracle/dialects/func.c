@@ -10,8 +10,7 @@ static void import_function(Importer *importer, MlirOperation op, Instr *instr) 
 }
 
 static void import_function_constant(Importer *importer, MlirOperation op, Instr *instr) {
-  if (!(instr->data = import_find_function(importer, ir_attr(op, "value"))))
-    import_refuse(importer, instr, "with a function that it cannot find");
+  import_address(importer, instr, ir_attr(op, "value"));
 }
 
 const OpDef func_ops[] = {

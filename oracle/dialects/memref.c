@@ -1,4 +1,5 @@
 // The memref dialect's allocations and accesses. Its views are in memref_view.c.
+#include "oracle/interp/call.h"
 #include "oracle/interp/control.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/inputs.h"
@@ -96,7 +97,7 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   if (mlirAttributeIsNull(global->value))
     global->initialize = input_initialize_global;
   else if (!mlirAttributeIsAUnit(global->value))
-    global->initialize = attribute_initialize_global;
+    global->initialize = call_initialize_from_attribute;
 }
 
 static void import_get_global(Importer *importer, MlirOperation op, Instr *instr) {

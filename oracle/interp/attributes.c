@@ -1,6 +1,5 @@
 #include "oracle/interp/attributes.h"
 
-#include "oracle/interp/memory.h"
 #include "support/shim.h"
 
 #include <ctype.h>
@@ -229,24 +228,4 @@ bool attribute_value(MlirAttribute attribute, uint64_t first, const Type *type, 
     if (!attribute_cell(attribute, first + i, type_of_cell(type, i), &cells[i]))
       return false;
   return true;
-}
-
-void attribute_initialize_global(Machine *machine, const Global *global, const Cell *pointer) {
-  const Type *element = global->element;
-  uint64_t count = global->count;
-  // Element by element, so that the size of a register is no limit.
-  while (element->kind == TYPE_ARRAY && !mlirAttributeIsAArray(global->value)) {
-    count *= element->count;
-    element = element->element;
-  }
-  Cell *cells = machine_scratch(machine, element->cells);
-  Bytes *bytes = &memory_object(machine, pointer->object)->bytes;
-  bool is_splat = element->cells == 1 && mlirAttributeIsADenseElements(global->value) &&
-                  mlirDenseElementsAttrIsSplat(global->value);
-  for (uint64_t i = 0; element->cells && i < count; i++) {
-    if ((i == 0 || !is_splat) &&
-        !attribute_value(global->value, i * element->cells, element, cells))
-      machine_stop(machine, STOP_UNSUPPORTED, "the oracle cannot read this kind of initializer");
-    bytes_write(bytes, i * element->stride, element, cells);
-  }
 }

@@ -44,7 +44,4 @@ bool attribute_cell(MlirAttribute attribute, uint64_t index, const Type *scalar,
 // Fills every cell of a value; `first` counts scalars from the attribute's start.
 bool attribute_value(MlirAttribute attribute, uint64_t first, const Type *type, Cell *cells);
 
-// A Global's `initialize` for an attribute in `value`.
-void attribute_initialize_global(Machine *machine, const Global *global, const Cell *pointer);
-
 #endif

@@ -1,6 +1,6 @@
 #include "oracle/interp/bytes.h"
 
-#include "oracle/interp/view.h"
+#include "oracle/program/descriptor.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -69,6 +69,26 @@ void call_initialize_global(Machine *machine, const Global *global, const Cell *
   memory_store(machine, pointer, terminator->operands->type, 0, operand(machine, terminator, 0));
 }
 
+void call_initialize_from_attribute(Machine *machine, const Global *global, const Cell *pointer) {
+  const Type *element = global->element;
+  uint64_t count = global->count;
+  // Element by element, so that the size of a register is no limit.
+  while (element->kind == TYPE_ARRAY && !mlirAttributeIsAArray(global->value)) {
+    count *= element->count;
+    element = element->element;
+  }
+  Cell *cells = machine_scratch(machine, element->cells);
+  Bytes *bytes = &memory_object(machine, pointer->object)->bytes;
+  bool is_splat = element->cells == 1 && mlirAttributeIsADenseElements(global->value) &&
+                  mlirDenseElementsAttrIsSplat(global->value);
+  for (uint64_t i = 0; element->cells && i < count; i++) {
+    if ((i == 0 || !is_splat) &&
+        !attribute_value(global->value, i * element->cells, element, cells))
+      machine_stop(machine, STOP_UNSUPPORTED, "the oracle cannot read this kind of initializer");
+    bytes_write(bytes, i * element->stride, element, cells);
+  }
+}
+
 static void call_defined(Machine *machine, const Instr *call, const Function *callee,
                          const Register *arguments, uint32_t count) {
   const Block *entry = callee->body.blocks;
@@ -119,6 +139,19 @@ void run_function_address(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = memory_function(machine, instr->data);
 }
 
+void import_address(Importer *importer, Instr *instr, MlirAttribute symbol) {
+  instr->run = run_global_address;
+  if ((instr->data = import_find_global(importer, symbol)))
+    return;
+  Function *function = (Function *)import_find_function(importer, symbol);
+  instr->run = run_function_address;
+  instr->data = function;
+  if (!function)
+    import_refuse(importer, instr, "with a symbol that it cannot find");
+  else if (!function->addressed) // every run makes an object for each of these, and for no other
+    function->addressed = ++importer->program->addressed_count;
+}
+
 void run_global_address(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = memory_global(machine, instr->data);
 }
@@ -153,9 +186,7 @@ void import_call(Importer *importer, MlirOperation op, Instr *instr) {
   if (!callee) {
     import_refuse(importer, instr, "with a callee that it cannot find");
   } else if (callee->row && call_fits_row(instr, callee->row)) {
-    instr->run = callee->row->run;
-    instr->variant = callee->row->variant;
-    instr->traits |= callee->row->traits;
+    import_row(importer, instr, callee->row);
     if (callee->row->import)
       callee->row->import(importer, op, instr);
   }

@@ -12,9 +12,12 @@ Semantics run_global_address;   // data: the Global
 
 // Gives a frame's by-value parameters their own copies. Requires that its arguments are set.
 void call_copy_by_value(Machine *machine, const Function *function);
-// A Global's `initialize` for one with an `initializer`.
+// A Global's `initialize` for one with an attribute in `value`, and for one with an `initializer`.
+void call_initialize_from_attribute(Machine *machine, const Global *global, const Cell *pointer);
 void call_initialize_global(Machine *machine, const Global *global, const Cell *pointer);
 
+// Makes the instruction give the address of a global or a function.
+void import_address(Importer *importer, Instr *instr, MlirAttribute symbol);
 // Sets up a direct call when the op has a `callee`, and an indirect one when not.
 OpImport import_call;
 

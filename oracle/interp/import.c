@@ -1,16 +1,8 @@
 #include "oracle/interp/import.h"
 
-#include "oracle/interp/call.h"
-#include "oracle/interp/machine.h"
 #include "support/shim_walk.h"
 
 enum { MAX_IMPORT_DEPTH = 1000 };
-
-static void run_refused(Machine *machine, const Instr *instr) {
-  const char *reason = instr->data;
-  machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks this op%s%s", *reason ? " " : "",
-               reason);
-}
 
 void import_refuse(Importer *importer, Instr *instr, const char *format, ...) {
   Text reason = {0};
@@ -19,15 +11,29 @@ void import_refuse(Importer *importer, Instr *instr, const char *format, ...) {
   text_vprintf(&reason, format, args);
   va_end(args);
   instr->run = run_refused;
+  instr->row = NULL;
   instr->data = arena_strdup(importer->arena, text_string(&reason));
   text_free(&reason);
+}
+
+void import_since(Importer *importer, unsigned version) {
+  if (version > importer->block->since)
+    importer->block->since = version;
+}
+
+void import_row(Importer *importer, Instr *instr, const OpDef *row) {
+  instr->row = row;
+  instr->run = row->run;
+  instr->variant = row->variant;
+  instr->traits |= row->traits % SINCE(1);
+  import_since(importer, row->traits / SINCE(1));
 }
 
 static const OpDef *find_row(Importer *importer, MlirIdentifier name) {
   MapValue *known = map_find(&importer->op_rows, pointer_key(name.ptr));
   if (known)
     return known->pointer;
-  const OpDef *row = ops_find(mlirIdentifierStr(name).data);
+  const OpDef *row = dialect_find_op(importer->types->dialects, mlirIdentifierStr(name).data);
   map_slot(&importer->op_rows, pointer_key(name.ptr))->pointer = (void *)row;
   return row;
 }
@@ -36,7 +42,8 @@ static const OpDef *find_function_row(Importer *importer, const char *interned_n
   MapValue *known = map_find(&importer->op_rows, pointer_key(interned_name));
   if (known)
     return known->pointer;
-  const OpDef *row = interned_name ? ops_find_function(interned_name) : NULL;
+  const OpDef *row =
+      interned_name ? dialect_find_function(importer->types->dialects, interned_name) : NULL;
   map_slot(&importer->op_rows, pointer_key(interned_name))->pointer = (void *)row;
   return row;
 }
@@ -45,7 +52,7 @@ static bool fits_register(const Type *type) {
   return type->kind != TYPE_UNSUPPORTED && type->cells <= MAX_VALUE_CELLS;
 }
 
-// Breakpoints need not follow dominance, so a value gets its register where it is first mentioned.
+// Blocks need not follow dominance, so a value gets its register where it is first mentioned.
 // The type may be null, when the caller does not have it at hand.
 static inline void import_value(Importer *importer, MlirValue value, MlirType type, Register *out) {
   MapValue *slot = map_slot(&importer->registers, pointer_key(value.ptr));
@@ -115,12 +122,6 @@ static void note_access(Function *function, const Instr *instr) {
   function->nesting_hash = hash_combine(function->nesting_hash, nesting);
 }
 
-// Every run makes an object for each of these, so the others must not be among them.
-static void note_address(Program *program, Function *function) {
-  if (!function->addressed)
-    function->addressed = ++program->addressed_count;
-}
-
 static Region import_region(Importer *importer, MlirRegion source, const Instr *parent);
 
 static void import_op(Importer *importer, MlirOperation op, const ShimOpView *view, Instr *instr) {
@@ -128,7 +129,8 @@ static void import_op(Importer *importer, MlirOperation op, const ShimOpView *vi
   instr->name = row ? row->name : ir_op_name(op);
   instr->location = view->location;
   instr->identity = op.ptr;
-  instr->traits = row ? row->traits : 0;
+  if (row)
+    import_row(importer, instr, row);
   import_registers(importer, op, view, instr);
   instr->region_count = view->region_count;
   if (instr->region_count && importer->depth >= MAX_IMPORT_DEPTH) {
@@ -146,12 +148,8 @@ static void import_op(Importer *importer, MlirOperation op, const ShimOpView *vi
     import_refuse(importer, instr, "%s", "");
     return;
   }
-  instr->run = row->run;
-  instr->variant = row->variant;
   if (!refuse_for_types(importer, instr) && row->import)
     row->import(importer, op, instr);
-  if (instr->run == run_function_address)
-    note_address(importer->program, (Function *)instr->data);
   if (instr->traits & TRAIT_MEMORY)
     note_access(importer->function, instr);
 }
@@ -160,6 +158,8 @@ static void import_block(Importer *importer, MlirBlock source, Block *block, con
   block->instr_count = shim_block_op_count(source);
   Instr *instr = ARENA_NEW(importer->arena, Instr, block->instr_count);
   block->instrs = instr;
+  Block *outer = importer->block;
+  importer->block = block;
   ShimOpView view;
   for (MlirOperation op = mlirBlockGetFirstOperation(source); op.ptr; op = view.next) {
     shim_view_op(op, &view);
@@ -168,6 +168,7 @@ static void import_block(Importer *importer, MlirBlock source, Block *block, con
       import_successors(importer, op, instr);
     import_op(importer, op, &view, instr++);
   }
+  importer->block = outer;
 }
 
 static void declare_block(Importer *importer, MlirBlock source, Block *block) {

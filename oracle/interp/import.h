@@ -2,7 +2,7 @@
 #ifndef ORACLE_INTERP_IMPORT_H
 #define ORACLE_INTERP_IMPORT_H
 
-#include "oracle/interp/ops.h"
+#include "oracle/program/dialect.h"
 #include "support/ir.h"
 #include "support/list.h"
 
@@ -20,6 +20,7 @@ struct Importer {
   TypeTable *types;
   Program *program;
   Function *function; // whose body is being read
+  Block *block;       // likewise
   uint64_t scope;     // the symbol table in hand
   const char *prefix; // for the names in a nested module
   unsigned depth;
@@ -43,6 +44,11 @@ const Function *import_initializer(Importer *importer, MlirOperation op);
 // Null unless the attribute names such a symbol in the nearest symbol table.
 const Function *import_find_function(Importer *importer, MlirAttribute reference);
 const Global *import_find_global(Importer *importer, MlirAttribute reference);
+
+// Gives the instruction the row's semantics, variant and traits.
+void import_row(Importer *importer, Instr *instr, const OpDef *row);
+// Notes that an oracle older than this ORACLE_VERSION refused or misread the op in hand.
+void import_since(Importer *importer, unsigned version);
 
 // Makes the instruction stop any run that reaches it as unsupported. The reason follows the op's
 // name in the message: "with a rounding mode".

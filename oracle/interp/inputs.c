@@ -1,6 +1,5 @@
 #include "oracle/interp/inputs.h"
 
-#include "oracle/dialects/fir/type.h"
 #include "oracle/interp/format.h"
 #include "oracle/interp/make_value.h"
 #include "oracle/interp/memory.h"
@@ -27,13 +26,13 @@ bool input_is_integer(const Type *type) {
   return type->kind == TYPE_INTEGER;
 }
 
-static Maker argument_maker(Machine *machine, const Function *model, const Input *input,
-                            uint32_t argument) {
-  Maker maker = {.machine = machine,
-                 .input = input,
-                 .rng = {hash_combine(input->number, argument)},
-                 .style = input->number % STYLE_COUNT,
-                 .argument = argument};
+static InputMaker argument_maker(Machine *machine, const Function *model, const Input *input,
+                                 uint32_t argument) {
+  InputMaker maker = {.machine = machine,
+                      .input = input,
+                      .rng = {hash_combine(input->number, argument)},
+                      .style = input->number % STYLE_COUNT,
+                      .argument = argument};
   if (input->given)
     maker.given = user_argument_find(machine, input->given, argument);
   // Scalars are sizes and indices more often than data.
@@ -75,7 +74,7 @@ static bool may_share(const Function *function, uint32_t a, uint32_t b) {
           is_plain_data(first->element) && is_plain_data(second->element));
 }
 
-static int64_t measure(Maker *maker, const Type *type, Placement *placement) {
+static int64_t measure(InputMaker *maker, const Type *type, Placement *placement) {
   if (type->kind == TYPE_MEMREF) {
     placement->view = make_view(maker, type);
     return view_span(type, &placement->view);
@@ -91,7 +90,7 @@ static bool is_shareable(const Placement *placement) {
 static void place(Machine *machine, const Function *model, const Input *input,
                   Placement *placements, uint32_t argument) {
   const Type *type = input_argument_type(model, argument);
-  Maker maker = argument_maker(machine, model, input, argument);
+  InputMaker maker = argument_maker(machine, model, input, argument);
   Placement *placement = &placements[argument];
   *placement = (Placement){.owner = argument};
   Bits span = (Bits)measure(&maker, type, placement);
@@ -117,7 +116,8 @@ static void place(Machine *machine, const Function *model, const Input *input,
     placements[placement->owner].length = length > INT64_MAX ? INT64_MAX : (int64_t)length;
 }
 
-static void build_placed(Maker *maker, const Function *model, Placement *placements, Cell *cells) {
+static void build_placed(InputMaker *maker, const Function *model, Placement *placements,
+                         Cell *cells) {
   const Type *type = input_argument_type(model, maker->argument);
   Placement *placement = &placements[maker->argument];
   int64_t unit = (int64_t)input_argument_type(model, placement->owner)->element->stride;
@@ -147,7 +147,7 @@ void input_build(Machine *machine, const Function *function, const Input *input)
   for (uint32_t i = 0; i < entry->argument_count; i++) {
     const Type *type = input_argument_type(model, i);
     Cell *cells = machine_cells(machine, &entry->arguments[i]);
-    Maker maker = argument_maker(machine, model, input, i);
+    InputMaker maker = argument_maker(machine, model, input, i);
     if (maker.given.kind && type->kind == TYPE_UNSUPPORTED)
       user_argument_reject(machine, &maker.given, "the oracle lacks the argument's type");
     if (has_buffer(type) && i < MAX_SHARING_ARGS)
@@ -186,7 +186,7 @@ void input_describe(const Machine *machine, const Function *function, Text *out)
 void input_invent(Machine *machine, const Type *type, Rng *rng, Cell *cells) {
   static const Type word = {
       .kind = TYPE_INTEGER, .width = 32, .cells = 1, .size = 4, .stride = 4, .align = 4};
-  Maker maker = {.machine = machine, .input = &plain_input, .rng = {rng_next(rng)}};
+  InputMaker maker = {.machine = machine, .input = &plain_input, .rng = {rng_next(rng)}};
   if (type->kind == TYPE_POINTER && !type->element)
     *cells = make_buffer(&maker, &(Type){.kind = TYPE_POINTER, .element = &word}, INVENTED_WORDS);
   else
@@ -197,12 +197,12 @@ void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng 
   while (element && (element->kind == TYPE_ARRAY || element->kind == TYPE_VECTOR))
     element = element->element;
   if (element &&
-      (element->kind == TYPE_MEMREF || element->kind == TYPE_POINTER || fir_is_box(element)))
+      (element->kind == TYPE_MEMREF || element->kind == TYPE_POINTER || element->is_descriptor))
     return;
   Type word = type_scalar(TYPE_INTEGER, model->size % 4 ? 8 : 32, 1);
   const Type *unit = element && type_is_scalar(element) ? element : &word;
   uint64_t size = model->size < bytes->size ? model->size : bytes->size;
-  Maker maker = {.input = &plain_input, .rng = *rng, .style = STYLE_VARIED};
+  InputMaker maker = {.input = &plain_input, .rng = *rng, .style = STYLE_VARIED};
   for (uint64_t at = 0; at + unit->size <= size; at += unit->stride) {
     Cell number = make_number(&maker, unit);
     if (!memchr(model->taint + at, TAINT_ADDRESS, unit->size))

@@ -3,6 +3,7 @@
 #include "oracle/interp/memory.h"
 #include "oracle/interp/race.h"
 #include "oracle/interp/trace.h"
+#include "oracle/program/dialect.h"
 #include "support/ir.h"
 
 #include <sys/mman.h>
@@ -39,6 +40,7 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   machine->current = NULL;
   machine->frame = machine->stack_top = machine->stack;
   machine->depth = 0;
+  machine->since = 1;
   machine->used_math = 0;
   machine->fused_count = 0;
   machine->tracer = NULL;
@@ -89,6 +91,12 @@ void machine_stop(Machine *machine, Stop stop, const char *format, ...) {
   text_vprintf(&machine->stop_message, format, args);
   va_end(args);
   longjmp(*machine->on_stop, 1);
+}
+
+void run_refused(Machine *machine, const Instr *instr) {
+  const char *reason = instr->data;
+  machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks this op%s%s", *reason ? " " : "",
+               reason);
 }
 
 void machine_describe_stop(const Machine *machine, Text *out) {
@@ -161,6 +169,7 @@ const Instr *machine_run_region(Machine *machine, const Region *region) {
     if (!machine->is_reached.items[block->id]) {
       machine->is_reached.items[block->id] = 1;
       LIST_PUSH(machine->reached, block->id);
+      machine_since(machine, block->since);
     }
     const Instr *end = block->instrs + block->instr_count;
     bool is_traced = machine->tracer != NULL;

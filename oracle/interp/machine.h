@@ -3,16 +3,14 @@
 #define ORACLE_INTERP_MACHINE_H
 
 #include "oracle/interp/bytes.h"
+#include "oracle/program/input.h"
 #include "oracle/program/program.h"
 #include "support/list.h"
 
 #include <setjmp.h>
 #include <string.h>
 
-enum {
-  MAX_STACK_CELLS = 1 << 22, // all live frames together
-  MAX_DEPTH = 3000,          // nested calls and regions
-};
+enum { MAX_DEPTH = 3000 }; // nested calls and regions
 
 typedef enum {
   STOP_NONE,
@@ -61,6 +59,7 @@ struct Machine {
   int64_t fuel;
   bool is_target; // running the pass's output, where doubt must not count against the pass
   bool distinct_arguments;
+  unsigned since;                    // see machine_since
   uint32_t loosened_math, used_math; // FAST_* flags whose results count as unspecified, and all met
   uint64_t fused_count;              // fused multiply-adds run
   LIST(uint8_t) is_reached;          // by block id; may be longer than the program needs
@@ -105,6 +104,11 @@ static inline void machine_spend(Machine *machine, uint64_t steps) {
   machine->fuel -= steps > INT32_MAX ? INT32_MAX : (int64_t)steps;
   if (machine->fuel < 0)
     machine_stop(machine, STOP_OUT_OF_FUEL, "the run passed its step limit");
+}
+
+// Notes that the run rests on an op, a rule or a kind of input that this ORACLE_VERSION added.
+static inline void machine_since(Machine *machine, unsigned version) {
+  machine->since = version > machine->since ? version : machine->since;
 }
 
 static inline Cell *machine_cells(const Machine *machine, const Register *value) {

@@ -1,6 +1,5 @@
 #include "oracle/interp/make_value.h"
 
-#include "oracle/dialects/fir/inputs.h"
 #include "oracle/interp/memory.h"
 
 #include <inttypes.h>
@@ -51,7 +50,7 @@ static Bits make_real(Rng *rng, Style style, const Type *type) {
 }
 
 // The last one wins.
-static const Tweak *find_tweak(const Maker *maker, uint32_t place, uint32_t or_place) {
+static const Tweak *find_tweak(const InputMaker *maker, uint32_t place, uint32_t or_place) {
   for (unsigned i = maker->input->tweak_count; i-- > 0;) {
     const Tweak *tweak = &maker->input->tweaks[i];
     if (tweak->argument == maker->argument && (tweak->place == place || tweak->place == or_place))
@@ -60,7 +59,7 @@ static const Tweak *find_tweak(const Maker *maker, uint32_t place, uint32_t or_p
   return NULL;
 }
 
-Cell make_number(Maker *maker, const Type *scalar) {
+Cell make_number(InputMaker *maker, const Type *scalar) {
   if (maker->given.kind)
     return user_argument_number(maker->machine, &maker->given, scalar);
   bool is_real = scalar->kind == TYPE_REAL;
@@ -81,7 +80,7 @@ Cell make_number(Maker *maker, const Type *scalar) {
   return cell_of(bits & bits_mask(scalar->is_logical ? 1 : scalar->width));
 }
 
-int64_t make_extent(const Maker *maker, unsigned open_dimensions) {
+int64_t make_extent(const InputMaker *maker, unsigned open_dimensions) {
   int64_t extent = maker->input->extent && !maker->indirection ? maker->input->extent : PLAIN_SIZE;
   while (extent > PLAIN_SIZE && pow((double)extent, open_dimensions) > MAX_OPEN_ELEMENTS)
     extent /= 2;
@@ -107,7 +106,7 @@ static unsigned count_dynamic(const int64_t *shape, unsigned rank) {
 }
 
 // A flat list can fill one dynamic dimension.
-static void fit_flat_list(Maker *maker, View *view) {
+static void fit_flat_list(InputMaker *maker, View *view) {
   if (count_dynamic(view->sizes, view->rank) > 1)
     user_argument_reject(maker->machine, &maker->given, "nest the lists to show the %u sizes",
                          view->rank);
@@ -119,7 +118,7 @@ static void fit_flat_list(Maker *maker, View *view) {
 }
 
 // Sets the sizes that the user gave. After a shape, the contents are still to be made up.
-static void take_given_shape(Maker *maker, const Type *type, View *view) {
+static void take_given_shape(InputMaker *maker, const Type *type, View *view) {
   UserArgument *given = &maker->given;
   if (given->kind == GIVEN_NULL)
     user_argument_reject(maker->machine, given, "a memref cannot be null");
@@ -150,7 +149,7 @@ static void take_given_shape(Maker *maker, const Type *type, View *view) {
   }
 }
 
-View make_view(Maker *maker, const Type *memref) {
+View make_view(InputMaker *maker, const Type *memref) {
   View fixed = {.rank = memref->unranked ? 1 + (unsigned)rng_below(&maker->rng, 2) : memref->rank};
   for (unsigned i = 0; i < MAX_RANK; i++)
     fixed.sizes[i] = memref->unranked ? DYNAMIC : memref->shape[i];
@@ -181,14 +180,14 @@ static void repeat_start(Bytes *bytes, uint64_t offset, uint64_t done, uint64_t 
     bytes_move(bytes, offset + done, bytes, offset, done < size - done ? done : size - done);
 }
 
-static void fill_memory(Maker *maker, uint32_t id, uint64_t offset, const Type *type,
+static void fill_memory(InputMaker *maker, uint32_t id, uint64_t offset, const Type *type,
                         uint64_t count) {
   Machine *machine = maker->machine;
   for (; type->kind == TYPE_ARRAY; type = type->element)
     count *= type->count;
   uint64_t made = count > PERIOD && maker->given.kind != GIVEN_LIST ? PERIOD : count;
   for (uint64_t i = 0, at = offset; type->cells && i < made; i++, at += type->stride) {
-    if (type->kind == TYPE_STRUCT && !fir_is_descriptor(type)) {
+    if (type->kind == TYPE_STRUCT && !type->is_descriptor) {
       for (const Field *field = type->fields; field < type->fields + type->count; field++)
         fill_memory(maker, id, at + field->offset, field->type, 1);
     } else {
@@ -209,14 +208,14 @@ static bool is_guessed(const Type *owner) {
 }
 
 // Some inputs are no more aligned than the source needs, so that an access which needs more shows.
-static uint64_t buffer_align(const Maker *maker, const Type *owner) {
+static uint64_t buffer_align(const InputMaker *maker, const Type *owner) {
   uint64_t needed = is_guessed(owner) ? owner->element->align : INPUT_ALIGN;
   uint64_t least =
       maker->input->number % STYLE_COUNT == STYLE_RANDOM ? maker->input->least_align : INPUT_ALIGN;
   return needed > least ? needed : least;
 }
 
-Cell make_buffer(Maker *maker, const Type *owner, uint64_t count) {
+Cell make_buffer(InputMaker *maker, const Type *owner, uint64_t count) {
   Machine *machine = maker->machine;
   const Type *element = owner->element;
   if (++maker->indirection > MAX_INDIRECTION + 1)
@@ -239,7 +238,7 @@ bool make_is_open(const Type *pointer) {
   return pointer->unranked;
 }
 
-bool make_is_null(Maker *maker, const Type *pointer) {
+bool make_is_null(InputMaker *maker, const Type *pointer) {
   if (!maker->indirection)
     return maker->given.kind == GIVEN_NULL ||
            (!maker->given.kind && is_guessed(pointer) && find_tweak(maker, TWEAK_NULL, TWEAK_NULL));
@@ -247,7 +246,7 @@ bool make_is_null(Maker *maker, const Type *pointer) {
          maker->given.kind || (maker->style == STYLE_BOUNDARY && rng_below(&maker->rng, 4) == 0);
 }
 
-static uint64_t given_pointee_count(Maker *maker, const Type *element) {
+static uint64_t given_pointee_count(InputMaker *maker, const Type *element) {
   UserArgument *given = &maker->given;
   if (given->kind == GIVEN_LIST)
     return element->cells ? (given->count + element->cells - 1) / element->cells : 0;
@@ -259,7 +258,7 @@ static uint64_t given_pointee_count(Maker *maker, const Type *element) {
   return (uint64_t)view_element_count(&view);
 }
 
-uint64_t make_pointee_count(Maker *maker, const Type *pointer) {
+uint64_t make_pointee_count(InputMaker *maker, const Type *pointer) {
   bool is_single = !make_is_open(pointer) && pointer->count <= 1;
   // For a reference to one number, a word is that number.
   if (maker->given.kind == GIVEN_LIST ||
@@ -278,19 +277,19 @@ uint64_t make_pointee_count(Maker *maker, const Type *pointer) {
   return count - 1 + (more < room ? more : room + 1);
 }
 
-static Cell make_pointer(Maker *maker, const Type *type) {
+static Cell make_pointer(InputMaker *maker, const Type *type) {
   if (make_is_null(maker, type))
     return cell_of(0);
   return make_buffer(maker, type, make_pointee_count(maker, type));
 }
 
-void make_value(Maker *maker, const Type *type, Cell *cells) {
+void make_value(InputMaker *maker, const Type *type, Cell *cells) {
   if (type->kind == TYPE_MEMREF) {
     View view = make_view(maker, type);
     view.base = make_buffer(maker, type, (uint64_t)view_span(type, &view));
     view_encode(type, &view, cells);
-  } else if (fir_is_descriptor(type)) {
-    fir_make_descriptor(maker, type, cells);
+  } else if (type->is_descriptor) {
+    type->dialect->make_input(maker, type, cells);
   } else if (type->kind == TYPE_INTEGER || type->kind == TYPE_REAL) {
     *cells = make_number(maker, type);
   } else if (type->kind == TYPE_POINTER && type->element) {

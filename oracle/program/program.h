@@ -2,8 +2,11 @@
 #ifndef ORACLE_PROGRAM_PROGRAM_H
 #define ORACLE_PROGRAM_PROGRAM_H
 
-#include "oracle/oracle.h"
+#include "oracle/program/query.h"
 #include "oracle/program/type.h"
+#include "support/text.h"
+
+enum { MAX_STACK_CELLS = 1 << 22 }; // all live frames together
 
 typedef struct Machine Machine;
 typedef struct Instr Instr;
@@ -21,7 +24,8 @@ typedef struct {
   const Instr *instrs;
   const Register *arguments;
   uint32_t instr_count, argument_count;
-  uint32_t id; // below the program's block_count
+  uint32_t id;    // below the program's block_count
+  uint32_t since; // the oracle's version that running it needs; 0 for any
 } Block;
 
 typedef struct {
@@ -48,6 +52,7 @@ typedef enum {
 
 struct Instr {
   Semantics *run;
+  const OpDef *row; // its kind: the op's row, or its library callee's; null when it is refused
   const Register *operands, *results;
   uint32_t operand_count, result_count;
   int variant;    // from the op's row, unless its import refines it

@@ -1,8 +1,7 @@
 #include "oracle/program/type.h"
 
-#include "oracle/dialects/fir/type.h"
-#include "oracle/dialects/llvm/types.h"
-#include "oracle/interp/view.h"
+#include "oracle/program/descriptor.h"
+#include "oracle/program/dialect.h"
 
 #include <mlir-c/BuiltinTypes.h>
 
@@ -194,8 +193,14 @@ static Type describe(TypeTable *table, MlirType source) {
     const Type *part = type_import(table, mlirComplexTypeGetElementType(source));
     return type_struct(&table->arena, (const Type *[]){part, part}, 2, false);
   }
-  Type type;
-  return llvm_describe_type(table, source, &type) ? type : unsupported;
+  for (const Dialect *dialect = table->dialects; dialect->ops; dialect++) {
+    Type type;
+    if (dialect->describe_type && dialect->describe_type(table, source, &type)) {
+      type.dialect = dialect;
+      return type;
+    }
+  }
+  return unsupported;
 }
 
 const Type *type_import(TypeTable *table, MlirType source) {
@@ -206,12 +211,11 @@ const Type *type_import(TypeTable *table, MlirType source) {
   Type *type = arena_copy(&table->arena, &unsupported, sizeof unsupported);
   map_slot(&table->types, pointer_key(source.ptr))->pointer = type;
   table->depth++;
-  Type described;
-  *type = fir_type_describe(table, source, &described) ? described : describe(table, source);
+  *type = describe(table, source);
   type->source = source;
-  type->is_logical = fir_kind(type) == FIR_LOGICAL;
-  if (table->depth == 1)
-    fir_type_link(table);
+  for (const Dialect *dialect = table->dialects; table->depth == 1 && dialect->ops; dialect++)
+    if (dialect->link_types)
+      dialect->link_types(table);
   table->depth--;
   return type;
 }

@@ -25,10 +25,11 @@ typedef enum {
   TYPE_VECTOR, // lanes in row-major order
   TYPE_ARRAY,
   TYPE_STRUCT,
-  TYPE_MEMREF, // a descriptor: see view.h
+  TYPE_MEMREF, // a descriptor: see descriptor.h
 } TypeKind;
 
 typedef struct Type Type;
+typedef struct Dialect Dialect;
 typedef struct {
   const Type *type;
   uint64_t offset; // in bytes
@@ -54,13 +55,15 @@ struct Type {
   const Type *element; // of a vector, array or memref; of a pointer, its pointee if known
   uint64_t count;      // lanes, elements or fields
   const Field *fields;
-  bool is_logical; // Fortran's, which is stored as an integer
+  bool is_logical;    // Fortran's, which is stored as an integer
+  bool is_descriptor; // a struct whose fields must agree with each other, such as a Fortran box
   bool unranked;
   unsigned rank;
   int64_t shape[MAX_RANK];
   int64_t offset, strides[MAX_RANK]; // a strided memref's, in elements
   const AffineMap *layout_map;       // a memref's, unless it is the identity
   const MappedLayout *mapped;        // a memref's, when it is not strided
+  const Dialect *dialect;            // that described it; null for a builtin type
   MlirType source;                   // null for a type that the oracle made up
 };
 
@@ -71,8 +74,9 @@ static inline bool type_is_scalar(const Type *type) {
   return type->kind >= TYPE_INTEGER && type->kind <= TYPE_POINTER;
 }
 
-// The types of one context under one data layout. A zeroed table is ready.
+// The types of one context under one data layout. The rest may start zeroed.
 typedef struct {
+  const Dialect *dialects;
   DataLayout layout;
   Arena arena; // owns every type and map
   Map types, maps;

@@ -1,6 +1,6 @@
 #include "triage/reduce/edit.h"
 
-#include "oracle/interp/ops.h"
+#include "oracle/dialects/all.h"
 #include "support/shim.h"
 #include "support/shim_traits.h"
 
@@ -147,7 +147,7 @@ static bool is_dead(MlirOperation op, const Map *symbols) {
       return false;
   if (!count || mlirOperationGetNumRegions(op) || shim_is_call(op))
     return false;
-  const OpDef *row = ops_find(ir_op_name(op));
+  const OpDef *row = dialect_find_op(all_dialects, ir_op_name(op));
   return row && !(row->traits & (TRAIT_READS | TRAIT_WRITES));
 }
 

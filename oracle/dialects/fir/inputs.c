@@ -4,10 +4,6 @@
 
 enum { MOST_PLAIN_DIMENSIONS = 3 };
 
-bool fir_is_descriptor(const Type *type) {
-  return fir_is_box(type) || (type->kind == TYPE_STRUCT && fir_kind(type) == FIR_BOXCHAR);
-}
-
 // One element, or one code of an element whose length is open. Null when the type states none.
 static const Type *unit_of(const Type *descriptor) {
   const Type *unit = descriptor->fields->type->element;
@@ -16,13 +12,13 @@ static const Type *unit_of(const Type *descriptor) {
   return unit;
 }
 
-static int64_t make_box_extent(Maker *maker, unsigned rank) {
+static int64_t make_box_extent(InputMaker *maker, unsigned rank) {
   int64_t limit = rank > MOST_PLAIN_DIMENSIONS ? 2 : make_extent(maker, rank);
   bool is_short = maker->style % 2 == 1 && !maker->input->extent && rng_below(&maker->rng, 2);
   return is_short ? (int64_t)rng_below(&maker->rng, (uint64_t)limit) : limit;
 }
 
-static void make_dimensions(Maker *maker, const FirEntity *entity, Box *box) {
+static void make_dimensions(InputMaker *maker, const FirEntity *entity, Box *box) {
   box->rank = entity->has_open_rank ? (unsigned)rng_below(&maker->rng, 3) : entity->rank;
   for (unsigned i = 0; i < box->rank; i++) {
     BoxDimension *it = &box->dimensions[i];
@@ -35,7 +31,7 @@ static void make_dimensions(Maker *maker, const FirEntity *entity, Box *box) {
 }
 
 // Every box is contiguous, which suits a CONTIGUOUS dummy argument as well as any other.
-void fir_make_descriptor(Maker *maker, const Type *type, Cell *cells) {
+void fir_make_descriptor(InputMaker *maker, const Type *type, Cell *cells) {
   FirEntity entity = fir_entity(NULL, type->source);
   entity.unit = unit_of(type);
   if (!entity.unit) {

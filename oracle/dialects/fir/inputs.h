@@ -5,9 +5,7 @@
 #include "oracle/dialects/fir/type.h"
 #include "oracle/interp/make_value.h"
 
-// Whether the type is a box or a boxchar.
-bool fir_is_descriptor(const Type *type);
-// Makes up such a descriptor, and the buffer behind it.
-void fir_make_descriptor(Maker *maker, const Type *type, Cell *cells);
+// Makes up a box or a boxchar, and the buffer behind it.
+void fir_make_descriptor(InputMaker *maker, const Type *type, Cell *cells);
 
 #endif

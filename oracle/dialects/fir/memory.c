@@ -104,14 +104,7 @@ static void run_copy(Machine *machine, const Instr *instr) {
 }
 
 static void import_address_of(Importer *importer, MlirOperation op, Instr *instr) {
-  MlirAttribute symbol = ir_attr(op, "symbol");
-  instr->data = import_find_global(importer, symbol);
-  if (instr->data)
-    return;
-  instr->run = run_function_address;
-  instr->data = import_find_function(importer, symbol);
-  if (!instr->data)
-    import_refuse(importer, instr, "with a symbol that it cannot find");
+  import_address(importer, instr, ir_attr(op, "symbol"));
 }
 
 // The op that makes the whole initial value; null when the region is empty.
@@ -141,7 +134,7 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   if (!mlirOperationIsNull(maker) && ir_op_is(maker, "fir.undefined")) {
     global->fill = TAINT_UNDEF;
   } else if (!mlirAttributeIsNull(global->value) && !mlirAttributeIsAUnit(global->value)) {
-    global->initialize = attribute_initialize_global;
+    global->initialize = call_initialize_from_attribute;
   } else {
     global->initializer = import_initializer(importer, op);
     global->initialize = global->initializer ? call_initialize_global : input_initialize_global;

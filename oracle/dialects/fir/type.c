@@ -124,15 +124,22 @@ bool fir_type_describe(TypeTable *table, MlirType source, Type *type) {
     *type = describe_members(table, source, (size_t)fir.count, fir.is_packed);
     return !fir.has_length_parameters;
   case FIR_LOGICAL:
-  case FIR_INTEGER: *type = integer_of(table, fir.bytes); return true;
+  case FIR_INTEGER:
+    *type = integer_of(table, fir.bytes);
+    type->is_logical = fir.kind == FIR_LOGICAL;
+    return true;
   case FIR_CHARACTER:
     *type = type_array(keep(table, integer_of(table, fir.bytes)), (uint64_t)fir.count);
     return fir.count >= 0;
   case FIR_BOX:
-  case FIR_CLASS: *type = describe_box(table, &fir); return true;
+  case FIR_CLASS:
+    *type = describe_box(table, &fir);
+    type->is_descriptor = true;
+    return true;
   case FIR_BOXCHAR: {
     const Type *members[] = {pointer_to(table, fir.element), keep(table, integer_of(table, 8))};
     *type = type_struct(&table->arena, members, COUNT_OF(members), false);
+    type->is_descriptor = true;
     return true;
   }
   case FIR_SHAPE:

@@ -53,7 +53,7 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
     return;
   global->initializer = import_initializer(importer, op);
   if (!mlirAttributeIsNull(global->value))
-    global->initialize = attribute_initialize_global;
+    global->initialize = call_initialize_from_attribute;
   else if (global->initializer)
     global->initialize = call_initialize_global;
   else if (!has_local_linkage(importer, op))
@@ -66,15 +66,8 @@ static void import_constructors(Importer *importer, MlirOperation op, Instr *ins
   importer->program->notice = "global constructors are not run";
 }
 
-static void import_address(Importer *importer, MlirOperation op, Instr *instr) {
-  MlirAttribute name = ir_attr(op, "global_name");
-  instr->data = import_find_global(importer, name);
-  if (instr->data)
-    return;
-  instr->run = run_function_address;
-  instr->data = import_find_function(importer, name);
-  if (!instr->data)
-    import_refuse(importer, instr, "on an alias");
+static void import_address_of(Importer *importer, MlirOperation op, Instr *instr) {
+  import_address(importer, instr, ir_attr(op, "global_name"));
 }
 
 // A bit for each of the first 32 entries of `arg_attrs` or `res_attrs` that says noundef.
@@ -258,7 +251,7 @@ const OpDef llvm_ops[] = {
     {"llvm.func", NULL, import_function, 0, TRAIT_SYMBOL},
     {"llvm.mlir.global", NULL, import_global, 0, TRAIT_SYMBOL},
     {"llvm.mlir.global_ctors", NULL, import_constructors, 0, TRAIT_SYMBOL},
-    {"llvm.mlir.addressof", run_global_address, import_address, 0, 0},
+    {"llvm.mlir.addressof", run_global_address, import_address_of, 0, 0},
     {"llvm.mlir.constant", run_constant, import_constant, 0, 0},
     {"llvm.mlir.undef", run_unknown, NULL, TAINT_UNDEF, 0},
     {"llvm.mlir.poison", run_unknown, NULL, TAINT_POISON, 0},

@@ -1,6 +1,6 @@
 // The op table, and the page of the manual that is made from it.
 // To rewrite that page, run this test with UPDATE_DOCS=1.
-#include "oracle/interp/ops.h"
+#include "oracle/dialects/all.h"
 #include "support/files.h"
 #include "support/ir.h"
 #include "support/list.h"
@@ -18,8 +18,8 @@ static int compare_names(const void *a, const void *b) {
 
 static Names sorted_names(void) {
   Names names = {0};
-  for (size_t i = 0; ops_table(i); i++)
-    for (const OpDef *row = ops_table(i); row->name; row++)
+  for (const Dialect *dialect = all_dialects; dialect->ops; dialect++)
+    for (const OpDef *row = dialect->ops; row->name; row++)
       LIST_PUSH(names, row->name);
   if (names.items)
     qsort(names.items, names.count, sizeof *names.items, compare_names);
