@@ -69,6 +69,7 @@ $1/slotsmith $1/bench $1/crosscheck:
 $(UNIT_SOURCES:%.c=$1/%): %: %.o $(UNIT_HELPERS:%.c=$1/%.o) $(COVERAGE_HOOKS:%=$1/%) $1/libslotsmith.a
 	$$(call say,LINK,$$@)
 	$(Q)$(CC) $2 $$^ $(LIBRARIES) -lcmocka -o $$@
+	@ln -sfT '$(CURDIR)' $$(@D)/source 2> /dev/null || test -L $$(@D)/source # leads it to the corpus
 endef
 
 # Leads the program to the corpus from a build folder that is elsewhere.

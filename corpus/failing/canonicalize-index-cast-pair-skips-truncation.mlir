@@ -7,6 +7,8 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/90296
 // signature: canonicalize|miscompile|a wrong result, with a cast of an index
+// rule 60: has a cast of an index; lacks a subview, an expanded shape, a collapsed shape, an affine loop
+// rule 10: in inline; has a cast of an index; lacks a subview, an expanded shape, a collapsed shape, an affine loop
 func.func @low_half(%wide: index) -> index {
   %narrow = arith.index_cast %wide : index to i32
   %back = arith.index_cast %narrow : i32 to index

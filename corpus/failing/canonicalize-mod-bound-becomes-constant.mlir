@@ -6,6 +6,8 @@
 // confirm: confirmed
 // found by: generator
 // signature: canonicalize|miscompile|a wrong result, with mod or division in a map
+// rule 50: has mod or division in a map
+// rule 40: in inline; has mod or division in a map
 func.func @main() -> i32 {
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32

@@ -6,6 +6,8 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/pull/221152
 // signature: canonicalize|crash|a loop of blocks
+// rule 40: has a loop of blocks
+// rule 30: in inline; has a loop of blocks; lacks a call
 func.func @f(%start: index, %out: memref<index>) {
   %false = arith.constant false
   %true = arith.constant true

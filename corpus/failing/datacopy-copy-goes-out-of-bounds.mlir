@@ -4,6 +4,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: affine-data-copy-generate|miscompile|an access out of bounds
+// rule 40: says is outside dimension
 func.func @test(%m: memref<1xi32>) {
   affine.for %i = 0 to 0 {
     %never = affine.load %m[1] : memref<1xi32>

@@ -4,6 +4,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: affine-data-copy-generate|miscompile|an access to freed memory
+// rule 20: says freed memory
 func.func @test(%m: memref<1xi32>, %value: i32) {
   affine.store %value, %m[0] : memref<1xi32>
   memref.dealloc %m : memref<1xi32>

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-data-copy-generate|miscompile|an unwritten element is overwritten
+// rule 70: says got poison
 memref.global "private" @g : memref<3xi32> = dense<3>
 func.func @store_even(%m: memref<3xi32>) {
   %new = arith.constant 7 : i32

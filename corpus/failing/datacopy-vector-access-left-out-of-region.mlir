@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-data-copy-generate|miscompile|a wrong result, with a vector access
+// rule 30: has a vector access; lacks an access that is not affine
 memref.global "private" @g : memref<1xi32> = dense<3>
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index

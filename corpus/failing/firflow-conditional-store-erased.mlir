@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: fir-memref-dataflow-opt|miscompile|a lost or moved store, with control flow
+// rule 40: shows a lost store; has control flow
 func.func @main() -> i32 {
   %true = arith.constant true
   %seven = arith.constant 7 : i32

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: fir-memref-dataflow-opt|miscompile|a lost or moved store, with a view or a call
+// rule 20: shows a lost store; has a view or a call
 func.func @main() -> i32 {
   %slot = fir.alloca i32
   %seven = arith.constant 7 : i32

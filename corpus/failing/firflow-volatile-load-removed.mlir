@@ -5,6 +5,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: fir-memref-dataflow-opt|miscompile|a wrong result, with a volatile access
+// rule 10: shows other effects; has a volatile access
 func.func @echo(%port: !fir.ref<i32, volatile>, %value: i32) -> i32 {
   fir.store %value to %port : !fir.ref<i32, volatile>
   %result = fir.load %port : !fir.ref<i32, volatile>

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: fir-memref-dataflow-opt|miscompile|a stale value, with a view or a call
+// rule 30: shows another value; has a view or a call
 func.func @set(%target: !fir.ref<i32>) {
   %new = arith.constant 7 : i32
   fir.store %new to %target : !fir.ref<i32>

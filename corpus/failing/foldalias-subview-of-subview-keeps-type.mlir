@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: fold-memref-alias-ops|crash|a subview of the wrong layout
+// rule 10: says mismatch of result layout
 func.func @f(%buffer: memref<4xi32>) -> memref<2xi32, strided<[1], offset: ?>> {
   %c1 = arith.constant 1 : index
   %outer = memref.subview %buffer[0] [3] [1] : memref<4xi32> to memref<3xi32, strided<[1]>>

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: fold-memref-alias-ops|miscompile|a wrong result, with a transfer of one row of an expanded shape
+// rule 60: has a vector transfer, an expanded shape
 memref.global "private" constant @g : memref<4xi32> = dense<[0, 1, 2, 3]>
 func.func @main() -> i32 {
   %flat = memref.get_global @g : memref<4xi32>

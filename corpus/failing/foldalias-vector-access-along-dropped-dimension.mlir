@@ -6,6 +6,7 @@
 // confirm: not runnable here
 // found by: generator
 // signature: fold-memref-alias-ops|any|a vector access to a subview that drops a dimension
+// rule 90: has a vector access, a vector access to a subview, a subview that drops a dimension
 memref.global "private" constant @g : memref<2x2x1xi32> = dense<[[[0], [1]], [[2], [3]]]>
 func.func @main() -> i32 {
   %cube = memref.get_global @g : memref<2x2x1xi32>

@@ -6,6 +6,7 @@
 // confirm: not runnable here
 // found by: generator
 // signature: fold-memref-alias-ops|any|a vector access to a collapsed shape
+// rule 80: has a vector access, a vector access to a collapsed shape
 memref.global "private" constant @g : memref<2x2x2xi32> = dense<[[[0, 1], [2, 3]], [[4, 5], [6, 7]]]>
 func.func @main() -> i32 {
   %cube = memref.get_global @g : memref<2x2x2xi32>

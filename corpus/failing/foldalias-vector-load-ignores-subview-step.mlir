@@ -6,6 +6,7 @@
 // confirm: not runnable here
 // found by: generator
 // signature: fold-memref-alias-ops|any|a vector access to a subview
+// rule 100: has a vector access, a vector access to a subview; says unit stride
 memref.global "private" constant @g : memref<3x1xi32> = dense<[[0], [1], [2]]>
 func.func @main() -> i32 {
   %rows = memref.get_global @g : memref<3x1xi32>

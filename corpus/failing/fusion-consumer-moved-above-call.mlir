@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|miscompile|a wrong result, with a call between two nests
+// rule 120: has a call between two nests
 func.func @set(%m: memref<1xi32>) {
   %c0 = arith.constant 0 : index
   %new = arith.constant 7 : i32

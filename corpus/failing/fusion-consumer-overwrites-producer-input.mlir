@@ -7,6 +7,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/212032
 // signature: affine-loop-fusion|miscompile|a wrong result, with a nest that overwrites what an earlier one reads
+// rule 150: has a nest that overwrites what an earlier one reads
 memref.global "private" @g : memref<1xi32> = dense<3>
 func.func @main() -> i32 {
   %new = arith.constant 7 : i32

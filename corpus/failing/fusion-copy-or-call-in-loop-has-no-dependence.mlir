@@ -7,6 +7,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/221141
 // signature: affine-loop-fusion|miscompile|a wrong result, with an effect that is not affine
+// rule 170: has one of an access that is not affine, a view or a call
 memref.global "private" @g : memref<1xi32> = dense<3>
 func.func @main() -> i32 {
   %new = arith.constant 7 : i32

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|miscompile|a wrong result, with a nest that updates a buffer
+// rule 160: has a nest that updates a buffer
 memref.global "private" constant @steps : memref<1xi32> = dense<1>
 memref.global "private" @counts : memref<2xi32> = dense<0>
 func.func @work(%in: memref<1xi32>, %count: memref<2xi32>) {

@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|crash|a use before its definition
+// rule 30: says does not dominate
 func.func @test(%m: memref<2xi32>, %value: i32) {
   affine.for %i = 0 to 2 {
     affine.for %j = 0 to affine_map<(d0) -> (d0 + 1)>(%i) {

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|miscompile|a wrong result, with only one nest that touches memory
+// rule 110: has only one nest that touches memory
 func.func @main() -> index {
   %c0 = arith.constant 0 : index
   %c10 = arith.constant 10 : index

@@ -7,6 +7,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/211591
 // signature: affine-loop-fusion|miscompile|a wrong result, with an effect that is not affine
+// rule 170: has one of an access that is not affine, a view or a call
 func.func @work(%m: memref<2xi32>, %count: memref<i32>) {
   %one = arith.constant 1 : i32
   affine.for %i = 0 to 2 {

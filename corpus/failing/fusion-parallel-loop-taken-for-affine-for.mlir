@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|crash|a parallel loop
+// rule 20: has a parallel loop
 func.func @test(%m: memref<1xi32>, %value: i32) {
   affine.parallel (%p) = (0) to (1) {
     affine.for %i = 0 to 1 {

@@ -7,6 +7,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/212028
 // signature: affine-loop-fusion|miscompile|a wrong result, with two nests in one loop
+// rule 140: has two nests in one loop
 memref.global "private" @g : memref<3xi32> = dense<3>
 func.func @main() -> i32 {
   %new = arith.constant 7 : i32

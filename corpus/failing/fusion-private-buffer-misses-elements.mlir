@@ -7,6 +7,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/212039
 // signature: affine-loop-fusion|miscompile|an access out of bounds
+// rule 70: says new undefined behaviour
 memref.global "private" @g : memref<3xi32> = dense<3>
 func.func @main() -> i32 {
   %new = arith.constant 7 : i32

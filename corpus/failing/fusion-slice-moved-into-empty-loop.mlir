@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|miscompile|a wrong result, with a loop bound that varies
+// rule 130: has a loop bound that varies
 memref.global "private" @source : memref<1xi32> = dense<7>
 memref.global "private" @target : memref<1xi32> = dense<3>
 func.func @work(%in: memref<1xi32>, %out: memref<1xi32>, %n: index) {

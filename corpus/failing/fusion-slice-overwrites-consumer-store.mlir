@@ -7,7 +7,9 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/pull/196604
 // signature: affine-loop-fusion|miscompile|a wrong result, with a nest that overwrites what an earlier one reads
+// rule 150: has a nest that overwrites what an earlier one reads
 // signature: affine-loop-fusion|miscompile|a wrong result, with a nest that updates a buffer
+// rule 160: has a nest that updates a buffer
 memref.global "private" @g : memref<2xi32> = dense<0>
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32

@@ -5,6 +5,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/216535
 // signature: affine-loop-fusion|miscompile|a wrong result, with an alias
+// rule 80: has one of a memref that is selected or carried, a slot's address stored as a value
 func.func @test(%buffer: memref<1xi32>, %old: i32, %new: i32) {
   affine.for %i = 0 to 1 {
     affine.store %old, %buffer[0] : memref<1xi32>

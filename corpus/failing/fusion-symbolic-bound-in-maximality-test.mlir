@@ -5,6 +5,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/pull/206236
 // signature: affine-loop-fusion|crash|a loop bound that varies
+// rule 40: has a loop bound that varies
 func.func @test(%m: memref<?xi32>, %n: index, %zero: i32) {
   %unused = affine.for %i = 0 to %n iter_args(%acc = %zero) -> i32 {
     %v = affine.load %m[%i] : memref<?xi32>

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|miscompile|a wrong result, with control flow
+// rule 100: has control flow
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32
   %new = arith.constant 7 : i32

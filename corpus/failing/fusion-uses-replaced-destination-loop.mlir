@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-fusion|crash|a loop result that is not used
+// rule 60: has a loop result
 func.func @test(%m: memref<1xf64>, %init: f64) {
   %unused = affine.for %i = 0 to 1 iter_args(%acc = %init) -> f64 {
     %v = affine.load %m[0] : memref<1xf64>

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-invariant-code-motion|miscompile|an access is moved past a call
+// rule 40: has a call
 func.func @set(%m: memref<i32>) {
   %new = arith.constant 7 : i32
   memref.store %new, %m[] : memref<i32>

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-invariant-code-motion|miscompile|a wrong result, with an alias
+// rule 30: has one of a memref that is selected or carried, a slot's address stored as a value
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32
   %new = arith.constant 7 : i32

@@ -6,6 +6,9 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|crash|a cast to a wrong width
+// rule 80: has big-endian layout, a number that does not fill its bytes
+// rule 90: says does not narrow
+// rule 100: says integer width of
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @main() -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|crash|big-endian layout
+// rule 110: has big-endian layout
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "big">} {
   llvm.func @high_half(%value: f64) -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

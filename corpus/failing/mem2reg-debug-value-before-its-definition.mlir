@@ -6,6 +6,7 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/200844
 // signature: mem2reg|crash|a use before its definition, with debug info
+// rule 50: has debug info; says does not dominate
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @set_low_byte(%byte: i8) {
     %one = llvm.mlir.constant(1 : i32) : i32

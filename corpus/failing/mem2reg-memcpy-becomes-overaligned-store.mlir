@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|miscompile|a copy becomes a misaligned store
+// rule 20: shows a misaligned access; has a memcpy or memmove; says llvm.store
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.mlir.global internal @target(dense<3> : tensor<32xi8>) {alignment = 16 : i64} : !llvm.array<32 x i8>
   llvm.func @fill(%to: !llvm.ptr) attributes {no_inline} {

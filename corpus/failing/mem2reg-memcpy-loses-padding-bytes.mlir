@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|miscompile|a wrong result, with a copy of a type with padding
+// rule 160: has a memcpy or memmove; has one of a struct of different types, a type that does not fill its bytes, lanes that are not whole bytes; lacks poison or undef
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.mlir.global internal @source(dense<7> : tensor<8xi8>) {alignment = 4 : i64} : !llvm.array<8 x i8>
   llvm.mlir.global internal @target(dense<3> : tensor<8xi8>) {alignment = 4 : i64} : !llvm.array<8 x i8>

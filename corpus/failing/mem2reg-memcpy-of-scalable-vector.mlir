@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|crash|a copy of a scalable vector
+// rule 30: has a memcpy or memmove; says scalable size
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @copy_out(%to: !llvm.ptr) {
     %len = llvm.mlir.constant(16 : i32) : i32

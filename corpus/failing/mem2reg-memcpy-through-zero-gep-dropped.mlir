@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|any|a memcpy or memmove through a derived pointer
+// rule 130: has a derived pointer; has one of a memcpy or memmove through a derived pointer, a copy within one slot; lacks big-endian layout
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.mlir.global internal @source(7 : i32) : i32
   llvm.func @main() -> i32 {

@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: mem2reg|miscompile|a wrong result, with a partial store and control flow
+// rule 150: has control flow; has one of a store of another type than its slot's, a memcpy or memmove; lacks poison or undef
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @main() -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

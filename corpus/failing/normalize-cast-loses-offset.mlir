@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: normalize-memrefs|any|a cast of a memref
+// rule 40: has a cast of a whole memref; says cast incompatible
 memref.global "private" constant @g : memref<4xi32> = dense<[10, 11, 12, 13]>
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: normalize-memrefs|crash|a load of another type than its memref's
+// rule 50: says element type of
 #shifted = affine_map<(d0) -> (d0 + 1)>
 func.func @f(%box: memref<memref<1xi32, #shifted>>) {
   %buffer = affine.load %box[] : memref<memref<1xi32, #shifted>>

@@ -5,6 +5,8 @@
 // confirm: confirmed
 // found by: generator
 // signature: normalize-memrefs|crash|a view for a retyped user
+// rule 20: says operand type mismatch
+// rule 30: has a cast of a view; says cast incompatible
 func.func @callee(%view: memref<2xi32, strided<[1], offset: 2>>) {
   return
 }

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: normalize-memrefs|crash|a crash
+// rule 60: shows a death with no named frame
 func.func @f(%buffer: memref<1xi32, strided<[1], offset: 1>, 1>) {
   %cast = memref.memory_space_cast %buffer : memref<1xi32, strided<[1], offset: 1>, 1> to memref<1xi32, strided<[1], offset: 1>>
   %value = affine.load %cast[0] : memref<1xi32, strided<[1], offset: 1>>

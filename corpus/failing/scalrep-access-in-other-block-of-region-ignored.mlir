@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-scalrep|miscompile|a wrong result, with blocks inside a region
+// rule 90: has blocks inside a region
 func.func @main() -> i32 {
   %old = arith.constant 3 : i32
   %new = arith.constant 7 : i32

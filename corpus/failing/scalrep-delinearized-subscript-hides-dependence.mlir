@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-scalrep|miscompile|a wrong result, with a delinearized index
+// rule 100: has a delinearized index
 func.func @test(%out: memref<i32>, %second: i32, %first: i32) {
   %buffer = memref.alloca() : memref<1x1xi32>
   affine.for %i = 0 to 1 {

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-scalrep|crash|a memref stored as a value
+// rule 30: has a slot's address stored as a value
 func.func @test(%value: i32, %holder: memref<?xmemref<i32>>, %buffer: memref<i32>, %i: index) {
   cf.br ^first
 ^second:

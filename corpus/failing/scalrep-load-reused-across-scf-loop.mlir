@@ -6,6 +6,8 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-scalrep|miscompile|a wrong result, with a loop that is not affine
+// rule 70: has an scf loop
+// rule 80: has blocks inside a region, a loop of blocks
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

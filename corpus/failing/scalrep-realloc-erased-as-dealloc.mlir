@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-scalrep|crash|a realloc
+// rule 10: has a realloc
 func.func @grow(%value: i32) -> (i32, memref<2xi32>) {
   %small = memref.alloc() : memref<1xi32>
   affine.store %value, %small[0] : memref<1xi32>

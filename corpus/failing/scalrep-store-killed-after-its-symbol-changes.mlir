@@ -6,6 +6,7 @@
 // confirm: confirmed
 // found by: written
 // signature: affine-scalrep|miscompile|a lost store, with a loop of blocks
+// rule 110: shows a lost store; has a loop of blocks
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-scalrep|crash|an unreachable block
+// rule 20: has an unreachable block
 func.func @test(%m: memref<i32>, %x: i32) -> i32 {
   return %x : i32
 ^dead:

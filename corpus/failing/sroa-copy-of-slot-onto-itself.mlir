@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: sroa|any|a copy within one slot
+// rule 40: has a copy within one slot
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @move_in_place() {
     %one = llvm.mlir.constant(1 : i32) : i32

@@ -6,6 +6,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: sroa|miscompile|a misaligned access to an LLVM slot
+// rule 20: shows a misaligned access; says llvm.
 llvm.func @main() -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32
   %seven = llvm.mlir.constant(7 : i32) : i32

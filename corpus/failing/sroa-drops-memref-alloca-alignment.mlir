@@ -6,6 +6,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: sroa|miscompile|a misaligned access to a memref
+// rule 10: shows a misaligned access; has a memref.alloca
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %seven = arith.constant 7 : i32

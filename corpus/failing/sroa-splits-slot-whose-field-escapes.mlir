@@ -6,6 +6,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: sroa|miscompile|a wrong result, with a slot's address stored as a value
+// rule 30: has a slot's address stored as a value
 llvm.mlir.global internal @holder() : !llvm.ptr
 llvm.func @main() -> i32 {
   %one = llvm.mlir.constant(1 : i32) : i32

@@ -9,61 +9,59 @@
 
 #include <mlir-c/Dialect/LLVM.h>
 
-const char *ir_feature_words(unsigned ingredient) {
-#define INGREDIENT_WORDS(name, words) words,
-  static const char *const all[] = {IR_FEATURES(INGREDIENT_WORDS)};
-  return all[ingredient];
-}
+#define IR_FEATURE_WORDS(name, words) words,
+const char *const ir_feature_words[] = {IR_FEATURES(IR_FEATURE_WORDS)};
 
-// The ops that are an ingredient by themselves.
+// The ops that are a feature by themselves.
 static const struct {
-  IrFeatures ingredients;
+  IrFeatures features;
   const char *ops[12];
 } by_name[] = {
-    {HAS(DEBUG_INFO), {"llvm.intr.dbg.declare", "llvm.intr.dbg.value", "llvm.intr.dbg.label"}},
-    {HAS(LIFETIME),
+    {{WITH(DEBUG_INFO)}, {"llvm.intr.dbg.declare", "llvm.intr.dbg.value", "llvm.intr.dbg.label"}},
+    {{WITH(LIFETIME)},
      {"llvm.intr.lifetime.start", "llvm.intr.lifetime.end", "llvm.intr.invariant.start",
       "llvm.intr.invariant.end"}},
-    {HAS(DERIVED_POINTER),
+    {{WITH(DERIVED_POINTER)},
      {"llvm.intr.launder.invariant.group", "llvm.intr.strip.invariant.group", "llvm.getelementptr",
       "llvm.addrspacecast"}},
-    {HAS(VOLATILE) | HAS(OTHER_NAME), {"fir.volatile_cast"}},
-    {HAS(ATOMIC), {"llvm.atomicrmw", "llvm.cmpxchg"}},
-    {HAS(ATOMIC) | HAS(OTHER_ACCESS), {"memref.atomic_rmw", "memref.generic_atomic_rmw"}},
-    {HAS(OTHER_ACCESS), {"memref.load", "memref.store", "memref.copy"}},
-    {HAS(POISON), {"ub.poison", "llvm.mlir.poison", "llvm.mlir.undef"}},
-    {HAS(TRANSFER) | HAS(OTHER_ACCESS), {"vector.transfer_read", "vector.transfer_write"}},
-    {HAS(VECTOR_ACCESS) | HAS(OTHER_ACCESS),
+    {{WITH(VOLATILE), WITH(OTHER_NAME)}, {"fir.volatile_cast"}},
+    {{WITH(ATOMIC)}, {"llvm.atomicrmw", "llvm.cmpxchg"}},
+    {{WITH(ATOMIC), WITH(OTHER_ACCESS)}, {"memref.atomic_rmw", "memref.generic_atomic_rmw"}},
+    {{WITH(OTHER_ACCESS)}, {"memref.load", "memref.store", "memref.copy"}},
+    {{WITH(POISON)}, {"ub.poison", "llvm.mlir.poison", "llvm.mlir.undef"}},
+    {{WITH(TRANSFER), WITH(OTHER_ACCESS)}, {"vector.transfer_read", "vector.transfer_write"}},
+    {{WITH(VECTOR_ACCESS), WITH(OTHER_ACCESS)},
      {"vector.load", "vector.store", "vector.maskedload", "vector.maskedstore"}},
-    {HAS(VECTOR_ACCESS), {"affine.vector_load", "affine.vector_store"}},
-    {HAS(SCF_LOOP), {"scf.for", "scf.forall", "scf.while", "scf.parallel"}},
-    {HAS(NESTED_GRAPH), {"scf.execute_region"}},
-    {HAS(REALLOC), {"memref.realloc"}},
-    {HAS(HEAP), {"memref.dealloc"}},
-    {HAS(INDEX_CAST), {"arith.index_cast", "arith.index_castui"}},
-    {HAS(DELINEARIZED), {"affine.delinearize_index", "affine.linearize_index"}},
-    {HAS(MEMREF_SLOT), {"memref.alloca"}},
-    {HAS(PARALLEL), {"affine.parallel"}},
-    {HAS(AFFINE_LOOP), {"affine.for"}},
-    {HAS(AFFINE_IF), {"affine.if"}},
-    {HAS(SUBVIEW), {"memref.subview"}},
-    {HAS(EXPANSION), {"memref.expand_shape"}},
-    {HAS(COLLAPSE), {"memref.collapse_shape"}},
-    {HAS(MEMSET), {"llvm.intr.memset", "llvm.intr.memset.inline"}},
-    {HAS(COPY), {"llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove"}},
-    {HAS(CALL) | HAS(OTHER_NAME), {"func.call", "func.call_indirect", "llvm.call", "fir.call"}},
-    {HAS(OTHER_NAME),
+    {{WITH(VECTOR_ACCESS)}, {"affine.vector_load", "affine.vector_store"}},
+    {{WITH(SCF_LOOP)}, {"scf.for", "scf.forall", "scf.while", "scf.parallel"}},
+    {{WITH(NESTED_GRAPH)}, {"scf.execute_region"}},
+    {{WITH(REALLOC)}, {"memref.realloc"}},
+    {{WITH(HEAP)}, {"memref.dealloc"}},
+    {{WITH(INDEX_CAST)}, {"arith.index_cast", "arith.index_castui"}},
+    {{WITH(DELINEARIZED)}, {"affine.delinearize_index", "affine.linearize_index"}},
+    {{WITH(MEMREF_SLOT)}, {"memref.alloca"}},
+    {{WITH(PARALLEL)}, {"affine.parallel"}},
+    {{WITH(AFFINE_LOOP)}, {"affine.for"}},
+    {{WITH(AFFINE_IF)}, {"affine.if"}},
+    {{WITH(SUBVIEW)}, {"memref.subview"}},
+    {{WITH(EXPANSION)}, {"memref.expand_shape"}},
+    {{WITH(COLLAPSE)}, {"memref.collapse_shape"}},
+    {{WITH(MEMSET)}, {"llvm.intr.memset", "llvm.intr.memset.inline"}},
+    {{WITH(COPY)}, {"llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove"}},
+    {{WITH(CALL), WITH(OTHER_NAME)}, {"func.call", "func.call_indirect", "llvm.call", "fir.call"}},
+    {{WITH(OTHER_NAME)},
      {"memref.cast", "memref.reinterpret_cast", "memref.memory_space_cast", "memref.view",
       "memref.transpose", "memref.assume_alignment", "fir.declare", "fir.convert", "fir.copy",
       "fir.array_coor", "fir.coordinate_of", "fir.address_of"}},
 };
 
-static IrFeatures of_name(MlirOperation op) {
+static const bool *of_name(MlirOperation op) {
+  static const IrFeatures none;
   for (size_t i = 0; i < COUNT_OF(by_name); i++)
     for (size_t j = 0; j < COUNT_OF(by_name[i].ops) && by_name[i].ops[j]; j++)
       if (ir_op_is(op, by_name[i].ops[j]))
-        return by_name[i].ingredients;
-  return 0;
+        return by_name[i].features;
+  return none;
 }
 
 static bool is_one_of(MlirOperation op, const char *const *names) {
@@ -103,34 +101,26 @@ static bool prints_with(MlirAttribute attribute, const char *piece) {
   return has_it;
 }
 
-static IrFeatures of_attributes(MlirOperation op) {
+static void add_attributes(MlirOperation op, IrFeatures found) {
   static const char *const maps[] = {"map", "condition", "lowerBoundMap", "upperBoundMap"};
-  IrFeatures found = 0;
   for (size_t i = 0; i < COUNT_OF(maps); i++)
-    if (prints_with(ir_attr(op, maps[i]), " mod ") || prints_with(ir_attr(op, maps[i]), "div "))
-      found |= HAS(SEMI_AFFINE);
-  if (is_set(op, "volatile_") || is_set(op, "isVolatile"))
-    found |= HAS(VOLATILE);
-  if (is_set(op, "ordering"))
-    found |= HAS(ATOMIC);
-  if (prints_with(ir_attr(op, "dlti.dl_spec"), "\"big\""))
-    found |= HAS(BIG_ENDIAN);
+    found[HAS_SEMI_AFFINE] |=
+        prints_with(ir_attr(op, maps[i]), " mod ") || prints_with(ir_attr(op, maps[i]), "div ");
+  found[HAS_VOLATILE] |= is_set(op, "volatile_") || is_set(op, "isVolatile");
+  found[HAS_ATOMIC] |= is_set(op, "ordering");
+  found[HAS_BIG_ENDIAN] |= prints_with(ir_attr(op, "dlti.dl_spec"), "\"big\"");
   MlirAttribute element = ir_attr(op, "elem_type");
-  if (mlirAttributeIsNull(element))
-    return found;
-  bool indexes = ir_op_is(op, "llvm.getelementptr");
-  return found |
-         (indexes ? ir_features_of_element : ir_features_of_type)(mlirTypeAttrGetValue(element));
+  if (!mlirAttributeIsNull(element))
+    (ir_op_is(op, "llvm.getelementptr") ? ir_features_add_element : ir_features_add_type)(
+        mlirTypeAttrGetValue(element), found);
 }
 
-static IrFeatures of_operand_types(MlirOperation op) {
-  IrFeatures found = 0;
+static void add_operand_types(MlirOperation op, IrFeatures found) {
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); i++) {
     MlirAttribute type = mlirTypeAttrGet(mlirValueGetType(mlirOperationGetOperand(op, i)));
-    found |= prints_with(type, "volatile>") ? HAS(VOLATILE) : 0;
-    found |= prints_with(type, "affine_map<") ? HAS(LAYOUT_MAP) : 0;
+    found[HAS_VOLATILE] |= prints_with(type, "volatile>");
+    found[HAS_LAYOUT_MAP] |= prints_with(type, "affine_map<");
   }
-  return found;
 }
 
 static MlirValue root_of(MlirValue pointer) {
@@ -144,7 +134,7 @@ static MlirValue root_of(MlirValue pointer) {
 }
 
 typedef struct {
-  IrFeatures found;
+  bool *found;
   Map types_at; // a hash of an affine access's memref, map and indices, to its type
 } Survey;
 
@@ -156,38 +146,34 @@ static bool is_punned(MlirValue address, MlirType stored) {
          !mlirTypeIsALLVMStructType(slot);
 }
 
-static IrFeatures of_access(Survey *survey, MlirOperation op) {
-  bool stores = is_store(op);
-  MlirType type =
-      mlirValueGetType(stores ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0));
-  IrFeatures found = stores && is_address(type) &&
-                             (mlirTypeIsAMemRef(type) ||
-                              mlirValueIsAOpResult(root_of(mlirOperationGetOperand(op, 0))))
-                         ? HAS(STORED_ADDRESS)
-                         : 0;
-  if (string_starts_with(ir_op_name(op), "llvm."))
-    return found | ir_features_of_type(type) |
-           (stores && is_punned(mlirOperationGetOperand(op, 1), type) ? HAS(PUNNED_STORE) : 0);
-  uint64_t place = pointer_key(ir_attr(op, "map").ptr);
-  for (intptr_t i = stores; i < mlirOperationGetNumOperands(op); i++)
-    place = hash_combine(place, pointer_key(mlirOperationGetOperand(op, i).ptr));
+static void add_access(Survey *survey, MlirOperation op) {
+  bool stores = is_store(op), *found = survey->found;
+  MlirValue value = stores ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0);
+  MlirType type = mlirValueGetType(value);
+  found[HAS_STORED_ADDRESS] |= stores && is_address(type) &&
+                               (mlirTypeIsAMemRef(type) || mlirValueIsAOpResult(root_of(value)));
+  if (string_starts_with(ir_op_name(op), "llvm.")) {
+    ir_features_add_type(type, found);
+    found[HAS_PUNNED_STORE] |= stores && is_punned(mlirOperationGetOperand(op, 1), type);
+  }
   // Two loads of different widths do nothing to each other.
   if (!stores || !string_starts_with(ir_op_name(op), "affine."))
-    return found;
+    return;
+  uint64_t place = pointer_key(ir_attr(op, "map").ptr);
+  for (intptr_t i = 1; i < mlirOperationGetNumOperands(op); i++)
+    place = hash_combine(place, pointer_key(mlirOperationGetOperand(op, i).ptr));
   MapValue *known = map_slot(&survey->types_at, place);
-  found |= known->pointer && known->pointer != type.ptr ? HAS(MIXED_WIDTHS) : 0;
+  found[HAS_MIXED_WIDTHS] |= known->pointer && known->pointer != type.ptr;
   known->pointer = (void *)type.ptr;
-  return found;
 }
 
-static IrFeatures of_intrinsic(MlirOperation op) {
+static void add_intrinsic(MlirOperation op, IrFeatures found) {
   MlirValue target = mlirOperationGetOperand(op, 0), source = mlirOperationGetOperand(op, 1);
   bool is_copy = is_address(mlirValueGetType(source));
   if (is_copy && mlirValueEqual(root_of(target), root_of(source)))
-    return HAS(SELF_COPY);
-  bool is_direct =
-      mlirValueEqual(root_of(target), target) && mlirValueEqual(root_of(source), source);
-  return is_direct ? 0 : is_copy ? HAS(INDIRECT_COPY) : HAS(INDIRECT_MEMSET);
+    found[HAS_SELF_COPY] = true;
+  else if (!mlirValueEqual(root_of(target), target) || !mlirValueEqual(root_of(source), source))
+    found[is_copy ? HAS_INDIRECT_COPY : HAS_INDIRECT_MEMSET] = true;
 }
 
 static bool reaches(MlirBlock from, MlirBlock goal, Map *seen) {
@@ -202,64 +188,72 @@ static bool reaches(MlirBlock from, MlirBlock goal, Map *seen) {
   return false;
 }
 
-static IrFeatures of_branch(MlirOperation op) {
+static bool has_path(MlirBlock from, MlirBlock goal) {
   Map seen = {0};
-  bool loops = reaches(mlirOperationGetBlock(op), mlirOperationGetBlock(op), &seen);
+  bool has_one = reaches(from, goal, &seen);
   map_free(&seen);
-  return HAS(CONTROL_FLOW) | (loops ? HAS(BACK_EDGE) : 0);
+  return has_one;
 }
 
-static IrFeatures of_blocks(MlirOperation op) {
-  IrFeatures found = 0;
+static void add_blocks(MlirOperation op, IrFeatures found) {
   FOR_EACH_REGION (region, op) {
     MlirBlock entry = mlirRegionGetFirstBlock(region);
     FOR_EACH_BLOCK (block, region) {
-      Map seen = {0};
-      found |= mlirBlockEqual(block, entry) || reaches(entry, block, &seen) ? 0 : HAS(UNREACHABLE);
-      map_free(&seen);
+      found[HAS_UNREACHABLE] |= !mlirBlockEqual(block, entry) && !has_path(entry, block);
     }
   }
-  return found;
 }
 
-static IrFeatures of_structure(MlirOperation op, IrFeatures own) {
-  const char *name = ir_op_name(op);
+static void add_structure(MlirOperation op, const IrFeatures own, IrFeatures found) {
   bool gives_address = mlirOperationGetNumResults(op) == 1 &&
                        is_address(mlirValueGetType(mlirOperationGetResult(op, 0)));
-  if (gives_address && (ir_op_is(op, "llvm.bitcast") || ir_op_is(op, "llvm.inttoptr")))
-    return HAS(DERIVED_POINTER);
-  if (is_one_of(op, (const char *const[]){"arith.select", "llvm.select", NULL}))
-    return mlirTypeIsAInteger(mlirValueGetType(mlirOperationGetResult(op, 0))) ? 0
-                                                                               : HAS(OTHER_NAME);
-  if (ir_op_is(op, "affine.if")) {
+  if (gives_address && (ir_op_is(op, "llvm.bitcast") || ir_op_is(op, "llvm.inttoptr"))) {
+    found[HAS_DERIVED_POINTER] = true;
+  } else if (ir_op_is(op, "arith.select") || ir_op_is(op, "llvm.select")) {
+    found[HAS_OTHER_NAME] |= !mlirTypeIsAInteger(mlirValueGetType(mlirOperationGetResult(op, 0)));
+  } else if (ir_op_is(op, "affine.if")) {
     MlirBlock otherwise = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 1));
-    return !mlirBlockIsNull(otherwise) && !mlirOperationEqual(mlirBlockGetFirstOperation(otherwise),
-                                                              mlirBlockGetTerminator(otherwise))
-               ? HAS(ELSE_BRANCH)
-               : 0;
+    found[HAS_ELSE_BRANCH] |=
+        !mlirBlockIsNull(otherwise) && !mlirOperationEqual(mlirBlockGetFirstOperation(otherwise),
+                                                           mlirBlockGetTerminator(otherwise));
+  } else if (own[HAS_COPY] || own[HAS_MEMSET]) {
+    add_intrinsic(op, found);
+  } else if (mlirOperationGetNumSuccessors(op)) {
+    found[HAS_CONTROL_FLOW] = true;
+    found[HAS_BACK_EDGE] |= has_path(mlirOperationGetBlock(op), mlirOperationGetBlock(op));
+  } else {
+    found[HAS_CONTROL_FLOW] |= mlirOperationGetNumRegions(op) && !ir_symbol_name(op) &&
+                               !ir_op_is(op, "builtin.module") &&
+                               !string_starts_with(ir_op_name(op), "affine.");
   }
-  if (own & (HAS(COPY) | HAS(MEMSET)))
-    return of_intrinsic(op);
-  if (mlirOperationGetNumSuccessors(op))
-    return of_branch(op);
-  bool holds_code = mlirOperationGetNumRegions(op) && !ir_symbol_name(op) &&
-                    !ir_op_is(op, "builtin.module") && !string_starts_with(name, "affine.");
-  return holds_code ? HAS(CONTROL_FLOW) : 0;
 }
 
 static MlirWalkResult survey_op(MlirOperation op, void *argument) {
   Survey *survey = argument;
-  IrFeatures own = of_name(op);
-  survey->found |= own | of_attributes(op) | of_operand_types(op) | of_structure(op, own) |
-                   of_blocks(op) | ir_features_of_views(op, own) | ir_features_of_loops(op);
+  const bool *own = of_name(op);
+  for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
+    survey->found[i] |= own[i];
+  add_attributes(op, survey->found);
+  add_operand_types(op, survey->found);
+  add_structure(op, own, survey->found);
+  add_blocks(op, survey->found);
+  ir_features_add_views(op, own, survey->found);
+  ir_features_add_loops(op, survey->found);
   if (is_load(op) || is_store(op))
-    survey->found |= of_access(survey, op);
+    add_access(survey, op);
   return MlirWalkResultAdvance;
 }
 
-IrFeatures ir_features_of(MlirOperation module) {
+void ir_features_add(MlirOperation module, IrFeatures found) {
   Survey survey = {0};
+  survey.found = found;
   mlirOperationWalk(module, survey_op, &survey, MlirWalkPreOrder);
   map_free(&survey.types_at);
-  return survey.found;
+}
+
+unsigned ir_features_common(const IrFeatures a, const IrFeatures b) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
+    count += a[i] && b[i];
+  return count;
 }

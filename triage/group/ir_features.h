@@ -3,6 +3,7 @@
 #define TRIAGE_GROUP_IR_FEATURES_H
 
 #include <mlir-c/IR.h>
+#include <stdbool.h>
 
 // clang-format off
 #define IR_FEATURES(X) \
@@ -72,13 +73,20 @@
   X(OVERWRITTEN_INPUT, "a nest that overwrites what an earlier one reads")
 // clang-format on
 
-#define INGREDIENT_NUMBER(name, words) INGREDIENT_##name,
-enum { IR_FEATURES(INGREDIENT_NUMBER) INGREDIENT_COUNT };
-typedef uint64_t IrFeatures;
-_Static_assert(INGREDIENT_COUNT <= 64, "a set has a bit for each");
-#define HAS(name) ((IrFeatures)1 << INGREDIENT_##name)
+#define IR_FEATURE_NUMBER(name, words) HAS_##name,
+enum { IR_FEATURES(IR_FEATURE_NUMBER) IR_FEATURE_COUNT };
+// A set, written as {WITH(COPY), WITH(MEMSET)}.
+typedef bool IrFeatures[IR_FEATURE_COUNT];
+#define WITH(name) [HAS_##name] = true
 
-IrFeatures ir_features_of(MlirOperation module);
-const char *ir_feature_words(unsigned ingredient);
+extern const char *const ir_feature_words[IR_FEATURE_COUNT];
+// Adds the module's features to `found`.
+void ir_features_add(MlirOperation module, IrFeatures found);
+// How many the two sets share.
+unsigned ir_features_common(const IrFeatures a, const IrFeatures b);
+// Whether `features` has any of `wanted`, or that is empty.
+static inline bool ir_features_meet(const IrFeatures features, const IrFeatures wanted) {
+  return ir_features_common(features, wanted) || !ir_features_common(wanted, wanted);
+}
 
 #endif

@@ -32,12 +32,11 @@ static MlirWalkResult note_access(MlirOperation op, void *argument) {
   return MlirWalkResultAdvance;
 }
 
-static IrFeatures of_siblings(MlirBlock block, bool is_in_loop) {
+static void add_siblings(MlirBlock block, bool is_in_loop, IrFeatures found) {
   Buffers buffers = {0};
-  IrFeatures found = 0;
   unsigned nests = 0, busy = 0;
   uint64_t only_read = 0;
-  bool has_called = false;
+  bool has_called = false, is_in_place = false;
   FOR_EACH_OP (op, block) {
     has_called |= busy && ir_op_is(op, "func.call");
     if (!ir_op_is(op, "affine.for"))
@@ -46,15 +45,15 @@ static IrFeatures of_siblings(MlirBlock block, bool is_in_loop) {
     mlirOperationWalk(op, note_access, &nest, MlirWalkPreOrder);
     nests++;
     busy += nest.read || nest.written;
-    found |= has_called ? HAS(CALL_BETWEEN_NESTS) : 0;
-    found |= nest.written & only_read ? HAS(OVERWRITTEN_INPUT) : 0;
-    found |= (nest.read & nest.written) || nest.written_twice ? HAS(IN_PLACE_NEST) : 0;
+    found[HAS_CALL_BETWEEN_NESTS] |= has_called;
+    found[HAS_OVERWRITTEN_INPUT] |= (nest.written & only_read) != 0;
+    is_in_place |= (nest.read & nest.written) || nest.written_twice;
     only_read |= nest.read & ~nest.written;
   }
   LIST_FREE(buffers);
-  if (nests < 2)
-    return 0;
-  return found | (busy < 2 ? HAS(ONE_BUSY_NEST) : is_in_loop ? HAS(SHARED_LOOP) : 0);
+  found[HAS_IN_PLACE_NEST] |= nests > 1 && is_in_place;
+  found[HAS_ONE_BUSY_NEST] |= nests > 1 && busy < 2;
+  found[HAS_SHARED_LOOP] |= busy > 1 && is_in_loop;
 }
 
 // The operands that it does not carry are those of its bounds.
@@ -62,24 +61,24 @@ static bool has_varying_bound(MlirOperation loop) {
   return mlirOperationGetNumOperands(loop) > mlirOperationGetNumResults(loop);
 }
 
-static IrFeatures of_loop(MlirOperation loop) {
-  IrFeatures found = mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1 ? HAS(STEP) : 0;
-  found |= op_is_empty_affine_loop(loop) ? HAS(EMPTY_LOOP) : 0;
-  found |= has_varying_bound(loop) ? HAS(VARYING_BOUND) : 0;
+static void add_loop(MlirOperation loop, IrFeatures found) {
+  found[HAS_STEP] |= mlirIntegerAttrGetValueInt(ir_attr(loop, "step")) != 1;
+  found[HAS_EMPTY_LOOP] |= op_is_empty_affine_loop(loop);
+  found[HAS_VARYING_BOUND] |= has_varying_bound(loop);
   for (intptr_t i = 0; i < mlirOperationGetNumResults(loop); i++) {
-    bool is_used = !mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(loop, i)));
-    found |= HAS(CARRIED_VALUE) | (is_used ? HAS(USED_RESULT) : 0);
+    found[HAS_CARRIED_VALUE] = true;
+    found[HAS_USED_RESULT] |=
+        !mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(loop, i)));
   }
-  return found;
 }
 
-IrFeatures ir_features_of_loops(MlirOperation op) {
+void ir_features_add_loops(MlirOperation op, IrFeatures found) {
   bool is_loop = ir_op_is(op, "affine.for");
-  IrFeatures found = is_loop ? of_loop(op) : 0;
+  if (is_loop)
+    add_loop(op, found);
   FOR_EACH_REGION (region, op) {
     FOR_EACH_BLOCK (block, region) {
-      found |= of_siblings(block, is_loop);
+      add_siblings(block, is_loop, found);
     }
   }
-  return found;
 }

@@ -15,32 +15,40 @@ static unsigned scalar_width(MlirType type) {
                                   : 64;
 }
 
-// A struct is padded to its alignment, so only a bare odd type has a stride other than its size.
-IrFeatures ir_features_of_element(MlirType type) {
-  IrFeatures found = ir_features_of_type(type);
-  bool is_bare = !mlirTypeIsALLVMStructType(type) && !shim_llvm_is_array(type);
-  return found | (found & (HAS(ODD_TYPE) | HAS(BIT_LANES)) && is_bare ? HAS(ODD_ELEMENTS) : 0);
-}
-
-IrFeatures ir_features_of_type(MlirType type) {
-  if (shim_llvm_is_array(type))
-    return ir_features_of_element(mlirLLVMArrayTypeGetElementType(type)) |
-           (shim_llvm_array_length(type) ? 0 : HAS(EMPTY_TYPE));
+// Whether it is a number or a vector that does not fill its bytes.
+static bool add_type(MlirType type, IrFeatures found) {
+  if (shim_llvm_is_array(type)) {
+    ir_features_add_element(mlirLLVMArrayTypeGetElementType(type), found);
+    found[HAS_EMPTY_TYPE] |= !shim_llvm_array_length(type);
+    return false;
+  }
   if (mlirTypeIsALLVMStructType(type) && !mlirLLVMStructTypeIsOpaque(type)) {
-    IrFeatures found = mlirLLVMStructTypeGetNumElementTypes(type) ? 0 : HAS(EMPTY_TYPE);
-    found |= mlirLLVMStructTypeIsPacked(type) ? HAS(PACKED) : 0;
+    found[HAS_EMPTY_TYPE] |= !mlirLLVMStructTypeGetNumElementTypes(type);
+    found[HAS_PACKED] |= mlirLLVMStructTypeIsPacked(type);
     for (intptr_t i = 0; i < mlirLLVMStructTypeGetNumElementTypes(type); i++) {
       MlirType field = mlirLLVMStructTypeGetElementType(type, i);
-      found |= ir_features_of_type(field);
-      found |=
-          mlirTypeEqual(field, mlirLLVMStructTypeGetElementType(type, 0)) ? 0 : HAS(MIXED_FIELDS);
+      add_type(field, found);
+      found[HAS_MIXED_FIELDS] |= !mlirTypeEqual(field, mlirLLVMStructTypeGetElementType(type, 0));
     }
-    return found;
+    return false;
   }
-  if (!mlirTypeIsAVector(type))
-    return is_odd(scalar_width(type)) ? HAS(ODD_TYPE) | HAS(ODD_SCALAR) : 0;
-  intptr_t rank = mlirShapedTypeGetRank(type);
+  bool is_vector = mlirTypeIsAVector(type);
+  intptr_t rank = is_vector ? mlirShapedTypeGetRank(type) : 0;
   uint64_t lanes = rank ? (uint64_t)mlirShapedTypeGetDimSize(type, rank - 1) : 1;
-  unsigned width = scalar_width(mlirShapedTypeGetElementType(type));
-  return width % 8 ? HAS(BIT_LANES) : is_odd(lanes * width) ? HAS(ODD_TYPE) : 0;
+  unsigned width = scalar_width(is_vector ? mlirShapedTypeGetElementType(type) : type);
+  if (is_vector && width % 8)
+    return found[HAS_BIT_LANES] = true;
+  found[HAS_ODD_TYPE] |= is_odd(lanes * width);
+  found[HAS_ODD_SCALAR] |= is_odd(width) && !is_vector;
+  return is_odd(lanes * width);
+}
+
+void ir_features_add_type(MlirType type, IrFeatures found) {
+  add_type(type, found);
+}
+
+// A struct is padded to its alignment, so only a bare odd type has a stride other than its size.
+void ir_features_add_element(MlirType type, IrFeatures found) {
+  if (add_type(type, found))
+    found[HAS_ODD_ELEMENTS] = true;
 }

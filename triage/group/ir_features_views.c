@@ -10,24 +10,16 @@ static intptr_t rank_of(MlirValue value) {
   return mlirShapedTypeGetRank(mlirValueGetType(value));
 }
 
-static IrFeatures of_vector_access(MlirOperation op) {
-  IrFeatures found = 0;
+static void add_vector_access(MlirOperation op, IrFeatures found) {
   intptr_t operands = mlirOperationGetNumOperands(op);
   for (intptr_t i = 0; i < operands + mlirOperationGetNumResults(op); i++) {
     MlirValue value =
         i < operands ? mlirOperationGetOperand(op, i) : mlirOperationGetResult(op, i - operands);
-    found |= mlirTypeIsAVector(mlirValueGetType(value)) && rank_of(value) > 1 ? HAS(ROWS) : 0;
-    found |= is_made_by(value, "memref.subview") ? HAS(VECTOR_ON_SUBVIEW) : 0;
-    found |= is_made_by(value, "memref.expand_shape") ? HAS(VECTOR_ON_EXPANSION) : 0;
-    found |= is_made_by(value, "memref.collapse_shape") ? HAS(VECTOR_ON_COLLAPSE) : 0;
+    found[HAS_ROWS] |= mlirTypeIsAVector(mlirValueGetType(value)) && rank_of(value) > 1;
+    found[HAS_VECTOR_ON_SUBVIEW] |= is_made_by(value, "memref.subview");
+    found[HAS_VECTOR_ON_EXPANSION] |= is_made_by(value, "memref.expand_shape");
+    found[HAS_VECTOR_ON_COLLAPSE] |= is_made_by(value, "memref.collapse_shape");
   }
-  return found;
-}
-
-static IrFeatures of_cast(MlirValue source) {
-  return is_made_by(source, "memref.subview") || is_made_by(source, "memref.transpose")
-             ? HAS(VIEW_CAST)
-             : HAS(MEMREF_CAST);
 }
 
 static bool passes_memref_on(MlirOperation op) {
@@ -43,14 +35,17 @@ static bool passes_memref_on(MlirOperation op) {
   return false;
 }
 
-IrFeatures ir_features_of_views(MlirOperation op, IrFeatures own) {
-  if (own & (HAS(VECTOR_ACCESS) | HAS(TRANSFER)))
-    return of_vector_access(op);
-  if (own & HAS(SUBVIEW))
-    return rank_of(mlirOperationGetResult(op, 0)) < rank_of(mlirOperationGetOperand(op, 0))
-               ? HAS(RANK_REDUCTION)
-               : 0;
-  if (ir_op_is(op, "memref.cast") || ir_op_is(op, "memref.memory_space_cast"))
-    return of_cast(mlirOperationGetOperand(op, 0));
-  return passes_memref_on(op) ? HAS(CARRIED_ADDRESS) : 0;
+void ir_features_add_views(MlirOperation op, const IrFeatures own, IrFeatures found) {
+  if (own[HAS_VECTOR_ACCESS] || own[HAS_TRANSFER]) {
+    add_vector_access(op, found);
+  } else if (own[HAS_SUBVIEW]) {
+    found[HAS_RANK_REDUCTION] |=
+        rank_of(mlirOperationGetResult(op, 0)) < rank_of(mlirOperationGetOperand(op, 0));
+  } else if (ir_op_is(op, "memref.cast") || ir_op_is(op, "memref.memory_space_cast")) {
+    MlirValue source = mlirOperationGetOperand(op, 0);
+    bool is_view = is_made_by(source, "memref.subview") || is_made_by(source, "memref.transpose");
+    found[is_view ? HAS_VIEW_CAST : HAS_MEMREF_CAST] = true;
+  } else {
+    found[HAS_CARRIED_ADDRESS] |= passes_memref_on(op);
+  }
 }

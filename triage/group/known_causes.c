@@ -1,211 +1,167 @@
 #include "triage/group/known_causes.h"
 
-#include "support/list.h"
+#include "support/files.h"
+#include "support/folder.h"
+#include "support/installation.h"
 
 #include <string.h>
 
-#define FIR "fir-memref-dataflow-opt"
-#define FOLD "fold-memref-alias-ops"
-#define FUSION "affine-loop-fusion"
-#define LICM "affine-loop-invariant-code-motion"
-#define DATA_COPY "affine-data-copy-generate"
-#define NORMALIZE "normalize-memrefs"
-#define VIEWS (HAS(SUBVIEW) | HAS(EXPANSION) | HAS(COLLAPSE))
-#define PADDING (HAS(MIXED_FIELDS) | HAS(ODD_TYPE) | HAS(BIT_LANES))
-#define NOT_AFFINE (HAS(OTHER_ACCESS) | HAS(OTHER_NAME))
+#define FOLDER "corpus/failing"
 
-// Each asks for something that a reduced case seldom has by chance. None may catch all that is left
-// of a pass, or a new bug would get the name of an old one.
-// clang-format off
-static const KnownCause telltales[] = {
-  {"mem2reg", SHOWS_MISALIGNED, "a copy becomes a misaligned load",
-    .all = HAS(COPY), .says = "llvm.load"},
-  {"mem2reg", SHOWS_MISALIGNED, "a copy becomes a misaligned store",
-    .all = HAS(COPY), .says = "llvm.store"},
-  {"mem2reg", SHOWS_BREAKDOWN, "a copy of a scalable vector",
-    .all = HAS(COPY), .says = "scalable size"},
-  {"mem2reg", SHOWS_BREAKDOWN, "a bitcast between different sizes",
-    .says = "bitcast between different"},
-  {"mem2reg", SHOWS_BREAKDOWN, "a use before its definition, with debug info",
-    .all = HAS(DEBUG_INFO), .says = "does not dominate"},
-  {"mem2reg", SHOWS_BREAKDOWN, "corrupt output or a crash, with debug info",
-    .all = HAS(DEBUG_INFO)},
-  {"mem2reg", SHOWS_BREAKDOWN, "a use before its definition, with a loop of blocks",
-    .all = HAS(BACK_EDGE), .says = "does not dominate"},
-  {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .all = HAS(BIG_ENDIAN) | HAS(ODD_SCALAR)},
-  {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .says = "does not narrow"},
-  {"mem2reg", SHOWS_BREAKDOWN, "a cast to a wrong width", .says = "integer width of"},
-  {"mem2reg", SHOWS_BREAKDOWN, "big-endian layout", .all = HAS(BIG_ENDIAN)},
-  {"mem2reg", SHOWS_WRONG, "a wrong result, with a memset through a derived pointer",
-    .all = HAS(INDIRECT_MEMSET)},
-  {"mem2reg", SHOWS_ANYHOW, "a memcpy or memmove through a derived pointer",
-    .all = HAS(DERIVED_POINTER), .any = HAS(INDIRECT_COPY) | HAS(SELF_COPY),
-    .none = HAS(BIG_ENDIAN)},
-  {"mem2reg", SHOWS_WRONG, "a wrong result, with a partial store and poison",
-    .all = HAS(POISON) | HAS(PUNNED_STORE)},
-  {"mem2reg", SHOWS_WRONG, "a wrong result, with a partial store and control flow",
-    .all = HAS(CONTROL_FLOW), .any = HAS(PUNNED_STORE) | HAS(COPY), .none = HAS(POISON)},
-  {"mem2reg", SHOWS_WRONG, "a wrong result, with a copy of a type with padding",
-    .all = HAS(COPY), .any = PADDING, .none = HAS(POISON)},
-
-  {"sroa", SHOWS_MISALIGNED, "a misaligned access to a memref", .all = HAS(MEMREF_SLOT)},
-  {"sroa", SHOWS_MISALIGNED, "a misaligned access to an LLVM slot", .says = "llvm."},
-  {"sroa", SHOWS_WRONG, "a wrong result, with a slot's address stored as a value",
-    .all = HAS(STORED_ADDRESS)},
-  {"sroa", SHOWS_ANYHOW, "a copy within one slot", .all = HAS(SELF_COPY)},
-  {"sroa", SHOWS_WRONG, "a wrong result, with lanes that are not whole bytes",
-    .all = HAS(BIT_LANES)},
-  {"sroa", SHOWS_ANYHOW, "an array of a type that does not fill its bytes",
-    .all = HAS(ODD_ELEMENTS) | HAS(DERIVED_POINTER), .says = "DataLayout::"},
-  {"sroa", SHOWS_WRONG, "a wrong result, with a field that does not fill its bytes",
-    .all = HAS(ODD_SCALAR) | HAS(DERIVED_POINTER)},
-  {"sroa", SHOWS_WRONG, "a wrong result, with a packed struct",
-    .all = HAS(PACKED) | HAS(DERIVED_POINTER)},
-  {"sroa", SHOWS_WRONG, "a wrong result, with a copy of a type with padding",
-    .all = HAS(COPY), .any = PADDING},
-  {"sroa", SHOWS_WRONG, "a wrong result, with a field that does not fill its bytes",
-    .all = HAS(ODD_TYPE) | HAS(DERIVED_POINTER)},
-
-  {"affine-scalrep", SHOWS_BREAKDOWN, "a realloc", .all = HAS(REALLOC)},
-  {"affine-scalrep", SHOWS_BREAKDOWN, "an unreachable block", .all = HAS(UNREACHABLE)},
-  {"affine-scalrep", SHOWS_BREAKDOWN, "a memref stored as a value", .all = HAS(STORED_ADDRESS)},
-  {"affine-scalrep", SHOWS_BREAKDOWN, "the output is corrupt, or the pass dies",
-    .all = HAS(VECTOR_ACCESS), .says = "is corrupt"},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with a slot's address stored as a value",
-    .all = HAS(STORED_ADDRESS)},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with the else of an affine.if",
-    .all = HAS(ELSE_BRANCH)},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with a loop that is not affine",
-    .all = HAS(SCF_LOOP)},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with a loop that is not affine",
-    .all = HAS(NESTED_GRAPH) | HAS(BACK_EDGE)},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with blocks inside a region",
-    .all = HAS(NESTED_GRAPH)},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with a delinearized index",
-    .all = HAS(DELINEARIZED)},
-  {"affine-scalrep", SHOWS_LOST_STORE, "a lost store, with a loop of blocks",
-    .all = HAS(BACK_EDGE)},
-  {"affine-scalrep", SHOWS_WRONG, "a wrong result, with a loop of blocks", .all = HAS(BACK_EDGE)},
-
-  {FIR, SHOWS_OTHER_EFFECTS, "a wrong result, with a volatile access", .all = HAS(VOLATILE)},
-  {FIR, SHOWS_LOST_STORE, "a lost or moved store, with a view or a call", .all = HAS(OTHER_NAME)},
-  {FIR, SHOWS_OTHER_VALUE, "a stale value, with a view or a call", .all = HAS(OTHER_NAME)},
-  {FIR, SHOWS_LOST_STORE, "a lost or moved store, with control flow", .all = HAS(CONTROL_FLOW)},
-  {FIR, SHOWS_OTHER_VALUE, "a stale value, with control flow", .all = HAS(CONTROL_FLOW)},
-
-  {FOLD, SHOWS_BREAKDOWN, "a subview of the wrong layout", .says = "mismatch of result layout"},
-  {FOLD, SHOWS_BREAKDOWN, "a subview that drops a dimension",
-    .all = HAS(RANK_REDUCTION),
-    .none = HAS(VECTOR_ON_SUBVIEW) | HAS(VECTOR_ON_EXPANSION) | HAS(VECTOR_ON_COLLAPSE),
-    .blamed = "canonicalize"},
-  {FOLD, SHOWS_BREAKDOWN, "a subview that drops a dimension",
-    .says = "getDroppedDims", .blamed = "canonicalize"},
-  {FOLD, SHOWS_BREAKDOWN, "a vector access to a cast",
-    .all = HAS(VECTOR_ACCESS), .none = VIEWS, .says = "unit stride", .blamed = "canonicalize"},
-  {FOLD, SHOWS_WRONG, "a wrong result, with a transfer of several rows of an expanded shape",
-    .all = HAS(TRANSFER) | HAS(EXPANSION) | HAS(ROWS)},
-  {FOLD, SHOWS_WRONG, "a wrong result, with a transfer of one row of an expanded shape",
-    .all = HAS(TRANSFER) | HAS(EXPANSION)},
-  {FOLD, SHOWS_ANYHOW, "a vector access to an expanded shape",
-    .all = HAS(VECTOR_ACCESS) | HAS(VECTOR_ON_EXPANSION)},
-  {FOLD, SHOWS_ANYHOW, "a vector access to a collapsed shape",
-    .all = HAS(VECTOR_ACCESS) | HAS(VECTOR_ON_COLLAPSE)},
-  {FOLD, SHOWS_ANYHOW, "a vector access to a subview that drops a dimension",
-    .all = HAS(VECTOR_ACCESS) | HAS(VECTOR_ON_SUBVIEW) | HAS(RANK_REDUCTION)},
-  {FOLD, SHOWS_ANYHOW, "a vector access to a subview",
-    .all = HAS(VECTOR_ACCESS) | HAS(VECTOR_ON_SUBVIEW), .says = "unit stride"},
-
-  {"canonicalize", SHOWS_BREAKDOWN, "a vector access to a cast",
-    .all = HAS(VECTOR_ACCESS), .none = VIEWS, .says = "unit stride"},
-  {"canonicalize", SHOWS_BREAKDOWN, "a subview that drops a dimension", .all = HAS(RANK_REDUCTION)},
-  {"canonicalize", SHOWS_BREAKDOWN, "a wrong loop bound", .says = "er bound map"},
-  {"canonicalize", SHOWS_BREAKDOWN, "a loop of blocks", .all = HAS(BACK_EDGE)},
-  {"canonicalize", SHOWS_WRONG, "a wrong result, with mod or division in a map",
-    .all = HAS(SEMI_AFFINE)},
-  {"canonicalize", SHOWS_WRONG, "a wrong result, with a cast of an index", .all = HAS(INDEX_CAST),
-    .none = VIEWS | HAS(AFFINE_LOOP)},
-  {"inline", SHOWS_WRONG, "a wrong result, with a cast of an index", .all = HAS(INDEX_CAST),
-    .none = VIEWS | HAS(AFFINE_LOOP), .blamed = "canonicalize"},
-  {"inline", SHOWS_BREAKDOWN, "a wrong loop bound",
-    .says = "er bound map", .blamed = "canonicalize"},
-  {"inline", SHOWS_BREAKDOWN, "a loop of blocks", .all = HAS(BACK_EDGE), .none = HAS(CALL),
-    .blamed = "canonicalize"},
-  {"inline", SHOWS_WRONG, "a wrong result, with mod or division in a map",
-    .all = HAS(SEMI_AFFINE), .blamed = "canonicalize"},
-
-  {NORMALIZE, SHOWS_BREAKDOWN, "a memref stored as a value", .all = HAS(STORED_ADDRESS)},
-  {NORMALIZE, SHOWS_BREAKDOWN, "a view for a retyped user", .says = "operand type mismatch"},
-  {NORMALIZE, SHOWS_BREAKDOWN, "a view for a retyped user",
-    .all = HAS(VIEW_CAST), .says = "cast incompatible"},
-  {NORMALIZE, SHOWS_ANYHOW, "a cast of a memref",
-    .all = HAS(MEMREF_CAST), .says = "cast incompatible"},
-  {NORMALIZE, SHOWS_BREAKDOWN, "a load of another type than its memref's", .says = "element type of"},
-  {NORMALIZE, SHOWS_BREAKDOWN, "a crash", .says = "no named frame"},
-
-  {DATA_COPY, SHOWS_BREAKDOWN, "a memref stored as a value",
-    .all = HAS(STORED_ADDRESS), .blamed = NORMALIZE},
-  {DATA_COPY, SHOWS_WRONG, "an access to freed memory", .says = "freed memory"},
-  {DATA_COPY, SHOWS_WRONG, "a wrong result, with a vector access",
-    .all = HAS(VECTOR_ACCESS), .none = HAS(OTHER_ACCESS)},
-  {DATA_COPY, SHOWS_WRONG, "an access out of bounds", .says = "is outside dimension"},
-  {DATA_COPY, SHOWS_WRONG, "a store that comes after a call", .says = "now by func.call"},
-  {DATA_COPY, SHOWS_WRONG, "a wrong result, with an access that is not affine", .any = NOT_AFFINE},
-  {DATA_COPY, SHOWS_WRONG, "an unwritten element is overwritten", .says = "got poison"},
-
-  {LICM, SHOWS_LOST_STORE, "a store that should not run", .says = "written by nothing"},
-  {LICM, SHOWS_WRONG, "a store that should not run", .all = HAS(EMPTY_LOOP)},
-  {LICM, SHOWS_WRONG, "a wrong result, with an alias",
-    .any = HAS(CARRIED_ADDRESS) | HAS(STORED_ADDRESS)},
-  {LICM, SHOWS_WRONG, "an access is moved past a call", .all = HAS(CALL)},
-
-  {FUSION, SHOWS_BREAKDOWN, "a memref stored as a value", .all = HAS(STORED_ADDRESS),
-    .blamed = NORMALIZE},
-  {FUSION, SHOWS_BREAKDOWN, "a parallel loop", .all = HAS(PARALLEL)},
-  {FUSION, SHOWS_BREAKDOWN, "a use before its definition", .says = "does not dominate"},
-  {FUSION, SHOWS_BREAKDOWN, "a loop bound that varies", .all = HAS(VARYING_BOUND)},
-  {FUSION, SHOWS_BREAKDOWN, "a loop result that is used", .all = HAS(USED_RESULT)},
-  {FUSION, SHOWS_BREAKDOWN, "a loop result that is not used", .all = HAS(CARRIED_VALUE)},
-  {FUSION, SHOWS_WRONG, "an access out of bounds", .says = "new undefined behaviour"},
-  {FUSION, SHOWS_WRONG, "a wrong result, with an alias",
-    .any = HAS(CARRIED_ADDRESS) | HAS(STORED_ADDRESS)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with the else of an affine.if", .all = HAS(ELSE_BRANCH),
-    .blamed = "affine-scalrep"},
-  {FUSION, SHOWS_WRONG, "a wrong result, with control flow", .all = HAS(CONTROL_FLOW)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with only one nest that touches memory",
-    .all = HAS(ONE_BUSY_NEST)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with a call between two nests",
-    .all = HAS(CALL_BETWEEN_NESTS)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with a loop bound that varies", .all = HAS(VARYING_BOUND)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with two nests in one loop", .all = HAS(SHARED_LOOP)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with a nest that overwrites what an earlier one reads",
-    .all = HAS(OVERWRITTEN_INPUT)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with a nest that updates a buffer",
-    .all = HAS(IN_PLACE_NEST)},
-  {FUSION, SHOWS_WRONG, "a wrong result, with an effect that is not affine", .any = NOT_AFFINE},
+static const struct {
+  const char *words;
+  unsigned shows;
+} showings[] = {
+    // A signature's class stands for one of these three, unless its rule has a `shows`.
+    {"miscompile", SHOWS_WRONG},
+    {"crash", SHOWS_BREAKDOWN},
+    {"any", SHOWS_ANYHOW},
+    {"a lost store", SHOWS_LOST_STORE},
+    {"another value", SHOWS_OTHER_VALUE},
+    {"other effects", SHOWS_OTHER_EFFECTS},
+    {"a misaligned access", SHOWS_MISALIGNED},
+    {"corrupt output", SHOWS_CORRUPT_OUTPUT},
+    {"a death with no named frame", SHOWS_NAMELESS_DEATH},
 };
-// clang-format on
+
+// Moves `*at` past the label, if it starts with that.
+static bool take(char **at, const char *label) {
+  bool starts = string_starts_with(*at, label);
+  *at += starts ? strlen(label) : 0;
+  return starts;
+}
+
+// Each of these returns the words that it does not know, or null.
+
+static const char *read_showing(const char *words, CauseRule *rule) {
+  for (size_t i = 0; i < COUNT_OF(showings); i++)
+    if (string_equal(showings[i].words, words)) {
+      rule->shows = showings[i].shows;
+      return NULL;
+    }
+  return words;
+}
+
+static const char *read_features(char *list, IrFeatures features) {
+  for (char *words; (words = strsep(&list, ","));) {
+    words += strspn(words, " ");
+    unsigned i = 0;
+    while (i < IR_FEATURE_COUNT && !string_equal(ir_feature_words[i], words))
+      i++;
+    if (i == IR_FEATURE_COUNT)
+      return words;
+    features[i] = true;
+  }
+  return NULL;
+}
+
+static const char *read_clause(char *clause, CauseRule *rule) {
+  clause += strspn(clause, " ");
+  if (take(&clause, "in "))
+    rule->pass = clause;
+  else if (take(&clause, "says "))
+    rule->says = clause;
+  else
+    return take(&clause, "shows ")        ? read_showing(clause, rule)
+           : take(&clause, "has one of ") ? read_features(clause, rule->any)
+           : take(&clause, "has ")        ? read_features(clause, rule->all)
+           : take(&clause, "lacks ")      ? read_features(clause, rule->none)
+                                          : clause;
+  return NULL;
+}
+
+static const char *read_rule(KnownCauses *known, const char *signature, char *line) {
+  char *name = arena_strdup(&known->arena, signature), *clauses;
+  CauseRule rule = {.signature = signature, .rank = strtoul(line, &clauses, 10)};
+  rule.pass = strsep(&name, "|");
+  const char *class = strsep(&name, "|");
+  if (!(rule.name = name) || !take(&clauses, ":"))
+    return line;
+  const char *unknown = read_showing(class, &rule);
+  for (char *clause; !unknown && (clause = strsep(&clauses, ";"));)
+    unknown = read_clause(clause, &rule);
+  LIST_PUSH(known->rules, rule);
+  return unknown;
+}
+
+bool known_causes_add(KnownCauses *known, const char *file, const char *text, Text *error) {
+  KnownCause cause = {file, arena_strdup(&known->arena, text), NULL, ""};
+  size_t first = known->causes.count, number = 1;
+  for (char *unread = arena_strdup(&known->arena, text), *line; (line = strsep(&unread, "\n"));
+       number++) {
+    const char *unknown = take(&line, "// rule ") ? read_rule(known, cause.signature, line) : NULL;
+    if (unknown) {
+      text_printf(error, "%s:%zu: a rule cannot have '%s' here", file, number, unknown);
+      return false;
+    }
+    if (!cause.upstream && take(&line, "// upstream: "))
+      cause.upstream = line;
+    if (take(&line, "// signature: ")) {
+      cause.signature = line;
+      LIST_PUSH(known->causes, cause);
+    }
+  }
+  for (size_t i = first; i < known->causes.count; i++)
+    known->causes.items[i].upstream = cause.upstream;
+  return true;
+}
+
+void known_causes_free(KnownCauses *known) {
+  LIST_FREE(known->causes);
+  LIST_FREE(known->rules);
+  arena_free(&known->arena);
+}
+
+const KnownCauses *known_causes_shipped(void) {
+  static KnownCauses known;
+  static bool is_read;
+  const char *folder = is_read ? NULL : installation_data_file(&known.arena, FOLDER);
+  is_read = true;
+  Paths paths = {0};
+  if (folder)
+    folder_list(&known.arena, folder, &paths);
+  for (size_t i = 0; i < paths.count; i++) {
+    const char *path = paths.items[i];
+    Text text = {0}, error = {0};
+    if (!file_read(path, &text, &error) || !file_decode_text(path, &text, &error) ||
+        !known_causes_add(&known, arena_printf(&known.arena, FOLDER "%s", path + strlen(folder)),
+                          text_string(&text), &error))
+      die_bad_input("%s", text_string(&error));
+    text_free(&text);
+  }
+  LIST_FREE(paths);
+  return &known;
+}
 
 static unsigned showing_of(const Evidence *evidence) {
-  if (evidence->verdict != VERDICT_MISCOMPILE)
-    return verdict_is_finding(evidence->verdict) ? SHOWS_BREAKDOWN : 0;
-  return evidence->harm == HARM_MISALIGNED      ? SHOWS_MISALIGNED
-         : evidence->harm == HARM_LOST_STORE    ? SHOWS_LOST_STORE
-         : evidence->harm == HARM_OTHER_EFFECTS ? SHOWS_OTHER_EFFECTS
-                                                : SHOWS_OTHER_VALUE;
+  if (evidence->verdict == VERDICT_MISCOMPILE)
+    return evidence->harm == HARM_MISALIGNED      ? SHOWS_MISALIGNED
+           : evidence->harm == HARM_LOST_STORE    ? SHOWS_LOST_STORE
+           : evidence->harm == HARM_OTHER_EFFECTS ? SHOWS_OTHER_EFFECTS
+                                                  : SHOWS_OTHER_VALUE;
+  return !verdict_is_finding(evidence->verdict)        ? 0
+         : strstr(evidence->symptom, "is corrupt")     ? SHOWS_CORRUPT_OUTPUT
+         : strstr(evidence->symptom, "no named frame") ? SHOWS_NAMELESS_DEATH
+                                                       : SHOWS_OTHER_BREAKDOWN;
 }
 
-// Where a miscompile and a breakdown share a telltale, the words are the breakdown's.
-static bool says_it(const KnownCause *telltale, const Evidence *evidence) {
-  return !telltale->says ||
-         (telltale->shows == SHOWS_ANYHOW && evidence->verdict == VERDICT_MISCOMPILE) ||
-         strstr(evidence->symptom, telltale->says) || strstr(evidence->detail, telltale->says);
+// Where a miscompile and a breakdown share a rule, the words are the breakdown's.
+static bool says_it(const CauseRule *rule, const Evidence *evidence) {
+  return !rule->says || (rule->shows == SHOWS_ANYHOW && evidence->verdict == VERDICT_MISCOMPILE) ||
+         strstr(evidence->symptom, rule->says) || strstr(evidence->detail, rule->says);
 }
 
-const KnownCause *known_cause_find(const Evidence *evidence, IrFeatures ingredients) {
-  for (const KnownCause *next = telltales; next < telltales + COUNT_OF(telltales); next++)
-    if (string_equal(next->pass, evidence->pass) && next->shows & showing_of(evidence) &&
-        (ingredients & next->all) == next->all && (!next->any || ingredients & next->any) &&
-        !(ingredients & next->none) && says_it(next, evidence))
-      return next;
-  return NULL;
+const CauseRule *known_causes_match(const KnownCauses *known, const Evidence *evidence,
+                                    const IrFeatures features) {
+  const CauseRule *best = NULL;
+  for (size_t i = 0; i < known->rules.count; i++) {
+    const CauseRule *rule = &known->rules.items[i];
+    if ((!best || rule->rank < best->rank) && string_equal(rule->pass, evidence->pass) &&
+        rule->shows & showing_of(evidence) &&
+        ir_features_common(features, rule->all) == ir_features_common(rule->all, rule->all) &&
+        ir_features_meet(features, rule->any) && !ir_features_common(features, rule->none) &&
+        says_it(rule, evidence))
+      best = rule;
+  }
+  return best;
 }

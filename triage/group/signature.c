@@ -6,150 +6,167 @@
 
 #include <string.h>
 
-#define INTRINSICS (HAS(COPY) | HAS(MEMSET))
-#define VIEWS (HAS(SUBVIEW) | HAS(EXPANSION) | HAS(COLLAPSE))
+#define INTRINSICS WITH(COPY), WITH(MEMSET)
+#define VIEWS WITH(SUBVIEW), WITH(EXPANSION), WITH(COLLAPSE)
+#define ODD_TYPES WITH(ODD_TYPE), WITH(BIT_LANES)
+#define COMMON WITH(CONTROL_FLOW), WITH(OTHER_NAME), WITH(AFFINE_LOOP), WITH(AFFINE_IF)
 
-// For a failure with no telltale. A reduced case needs all that it holds, but some of that only
-// feeds or shows the bug. So the ingredients are tried in groups, from those that are seldom there
-// by chance to those that often are, and the first group that a case has anything of names it.
+// For a failure that no rule fits. A reduced case needs all that it holds, but some of that only
+// feeds or shows the bug. So the features are tried in groups, from those that are seldom there by
+// chance to those that often are, and the first group that a case has anything of names it.
 typedef struct {
   IrFeatures any;
-  IrFeatures beside; // if not 0, the group counts only with one of these
+  IrFeatures beside; // unless empty, the group counts only with one of these
   IrFeatures also;   // named too, when the group is
 } Group;
 static const Group groups[] = {
-    {.any = HAS(DEBUG_INFO)},
-    {.any = HAS(STORED_ADDRESS)},
-    {.any = HAS(SELF_COPY)},
-    {.any = HAS(ELSE_BRANCH)},
-    {.any = HAS(MIXED_WIDTHS)},
-    {.any = HAS(REALLOC)},
-    {.any = HAS(TRANSFER) | HAS(VECTOR_ACCESS) | VIEWS | HAS(LAYOUT_MAP)},
-    {.any = HAS(INDIRECT_MEMSET)},
-    {.any = HAS(INDIRECT_COPY)},
-    {.any = HAS(POISON), .beside = HAS(PUNNED_STORE)},
-    {.any = HAS(POISON), .also = HAS(COPY)},
-    {.any = HAS(PUNNED_STORE), .beside = HAS(CONTROL_FLOW)},
-    {.any = HAS(BIT_LANES)},
-    {.any = HAS(ODD_TYPE), .also = INTRINSICS},
-    {.any = HAS(COPY)},
-    {.any = HAS(MEMSET)},
-    {.any = HAS(PACKED)},
-    {.any = HAS(VOLATILE) | HAS(ATOMIC) | HAS(LIFETIME)},
-    {.any = HAS(EMPTY_TYPE)},
-    {.any = HAS(PUNNED_STORE)},
-    {.any = HAS(DERIVED_POINTER)},
-    {.any = HAS(NESTED_GRAPH)},
-    {.any = HAS(SCF_LOOP)},
-    {.any = HAS(BACK_EDGE)},
-    {.any = HAS(PARALLEL) | HAS(SEMI_AFFINE) | HAS(STEP) | HAS(CARRIED_VALUE) | HAS(HEAP)},
-    {.any = HAS(CONTROL_FLOW)},
-    {.any = HAS(OTHER_NAME)},
-    {.any = HAS(AFFINE_LOOP) | HAS(AFFINE_IF)},
+    {.any = {WITH(DEBUG_INFO)}},
+    {.any = {WITH(STORED_ADDRESS)}},
+    {.any = {WITH(SELF_COPY)}},
+    {.any = {WITH(ELSE_BRANCH)}},
+    {.any = {WITH(MIXED_WIDTHS)}},
+    {.any = {WITH(REALLOC)}},
+    {.any = {WITH(TRANSFER), WITH(VECTOR_ACCESS), VIEWS, WITH(LAYOUT_MAP)}},
+    {.any = {WITH(INDIRECT_MEMSET)}},
+    {.any = {WITH(INDIRECT_COPY)}},
+    {.any = {WITH(POISON)}, .beside = {WITH(PUNNED_STORE)}},
+    {.any = {WITH(POISON)}, .also = {WITH(COPY)}},
+    {.any = {WITH(PUNNED_STORE)}, .beside = {WITH(CONTROL_FLOW)}},
+    {.any = {WITH(BIT_LANES)}},
+    {.any = {WITH(ODD_TYPE)}, .also = {INTRINSICS}},
+    {.any = {WITH(COPY)}},
+    {.any = {WITH(MEMSET)}},
+    {.any = {WITH(PACKED)}},
+    {.any = {WITH(VOLATILE), WITH(ATOMIC), WITH(LIFETIME)}},
+    {.any = {WITH(EMPTY_TYPE)}},
+    {.any = {WITH(PUNNED_STORE)}},
+    {.any = {WITH(DERIVED_POINTER)}},
+    {.any = {WITH(NESTED_GRAPH)}},
+    {.any = {WITH(SCF_LOOP)}},
+    {.any = {WITH(BACK_EDGE)}},
+    {.any = {WITH(PARALLEL), WITH(SEMI_AFFINE), WITH(STEP), WITH(CARRIED_VALUE), WITH(HEAP)}},
+    {.any = {WITH(CONTROL_FLOW)}},
+    {.any = {WITH(OTHER_NAME)}},
+    {.any = {WITH(AFFINE_LOOP), WITH(AFFINE_IF)}},
 };
-static const IrFeatures common =
-    HAS(CONTROL_FLOW) | HAS(OTHER_NAME) | HAS(AFFINE_LOOP) | HAS(AFFINE_IF);
-static const IrFeatures any_control =
-    HAS(ELSE_BRANCH) | HAS(NESTED_GRAPH) | HAS(SCF_LOOP) | HAS(BACK_EDGE) | HAS(PARALLEL) |
-    HAS(STEP) | HAS(CARRIED_VALUE) | HAS(CONTROL_FLOW) | HAS(AFFINE_LOOP) | HAS(AFFINE_IF);
 
-static IrFeatures telling_ingredients(IrFeatures all) {
-  for (const Group *group = groups; group < groups + COUNT_OF(groups); group++)
-    if (all & group->any && (!group->beside || all & group->beside))
-      return all & (group->any | group->also);
-  return 0;
+static void keep_only(IrFeatures features, const IrFeatures kept) {
+  for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
+    features[i] &= kept[i];
 }
 
-static bool says(const char *symptom, const char *piece) {
-  return strstr(symptom, piece) != NULL;
+static void keep_telling(IrFeatures features) {
+  const Group *group = groups, *end = groups + COUNT_OF(groups);
+  while (group < end &&
+         !(ir_features_common(features, group->any) && ir_features_meet(features, group->beside)))
+    group++;
+  for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
+    features[i] &= group < end && (group->any[i] || group->also[i]);
 }
 
-// What went wrong, as coarsely as one cause's cases agree on it.
-typedef struct {
-  const char *kind;
-  IrFeatures ingredients;
-} Print;
+// Each of these two says what went wrong, as coarsely as one cause's cases agree on it, and leaves
+// in `features` those to name beside that.
 
-static Print print_of_miscompile(Harm harm, IrFeatures all) {
-  if (harm == HARM_MISALIGNED)
-    return (Print){"a misaligned access", all & INTRINSICS};
-  if (all & HAS(BIG_ENDIAN))
-    return (Print){"a wrong result", all & (HAS(ODD_TYPE) | HAS(BIT_LANES))};
+static const char *kind_of_miscompile(Harm harm, IrFeatures features) {
+  if (harm == HARM_MISALIGNED) {
+    keep_only(features, (IrFeatures){INTRINSICS});
+    return "a misaligned access";
+  }
+  if (features[HAS_BIG_ENDIAN]) {
+    keep_only(features, (IrFeatures){ODD_TYPES});
+    return "a wrong result";
+  }
   // A volatile access that still happens only shows the wrong value.
-  if (harm != HARM_OTHER_EFFECTS)
-    all &= ~HAS(VOLATILE);
-  IrFeatures telling = telling_ingredients(all);
-  if (telling & ~common)
-    return (Print){"a wrong result", telling};
-  // Where the ingredients say little, the harm says more.
-  return (Print){harm == HARM_LOST_STORE ? "a lost or moved store" : "a stale value", telling};
+  features[HAS_VOLATILE] &= harm == HARM_OTHER_EFFECTS;
+  keep_telling(features);
+  if (ir_features_common(features, features) > ir_features_common(features, (IrFeatures){COMMON}))
+    return "a wrong result";
+  // Where the features say little, the harm says more.
+  return harm == HARM_LOST_STORE ? "a lost or moved store" : "a stale value";
 }
 
-static Print print_of_failure(Verdict verdict, const char *symptom, IrFeatures all) {
+static const char *kind_of_failure(const Evidence *evidence, IrFeatures features) {
   // These meet freed memory or a wrong type, which shows in any way at all.
-  if (all & (HAS(SELF_COPY) | HAS(REALLOC)))
-    return (Print){"any failure", all & (HAS(SELF_COPY) | HAS(REALLOC))};
-  if (all & HAS(BIG_ENDIAN))
-    return (Print){"any failure", all & (HAS(ODD_TYPE) | HAS(BIT_LANES))};
-  if (verdict == VERDICT_HANG)
-    return (Print){symptom, telling_ingredients(all)};
+  static const IrFeatures wild = {WITH(SELF_COPY), WITH(REALLOC)};
   // Any region will do to put two accesses in the order that frees one too soon.
-  if (says(symptom, "is corrupt") || says(symptom, "no named frame") ||
-      says(symptom, "null operand") || says(symptom, "operand is unlinked"))
-    return (Print){"the output is corrupt, or the pass dies",
-                   telling_ingredients(all & ~any_control & ~HAS(OTHER_NAME))};
+  static const IrFeatures any_order = {COMMON,         WITH(ELSE_BRANCH),  WITH(NESTED_GRAPH),
+                                       WITH(SCF_LOOP), WITH(BACK_EDGE),    WITH(PARALLEL),
+                                       WITH(STEP),     WITH(CARRIED_VALUE)};
+  const char *symptom = evidence->symptom;
+  bool is_wild = ir_features_common(features, wild);
+  if (is_wild || features[HAS_BIG_ENDIAN]) {
+    keep_only(features, is_wild ? wild : (IrFeatures){ODD_TYPES});
+    return "any failure";
+  }
+  if (evidence->verdict == VERDICT_HANG) {
+    keep_telling(features);
+    return symptom;
+  }
+  if (strstr(symptom, "is corrupt") || strstr(symptom, "no named frame") ||
+      strstr(symptom, "null operand") || strstr(symptom, "operand is unlinked")) {
+    for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
+      features[i] &= !any_order[i];
+    keep_telling(features);
+    return "the output is corrupt, or the pass dies";
+  }
   // Each op that meets a memref of the wrong rank complains in its own words.
-  if (says(symptom, " rank") || says(symptom, "indices"))
-    return (Print){"a wrong rank", all & VIEWS};
-  return (Print){symptom, all & (HAS(DEBUG_INFO) | HAS(BIT_LANES))};
+  if (strstr(symptom, " rank") || strstr(symptom, "indices")) {
+    keep_only(features, (IrFeatures){VIEWS});
+    return "a wrong rank";
+  }
+  keep_only(features, (IrFeatures){WITH(DEBUG_INFO), WITH(BIT_LANES)});
+  return symptom;
 }
 
-static void put_ingredients(IrFeatures ingredients, Text *out) {
+static void put_features(const IrFeatures features, Text *out) {
   const char *joint = ", with ";
-  for (unsigned i = 0; i < INGREDIENT_COUNT; i++) {
-    if (ingredients >> i & 1) {
-      text_printf(out, "%s%s", joint, ir_feature_words(i));
+  for (unsigned i = 0; i < IR_FEATURE_COUNT; i++) {
+    if (features[i]) {
+      text_printf(out, "%s%s", joint, ir_feature_words[i]);
       joint = " and ";
     }
   }
 }
 
-static void name_by_telltale(const KnownCause *telltale, const Evidence *evidence, Text *signature,
-                             Text *title) {
-  const char *pass = telltale->blamed ? telltale->blamed : evidence->pass;
-  if (telltale->shows == SHOWS_ANYHOW) {
-    text_printf(signature, "%s|any|%s", pass, telltale->name);
-    text_printf(title, "a wrong result or a failure, with %s", telltale->name);
-  } else if (telltale->shows == SHOWS_BREAKDOWN) {
-    symptom_signature(VERDICT_CRASH, pass, telltale->name, signature);
+static void name_by_rule(const CauseRule *rule, const Evidence *evidence, Text *signature,
+                         Text *title) {
+  text_puts(signature, rule->signature);
+  if (rule->shows == SHOWS_ANYHOW) {
+    text_printf(title, "a wrong result or a failure, with %s", rule->name);
+  } else if (rule->shows & SHOWS_BREAKDOWN) {
     text_puts(title, evidence->symptom);
-    put_ingredients(telltale->all, title);
+    put_features(rule->all, title);
   } else {
-    symptom_signature(VERDICT_MISCOMPILE, pass, telltale->name, signature);
-    text_puts(title, telltale->name);
+    text_puts(title, rule->name);
   }
 }
 
-static void name_by_ingredients(const Evidence *evidence, IrFeatures all, Text *signature,
-                                Text *title) {
+static void name_by_features(const Evidence *evidence, IrFeatures features, Text *signature,
+                             Text *title) {
   Verdict verdict = evidence->verdict;
-  Print print = verdict == VERDICT_MISCOMPILE ? print_of_miscompile(evidence->harm, all)
-                : verdict == VERDICT_MISSED   ? (Print){evidence->symptom, 0}
-                                              : print_of_failure(verdict, evidence->symptom, all);
+  bool is_big_endian = features[HAS_BIG_ENDIAN];
+  const char *kind = evidence->symptom;
+  if (verdict == VERDICT_MISCOMPILE)
+    kind = kind_of_miscompile(evidence->harm, features);
+  else if (verdict == VERDICT_MISSED)
+    keep_only(features, (IrFeatures){0});
+  else
+    kind = kind_of_failure(evidence, features);
   // The reducer tries the other byte order, so this one is never there by chance.
-  print.ingredients |= all & HAS(BIG_ENDIAN);
-  symptom_signature(verdict, evidence->pass, print.kind, signature);
-  put_ingredients(print.ingredients, signature);
-  text_puts(title, verdict == VERDICT_MISCOMPILE ? print.kind : evidence->symptom);
-  put_ingredients(print.ingredients, title);
+  features[HAS_BIG_ENDIAN] = is_big_endian;
+  symptom_signature(verdict, evidence->pass, kind, signature);
+  put_features(features, signature);
+  text_puts(title, verdict == VERDICT_MISCOMPILE ? kind : evidence->symptom);
+  put_features(features, title);
 }
 
 void signature_of_case(MlirOperation module, const Evidence *evidence, Text *signature,
                        Text *title) {
-  IrFeatures all = ir_features_of(module);
-  const KnownCause *telltale = known_cause_find(evidence, all);
-  if (telltale)
-    name_by_telltale(telltale, evidence, signature, title);
+  IrFeatures features = {0};
+  ir_features_add(module, features);
+  const CauseRule *rule = known_causes_match(known_causes_shipped(), evidence, features);
+  if (rule)
+    name_by_rule(rule, evidence, signature, title);
   else
-    name_by_ingredients(evidence, all, signature, title);
+    name_by_features(evidence, features, signature, title);
 }
