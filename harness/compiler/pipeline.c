@@ -2,6 +2,7 @@
 
 #include "harness/compiler/opt_tool.h"
 #include "passes/registry.h"
+#include "passes/table.h"
 #include "support/hash.h"
 #include "support/ir.h"
 #include "support/list.h"
@@ -182,30 +183,12 @@ static bool parse_list(Parser *parser, const char *nest) {
   return true;
 }
 
-static bool starts_with_any(const char *pass, const char *const *prefixes) {
-  for (; *prefixes; prefixes++)
-    if (string_starts_with(pass, *prefixes))
-      return true;
-  return false;
-}
-
 static Pipeline pipeline_of(const PipelineStep *steps, size_t count) {
-  // These rest on affine dependence analysis, which takes different memrefs to be disjoint.
-  static const char *const assume_distinct[] = {
-      "affine-loop-",           "affine-parallelize",
-      "affine-super-vectorize", "affine-data-copy-generate",
-      "affine-pipeline-data",   NULL};
-  // On a module, these carry facts from call sites into private functions.
-  static const char *const cross_calls[] = {"sccp",
-                                            "remove-dead-values",
-                                            "int-range-optimizations",
-                                            "arith-int-range",
-                                            "arith-unsigned-when",
-                                            NULL};
   Pipeline pipeline = {.steps = steps, .count = count};
   for (size_t i = 0; i < count; i++) {
-    pipeline.distinct_arguments |= starts_with_any(steps[i].pass, assume_distinct);
-    pipeline.interprocedural |= !*steps[i].nest && starts_with_any(steps[i].pass, cross_calls);
+    unsigned traits = pass_row(steps[i].pass)->traits;
+    pipeline.distinct_arguments |= (traits & PASS_ASSUMES_DISTINCT) != 0;
+    pipeline.interprocedural |= !*steps[i].nest && traits & PASS_CROSSES_CALLS;
   }
   return pipeline;
 }

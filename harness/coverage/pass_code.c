@@ -1,33 +1,12 @@
 #include "harness/coverage/pass_code.h"
 
 #include "harness/coverage/locate.h"
+#include "passes/table.h"
 #include "support/map.h"
 #include "support/shim_fir.h"
 
 #include <llvm-c/Disassembler.h>
 #include <string.h>
-
-// A source file's functions count when one of its roots can reach them.
-typedef struct {
-  const char *group, *library, *file;
-  const char *roots[4]; // parts of mangled names; none means every function that is not a template
-} PassSource;
-
-static const PassSource sources[] = {
-    {"mem2reg", "MLIRTransforms", "Mem2Reg", {"14runOnOperationEv"}},
-    {"sroa", "MLIRTransforms", "SROA", {"14runOnOperationEv"}},
-    {"slot-interfaces", "MLIRMemorySlotInterfaces", "MemorySlotInterfaces", {0}},
-    {"llvm-slots", "MLIRLLVMDialect", "LLVMMemorySlot", {0}},
-    {"memref-slots", "MLIRMemRefDialect", "MemRefMemorySlot", {0}},
-    {"affine-scalrep", "MLIRAffineTransforms", "AffineScalarReplacement", {"14runOnOperationEv"}},
-    {"affine-scalrep", "MLIRAffineUtils", "Utils", {"19affineScalarReplace"}},
-    {"fir-slots",
-     "FIRDialect",
-     "FIROps",
-     {"3fir8AllocaOp18getPromotableSlots", "3fir8AllocaOp15getDefaultValue",
-      "3fir8AllocaOp19handleBlockArgument", "3fir8AllocaOp23handlePromotionComplete"}},
-    {"fir-memref-dataflow-opt", "FIRTransforms", "MemRefDataFlowOpt", {"14runOnOperationEv"}},
-};
 
 static bool is_root(const PassSource *source, const ObjectFunction *function) {
   if (function->weak || function->apart)
@@ -92,7 +71,7 @@ static bool read_source(const Search *search, const PassSource *source, Arena *s
   return false;
 }
 
-static void add_source(Search *search, const PassSource *source) {
+static void add_source(Search *search, const char *group, const PassSource *source) {
   PassCode *code = search->code;
   Arena scratch = {0};
   Text error = {0};
@@ -100,9 +79,9 @@ static void add_source(Search *search, const PassSource *source) {
   if (read_source(search, source, &scratch, &file, &error)) {
     for (size_t i = 0; i < file.count; i++)
       if (file.functions[i].wanted)
-        add_function(search, source->group, &file.functions[i]);
+        add_function(search, group, &file.functions[i]);
   } else {
-    LIST_PUSH(code->omissions, arena_printf(&code->arena, "%s: %s", source->group, error.data));
+    LIST_PUSH(code->omissions, arena_printf(&code->arena, "%s: %s", group, error.data));
   }
   text_free(&error);
   arena_free(&scratch);
@@ -116,9 +95,10 @@ bool pass_code_find(PassCode *code, const char *archive_folder, Text *why_not) {
     text_puts(why_not, "block coverage needs x86-64 Linux");
     return false;
   }
-  for (size_t i = 0; i < COUNT_OF(sources); i++)
-    if (!string_starts_with(sources[i].library, "FIR") || shim_fir_available())
-      add_source(&search, &sources[i]);
+  for (const PassRow *row = pass_table; row->name; row++)
+    for (const PassSource *source = row->code; source && source->file; source++)
+      if (!string_starts_with(source->library, "FIR") || shim_fir_available())
+        add_source(&search, source->group ? source->group : row->name, source);
   LLVMDisasmDispose(search.disassembler);
   map_free(&search.taken);
   if (!code->blocks.count)

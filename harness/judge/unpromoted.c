@@ -2,6 +2,7 @@
 
 #include "harness/input/parse.h"
 #include "passes/chain.h"
+#include "passes/table.h"
 #include "support/ir.h"
 
 typedef struct {
@@ -16,11 +17,11 @@ typedef struct {
 } Blocker;
 
 static bool is_scalrep(const PipelineStep *step) {
-  return string_equal(step->pass, "affine-scalrep");
+  return pass_row(step->pass)->traits & PASS_ONLY_AFFINE;
 }
 
 bool unpromoted_is_promoter(const PipelineStep *step) {
-  return string_equal(step->pass, "mem2reg") || is_scalrep(step);
+  return pass_row(step->pass)->traits & PASS_PROMOTES;
 }
 
 static MlirWalkResult count_access(MlirOperation op, void *count) {
