@@ -1,34 +1,30 @@
-// A fuzzing engine's input: one byte for the profile, then the choice stream. Any bytes will do.
+// A fuzzing engine's input: "slot" and a byte for the generators' version, a byte for the profile,
+// then the choice stream. Version 1 has no such mark. Any bytes will do.
 #ifndef GENERATORS_ENGINE_INPUT_H
 #define GENERATORS_ENGINE_INPUT_H
 
 #include "generators/generator.h"
+#include "support/text.h"
 
-enum {
-  ENGINE_INPUT_LIMIT = 8192,
-  ENGINE_INPUT_SIZE_LIMIT = 400
-}; // bytes that count, and ops that they may ask for
+// Bytes that count, and ops that they may ask for.
+enum { ENGINE_INPUT_LIMIT = 8192, ENGINE_INPUT_SIZE_LIMIT = 400 };
 
-// Where the fields of an input's header are.
-enum {
-  ENGINE_INPUT_PROFILE_AT,
-  ENGINE_INPUT_PIPELINE_AT,
-  ENGINE_INPUT_FEATURES_AT,
-  ENGINE_INPUT_SIZE_AT = CHOICE_HEADER_SIZE - 1,
-  ENGINE_INPUT_HEADER_SIZE = CHOICE_HEADER_SIZE + 1
-};
-
-// What an input may be: recipes but for their seed and choices. Borrowed, and never empty.
+// What an input may be: recipes of one version, but for their seed and choices. Borrowed, and never
+// empty.
 typedef struct {
   const Recipe *recipes;
   size_t count;
 } RecipeList;
 
-// The recipe with the input's profile and pipeline, or else one that its first two bytes pick.
-size_t engine_input_choose(RecipeList menu, const uint8_t *input, size_t size);
-// Borrows from the input.
-Recipe engine_input_recipe(RecipeList menu, const uint8_t *input, size_t size);
-// The same with no menu: the profile and pipeline that the input names.
+// The recipe with the input's profile and pipeline, or else one that those two pick.
+size_t engine_input_choose(RecipeList list, const uint8_t *input, size_t size);
+// Borrows from the input, and keeps its version unless the list asks for something newer.
+Recipe engine_input_recipe(RecipeList list, const uint8_t *input, size_t size);
+// The same with no list: the version, profile and pipeline that the input names.
 Recipe engine_input_decode(const uint8_t *input, size_t size);
+// Appends the input that has the recipe's version, profile and choices.
+void engine_input_encode(const Recipe *recipe, Text *out);
+// The version that the input names. A newer one than GENERATOR_VERSION is read as that.
+unsigned engine_input_version(const uint8_t *input, size_t size);
 
 #endif

@@ -1,134 +1,15 @@
-// The table of profiles, and the header of the choice stream: pipeline, features and size.
+// Decides a program's pipeline, features and size, which are the header of its choice stream.
 #include "generators/generator.h"
 
-#include "generators/core/profiles.h"
+#include "generators/core/core.h"
 
-static const Model *const models[] = {&memref_model, &affine_model, &llvm_model, &fir_model,
-                                      &views_model};
-
-enum { PIPELINE_BYTES = 1, FEATURE_BYTES = 8, SIZE_BYTES = 2, MIN_SIZE = 40, MAX_SIZE = 160 };
-_Static_assert(PIPELINE_BYTES + FEATURE_BYTES + SIZE_BYTES == CHOICE_HEADER_SIZE, "header layout");
+enum { LEAST_FEATURE_BITS = 64, SIZE_BITS = 16, MIN_SIZE = 40, MAX_SIZE = 160 };
 enum { LIKELY_PERCENT = 85, UNLIKELY_DIVISOR = 5 };
 
 struct Generator {
   Gen gen;
-  bool dialects_loaded[COUNT_OF(models)];
+  uint64_t loaded; // bit i says that the dialects of profile i are
 };
-
-typedef struct {
-  const Feature *items[MAX_FEATURES];
-  unsigned count;
-} FeatureTable;
-
-static const Model *model_of(unsigned profile) {
-  if (profile >= COUNT_OF(models))
-    die_internal("there is no profile number %u", profile);
-  return models[profile];
-}
-
-unsigned profile_count(void) {
-  return COUNT_OF(models);
-}
-
-const char *profile_name(unsigned profile) {
-  return model_of(profile)->name;
-}
-
-static bool is_available(const Model *model) {
-  for (const char *const *name = model->dialects; *name; name++)
-    if (string_equal(*name, "fir"))
-      return ir_has_fir();
-  return true;
-}
-
-bool profile_is_available(unsigned profile) {
-  return is_available(model_of(profile));
-}
-
-bool profile_find(const char *name, unsigned *profile) {
-  for (unsigned i = 0; i < COUNT_OF(models); i++)
-    if (string_equal(models[i]->name, name)) {
-      *profile = i;
-      return true;
-    }
-  return false;
-}
-
-unsigned profile_pipeline_count(unsigned profile) {
-  unsigned count = 1; // a model has at least one
-  while (model_of(profile)->pipelines[count].passes)
-    count++;
-  return count;
-}
-
-static const PipelineRow *pipeline_of(unsigned profile, unsigned index) {
-  if (index >= profile_pipeline_count(profile))
-    die_internal("profile %s has no pipeline number %u", profile_name(profile), index);
-  return &model_of(profile)->pipelines[index];
-}
-
-const char *profile_pipeline(unsigned profile, unsigned index) {
-  return pipeline_of(profile, index)->passes;
-}
-
-PipelineSet profile_pipeline_set(unsigned profile, unsigned index) {
-  return pipeline_of(profile, index)->set;
-}
-
-unsigned profile_pipeline_weight(unsigned profile, unsigned index) {
-  return pipeline_of(profile, index)->weight;
-}
-
-const char *pipeline_set_name(PipelineSet set) {
-  return set == PIPELINES_PROMOTION ? "promotion" : "neighbours";
-}
-
-bool pipeline_set_find(const char *name, PipelineSet *set) {
-  for (PipelineSet candidate = 0; candidate < PIPELINE_SET_COUNT; candidate++)
-    if (string_equal(pipeline_set_name(candidate), name)) {
-      *set = candidate;
-      return true;
-    }
-  return false;
-}
-
-static bool is_listed(const Feature *const *list, const Feature *feature) {
-  while (list && *list && *list != feature)
-    list++;
-  return list && *list;
-}
-
-static FeatureTable list_features(const Model *model) {
-  FeatureTable table = {0};
-  for (const Feature *const *const *group = model->features; *group; group++)
-    for (const Feature *const *feature = *group; *feature; feature++) {
-      if (is_listed(model->omitted, *feature))
-        continue;
-      if (table.count == MAX_FEATURES)
-        die_internal("profile %s has more than %d features", model->name, MAX_FEATURES);
-      table.items[table.count++] = *feature;
-    }
-  return table;
-}
-
-unsigned profile_feature_count(unsigned profile) {
-  return list_features(model_of(profile)).count;
-}
-
-static const Feature *feature_of(unsigned profile, unsigned feature) {
-  FeatureTable table = list_features(model_of(profile));
-  if (feature >= table.count)
-    die_internal("profile %s has no feature number %u", profile_name(profile), feature);
-  return table.items[feature];
-}
-
-const char *profile_feature_name(unsigned profile, unsigned feature) {
-  return feature_of(profile, feature)->name;
-}
-
-const char *profile_feature_summary(unsigned profile, unsigned feature) {
-  return feature_of(profile, feature)->summary;
-}
 
 Generator *generator_create(MlirContext context) {
   Generator *generator = xcalloc(1, sizeof *generator);
@@ -151,57 +32,93 @@ void generator_destroy(Generator *generator) {
   free(generator);
 }
 
-static void load_dialects(MlirContext context, const Model *model) {
-  if (!is_available(model))
-    die_bad_input("profile %s is unavailable: %s", model->name, ir_missing_dialect_hint("'fir'"));
-  for (const char *const *name = model->dialects; *name; name++)
-    if (mlirDialectIsNull(mlirContextGetOrLoadDialect(context, ir_ref(*name))))
-      die_bad_input("profile %s needs the %s dialect, which this MLIR lacks", model->name, *name);
+// Where the header's fields start, in bits. Each is whole bytes, low bit first.
+typedef struct {
+  unsigned features, size, end;
+} HeaderLayout;
+
+static HeaderLayout lay_out_header(const Catalog *catalog) {
+  unsigned features = catalog->pipelines.count > 256 ? 16 : 8;
+  unsigned width = (unsigned)(catalog->features.count + 7) / 8 * 8;
+  unsigned size = features + (width > LEAST_FEATURE_BITS ? width : LEAST_FEATURE_BITS);
+  return (HeaderLayout){features, size, size + SIZE_BITS};
 }
 
-static unsigned default_weight(const PipelineRow *row) {
+static unsigned read_bits(const Recipe *recipe, unsigned begin, unsigned end) {
+  unsigned value = 0;
+  for (unsigned bit = begin; bit < end && bit / 8 < recipe->choice_count; bit++)
+    value |= (recipe->choices[bit / 8] >> bit % 8 & 1U) << (bit - begin);
+  return value;
+}
+
+static void write_bits(uint8_t *out, unsigned bit, unsigned value) {
+  for (; value; value >>= 1, bit++)
+    out[bit / 8] |= (value & 1) << bit % 8;
+}
+
+ChoiceHeader choice_header_read(const Recipe *recipe) {
+  const Catalog *catalog = catalog_of(recipe);
+  HeaderLayout at = lay_out_header(catalog);
+  ChoiceHeader header = {.pipeline = read_bits(recipe, 0, at.features) % catalog->pipelines.count,
+                         .size = read_bits(recipe, at.size, at.end)};
+  for (unsigned i = 0; i < catalog->features.count; i++)
+    if (read_bits(recipe, at.features + i, at.features + i + 1))
+      features_add(&header.features, i);
+  return header;
+}
+
+size_t choice_header_write(const Recipe *recipe, const ChoiceHeader *header,
+                           uint8_t out[CHOICE_HEADER_LIMIT]) {
+  const Catalog *catalog = catalog_of(recipe);
+  HeaderLayout at = lay_out_header(catalog);
+  memset(out, 0, at.end / 8);
+  write_bits(out, 0, header->pipeline);
+  FOR_EACH_FEATURE (i, header->features)
+    write_bits(out, at.features + i, i < catalog->features.count);
+  write_bits(out, at.size, header->size);
+  return at.end / 8;
+}
+
+static unsigned default_weight(const CatalogPipeline *row) {
   return row->set == PIPELINES_PROMOTION ? row->weight : 0;
 }
 
-static unsigned draw_pipeline(Rng *rng, const PipelineRow *rows) {
+static unsigned draw_pipeline(Rng *rng, const Catalog *catalog) {
+  const CatalogPipeline *rows = catalog->pipelines.items;
   unsigned total = 0, index = 0;
-  for (const PipelineRow *row = rows; row->passes; row++)
-    total += default_weight(row);
+  for (size_t i = 0; i < catalog->pipelines.count; i++)
+    total += default_weight(&rows[i]);
   for (uint64_t ticket = rng_below(rng, total); ticket >= default_weight(&rows[index]); index++)
     ticket -= default_weight(&rows[index]);
   return index;
 }
 
-static FeatureSet feature_bit(const FeatureTable *table, const Feature *feature) {
-  for (unsigned i = 0; i < table->count; i++)
-    if (table->items[i] == feature)
-      return (FeatureSet)1 << i;
-  return 0;
-}
-
 unsigned recipe_pipeline(const Recipe *recipe, unsigned asked) {
+  const Catalog *catalog = catalog_of(recipe);
   unsigned index = recipe->forces_pipeline ? recipe->pipeline : asked;
-  FeatureSet forced = recipe->forced_on & ~recipe->forced_off;
-  if (!forced)
-    return index;
-  FeatureTable table = list_features(model_of(recipe->profile));
-  return forced & feature_bit(&table, pipeline_of(recipe->profile, index)->unsuited) ? 0 : index;
+  if (index >= catalog->pipelines.count)
+    die_internal("profile %s has no pipeline number %u", catalog->profile->name, index);
+  FeatureSet forced = features_without(recipe->forced_on, recipe->forced_off);
+  return features_meet(forced, catalog->pipelines.items[index].unsuited) ? 0 : index;
 }
 
-static unsigned choose_pipeline(Gen *gen, const Recipe *recipe) {
-  Choices *choices = &gen->choices;
-  unsigned index = choices->seeded ? draw_pipeline(&choices->rng, gen->model->pipelines)
-                                   : (unsigned)choices_peek_field(choices, PIPELINE_BYTES) %
-                                         profile_pipeline_count(recipe->profile);
-  index = recipe_pipeline(recipe, index);
-  choices_put_field(choices, PIPELINE_BYTES, index);
-  return index;
-}
-
-static unsigned percent_under(const PipelineRow *row, const Feature *feature) {
-  if (is_listed(row->likely, feature))
-    return LIKELY_PERCENT;
-  return is_listed(row->unlikely, feature) ? feature->percent / UNLIKELY_DIVISOR : feature->percent;
+static ChoiceHeader draw_header(Rng *rng, const Recipe *recipe) {
+  const Catalog *catalog = catalog_of(recipe);
+  ChoiceHeader header = {.pipeline = recipe_pipeline(recipe, draw_pipeline(rng, catalog))};
+  const CatalogPipeline *row = &catalog->pipelines.items[header.pipeline];
+  for (unsigned i = 0; i < catalog->features.count; i++) {
+    unsigned percent = catalog->features.items[i]->percent;
+    if (features_has(row->likely, i))
+      percent = percent > LIKELY_PERCENT ? percent : LIKELY_PERCENT;
+    else if (features_has(row->unlikely, i))
+      percent /= UNLIKELY_DIVISOR;
+    if (rng_below(rng, 100) < percent)
+      features_add(&header.features, i);
+  }
+  header.size = MIN_SIZE + (unsigned)rng_below(rng, MAX_SIZE - MIN_SIZE + 1);
+  if (catalog->profile->usual_size)
+    header.size = header.size * catalog->profile->usual_size / 100;
+  return header;
 }
 
 static void add_statement(Gen *gen, const Feature *feature) {
@@ -209,68 +126,85 @@ static void add_statement(Gen *gen, const Feature *feature) {
   gen->total_weight += feature->weight;
 }
 
-// The header records what was decided, so that the bytes replay without the recipe's overrides.
-static FeatureSet choose_features(Gen *gen, const Recipe *recipe, const FeatureTable *table,
-                                  const PipelineRow *row) {
-  Choices *choices = &gen->choices;
-  FeatureSet barred = recipe->forced_off | feature_bit(table, row->unsuited);
-  FeatureSet given = choices->seeded ? 0 : choices_peek_field(choices, FEATURE_BYTES);
-  FeatureSet chosen = 0;
+// Returns those that end up on.
+static FeatureSet enable_features(Gen *gen, const Recipe *recipe, const ChoiceHeader *header) {
+  const Catalog *catalog = catalog_of(recipe);
+  const Catalog *newest = catalog_of(&(Recipe){.profile = recipe->profile});
+  FeatureSet wanted = features_union(header->features, recipe->forced_on), enabled = {0};
+  FeatureSet barred =
+      features_union(recipe->forced_off, catalog->pipelines.items[header->pipeline].unsuited);
   gen->enabled.count = gen->statements.count = gen->total_weight = 0;
-  for (const Feature *const *basic = gen->model->basics; *basic; basic++)
+  for (const Feature *const *basic = gen->profile->basics; *basic; basic++)
     add_statement(gen, *basic);
-  for (unsigned i = 0; i < table->count; i++) {
-    const Feature *feature = table->items[i];
-    FeatureSet bit = (FeatureSet)1 << i;
-    bool drawn = choices->seeded && rng_below(&choices->rng, 100) < percent_under(row, feature);
-    if (barred & bit || !(drawn || (given | recipe->forced_on) & bit))
+  for (unsigned i = 0; i < newest->features.count; i++) {
+    const Feature *feature = newest->features.items[i];
+    if (features_has(barred, i) ||
+        !(i < catalog->features.count ? features_has(wanted, i) : feature->percent == ALWAYS))
       continue;
-    chosen |= bit;
+    features_add(&enabled, i);
     LIST_PUSH(gen->enabled, feature);
     if (feature->emit)
       add_statement(gen, feature);
   }
-  choices_put_field(choices, FEATURE_BYTES, chosen);
-  return chosen;
+  return enabled;
 }
 
-static unsigned choose_size(Choices *choices, unsigned wanted, unsigned usual) {
-  uint64_t size = choices->seeded ? MIN_SIZE + rng_below(&choices->rng, MAX_SIZE - MIN_SIZE + 1)
-                                  : choices_peek_field(choices, SIZE_BYTES);
-  if (choices->seeded && usual)
-    size = size * usual / 100;
-  if (wanted)
-    size = wanted < GENERATED_SIZE_LIMIT ? wanted : GENERATED_SIZE_LIMIT;
-  choices_put_field(choices, SIZE_BYTES, size);
-  return (unsigned)size;
+// The stream records what was decided, so that its bytes replay without the recipe's overrides.
+static ChoiceHeader begin_stream(Gen *gen, const Recipe *recipe) {
+  Choices *choices = &gen->choices;
+  ChoiceHeader header;
+  if (recipe->choices) {
+    header = choice_header_read(recipe);
+    header.pipeline = recipe_pipeline(recipe, header.pipeline);
+    choices_start_given(choices, recipe->choices, recipe->choice_count);
+  } else {
+    choices_start_seeded(choices, recipe->seed);
+    header = draw_header(&choices->rng, recipe);
+  }
+  header.features = enable_features(gen, recipe, &header);
+  if (recipe->size)
+    header.size = recipe->size < GENERATED_SIZE_LIMIT ? recipe->size : GENERATED_SIZE_LIMIT;
+  uint8_t bytes[CHOICE_HEADER_LIMIT];
+  for (size_t i = 0, count = choice_header_write(recipe, &header, bytes); i < count; i++)
+    choices_put(choices, bytes[i]);
+  return header;
+}
+
+static void load_dialects(MlirContext context, unsigned profile, const char *const *names) {
+  if (!profile_is_available(profile))
+    die_bad_input("profile %s is unavailable: %s", profile_name(profile),
+                  ir_missing_dialect_hint("'fir'"));
+  for (; *names; names++)
+    if (mlirDialectIsNull(mlirContextGetOrLoadDialect(context, ir_ref(*names))))
+      die_bad_input("profile %s needs the %s dialect, which this MLIR lacks", profile_name(profile),
+                    *names);
 }
 
 static void begin_program(Generator *generator, const Recipe *recipe) {
   Gen *gen = &generator->gen;
-  gen->model = model_of(recipe->profile);
-  gen->spelling = gen->model->spelling;
-  if (!generator->dialects_loaded[recipe->profile])
-    load_dialects(gen->builder.context, gen->model);
-  generator->dialects_loaded[recipe->profile] = true;
-  if (recipe->choices)
-    choices_start_given(&gen->choices, recipe->choices, recipe->choice_count);
-  else
-    choices_start_seeded(&gen->choices, recipe->seed);
+  gen->profile = catalog_of(recipe)->profile;
+  gen->spelling = gen->profile->spelling;
+  if (!(generator->loaded >> recipe->profile & 1))
+    load_dialects(gen->builder.context, recipe->profile, gen->profile->dialects);
+  generator->loaded |= UINT64_C(1) << recipe->profile;
   arena_reset(&gen->arena);
   map_clear(&gen->symbols);
   gen->builder.op_count = gen->pending.count = gen->helper_count = gen->serial = 0;
 }
 
 // Numbers the statement that each byte picks, in a way that does not depend on the features.
-static void number_statements(const Gen *gen, const FeatureTable *table, uint8_t *numbers) {
-  _Static_assert(FIRST_BASIC_STATEMENT - MAX_FEATURES == 0, "features come first");
+static void number_statements(const Gen *gen, const Catalog *newest, uint16_t *numbers) {
   unsigned byte = 0, tickets = 0;
   for (size_t i = 0; i < gen->statements.count; i++) {
-    FeatureSet bit = feature_bit(table, gen->statements.items[i]);
-    size_t number = bit ? (size_t)__builtin_ctzll(bit) : FIRST_BASIC_STATEMENT + i;
+    size_t number = 0;
+    while (number < newest->features.count &&
+           newest->features.items[number] != gen->statements.items[i])
+      number++;
+    if (number == newest->features.count)
+      number = FIRST_BASIC_STATEMENT + i;
     tickets += gen->statements.items[i]->weight;
     while (byte * gen->total_weight / PICK_BOUND < tickets)
-      numbers[byte++] = (uint8_t)number;
+      numbers[byte++] = (uint16_t)number;
   }
 }
 
@@ -281,23 +215,20 @@ Generated generator_build(Generator *generator, const Recipe *recipe) {
 Generated generator_build_prompted(Generator *generator, const Recipe *recipe, Prompter *prompter) {
   Gen *gen = &generator->gen;
   begin_program(generator, recipe);
-  FeatureTable table = list_features(gen->model);
-  unsigned pipeline_index = choose_pipeline(gen, recipe);
-  const PipelineRow *pipeline = pipeline_of(recipe->profile, pipeline_index);
-  FeatureSet features = choose_features(gen, recipe, &table, pipeline);
-  unsigned size = choose_size(&gen->choices, recipe->size, gen->model->usual_size);
+  ChoiceHeader header = begin_stream(gen, recipe);
   MlirModule module = mlirModuleCreateEmpty(gen->builder.location);
   gen->builder.block = gen->module_body = mlirModuleGetBody(module);
   gen->choices.prompter = prompter;
   if (prompter)
-    number_statements(gen, &table, prompter->statements);
-  gen_functions(gen, size);
+    number_statements(gen, catalog_of(&(Recipe){.profile = recipe->profile}), prompter->statements);
+  gen_functions(gen, header.size);
   if (prompter)
     prompter->op_count = gen->builder.op_count;
   return (Generated){.module = module,
-                     .pipeline = pipeline->passes,
-                     .pipeline_index = pipeline_index,
-                     .features = features,
+                     .pipeline = profile_pipeline(recipe->profile, header.pipeline),
+                     .pipeline_index = header.pipeline,
+                     .features = header.features,
+                     .size = header.size,
                      .choices = gen->choices.bytes.items,
                      .choice_count = gen->choices.consumed,
                      .spans = gen->choices.spans.items,

@@ -8,7 +8,7 @@
 
 enum {
   CACHED_INPUTS = 4096,
-  TINY_INPUT = ENGINE_INPUT_HEADER_SIZE + 8,
+  TINY_STREAM = 19,
   FRESH_PERCENT = 4,
   ATTEMPTS = 3, // at a result that differs from the input
   FEW_OPS = 50,
@@ -16,13 +16,13 @@ enum {
   LARGEST_SIZE = 220, // that growth asks for
   FRESH_STATEMENT_OPS = 6,
   LONGEST_SPLICE = 3,
-  BYTE_BITS = 8,
 };
 
 // A program as the mutator knows it.
 typedef struct {
   uint64_t key; // of the input that it was read from; 0 for none
-  uint8_t header[ENGINE_INPUT_HEADER_SIZE];
+  unsigned profile;
+  ChoiceHeader header;
   size_t op_count;
   Script script;
 } Plan;
@@ -39,8 +39,7 @@ struct Mutator {
   Script moved; // steps on their way from one place to another
   // Engines mostly go on from the last output, and otherwise from an input of their corpus.
   Plan last, inputs[CACHED_INPUTS];
-  uint8_t output[ENGINE_INPUT_LIMIT];
-  size_t output_size;
+  Text output;
 };
 
 Mutator *mutator_create(MlirContext context, RecipeList menu) {
@@ -60,6 +59,7 @@ void mutator_destroy(Mutator *mutator) {
   LIST_FREE(mutator->donor.script);
   LIST_FREE(mutator->last.script);
   LIST_FREE(mutator->moved);
+  text_free(&mutator->output);
   free(mutator);
 }
 
@@ -101,8 +101,8 @@ static Generated build(Mutator *mutator, const Recipe *recipe, const Script *gui
   Generated generated = generator_build_prompted(mutator->generator, recipe, &prompter);
   mlirModuleDestroy(generated.module);
   generated.module = (MlirModule){0};
-  plan->header[ENGINE_INPUT_PROFILE_AT] = (uint8_t)recipe->profile;
-  memcpy(plan->header + ENGINE_INPUT_PIPELINE_AT, generated.choices, CHOICE_HEADER_SIZE);
+  plan->profile = recipe->profile;
+  plan->header = (ChoiceHeader){generated.pipeline_index, generated.features, generated.size};
   plan->op_count = prompter.op_count;
   return generated;
 }
@@ -115,26 +115,45 @@ static void read_input(Mutator *mutator, const uint8_t *input, size_t size, Plan
     build(mutator, &recipe, NULL, known);
     known->key = key;
   }
-  memcpy(plan->header, known->header, ENGINE_INPUT_HEADER_SIZE);
+  plan->profile = known->profile;
+  plan->header = known->header;
   plan->op_count = known->op_count;
   copy_steps(&plan->script, &known->script, (Range){0, known->script.count});
 }
 
+static const uint8_t *output_of(const Mutator *mutator) {
+  return (const uint8_t *)mutator->output.data;
+}
+
+static void set_output(Mutator *mutator, Recipe recipe, const uint8_t *choices, size_t count) {
+  recipe.choices = choices;
+  recipe.choice_count = count;
+  text_clear(&mutator->output);
+  engine_input_encode(&recipe, &mutator->output);
+}
+
 static void build_output(Mutator *mutator, const Recipe *recipe, const Script *guide) {
   Generated generated = build(mutator, recipe, guide, &mutator->last);
-  mutator->output_size = smaller(1 + generated.choice_count, ENGINE_INPUT_LIMIT);
-  mutator->output[ENGINE_INPUT_PROFILE_AT] = (uint8_t)recipe->profile;
-  memcpy(mutator->output + ENGINE_INPUT_PIPELINE_AT, generated.choices, mutator->output_size - 1);
-  bool is_whole = generated.choice_count < ENGINE_INPUT_LIMIT;
-  mutator->last.key = is_whole ? input_key(mutator->output, mutator->output_size) : 0;
+  set_output(mutator, *recipe, generated.choices, generated.choice_count);
+  size_t size = mutator->output.length;
+  mutator->last.key = size <= ENGINE_INPUT_LIMIT ? input_key(output_of(mutator), size) : 0;
+  text_truncate(&mutator->output, smaller(size, ENGINE_INPUT_LIMIT));
+}
+
+static size_t choose_for_output(const Mutator *mutator) {
+  return engine_input_choose(mutator->menu, output_of(mutator), mutator->output.length);
+}
+
+static Recipe read_output(const Mutator *mutator) {
+  return engine_input_recipe(mutator->menu, output_of(mutator), mutator->output.length);
 }
 
 // Where recipes overlap, the menu may read the output by another than the one that made it.
 static void make_output(Mutator *mutator, size_t index, const Recipe *recipe, const Script *guide) {
   build_output(mutator, recipe, guide);
-  if (engine_input_choose(mutator->menu, mutator->output, mutator->output_size) == index)
+  if (choose_for_output(mutator) == index)
     return;
-  Recipe reread = engine_input_recipe(mutator->menu, mutator->output, mutator->output_size);
+  Recipe reread = read_output(mutator);
   build_output(mutator, &reread, NULL);
 }
 
@@ -146,12 +165,19 @@ static void make_fresh(Mutator *mutator) {
   make_output(mutator, index, &recipe, NULL);
 }
 
+// The menu's version, so that an older input gains the newer features.
+static Recipe edited_kind(const Mutator *mutator) {
+  return (Recipe){.version = mutator->menu.recipes->version, .profile = mutator->edited.profile};
+}
+
 static void make_edited(Mutator *mutator) {
-  const uint8_t *header = mutator->edited.header;
-  Recipe recipe = engine_input_recipe(mutator->menu, header, ENGINE_INPUT_HEADER_SIZE);
+  uint8_t header[CHOICE_HEADER_LIMIT];
+  Recipe recipe = edited_kind(mutator);
+  set_output(mutator, recipe, header,
+             choice_header_write(&recipe, &mutator->edited.header, header));
+  recipe = read_output(mutator);
   recipe.seed = rng_next(&mutator->rng);
-  make_output(mutator, engine_input_choose(mutator->menu, header, ENGINE_INPUT_HEADER_SIZE),
-              &recipe, &mutator->edited.script);
+  make_output(mutator, choose_for_output(mutator), &recipe, &mutator->edited.script);
 }
 
 // Places in a script.
@@ -200,13 +226,9 @@ static Range pick_gap(Mutator *mutator) {
 
 // Asks for a size that has room for so many more ops, lest they push out the last statements.
 static void make_room(Plan *plan, size_t ops) {
-  uint8_t *field = plan->header + ENGINE_INPUT_SIZE_AT;
-  size_t size = field[0] | (size_t)field[1] << BYTE_BITS;
-  if (size >= LARGEST_SIZE || size >= plan->op_count + ops + FEW_OPS)
-    return;
-  size = smaller(size + ops, LARGEST_SIZE);
-  field[0] = (uint8_t)size;
-  field[1] = (uint8_t)(size >> BYTE_BITS);
+  size_t size = plan->header.size;
+  if (size < LARGEST_SIZE && size < plan->op_count + ops + FEW_OPS)
+    plan->header.size = (unsigned)smaller(size + ops, LARGEST_SIZE);
 }
 
 static size_t ops_in(const Plan *plan, Range range) {
@@ -274,28 +296,23 @@ static void swap_statements(Mutator *mutator) {
 }
 
 static void switch_pipeline(Mutator *mutator) {
-  uint8_t *header = mutator->edited.header;
-  unsigned profile = header[ENGINE_INPUT_PROFILE_AT], seen = 0,
-           current = header[ENGINE_INPUT_PIPELINE_AT];
+  Plan *plan = &mutator->edited;
+  unsigned seen = 0, current = plan->header.pipeline;
   for (size_t i = 0; i < mutator->menu.count; i++) {
     const Recipe *recipe = &mutator->menu.recipes[i];
-    if (recipe->profile != profile)
+    if (recipe->profile != plan->profile)
       continue;
-    unsigned asked = (unsigned)draw(mutator, profile_pipeline_count(profile));
+    unsigned asked = (unsigned)draw(mutator, catalog_of(recipe)->pipelines.count);
     unsigned pipeline = recipe_pipeline(recipe, asked);
     if (pipeline != current && draw(mutator, ++seen) == 0)
-      header[ENGINE_INPUT_PIPELINE_AT] = (uint8_t)pipeline;
+      plan->header.pipeline = pipeline;
   }
 }
 
-static uint8_t *feature_byte(Plan *plan, size_t feature) {
-  return &plan->header[ENGINE_INPUT_FEATURES_AT + feature / BYTE_BITS];
-}
-
 static void switch_feature(Mutator *mutator) {
-  Plan *plan = &mutator->edited;
-  size_t feature = draw(mutator, profile_feature_count(plan->header[ENGINE_INPUT_PROFILE_AT]));
-  *feature_byte(plan, feature) ^= 1U << feature % BYTE_BITS;
+  Recipe kind = edited_kind(mutator);
+  features_flip(&mutator->edited.header.features,
+                (unsigned)draw(mutator, catalog_of(&kind)->features.count));
 }
 
 // Brings a few statements in a row from the donor, and the features that they are made of.
@@ -309,7 +326,7 @@ static void splice(Mutator *mutator) {
   for (size_t i = 0; i < mutator->moved.count; i++) {
     Step step = mutator->moved.items[i];
     if (step.kind == STEP_PICK && step.detail < FIRST_BASIC_STATEMENT)
-      *feature_byte(plan, step.detail) |= 1U << step.detail % BYTE_BITS;
+      features_add(&plan->header.features, step.detail);
   }
   bool replaces = plan->op_count > MANY_OPS || draw(mutator, 3) == 0;
   if (plan->op_count <= MANY_OPS)
@@ -347,22 +364,26 @@ static void apply(Mutator *mutator, const uint8_t *input, size_t size, Edit *edi
     read_input(mutator, input, size, &mutator->edited);
     edit(mutator);
     make_edited(mutator);
-    if (mutator->output_size != size || memcmp(mutator->output, input, size) != 0)
+    if (mutator->output.length != size || memcmp(output_of(mutator), input, size) != 0)
       return;
   }
 }
 
 static size_t deliver(const Mutator *mutator, uint8_t *out, size_t capacity) {
-  size_t size = smaller(mutator->output_size, capacity);
+  size_t size = smaller(mutator->output.length, capacity);
   if (size)
-    memcpy(out, mutator->output, size);
+    memcpy(out, output_of(mutator), size);
   return size;
+}
+
+static bool is_tiny(const uint8_t *input, size_t size) {
+  return engine_input_decode(input, size).choice_count < TINY_STREAM;
 }
 
 size_t mutator_mutate(Mutator *mutator, const uint8_t *input, size_t size, uint8_t *out,
                       size_t capacity, uint64_t seed) {
   mutator->rng.state = hash_scramble(seed);
-  if (size < TINY_INPUT || draw(mutator, 100) < FRESH_PERCENT)
+  if (is_tiny(input, size) || draw(mutator, 100) < FRESH_PERCENT)
     make_fresh(mutator);
   else
     apply(mutator, input, size, any_edit);
@@ -375,7 +396,7 @@ static unsigned profile_of(RecipeList menu, const uint8_t *input, size_t size) {
 
 size_t mutator_cross(Mutator *mutator, const uint8_t *input, size_t size, const uint8_t *other,
                      size_t other_size, uint8_t *out, size_t capacity, uint64_t seed) {
-  if (size < TINY_INPUT || other_size < TINY_INPUT ||
+  if (is_tiny(input, size) || is_tiny(other, other_size) ||
       profile_of(mutator->menu, input, size) != profile_of(mutator->menu, other, other_size))
     return mutator_mutate(mutator, input, size, out, capacity, seed);
   mutator->rng.state = hash_scramble(seed);

@@ -11,9 +11,9 @@ Mutator *mutator_create(MlirContext context, RecipeList menu);
 void mutator_destroy(Mutator *mutator);
 
 // Each writes an input of 1 to `capacity` bytes to `out`, which may be `input`, and returns its
-// size. Its first two bytes name a recipe of the menu. The same arguments give the same result.
-// engine_input_decode() reads it as the menu does, unless the capacity cuts its header or the
-// recipe's size is over ENGINE_INPUT_SIZE_LIMIT.
+// size. It names a recipe of the menu, at the menu's version. The same arguments give the same
+// result. engine_input_decode() reads it as the menu does, unless the capacity cuts its header or
+// the recipe's size is over ENGINE_INPUT_SIZE_LIMIT.
 size_t mutator_mutate(Mutator *mutator, const uint8_t *input, size_t size, uint8_t *out,
                       size_t capacity, uint64_t seed);
 // Puts statements of `other` into `input`.

@@ -11,7 +11,8 @@ DEPEND := $(if $(OWN_TOOLCHAIN),-MD,-MMD) -MP
 STOCK_PATHS := -DLLVM_BINDIR=\"$(LLVM_BINDIR)\" -DLLVM_LIBDIR=\"$(LLVM_LIBDIR)\" \
   -DFORTRAN_RUNTIME=\"$(FORTRAN_RUNTIME)\" \
   $(patsubst %,-DRUNNER_LIBRARY=\"%\",$(filter-out %.so,$(RUNNER_LIBRARY)))
-PREPROCESS := -I. $(LLVM_INCLUDEDIRS:%=-isystem %) -D_GNU_SOURCE $(CPPFLAGS) $(STOCK_PATHS)
+PREPROCESS := -I. $(LLVM_INCLUDEDIRS:%=-isystem %) -D_GNU_SOURCE $(CPPFLAGS) $(STOCK_PATHS) \
+  -DFEATURE_WORDS=$(FEATURE_WORDS)
 # Contraction would fuse a multiply and an add that the interpreted program rounds separately.
 C_DIALECT := -std=c17 -ffp-contract=off
 CXX_DIALECT := -std=c++17 $(LLVM_ABI_FLAGS)

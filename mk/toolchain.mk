@@ -21,10 +21,14 @@ CHOSEN_CC := $(if $(filter command,$(origin CC)),$(CC))
 KEEP_CHOICES := $(if $(filter-out install,$(GOALS))$(LLVM_CONFIG)$(CHOSEN_CC),,yes)
 CHOICES := LLVM_CONFIG='$(LLVM_CONFIG)' CHOSEN_CC='$(CHOSEN_CC)'
 
+# A set of generator features has a bit for each that the source defines, in words of 64.
+WORDS_FOR_ALL_FEATURES := $$(($$(grep -rhE 'Feature \w+ =' generators | wc -l) / 64 + 1))
+
 $(TOOLCHAIN): $(if $(MAKE_RESTARTS),,$(if $(and $(KEEP_CHOICES),$(LLVM_INCLUDEDIRS)),,FORCE))
 	$(Q)$(CHOICES) scripts/setup.sh $(if $(DRY_RUN),--check) $(NEEDS)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CHOICES) scripts/toolchain.sh > $@.$$$$ || { rm $@.$$$$; exit 1; }; \
+	  echo "FEATURE_WORDS := $(WORDS_FOR_ALL_FEATURES)" >> $@.$$$$; \
 	  if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
 .PHONY: FORCE

@@ -81,6 +81,16 @@ bool string_equal(const char *a, const char *b) {
   return strcmp(a, b) == 0;
 }
 
+bool string_is_listed(const char *list, const char *name) {
+  size_t length = strlen(name);
+  for (const char *at = list; at; at = *at ? at + 1 : NULL) {
+    if (!strncmp(at, name, length) && (at[length] == ',' || !at[length]))
+      return true;
+    at += strcspn(at, ",");
+  }
+  return false;
+}
+
 bool string_starts_with(const char *string, const char *prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }

@@ -28,6 +28,8 @@ char *text_take(Text *text);
 void text_free(Text *text);
 
 bool string_equal(const char *a, const char *b);
+// Whether the name is one of those between commas. The list may be null.
+bool string_is_listed(const char *list, const char *name);
 bool string_starts_with(const char *string, const char *prefix);
 // The length of the well-formed multi-byte sequence at `at`, or 0.
 size_t utf8_length(const unsigned char *at);

@@ -24,7 +24,7 @@ void gen_access_store(Gen *gen, const AffineAccess *access, GenValue value);
 // An access, then the statement, whose own accesses stay near that one, then the same place again.
 void gen_access_around(Gen *gen, const Feature *statement, unsigned budget);
 
-// Callbacks for a Model.
+// Callbacks for a Profile.
 GenValue gen_access_load_cell(Gen *gen, const GenSlot *slot, unsigned cell);
 void gen_access_store_cell(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value);
 

@@ -300,7 +300,7 @@ static bool emit_access_pair(Gen *gen, unsigned budget) {
   static const Feature *const others[] = {&feature_if, &feature_block_graphs, NULL};
   if (budget < LEAST_BUDGET)
     return false;
-  const Feature *compounds[MAX_FEATURES] = {&statement_affine_for};
+  const Feature *compounds[FEATURE_BITS] = {&statement_affine_for};
   unsigned count = 1;
   count += list_enabled(gen, others, compounds + count);
   count += list_enabled(gen, scf_features, compounds + count);

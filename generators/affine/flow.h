@@ -27,7 +27,7 @@ GenLoop gen_affine_open_for(Gen *gen, const LoopBounds *bounds, const GenTypes *
 // Begins an affine.if whose condition goes both ways.
 void gen_affine_draft_if(Gen *gen, Draft *draft);
 
-// Callbacks for a Model.
+// Callbacks for a Profile.
 const GenType *gen_affine_extra_parameter(Gen *gen);
 void gen_affine_begin_function(Gen *gen);
 

@@ -60,62 +60,45 @@ static bool drain(Gen *gen, GenSlot *slot) {
 }
 
 static const Feature *const own_features[] = {&feature_vectors, NULL};
-// The affine passes never look at these, and a profile has room for 64 features.
-static const Feature *const omitted[] = {&feature_wide_integers,    &feature_half_floats,
-                                         &feature_copies,           &feature_external_values,
-                                         &feature_buffer_alignment, NULL};
 
 // Nothing is forwarded across a call.
-static const Feature *const calls[] = {&feature_observer_calls, &feature_helpers, NULL};
-static const Feature *const for_inlining[] = {&feature_helpers, NULL};
-static const Feature *const for_vectors[] = {&feature_affine_vectors, &feature_tile_accesses, NULL};
-static const Feature *const for_fusion[] = {&feature_nest_chains, &feature_slot_arguments, NULL};
-static const Feature *const for_sibling_fusion[] = {&feature_nest_chains, &feature_slot_arguments,
-                                                    &feature_reduction_loops, NULL};
-static const Feature *const for_hoisting[] = {&feature_empty_loops, NULL};
-static const Feature *const for_normalizing[] = {&feature_layout_maps, NULL};
-static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
+#define CALLS "observer-calls,helpers"
 // The loop passes stumble over these at once, which would hide everything else.
-static const Feature *const beyond_loop_passes[] = {&feature_block_graphs,
-                                                    &feature_boxes,
-                                                    &feature_selected_slots,
-                                                    &feature_carried_buffers,
-                                                    &feature_affine_vectors,
-                                                    &feature_semi_affine,
-                                                    NULL};
+#define BEYOND_LOOP_PASSES "cfg,boxes,selected-slots,carried-buffers,vector-accesses,semi-affine"
+#define FOR_FUSION "nest-chains,slot-arguments"
 
 #define NEIGHBOUR(list, share, wanted)                                                             \
   {.passes = (list),                                                                               \
    .weight = (share),                                                                              \
    .set = PIPELINES_NEIGHBOURS,                                                                    \
    .likely = (wanted),                                                                             \
-   .unlikely = beyond_loop_passes}
+   .unlikely = BEYOND_LOOP_PASSES}
 
 static const PipelineRow pipelines[] = {
-    {.passes = "affine-scalrep", .weight = 12, .unlikely = calls},
-    {.passes = "canonicalize,affine-scalrep", .weight = 1, .unlikely = calls},
-    {.passes = "affine-scalrep,cse,affine-scalrep", .weight = 1, .unlikely = calls},
+    {.passes = "affine-scalrep", .weight = 12, .unlikely = CALLS},
+    {.passes = "canonicalize,affine-scalrep", .weight = 1, .unlikely = CALLS},
+    {.passes = "affine-scalrep,cse,affine-scalrep", .weight = 1, .unlikely = CALLS},
     {.passes = "inline,affine-scalrep",
      .weight = 1,
-     .likely = for_inlining,
-     .unsuited = &feature_observer_calls},
-    {.passes = "affine-scalrep,lower-affine,sroa,mem2reg", .weight = 1, .unlikely = calls},
-    NEIGHBOUR("affine-loop-fusion", 4, for_fusion),
-    NEIGHBOUR("affine-loop-fusion{mode=producer maximal}", 1, for_fusion),
-    NEIGHBOUR("affine-loop-fusion{mode=sibling maximal}", 2, for_sibling_fusion),
-    NEIGHBOUR("affine-loop-invariant-code-motion", 3, for_hoisting),
+     .likely = "helpers",
+     .unsuited = "observer-calls"},
+    {.passes = "affine-scalrep,lower-affine,sroa,mem2reg", .weight = 1, .unlikely = CALLS},
+    NEIGHBOUR("affine-loop-fusion", 4, FOR_FUSION),
+    NEIGHBOUR("affine-loop-fusion{mode=producer maximal}", 1, FOR_FUSION),
+    NEIGHBOUR("affine-loop-fusion{mode=sibling maximal}", 2, FOR_FUSION ",reduction-loops"),
+    NEIGHBOUR("affine-loop-invariant-code-motion", 3, "empty-loops"),
     NEIGHBOUR("affine-data-copy-generate{generate-dma=false fast-mem-space=0}", 3, NULL),
-    NEIGHBOUR("affine-data-copy-generate{generate-dma=false}", 1, for_vectors),
+    NEIGHBOUR("affine-data-copy-generate{generate-dma=false}", 1, "vector-accesses,tile-accesses"),
     // It changes the types of external functions, as it is meant to.
     {.passes = "normalize-memrefs",
      .weight = 2,
      .set = PIPELINES_NEIGHBOURS,
-     .likely = for_normalizing,
-     .unsuited = &feature_escapes},
-    NEIGHBOUR("promote-buffers-to-stack", 1, for_stack),
+     .likely = "layout-maps",
+     .unsuited = "escapes"},
+    NEIGHBOUR("promote-buffers-to-stack", 1, "heap-slots,heap"),
     {0}};
 
-const Model affine_model = {
+const Profile affine_profile = {
     .name = "affine",
     .spelling = &standard_spelling,
     .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "affine",
@@ -123,11 +106,11 @@ const Model affine_model = {
     .pipelines = pipelines,
     .basics = (const Feature *const[]){&statement_affine_store, &statement_affine_load,
                                        &statement_affine_for, &statement_access_pair, NULL},
-    .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
-                                                buffer_features, affine_access_features,
-                                                affine_flow_features, affine_nest_features,
-                                                buffer_effect_features, own_features, NULL},
-    .omitted = omitted,
+    .features = {FEATURE_GROUPS(value_features, cfg_features, scf_features, buffer_features,
+                                affine_access_features, affine_flow_features, affine_nest_features,
+                                buffer_effect_features, own_features)},
+    // The affine passes never look at these.
+    .omitted = "wide-integers,half-floats,cell-copies,external-values,alignment",
     .trip_limit = 128,
     .usual_size = 75,
     .most_first_slots = 2,

@@ -43,7 +43,7 @@ static bool is_guided(const Choices *choices) {
 static uint8_t choose(Choices *choices, StepKind kind, unsigned detail) {
   if (!choices->prompter)
     return next_byte(choices);
-  Step step = {.kind = (uint8_t)kind, .detail = (uint8_t)detail};
+  Step step = {.kind = (uint8_t)kind, .detail = (uint16_t)detail};
   if (is_guided(choices))
     LIST_PUSH(choices->bytes, prompter_byte(choices->prompter, step));
   step.byte = next_byte(choices);
@@ -72,7 +72,7 @@ bool choices_chance(Choices *choices, unsigned percent) {
 bool choices_more(Choices *choices, bool room) {
   bool more = is_guided(choices) ? prompter_more(choices->prompter, room) : room;
   if (choices->seeded || is_guided(choices))
-    choices_put_field(choices, 1, more);
+    choices_put(choices, more);
   else
     more = next_byte(choices) && room;
   if (choices->prompter)
@@ -80,19 +80,10 @@ bool choices_more(Choices *choices, bool room) {
   return more;
 }
 
-uint64_t choices_peek_field(const Choices *choices, unsigned width) {
-  uint64_t value = 0;
-  for (unsigned i = 0; i < width && choices->consumed + i < choices->bytes.count; i++)
-    value |= (uint64_t)choices->bytes.items[choices->consumed + i] << (8 * i);
-  return value;
-}
-
-void choices_put_field(Choices *choices, unsigned width, uint64_t value) {
-  for (unsigned i = 0; i < width; i++) {
-    if (choices->consumed == choices->bytes.count)
-      LIST_PUSH(choices->bytes, 0);
-    choices->bytes.items[choices->consumed++] = (uint8_t)(value >> (8 * i));
-  }
+void choices_put(Choices *choices, uint8_t byte) {
+  if (choices->consumed == choices->bytes.count)
+    LIST_PUSH(choices->bytes, 0);
+  choices->bytes.items[choices->consumed++] = byte;
 }
 
 size_t choices_open_span(Choices *choices) {

@@ -3,8 +3,8 @@
 #ifndef GENERATORS_CHOICES_CHOICES_H
 #define GENERATORS_CHOICES_CHOICES_H
 
+#include "generators/choices/recipe.h"
 #include "generators/choices/script.h"
-#include "generators/generator.h"
 #include "support/hash.h"
 #include "support/list.h"
 
@@ -34,10 +34,8 @@ bool choices_byte_takes(uint8_t byte, unsigned percent);
 // The end of a list is thus in the bytes, and deleting a span leaves the others in step.
 bool choices_more(Choices *choices, bool room);
 
-// The next `width` bytes as a number, without consuming them. Requires a given stream.
-uint64_t choices_peek_field(const Choices *choices, unsigned width);
-// Consumes `width` bytes and records `value` in their place.
-void choices_put_field(Choices *choices, unsigned width, uint64_t value);
+// Consumes a byte and records this one in its place.
+void choices_put(Choices *choices, uint8_t byte);
 
 size_t choices_open_span(Choices *choices);
 void choices_close_span(Choices *choices, size_t span);

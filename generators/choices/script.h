@@ -5,21 +5,19 @@
 #ifndef GENERATORS_CHOICES_SCRIPT_H
 #define GENERATORS_CHOICES_SCRIPT_H
 
+#include "generators/choices/recipe.h"
 #include "support/hash.h"
 #include "support/list.h"
-
-#include <stdbool.h>
 
 // The first three are choices: a number, a yes or no, and the kind of a statement.
 typedef enum { STEP_BELOW, STEP_CHANCE, STEP_PICK, STEP_OPEN, STEP_CLOSE, STEP_END } StepKind;
 
 // A pick's detail is a feature's number, or this plus that of a statement that is always on.
-enum { FIRST_BASIC_STATEMENT = 64, PICK_BOUND = 256 };
+enum { FIRST_BASIC_STATEMENT = FEATURE_BITS, PICK_BOUND = 256 };
 
 typedef struct {
-  uint8_t kind;
-  uint8_t detail; // the bound, the percentage or the statement
-  uint8_t byte;
+  uint8_t kind, byte;
+  uint16_t detail; // the bound, the percentage or the statement
 } Step;
 
 typedef LIST(Step) Script;
@@ -33,11 +31,11 @@ size_t script_statement_end(const Script *script, size_t inside);
 
 // Follows one script, if any, and records another. Zero what the comments do not mention.
 typedef struct Prompter {
-  const Script *guide;            // borrowed; null to record only
-  Script *record;                 // borrowed; appended to
-  Rng rng;                        // for what the guide lacks
-  uint8_t statements[PICK_BOUND]; // what each byte picks; the generator fills it in
-  size_t op_count;                // of the program; likewise
+  const Script *guide;             // borrowed; null to record only
+  Script *record;                  // borrowed; appended to
+  Rng rng;                         // for what the guide lacks
+  uint16_t statements[PICK_BOUND]; // what each byte picks; the generator fills it in
+  size_t op_count;                 // of the program; likewise
   size_t at;
   unsigned unscripted; // open statements that the guide does not have
   bool list_ended;     // so the next span to close is no statement

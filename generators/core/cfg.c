@@ -207,10 +207,10 @@ static void create_blocks(Gen *gen, Graph *graph) {
 // Returns whether there was fuel left.
 static GenValue burn_fuel(Gen *gen, const Graph *graph, Node *node) {
   const GenType *i32 = gen->builder.i32;
-  GenValue fuel = graph->fuel_slot ? gen->model->load(gen, graph->fuel_slot, 0) : node->fuel;
+  GenValue fuel = graph->fuel_slot ? gen->profile->load(gen, graph->fuel_slot, 0) : node->fuel;
   node->fuel = build_binary(&gen->builder, gen->spelling->add, fuel, gen_constant(gen, i32, -1));
   if (graph->fuel_slot)
-    gen->model->store(gen, graph->fuel_slot, 0, node->fuel);
+    gen->profile->store(gen, graph->fuel_slot, 0, node->fuel);
   gen_remember(gen, node->fuel);
   return gen_compare(gen, COMPARE_SGT, fuel, gen_constant(gen, i32, 0));
 }

@@ -6,18 +6,21 @@
 
 #include "generators/choices/choices.h"
 #include "generators/core/builder.h"
-#include "generators/generator.h"
 
 typedef struct Gen Gen;
 
 // Something a program may contain: a kind of statement, or a switch that gen_has() reads.
-typedef struct {
+typedef struct Feature {
   const char *name, *summary;
   unsigned percent; // of seeded programs that have it
   unsigned weight;  // of the statement among the others, at most 16
   // Adds about `budget` ops at most. Returns false where the statement does not apply.
   bool (*emit)(Gen *gen, unsigned budget);
 } Feature;
+
+// The percentage of a feature that names what older versions always did. It is on in those too,
+// unless it is forced off.
+enum { ALWAYS = 100 };
 
 // How a family of dialects spells what the core needs.
 typedef struct {
@@ -58,28 +61,34 @@ struct GenSlot {
   GenSlot *next;
 };
 
+// See CatalogPipeline. Features are given by name, between commas.
 typedef struct {
   const char *passes;
   unsigned weight;
-  const Feature *unsuited; // switched off (or null); if it is forced on, the first row is used
   PipelineSet set;
-  // Features that nearly every seed, or hardly any, switches on. Null, or lists that end with null.
-  const Feature *const *likely, *const *unlikely;
+  const char *likely, *unlikely, *unsuited;
+  unsigned since; // 0 for version 1; from then on it replaces an older row with the same passes
 } PipelineRow;
 
-// A memory model, and with it a profile. Optional callbacks may be null.
-typedef struct {
+#define FEATURE_GROUPS(...)                                                                        \
+  (const Feature *const *const[]) {                                                                \
+    __VA_ARGS__, NULL                                                                              \
+  }
+
+// A memory model, and the features and pipelines that go with it. Optional callbacks may be null.
+typedef struct Profile {
   const char *name;
   const Spelling *spelling;
-  const char *const *dialects;           // to load; ends with null
-  const PipelineRow *pipelines;          // ends with a zeroed row; the first is in `promotion`
-  const Feature *const *basics;          // statements always on; the first always applies
-  const Feature *const *const *features; // groups; every list ends with null
-  const Feature *const *omitted;         // members of those groups to leave out; or null
-  unsigned trip_limit;                   // how often the innermost statement may run, roughly
-  unsigned overhead;                     // ops that close a program of 100, after its statements
-  unsigned usual_size;                   // the mean size that a seed asks for; 0 for 100
-  unsigned most_first_slots;             // that the entry starts with; 0 for 4
+  const char *const *dialects;  // to load; ends with null
+  const PipelineRow *pipelines; // ends with a zeroed row; the first is in `promotion`
+  const Feature *const *basics; // statements always on; the first always applies
+  // What each version added: groups, which are lists that end with null.
+  const Feature *const *const *features[GENERATOR_VERSION];
+  const char *omitted;       // names of members of those groups to leave out; or null
+  unsigned trip_limit;       // how often the innermost statement may run, roughly
+  unsigned overhead;         // ops that close a program of 100, after its statements
+  unsigned usual_size;       // the mean size that a seed asks for; 0 for 100
+  unsigned most_first_slots; // that the entry starts with; 0 for 4
 
   const GenType *(*pick_layout)(Gen *gen);
   const GenType *(*single_layout)(Gen *gen, const GenType *cell);
@@ -105,7 +114,7 @@ typedef struct {
   const GenType *(*extra_parameter)(Gen *gen);
   // Optional: runs once a function's parameters are in scope.
   void (*begin_function)(Gen *gen);
-} Model;
+} Profile;
 
 // What dominates the insertion point. The lists are never changed, so a copy is a snapshot.
 typedef struct {
@@ -137,7 +146,7 @@ typedef struct {
   void *model;    // the model's own
 } GenFunction;
 
-enum { MAX_FEATURES = 64, MAX_HELPERS = 2, NAME_SIZE = 24 };
+enum { MAX_HELPERS = 2, NAME_SIZE = 24 };
 
 // A private function that takes a slot and an i32.
 typedef struct {
@@ -150,7 +159,7 @@ struct Gen {
   Builder builder;
   Choices choices;
   Arena arena; // dies with the program
-  const Model *model;
+  const Profile *profile;
   const Spelling *spelling;
   LIST(const Feature *) enabled, statements;
   unsigned total_weight;

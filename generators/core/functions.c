@@ -76,7 +76,7 @@ typedef struct {
 static GenTypes parameter_types(Gen *gen, const Signature *signature) {
   GenTypes types = {0};
   for (unsigned i = 0; i < signature->layouts.count; i++)
-    build_push_type(&types, gen->model->address_type(gen, signature->layouts.items[i]));
+    build_push_type(&types, gen->profile->address_type(gen, signature->layouts.items[i]));
   for (unsigned i = 0; i < signature->numbers.count; i++)
     build_push_type(&types, signature->numbers.items[i]);
   if (signature->extra)
@@ -109,7 +109,7 @@ static GenTypes define_function(Gen *gen, const Signature *signature, unsigned b
   MlirOperation op =
       add_function(gen, signature->name, &plan.parameters, &results, signature->is_entry);
   // A helper may be called from the innermost loop, so its own loops are few.
-  gen->frame = (GenFrame){.trips = signature->is_entry ? 1 : gen->model->trip_limit / 8};
+  gen->frame = (GenFrame){.trips = signature->is_entry ? 1 : gen->profile->trip_limit / 8};
   gen->scope = (GenScope){0};
   GenNest nest = gen_open_region(gen, op, 0, &plan);
   gen->frame.depth = gen->frame.lifetime = 0;
@@ -117,11 +117,11 @@ static GenTypes define_function(Gen *gen, const Signature *signature, unsigned b
   map_clear(&gen->constants);
   bind_parameters(gen, signature, &nest.arguments);
   gen->function.digest =
-      gen_describe_slot(gen, gen->model->open_digest(gen),
-                        gen->model->single_layout(gen, builder->i64), ORIGIN_LOCAL);
-  if (gen->model->begin_function)
-    gen->model->begin_function(gen);
-  unsigned most_slots = gen->model->most_first_slots ? gen->model->most_first_slots : 4;
+      gen_describe_slot(gen, gen->profile->open_digest(gen),
+                        gen->profile->single_layout(gen, builder->i64), ORIGIN_LOCAL);
+  if (gen->profile->begin_function)
+    gen->profile->begin_function(gen);
+  unsigned most_slots = gen->profile->most_first_slots ? gen->profile->most_first_slots : 4;
   unsigned slots = signature->is_entry ? 1 + gen_below(gen, most_slots) : 0;
   for (unsigned i = 0; i < slots && builder->op_count + budget / 2 < end; i++)
     gen_new_slot(gen);
@@ -145,14 +145,14 @@ static void define_entry(Gen *gen, unsigned budget) {
       .name = GENERATED_ENTRY, .is_entry = true, .numbers = {1, {gen->builder.i32}}};
   for (unsigned i = 0; i < 2 && gen_uses(gen, &feature_slot_arguments, 75); i++) {
     const GenType *layout = gen_pick_layout(gen);
-    if (gen->model->suits_entry(layout))
+    if (gen->profile->suits_entry(layout))
       build_push_type(&signature.layouts, layout);
   }
   for (unsigned left = gen_below(gen, 4); left; left--)
     build_push_type(&signature.numbers,
                     gen_chance(gen, 35) ? gen->builder.i1 : build_lane_type(gen_pick_type(gen)));
-  if (gen->model->extra_parameter)
-    signature.extra = gen->model->extra_parameter(gen);
+  if (gen->profile->extra_parameter)
+    signature.extra = gen->profile->extra_parameter(gen);
   define_function(gen, &signature, budget);
 }
 
@@ -160,10 +160,10 @@ void gen_functions(Gen *gen, unsigned size) {
   gen_pick_palette(gen);
   gen->layouts.count = 0;
   for (int left = gen_between(gen, 1, 3); left > 0; left--)
-    build_push_type(&gen->layouts, gen->model->pick_layout(gen));
-  if (gen->model->begin_module)
-    gen->model->begin_module(gen);
-  unsigned budget = size - (size < 100 ? size : 100) * gen->model->overhead / 100;
+    build_push_type(&gen->layouts, gen->profile->pick_layout(gen));
+  if (gen->profile->begin_module)
+    gen->profile->begin_module(gen);
+  unsigned budget = size - (size < 100 ? size : 100) * gen->profile->overhead / 100;
   if (size >= MIN_SIZE_FOR_HELPERS && gen_has(gen, &feature_helpers))
     for (int left = gen_between(gen, 1, MAX_HELPERS); left > 0; left--)
       define_helper(gen, budget / HELPER_SHARE);

@@ -34,7 +34,7 @@ uint64_t gen_all_cells(const GenSlot *slot) {
 }
 
 static const GenType *place_type(const Gen *gen, Place place) {
-  return gen->model->cell_type(place.slot->layout, place.cell);
+  return gen->profile->cell_type(place.slot->layout, place.cell);
 }
 
 static void record_write(Gen *gen, GenSlot *slot, uint64_t cells, GenValue guard) {
@@ -74,15 +74,15 @@ GenSlot *gen_describe_slot(Gen *gen, GenValue address, const GenType *layout, Sl
   *slot = (GenSlot){.address = address,
                     .layout = layout,
                     .origin = origin,
-                    .cell_count = gen->model->cell_count(layout),
+                    .cell_count = gen->profile->cell_count(layout),
                     .lifetime = origin == ORIGIN_OUTSIDE ? 0 : gen->frame.lifetime};
   return slot;
 }
 
 GenSlot *gen_hidden_slot(Gen *gen, GenValue initial) {
-  const GenType *layout = gen->model->single_layout(gen, initial.type);
-  GenSlot *slot = gen_describe_slot(gen, gen->model->allocate(gen, layout), layout, ORIGIN_LOCAL);
-  gen->model->store(gen, slot, 0, initial);
+  const GenType *layout = gen->profile->single_layout(gen, initial.type);
+  GenSlot *slot = gen_describe_slot(gen, gen->profile->allocate(gen, layout), layout, ORIGIN_LOCAL);
+  gen->profile->store(gen, slot, 0, initial);
   return slot;
 }
 
@@ -94,13 +94,13 @@ GenSlot *gen_adopt_slot(Gen *gen, GenValue address, const GenType *layout, SlotO
 }
 
 static GenSlot *allocate(Gen *gen, const GenType *layout) {
-  return gen_adopt_slot(gen, gen->model->allocate(gen, layout), layout, ORIGIN_LOCAL);
+  return gen_adopt_slot(gen, gen->profile->allocate(gen, layout), layout, ORIGIN_LOCAL);
 }
 
 static void write_place(Gen *gen, Place place, GenValue value) {
-  gen->model->store(gen, place.slot, place.cell, value);
+  gen->profile->store(gen, place.slot, place.cell, value);
   if (place.slot->written && place.cell == 0)
-    gen->model->store(gen, place.slot->written, 0, gen_constant(gen, gen->builder.i1, 1));
+    gen->profile->store(gen, place.slot->written, 0, gen_constant(gen, gen->builder.i1, 1));
   gen_mark_written(gen, place.slot, cell_bit(place.cell));
 }
 
@@ -109,7 +109,7 @@ static void write_fresh(Gen *gen, void *place) {
 }
 
 void gen_initialize(Gen *gen, GenSlot *slot) {
-  if (gen->model->fill && gen->model->fill(gen, slot)) {
+  if (gen->profile->fill && gen->profile->fill(gen, slot)) {
     gen_mark_written(gen, slot, gen_all_cells(slot));
     return;
   }
@@ -183,13 +183,13 @@ static bool is_readable(const Gen *gen, Place place) {
 
 static void read_and_observe(Gen *gen, void *context) {
   const Place *place = context;
-  gen_observe(gen, gen->model->load(gen, place->slot, place->cell));
+  gen_observe(gen, gen->profile->load(gen, place->slot, place->cell));
 }
 
 // A condition under which the place holds no poison, or no value.
 static GenValue find_guard(Gen *gen, Place place) {
   if (place.slot->written && place.cell == 0)
-    return gen->model->load(gen, place.slot->written, 0);
+    return gen->profile->load(gen, place.slot->written, 0);
   for (const WrittenCells *fact = gen->scope.written; fact; fact = fact->next)
     if (fact->slot == place.slot && fact->cells & cell_bit(place.cell))
       return fact->guard;
@@ -197,7 +197,7 @@ static GenValue find_guard(Gen *gen, Place place) {
 }
 
 static void read_through_select(Gen *gen, Place place, GenValue guard) {
-  GenValue loaded = gen->model->load(gen, place.slot, place.cell);
+  GenValue loaded = gen->profile->load(gen, place.slot, place.cell);
   GenValue fallback = gen_fresh(gen, loaded.type);
   gen_observe(gen, gen_select(gen, guard, loaded, fallback));
 }
@@ -222,7 +222,7 @@ void gen_drain_slots(Gen *gen, const GenSlot *outer) {
   for (GenSlot *slot = gen->scope.slots; slot != outer; slot = slot->next) {
     if (slot->origin != ORIGIN_LOCAL || slot->holds || gen_uses(gen, &feature_dead_stores, 50))
       continue;
-    if (gen->model->drain && gen_is_initialized(gen, slot) && gen->model->drain(gen, slot))
+    if (gen->profile->drain && gen_is_initialized(gen, slot) && gen->profile->drain(gen, slot))
       continue;
     for (unsigned cell = 0; cell < slot->cell_count; cell++)
       if (slot->stored & cell_bit(cell))
@@ -273,7 +273,7 @@ static bool emit_discarded_load(Gen *gen, unsigned budget) {
   if (gen_chance(gen, 50))
     read_through_select(gen, place, gen_constant(gen, gen->builder.i1, 0));
   else
-    gen->model->load(gen, place.slot, place.cell);
+    gen->profile->load(gen, place.slot, place.cell);
   return true;
 }
 static const Feature feature_discarded_loads = {
@@ -286,11 +286,11 @@ const Feature *const uninitialized_features[] = {&feature_unset_slots, &feature_
 
 static bool emit_stored_back(Gen *gen, unsigned budget) {
   Place place = pick_place(gen);
-  GenValue loaded = gen->model->load(gen, place.slot, place.cell);
+  GenValue loaded = gen->profile->load(gen, place.slot, place.cell);
   // Poison must go back at once, or it could replace something written meanwhile.
   if (is_readable(gen, place) && gen_chance(gen, 30) && gen_can_nest(gen, budget, 1))
     gen_statements(gen, gen_share(gen, budget) / 2);
-  gen->model->store(gen, place.slot, place.cell, loaded);
+  gen->profile->store(gen, place.slot, place.cell, loaded);
   return true;
 }
 const Feature feature_stored_back = {"stored-back", "loads stored back to where they came from", 35,
@@ -302,7 +302,7 @@ static bool emit_copy(Gen *gen, unsigned budget) {
   Place to = pick_place(gen);
   if (!is_readable(gen, from) || place_type(gen, from) != place_type(gen, to))
     return false;
-  write_place(gen, to, gen->model->load(gen, from.slot, from.cell));
+  write_place(gen, to, gen->profile->load(gen, from.slot, from.cell));
   return true;
 }
 const Feature feature_copies = {"cell-copies", "loads stored unchanged to another place", 45, 4,
@@ -312,7 +312,7 @@ const Feature feature_copies = {"cell-copies", "loads stored unchanged to anothe
 static bool can_escape(const Gen *gen, const GenSlot *slot, const void *context) {
   (void)context;
   return gen->function.is_entry && !gen->frame.is_isolated && is_lasting(gen, slot, NULL) &&
-         (!gen->model->suits_escape || gen->model->suits_escape(slot->layout));
+         (!gen->profile->suits_escape || gen->profile->suits_escape(slot->layout));
 }
 
 static bool emit_escape(Gen *gen, unsigned budget) {
@@ -343,9 +343,9 @@ static bool fits_box(const Gen *gen, const GenSlot *slot, const void *context) {
 
 static void new_box(Gen *gen) {
   const GenSlot *content = gen_ready_slot(gen, NULL);
-  GenSlot *box = allocate(gen, gen->model->single_layout(gen, content->address.type));
+  GenSlot *box = allocate(gen, gen->profile->single_layout(gen, content->address.type));
   box->holds = content->layout;
-  gen->model->store(gen, box, 0, content->address);
+  gen->profile->store(gen, box, 0, content->address);
 }
 
 static bool emit_box_access(Gen *gen, unsigned budget) {
@@ -357,9 +357,9 @@ static bool emit_box_access(Gen *gen, unsigned budget) {
     const GenSlot *content = gen_pick_slot(gen, fits_box, box);
     if (!content)
       return false;
-    gen->model->store(gen, box, 0, content->address);
+    gen->profile->store(gen, box, 0, content->address);
   } else {
-    GenSlot *alias = gen_adopt_slot(gen, gen->model->load(gen, box, 0), box->holds, ORIGIN_ALIAS);
+    GenSlot *alias = gen_adopt_slot(gen, gen->profile->load(gen, box, 0), box->holds, ORIGIN_ALIAS);
     alias->lifetime = box->lifetime;
     read_and_observe(gen, &(Place){alias, gen_below(gen, alias->cell_count)});
   }

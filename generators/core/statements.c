@@ -15,7 +15,11 @@ bool gen_uses(Gen *gen, const Feature *feature, unsigned percent) {
 }
 
 static const Feature *pick_statement(Gen *gen) {
-  unsigned ticket = gen_below(gen, 256) * gen->total_weight / 256;
+  unsigned ticket = gen_below(gen, PICK_BOUND) * gen->total_weight;
+  // One byte alone would skip some statements.
+  if (gen->total_weight > PICK_BOUND)
+    ticket += gen_below(gen, PICK_BOUND / 2) * gen->total_weight / (PICK_BOUND / 2);
+  ticket /= PICK_BOUND;
   const Feature **row = gen->statements.items;
   for (; ticket >= (*row)->weight; row++)
     ticket -= (*row)->weight;
@@ -26,7 +30,7 @@ static void emit_statement(Gen *gen, unsigned budget) {
   for (unsigned i = 0; i < ATTEMPTS; i++)
     if (pick_statement(gen)->emit(gen, budget))
       return;
-  gen->model->basics[0]->emit(gen, budget);
+  gen->profile->basics[0]->emit(gen, budget);
 }
 
 void gen_statements(Gen *gen, unsigned budget) {
@@ -50,7 +54,7 @@ void gen_statements(Gen *gen, unsigned budget) {
 
 bool gen_can_nest(const Gen *gen, unsigned budget, unsigned trips) {
   return budget >= MIN_COMPOUND_BUDGET && gen->frame.nesting < MAX_NESTING &&
-         (trips <= 1 || gen->frame.trips * trips <= gen->model->trip_limit);
+         (trips <= 1 || gen->frame.trips * trips <= gen->profile->trip_limit);
 }
 
 unsigned gen_share(Gen *gen, unsigned budget) {
@@ -85,7 +89,7 @@ void gen_exit_region(Gen *gen, const GenValues *leading) {
   if (leading)
     draft_operands(&draft, leading);
   if (gen->frame.depth == 0)
-    draft_operand(&draft, gen->model->load(gen, gen->function.digest, 0));
+    draft_operand(&draft, gen->profile->load(gen, gen->function.digest, 0));
   draft_operands(&draft, &yielded);
   draft_finish(&gen->builder, &draft);
 }
@@ -137,7 +141,7 @@ GenValue gen_isolated_statements(Gen *gen, unsigned budget) {
   gen_statements(gen, budget);
   gen_drain_slots(gen, NULL);
   gen_flush(gen);
-  GenValue word = gen->model->load(gen, gen->function.digest, 0);
+  GenValue word = gen->profile->load(gen, gen->function.digest, 0);
   gen->function.digest = outer_digest;
   gen_leave_region(gen, &outer);
   return word;

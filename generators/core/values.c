@@ -203,10 +203,10 @@ static GenValue sum_pending(Gen *gen) {
 }
 
 void gen_digest(Gen *gen, GenValue word) {
-  GenValue digest = gen->model->load(gen, gen->function.digest, 0);
+  GenValue digest = gen->profile->load(gen, gen->function.digest, 0);
   GenValue multiplier = gen_constant(gen, digest.type, DIGEST_MULTIPLIER);
   digest = build_binary(&gen->builder, gen->spelling->multiply, digest, multiplier);
-  gen->model->store(gen, gen->function.digest, 0, gen_add(gen, digest, word));
+  gen->profile->store(gen, gen->function.digest, 0, gen_add(gen, digest, word));
 }
 
 void gen_flush(Gen *gen) {

@@ -4,10 +4,10 @@
 
 #include "generators/fir/memory.h"
 
-// fir_aliases.c
+// aliases.c
 extern const Feature *const fir_alias_features[];
 
-// fir_flow.c
+// flow.c
 extern const Feature *const fir_flow_features[];
 
 #endif

@@ -7,7 +7,7 @@
 extern const Feature feature_allocas_in_place;
 extern const Feature *const fir_memory_features[];
 
-// Callbacks for a Model.
+// Callbacks for a Profile.
 GenValue gen_fir_allocate(Gen *gen, const GenType *layout);
 GenValue gen_fir_load(Gen *gen, const GenSlot *slot, unsigned cell);
 void gen_fir_store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value);

@@ -118,35 +118,32 @@ static const Feature *const own_features[] = {
     &feature_records,         &feature_by_value,       NULL};
 
 // fir-memref-dataflow-opt fails on most programs with these, which would hide its other faults.
-static const Feature *const upsets_dataflow[] = {&feature_block_graphs, &feature_allocas_in_place,
-                                                 NULL};
+#define UPSETS_DATAFLOW "cfg,allocas-in-place"
+#define FIR_FLOW "fir-if,fir-do-loop,fir-iterate-while"
 
-const Model fir_model = {
+const Profile fir_profile = {
     .name = "fir",
     .spelling = &standard_spelling,
     .dialects = (const char *const[]){"func", "arith", "cf", "fir", NULL},
     .pipelines =
         (const PipelineRow[]){
             {.passes = "mem2reg", .weight = 6},
-            {.passes = "cfg-conversion,mem2reg", .weight = 3, .likely = fir_flow_features},
+            {.passes = "cfg-conversion,mem2reg", .weight = 3, .likely = FIR_FLOW},
             {.passes = "canonicalize,cse,mem2reg", .weight = 1},
             {.passes = "cfg-conversion,canonicalize,mem2reg,cse", .weight = 1},
-            {.passes = "fir-memref-dataflow-opt", .weight = 3, .unlikely = upsets_dataflow},
-            {.passes = "cse,fir-memref-dataflow-opt", .weight = 1, .unlikely = upsets_dataflow},
+            {.passes = "fir-memref-dataflow-opt", .weight = 3, .unlikely = UPSETS_DATAFLOW},
+            {.passes = "cse,fir-memref-dataflow-opt", .weight = 1, .unlikely = UPSETS_DATAFLOW},
             {.passes = "cfg-conversion,mem2reg,fir-memref-dataflow-opt",
              .weight = 1,
-             .unlikely = (const Feature *const[]){&feature_allocas_in_place, NULL}},
+             .unlikely = "allocas-in-place"},
             {.passes = "promote-views,mem2reg", .weight = 2},
-            {.passes = "cfg-conversion,promote-views,mem2reg",
-             .weight = 2,
-             .likely = fir_flow_features},
+            {.passes = "cfg-conversion,promote-views,mem2reg", .weight = 2, .likely = FIR_FLOW},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
-    .features = (const Feature *const *const[]){own_features, cfg_features, uninitialized_features,
-                                                fir_memory_features, fir_alias_features,
-                                                fir_flow_features, NULL},
+    .features = {FEATURE_GROUPS(own_features, cfg_features, uninitialized_features,
+                                fir_memory_features, fir_alias_features, fir_flow_features)},
     // The lowering of FIR leaves a dead block as it is, so no finding in one could be run.
-    .omitted = (const Feature *const[]){&feature_unreachable, NULL},
+    .omitted = "unreachable-blocks",
     .trip_limit = 64,
     .overhead = 27,
     .pick_layout = pick_layout,

@@ -195,7 +195,7 @@ static GenValue hide(Gen *gen, GenValue pointer) {
   Builder *builder = &gen->builder;
   unsigned form = gen_below(gen, FORMS);
   if (form < GLOBAL)
-    return gen->model->load(gen, gen_hidden_slot(gen, pointer), 0);
+    return gen->profile->load(gen, gen_hidden_slot(gen, pointer), 0);
   if (form < INTEGER)
     return through_global(gen, pointer);
   if (form == INTEGER)

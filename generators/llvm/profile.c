@@ -278,7 +278,7 @@ static const Feature *const own_features[] = {&feature_debug,
                                               &llvm_feature_wild_accesses,
                                               NULL};
 
-const Model llvm_model = {
+const Profile llvm_profile = {
     .name = "llvm",
     .spelling = &llvm_spelling,
     .dialects = (const char *const[]){"llvm", "dlti", NULL},
@@ -291,15 +291,16 @@ const Model llvm_model = {
             {.passes = "canonicalize,sroa,mem2reg", .weight = 2},
             {.passes = "cse,mem2reg,sroa,mem2reg", .weight = 1},
             {.passes = "sroa,mem2reg,canonicalize", .weight = 1},
-            {.passes = "promote-views,mem2reg", .weight = 2, .unlikely = llvm_byte_features},
+            {.passes = "promote-views,mem2reg",
+             .weight = 2,
+             .unlikely = "puns,undefined-values,aggregate-values,memset,global-copies,slot-copies"},
             {.passes = "llvm.func(sroa,mem2reg)", .weight = 1},
             {0}},
     .basics =
         (const Feature *const[]){&statement_store, &statement_load, &statement_new_life, NULL},
-    .features =
-        (const Feature *const *const[]){shared_features, cfg_features, uninitialized_features,
-                                        llvm_type_features, llvm_address_features,
-                                        llvm_byte_features, own_features, NULL},
+    .features = {FEATURE_GROUPS(shared_features, cfg_features, uninitialized_features,
+                                llvm_type_features, llvm_address_features, llvm_byte_features,
+                                own_features)},
     .trip_limit = 64,
     .overhead = 30,
     .pick_layout = llvm_pick_layout,

@@ -61,15 +61,16 @@ static bool emit_poison_store(Gen *gen, unsigned budget) {
   const GenSlot *slot = gen_ready_slot(gen, NULL);
   const GenType *element = slot->layout->element;
   unsigned cell = gen_below(gen, slot->cell_count);
-  GenValue kept = gen_chance(gen, 50) ? gen->model->load(gen, slot, cell) : gen_fresh(gen, element);
+  GenValue kept =
+      gen_chance(gen, 50) ? gen->profile->load(gen, slot, cell) : gen_fresh(gen, element);
   Draft draft;
   draft_begin(&draft, "ub.poison");
-  gen->model->store(gen, slot, cell, draft_finish_value(&gen->builder, &draft, element));
+  gen->profile->store(gen, slot, cell, draft_finish_value(&gen->builder, &draft, element));
   if (gen_chance(gen, 50)) {
-    GenValue poison = gen->model->load(gen, slot, cell);
+    GenValue poison = gen->profile->load(gen, slot, cell);
     kept = gen_select(gen, gen_constant(gen, gen->builder.i1, 0), poison, kept);
   }
-  gen->model->store(gen, slot, cell, kept);
+  gen->profile->store(gen, slot, cell, kept);
   return true;
 }
 

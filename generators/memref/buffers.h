@@ -14,7 +14,7 @@ extern const Feature feature_heap_slots, feature_reallocs, feature_layout_maps;
 // The buffer, or under `layout-maps` perhaps one like it with a layout or a memory space.
 const GenType *gen_buffer_vary_layout(Gen *gen, const GenType *buffer);
 
-// Callbacks for a Model.
+// Callbacks for a Profile.
 const GenType *gen_buffer_single_layout(Gen *gen, const GenType *cell);
 const GenType *gen_buffer_address_type(Gen *gen, const GenType *layout);
 unsigned gen_buffer_cell_count(const GenType *layout);

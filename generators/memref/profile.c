@@ -40,42 +40,35 @@ static const Feature *const own_features[] = {
     &feature_vectors,     &feature_unit_shapes,   &feature_arrays,     &feature_wild_accesses,
     &feature_long_arrays, &feature_empty_buffers, &feature_high_ranks, NULL};
 
-static const Feature *const for_sroa[] = {&feature_arrays, NULL};
-static const Feature *const for_normalizing[] = {&feature_layout_maps, &feature_arrays, NULL};
-static const Feature *const for_stack[] = {&feature_heap_slots, &feature_heap_buffers, NULL};
-
-const Model memref_model = {
+const Profile memref_profile = {
     .name = "memref",
     .spelling = &standard_spelling,
     .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "ub", NULL},
     .pipelines =
         (const PipelineRow[]){
             {.passes = "mem2reg", .weight = 8},
-            {.passes = "sroa,mem2reg", .weight = 4, .likely = for_sroa},
+            {.passes = "sroa,mem2reg", .weight = 4, .likely = "arrays"},
             // An alloca_scope takes one block only, so nothing in it can be lowered to branches.
-            {.passes = "convert-scf-to-cf,sroa,mem2reg",
-             .weight = 1,
-             .unsuited = &feature_alloca_scope},
+            {.passes = "convert-scf-to-cf,sroa,mem2reg", .weight = 1, .unsuited = "alloca-scope"},
             {.passes = "inline,sroa,mem2reg", .weight = 1},
             {.passes = "canonicalize,sroa,mem2reg", .weight = 1},
             {.passes = "cse,mem2reg,canonicalize", .weight = 1},
             {.passes = "promote-buffers-to-stack",
              .weight = 2,
              .set = PIPELINES_NEIGHBOURS,
-             .likely = for_stack},
+             .likely = "heap-slots,heap"},
             {.passes = "normalize-memrefs",
              .weight = 1,
              .set = PIPELINES_NEIGHBOURS,
-             .likely = for_normalizing,
-             .unsuited = &feature_escapes},
+             .likely = "layout-maps,arrays",
+             .unsuited = "escapes"},
             {.passes = "func.func(sroa,mem2reg{region-simplify=false})",
              .weight = 1,
-             .likely = for_sroa},
+             .likely = "arrays"},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
-    .features = (const Feature *const *const[]){value_features, cfg_features, scf_features,
-                                                uninitialized_features, buffer_features,
-                                                buffer_effect_features, own_features, NULL},
+    .features = {FEATURE_GROUPS(value_features, cfg_features, scf_features, uninitialized_features,
+                                buffer_features, buffer_effect_features, own_features)},
     .trip_limit = 64,
     .overhead = 21,
     .pick_layout = pick_layout,

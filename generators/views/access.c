@@ -299,7 +299,7 @@ static bool emit_copy(Gen *gen, unsigned budget) {
   } else if (gen_chance(gen, 50)) {
     gen_buffer_copy(gen, gen_buffer_global(gen, "table", plain, gen_below(gen, 3)), slot->address);
   } else {
-    GenSlot *copy = gen_adopt_slot(gen, gen->model->allocate(gen, plain), plain, ORIGIN_LOCAL);
+    GenSlot *copy = gen_adopt_slot(gen, gen->profile->allocate(gen, plain), plain, ORIGIN_LOCAL);
     gen_buffer_copy(gen, slot->address, copy->address);
     gen_mark_written(gen, copy, gen_all_cells(copy));
   }
@@ -340,9 +340,6 @@ static const Feature feature_affine_accesses = {"affine-accesses",
                                                 "affine accesses, often read again a little later",
                                                 90, 10, emit_affine_access};
 static const Feature feature_affine_loops = {"affine-loops", "affine.for", 35, 4, emit_affine_loop};
-const Feature *const view_vector_features[] = {&feature_overhang,     &feature_matrices,
-                                               &feature_matrix_loads, &feature_vector_loads,
-                                               &feature_transfers,    NULL};
 const Feature *const view_access_features[] = {&feature_matrix_loads,
                                                &feature_vector_loads,
                                                &feature_transfers,

@@ -4,7 +4,7 @@
 
 #include "generators/views/geometry.h"
 
-// views_chain.c
+// chain.c
 
 extern const Feature statement_view_chain;
 extern const Feature *const view_chain_features[];
@@ -18,15 +18,13 @@ GenValue gen_view_unranked(Gen *gen, GenValue buffer);
 GenValue gen_view_allocate(Gen *gen, const char *op_name, const GenType *layout,
                            unsigned alignment);
 
-// views_routes.c
+// routes.c
 
 extern const Feature *const view_route_features[];
 
-// views_access.c
+// access.c
 
 extern const Feature feature_no_affine;
 extern const Feature *const view_access_features[];
-// Those among them that access vectors.
-extern const Feature *const view_vector_features[];
 
 #endif

@@ -181,6 +181,8 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "the same seed gives the same programs (default: a fresh one)", 0, UINT64_MAX},
   [OPTION_SIZE] = {"size", "N", parse_number, FIELD(size),
     "roughly the ops in a program (default: varies)", 1, 100000},
+  [OPTION_GENERATOR_VERSION] = {"generator-version", "N", parse_number, FIELD(generator_version),
+    "make the programs of an older release (default: the newest)", 1, GENERATOR_VERSION},
   [OPTION_TIME] = {"time", "T", parse_duration, FIELD(seconds),
     "stop after this long (default: 60s, or no limit with --cases)", 0, 0},
   [OPTION_CASES] = {"cases", "N", parse_number, FIELD(cases),
@@ -327,7 +329,7 @@ JudgeOptions options_for_judge(const Options *options) {
 
 GeneratorOptions options_wishes(const Options *options) {
   return (GeneratorOptions){options->pipeline, options->enable, options->disable,
-                            (unsigned)options->size};
+                            (unsigned)options->size, (unsigned)options->generator_version};
 }
 
 CampaignSettings options_override(const Options *options, CampaignSettings settings) {

@@ -18,6 +18,7 @@ typedef enum {
   OPTION_DISABLE,
   OPTION_SEED,
   OPTION_SIZE,
+  OPTION_GENERATOR_VERSION,
   OPTION_TIME,
   OPTION_CASES,
   OPTION_JOBS,
@@ -74,7 +75,7 @@ typedef struct {
   const char *arguments; // a line for each --arg; lasts as long as the process
   uint64_t profiles;     // bit i stands for profile i
   uint64_t seed;         // a fresh one unless given
-  uint64_t size, cases, jobs, inputs, fuel;
+  uint64_t generator_version, size, cases, jobs, inputs, fuel;
   const char *enable, *disable; // features, between commas; last as long as the process
   uint64_t passes;              // a Passes
   uint64_t engine;              // an EngineKind

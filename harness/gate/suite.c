@@ -44,6 +44,7 @@ static void add_files(Suite *suite, const char *path) {
 void suite_open(Suite *suite, MlirContext context, const Options *options) {
   *suite = (Suite){.context = context, .options = options, .plan = launch_plan(options)};
   suite->plan.seconds = 0;
+  suite->plan.wishes.version = 1;
   suite->plan.turns = share_turns(&suite->arena);
   if (!(options->given & OPTION(SEED)))
     suite->plan.seed = DEFAULT_SEED;

@@ -84,7 +84,8 @@ static Recipe drop_last_statements(Session *session, const Generated *generated,
   size_t kept =
       generated->spans[generated->span_count - 1 - (generated->span_count >> shift)].begin;
   size_t size = ops - (ops >> shift);
-  return (Recipe){.profile = session->request->recipe->profile,
+  return (Recipe){.version = session->request->recipe->version,
+                  .profile = session->request->recipe->profile,
                   .choices = arena_copy(&session->arena, generated->choices, kept),
                   .choice_count = kept,
                   .size = (unsigned)(size < GENERATED_SIZE_LIMIT ? size : GENERATED_SIZE_LIMIT)};

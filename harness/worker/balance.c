@@ -15,8 +15,8 @@ size_t balance_pick_arm(const ArmEffort *arms, size_t count) {
 
 void balance_count(FeatureCounts *counts, FeatureSet features) {
   counts->cases++;
-  for (; features; features &= features - 1)
-    counts->with[__builtin_ctzll(features)]++;
+  FOR_EACH_FEATURE (i, features)
+    counts->with[i]++;
 }
 
 // 0 unless going without the feature would at least halve the hits.
@@ -30,8 +30,9 @@ static double evidence_against(unsigned feature, const FeatureCounts *hits,
 }
 
 FeatureSet balance_suspects(const FeatureCounts *hits, const FeatureCounts *all) {
+  FeatureSet suspects = {0};
   if (hits->cases < LEAST_HITS || !all->cases)
-    return 0;
+    return suspects;
   double evidence[FEATURE_BITS], bar = least_evidence;
   // A feature that nearly every case has, and that the pass may need, gives way to a rarer one.
   for (unsigned i = 0; i < FEATURE_BITS; i++) {
@@ -39,9 +40,9 @@ FeatureSet balance_suspects(const FeatureCounts *hits, const FeatureCounts *all)
     if (evidence[i] / 3 > bar)
       bar = evidence[i] / 3;
   }
-  FeatureSet suspects = 0;
   for (unsigned i = 0; i < FEATURE_BITS; i++)
-    suspects |= (FeatureSet)(evidence[i] >= bar) << i;
+    if (evidence[i] >= bar)
+      features_add(&suspects, i);
   return suspects;
 }
 
@@ -53,13 +54,13 @@ static double cost_of(Verdict verdict) {
 void balance_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
                     const FeatureCounts *all) {
   FeatureSet suspects = balance_suspects(hits, all);
-  if (!suspects)
+  if (!features_count(suspects))
     return;
   double burden = cost_of(verdict) * (double)hits->cases / (double)all->cases;
   double chance = 1 - tolerated_burden / burden;
   Rule *replaced = advice->rules;
   for (Rule *rule = advice->rules; rule < advice->rules + ADVICE_RULES; rule++) {
-    if (rule->suspects == suspects) {
+    if (features_equal(rule->suspects, suspects)) {
       replaced = rule;
       break;
     }
@@ -72,19 +73,21 @@ void balance_advise(Advice *advice, Verdict verdict, const FeatureCounts *hits,
   }
 }
 
-static FeatureSet pick_one(FeatureSet features, Rng *rng) {
-  for (uint64_t skipped = rng_below(rng, __builtin_popcountll(features)); skipped; skipped--)
-    features &= features - 1;
-  return features & -features;
+static void add_one(FeatureSet *set, FeatureSet features, Rng *rng) {
+  uint64_t skipped = rng_below(rng, features_count(features));
+  FOR_EACH_FEATURE (i, features)
+    if (!skipped--)
+      features_add(set, i);
 }
 
 FeatureSet balance_steer(const Advice *advice, Rng *rng, bool *is_control) {
-  *is_control = !advice->rules[0].suspects || rng_below(rng, CONTROL_ONE_IN) == 0;
-  FeatureSet off = 0;
+  *is_control = !features_count(advice->rules[0].suspects) || rng_below(rng, CONTROL_ONE_IN) == 0;
+  FeatureSet off = {0};
   for (size_t i = 0; !*is_control && i < ADVICE_RULES; i++) {
     FeatureSet suspects = advice->rules[i].suspects;
-    if (!(suspects & off) && (double)rng_next(rng) < advice->rules[i].chance * (double)UINT64_MAX)
-      off |= pick_one(suspects, rng);
+    if (features_count(suspects) && !features_meet(suspects, off) &&
+        (double)rng_next(rng) < advice->rules[i].chance * (double)UINT64_MAX)
+      add_one(&off, suspects, rng);
   }
   return off;
 }

@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-enum { FEATURE_BITS = 64, ADVICE_RULES = 8, CONTROL_ONE_IN = 8 };
+enum { ADVICE_RULES = 8, CONTROL_ONE_IN = 8 };
 
 // Cases, and how many of them had each feature.
 typedef struct {
@@ -17,11 +17,12 @@ typedef struct {
 
 // With this chance, a case goes without one of the suspects.
 typedef struct {
-  _Atomic FeatureSet suspects;
+  FeatureSet suspects;
   _Atomic double chance;
 } Rule;
 
-// A zeroed one changes nothing. It may be read while it is rewritten: any mix of rules is valid.
+// A zeroed one changes nothing. It may be read while it is rewritten: any mix of rules, and of
+// their suspects, is valid.
 typedef struct {
   Rule rules[ADVICE_RULES];
 } Advice;

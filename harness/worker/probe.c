@@ -71,7 +71,7 @@ static void add_programs(Recipes *recipes, unsigned profile, FeatureSet features
     Recipe recipe = {.profile = profile,
                      .seed = ((uint64_t)round << 32) + recipes->count,
                      .forced_on = features,
-                     .forced_off = ~features,
+                     .forced_off = features_other_than(features),
                      .size = size};
     LIST_PUSH(*recipes, recipe);
   }
@@ -82,13 +82,13 @@ static FeatureSet blame_features(const Probe *probe, const OptTool *tool, unsign
                                  FeatureSet suspects, unsigned round) {
   Recipes recipes = {0};
   for (unsigned i = 0; i < profile_feature_count(profile); i++)
-    if (suspects >> i & 1)
-      add_programs(&recipes, profile, (FeatureSet)1 << i, round ? LARGE_OPS : SMALL_OPS,
+    if (features_has(suspects, i))
+      add_programs(&recipes, profile, features_only(i), round ? LARGE_OPS : SMALL_OPS,
                    PROGRAMS_A_FEATURE, round);
   keep_misread(probe, tool, &recipes);
-  FeatureSet guilty = 0;
+  FeatureSet guilty = {0};
   for (size_t i = 0; i < recipes.count; i++)
-    guilty |= recipes.items[i].forced_on;
+    guilty = features_union(guilty, recipes.items[i].forced_on);
   LIST_FREE(recipes);
   return guilty;
 }
@@ -97,25 +97,25 @@ static FeatureSet blame_features(const Probe *probe, const OptTool *tool, unsign
 static bool find_lacking(const Probe *probe, const OptTool *tool, const Recipe *recipe,
                          FeatureSet *lacking) {
   for (unsigned round = 0; round < ROUNDS; round++) {
-    FeatureSet left = ~(recipe->forced_off | *lacking);
+    FeatureSet left = features_other_than(features_union(recipe->forced_off, *lacking));
     Recipes recipes = {0};
-    add_programs(&recipes, recipe->profile, 0, SMALL_OPS, BARE_PROGRAMS, round);
+    add_programs(&recipes, recipe->profile, (FeatureSet){0}, SMALL_OPS, BARE_PROGRAMS, round);
     add_programs(&recipes, recipe->profile, left, LARGE_OPS,
                  FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
     keep_misread(probe, tool, &recipes);
     size_t misread = recipes.count, bare = 0;
     for (size_t i = 0; i < misread; i++)
-      bare += !recipes.items[i].forced_on;
+      bare += !features_count(recipes.items[i].forced_on);
     LIST_FREE(recipes);
     if (!misread || bare)
       return !bare;
-    *lacking |= blame_features(probe, tool, recipe->profile, left, round);
+    *lacking = features_union(*lacking, blame_features(probe, tool, recipe->profile, left, round));
   }
   return true;
 }
 
 bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
-  FeatureSet lacking = 0;
+  FeatureSet lacking = {0};
   const char *profile = profile_name(recipe->profile);
   if (opt_tool_chosen() &&
       (!find_lacking(probe, opt_tool_chosen(), recipe, &lacking) ||
@@ -125,14 +125,14 @@ bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
   }
   for (unsigned i = 0; i < profile_feature_count(recipe->profile); i++) {
     const char *feature = profile_feature_name(recipe->profile, i);
-    if ((lacking & recipe->forced_on) >> i & 1)
+    if (features_has(lacking, i) && features_has(recipe->forced_on, i))
       die_bad_input("feature '%s' is enabled, but in profile %s its programs do not come back from "
                     "the tool as they were",
                     feature, profile);
-    if (lacking >> i & 1)
+    if (features_has(lacking, i))
       add_name(&probe->features, feature);
   }
-  recipe->forced_off |= lacking;
+  recipe->forced_off = features_union(recipe->forced_off, lacking);
   return true;
 }
 

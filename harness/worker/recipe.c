@@ -1,5 +1,6 @@
 #include "harness/worker/recipe.h"
 
+#include "generators/engine_input.h"
 #include "harness/judge/missed.h"
 #include "support/files.h"
 
@@ -18,21 +19,10 @@ static const char *next_name(Arena *arena, const char **list) {
   return name;
 }
 
-static bool is_listed(const char *list, const char *wanted) {
-  Arena arena = {0};
-  const char *name = next_name(&arena, &list);
-  while (name && !string_equal(name, wanted))
-    name = next_name(&arena, &list);
-  bool found = name != NULL;
-  arena_free(&arena);
-  return found;
-}
-
-static FeatureSet features_named(unsigned profile, const char *list) {
-  FeatureSet features = 0;
-  for (unsigned i = 0; list && i < profile_feature_count(profile); i++)
-    features |= (FeatureSet)is_listed(list, profile_feature_name(profile, i)) << i;
-  return features;
+static bool has_feature(unsigned profile, unsigned version, const char *name) {
+  FeatureSet named = profile_features_named(profile, name);
+  return features_next(&named, 0) <
+         catalog_of(&(Recipe){.version = version, .profile = profile})->features.count;
 }
 
 static size_t edit_distance(const char *from, const char *to) {
@@ -59,12 +49,14 @@ static bool is_near(const char *typed, const char *name) {
 static _Noreturn void reject_feature(const char *typed, uint64_t profiles) {
   Text near = {0};
   for (unsigned profile = 0; profile < profile_count(); profile++) {
-    if (features_named(profile, typed))
+    if (profiles >> profile & 1 && has_feature(profile, 0, typed))
+      die_bad_input("feature '%s' is newer than that version of the generators", typed);
+    if (has_feature(profile, 0, typed))
       die_bad_input("feature '%s' belongs to profile %s, which is not chosen", typed,
                     profile_name(profile));
     for (unsigned i = 0; profiles >> profile & 1 && i < profile_feature_count(profile); i++) {
       const char *name = profile_feature_name(profile, i);
-      if (is_near(typed, name) && !is_listed(text_string(&near), name))
+      if (is_near(typed, name) && !string_is_listed(text_string(&near), name))
         text_printf(&near, "%s%s", near.length ? "," : "", name);
     }
   }
@@ -72,33 +64,34 @@ static _Noreturn void reject_feature(const char *typed, uint64_t profiles) {
                 near.length ? "; near it: " : "", text_string(&near));
 }
 
-static void check_names(const char *list, const char *opposite, uint64_t profiles) {
+static void check_names(const char *list, const char *opposite, uint64_t profiles,
+                        unsigned version) {
   Arena arena = {0};
   for (const char *name; (name = next_name(&arena, &list));) {
     bool known = false;
     for (unsigned profile = 0; profile < profile_count(); profile++)
-      known |= profiles >> profile & 1 && features_named(profile, name);
+      known |= profiles >> profile & 1 && has_feature(profile, version, name);
     if (!known)
       reject_feature(name, profiles);
-    if (is_listed(opposite, name))
+    if (string_is_listed(opposite, name))
       die_bad_input("feature '%s' is both enabled and disabled", name);
   }
   arena_free(&arena);
 }
 
 void recipe_check_options(const GeneratorOptions *wishes, uint64_t profiles) {
-  check_names(wishes->enable, wishes->disable, profiles);
-  check_names(wishes->disable, wishes->enable, profiles);
+  check_names(wishes->enable, wishes->disable, profiles, wishes->version);
+  check_names(wishes->disable, wishes->enable, profiles, 0);
 }
 
-static bool find_pipeline(MlirContext context, unsigned profile, const char *source,
+static bool find_pipeline(MlirContext context, const Catalog *catalog, const char *source,
                           unsigned *index) {
   Arena arena = {0};
   Text error = {0};
   Pipeline wanted = pipeline_parse_or_die(context, &arena, source), listed;
   bool found = false;
-  for (unsigned i = 0; !found && i < profile_pipeline_count(profile); i++) {
-    found = pipeline_parse(context, &arena, profile_pipeline(profile, i), &listed, &error) &&
+  for (unsigned i = 0; !found && i < catalog->pipelines.count; i++) {
+    found = pipeline_parse(context, &arena, catalog->pipelines.items[i].passes, &listed, &error) &&
             pipeline_equal(&wanted, &listed);
     *index = found ? i : 0;
   }
@@ -108,24 +101,26 @@ static bool find_pipeline(MlirContext context, unsigned profile, const char *sou
 }
 
 Recipe recipe_from_options(MlirContext context, const GeneratorOptions *wishes, unsigned profile) {
-  Recipe recipe = {.profile = profile,
-                   .forced_on = features_named(profile, wishes->enable),
-                   .forced_off = features_named(profile, wishes->disable),
+  Recipe recipe = {.version = wishes->version,
+                   .profile = profile,
+                   .forced_on = profile_features_named(profile, wishes->enable),
+                   .forced_off = profile_features_named(profile, wishes->disable),
                    .size = wishes->size};
-  recipe.forces_pipeline =
-      wishes->pipeline && find_pipeline(context, profile, wishes->pipeline, &recipe.pipeline);
+  recipe.forces_pipeline = wishes->pipeline && find_pipeline(context, catalog_of(&recipe),
+                                                             wishes->pipeline, &recipe.pipeline);
   return recipe;
 }
 
 static void put_features(const char *option, unsigned profile, FeatureSet features, Text *out) {
-  for (const char *before = option; features; features &= features - 1, before = ",")
-    text_printf(out, "%s%s", before, profile_feature_name(profile, __builtin_ctzll(features)));
+  FOR_EACH_FEATURE (i, features) {
+    text_printf(out, "%s%s", option, profile_feature_name(profile, i));
+    option = ",";
+  }
 }
 
 static void put_input_command(const Recipe *recipe, Text *out) {
   Text input = {0};
-  text_putc(&input, (char)recipe->profile);
-  text_append(&input, (const char *)recipe->choices, recipe->choice_count);
+  engine_input_encode(recipe, &input);
   text_puts(out, "echo ");
   base64_encode(out, input.data, input.length);
   text_puts(out, " | base64 -d | slotsmith gen -");
@@ -138,6 +133,7 @@ void recipe_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
   else
     text_printf(out, "slotsmith gen --profile %s --seed %" PRIu64, profile_name(recipe->profile),
                 recipe->seed);
+  text_printf(out, " --generator-version %u", recipe_version(recipe));
   if (recipe->size)
     text_printf(out, " --size %u", recipe->size);
   put_features(" --enable ", recipe->profile, recipe->forced_on, out);
@@ -155,8 +151,8 @@ StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char 
   recipe_put_command(recipe, pipeline, &command);
   StoredRecipe stored = {.profile = profile_name(recipe->profile),
                          .seed = recipe->seed,
-                         .forced_on = recipe->forced_on,
-                         .forced_off = recipe->forced_off,
+                         .forced_on = recipe->forced_on.words[0],
+                         .forced_off = recipe->forced_off.words[0],
                          .size = recipe->size,
                          .command = arena_strdup(arena, text_string(&command)),
                          .pipeline = recipe->forces_pipeline ? recipe->pipeline + 1 : 0};

@@ -12,6 +12,7 @@ typedef struct {
   const char *pipeline;
   const char *enable, *disable; // names of features, between commas
   unsigned size;
+  unsigned version; // of the generators; 0 for the newest
 } GeneratorOptions;
 
 // Ends the process unless each feature belongs to one of the profiles (bit i for profile i), and

@@ -87,8 +87,9 @@ Generated case_runner_begin_case(CaseRunner *bench, uint64_t number, size_t turn
   *trial = (Trial){.number = number, .arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
   bool is_control;
   Rng rng = {~trial->recipe.seed};
-  trial->recipe.forced_off |=
-      balance_steer(&effort->advice, &rng, &is_control) & ~trial->recipe.forced_on;
+  FeatureSet advised = balance_steer(&effort->advice, &rng, &is_control);
+  trial->recipe.forced_off =
+      features_union(trial->recipe.forced_off, features_without(advised, trial->recipe.forced_on));
   desk->started = desk->in_case = true;
   Generated generated = generate(bench);
   if (!schedule->plan->wishes.pipeline)

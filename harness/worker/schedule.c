@@ -12,25 +12,24 @@ static void add_pipeline(Schedule *schedule, MlirContext context, const char *so
   LIST_PUSH(schedule->pipelines, (ScheduledPipeline){source, pipeline});
 }
 
-static double weight_in(Probe *probe, unsigned profile, unsigned index, PipelineSet set) {
-  bool is_wanted = profile_pipeline_set(profile, index) == set &&
-                   probe_accepts_pipeline(probe, profile_pipeline(profile, index));
-  return is_wanted ? profile_pipeline_weight(profile, index) : 0;
+static double weight_in(Probe *probe, const CatalogPipeline *row, PipelineSet set) {
+  return row->set == set && probe_accepts_pipeline(probe, row->passes) ? row->weight : 0;
 }
 
 static void add_set(Schedule *schedule, MlirContext context, Probe *probe, Recipe recipe,
                     PipelineSet set) {
-  unsigned profile = recipe.profile, count = profile_pipeline_count(profile);
+  const CatalogPipeline *rows = catalog_of(&recipe)->pipelines.items;
+  size_t count = catalog_of(&recipe)->pipelines.count;
   double total = 0;
-  for (unsigned i = 0; i < count; i++)
-    total += weight_in(probe, profile, i, set);
+  for (size_t i = 0; i < count; i++)
+    total += weight_in(probe, &rows[i], set);
   recipe.forces_pipeline = true;
   for (recipe.pipeline = 0; recipe.pipeline < count; recipe.pipeline++) {
-    double weight = weight_in(probe, profile, recipe.pipeline, set);
+    double weight = weight_in(probe, &rows[recipe.pipeline], set);
     if (weight == 0)
       continue;
     LIST_PUSH(schedule->arms, (Arm){recipe, weight / total});
-    add_pipeline(schedule, context, profile_pipeline(profile, recipe.pipeline));
+    add_pipeline(schedule, context, rows[recipe.pipeline].passes);
   }
 }
 

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 MlirModule bench_generate(const Workload *workload, uint64_t seed) {
-  Recipe recipe = {.seed = seed, .size = BENCH_SIZE};
+  // One version for good, so that releases compare.
+  Recipe recipe = {.version = 1, .seed = seed, .size = BENCH_SIZE};
   if (!profile_find(BENCH_PROFILE, &recipe.profile))
     die_internal("there is no profile " BENCH_PROFILE);
   return generator_build(workload->generator, &recipe).module;

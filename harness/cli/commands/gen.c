@@ -11,6 +11,10 @@ static unsigned read_input(const Options *options, Text *input) {
     die_bad_input("gen takes --seed or a file, not both");
   if (!file_read(options->operands[0], input, &error))
     die_bad_input("%s", text_string(&error));
+  unsigned version = engine_input_version((const uint8_t *)input->data, input->length);
+  if (version > GENERATOR_VERSION)
+    die_bad_input("%s is for version %u of the generators, and this slotsmith has only %d",
+                  options->operands[0], version, GENERATOR_VERSION);
   return engine_input_decode((const uint8_t *)input->data, input->length).profile;
 }
 
@@ -50,6 +54,6 @@ const Command command_gen = {
     .operands = "[INPUT]",
     .most_operands = 1,
     .summary = "Print the program of a seed, or of an engine's input file.",
-    .options = OPTION(PROFILE) | OPTION(SEED) | WISH_OPTIONS,
+    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) | WISH_OPTIONS,
     .run = gen,
 };

@@ -60,8 +60,8 @@ static void a_field_may_lie_past_the_end(void **state) {
   (void)state;
   Choices choices = {0};
   choices_start_given(&choices, (const uint8_t[]){1, 2}, 2);
-  assert_int_equal(choices_peek_field(&choices, 4), 0x0201);
-  choices_put_field(&choices, 4, 0x0a0b0c0d);
+  for (uint8_t byte = 0x0d; byte >= 0x0a; byte--)
+    choices_put(&choices, byte);
   assert_int_equal(choices.consumed, 4);
   assert_memory_equal(choices.bytes.items, "\x0d\x0c\x0b\x0a", 4);
   choices_free(&choices);

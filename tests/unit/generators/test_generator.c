@@ -66,7 +66,7 @@ static uint64_t fingerprint(Generated generated) {
 
 static void programs_verify(void **state) {
   FOR_EACH_RECIPE(recipe, 500) {
-    recipe.forced_on = recipe.seed % 5 ? 0 : ~(FeatureSet)0;
+    recipe.forced_on = recipe.seed % 5 ? (FeatureSet){0} : features_other_than((FeatureSet){0});
     build_valid(state, &recipe);
   }
 }
@@ -85,14 +85,14 @@ static void a_seed_gives_the_same_program_in_any_context(void **state) {
 
 static void recorded_choices_replay_without_the_overrides(void **state) {
   FOR_EACH_RECIPE(recipe, 60) {
-    recipe.forced_on = hash_scramble(recipe.seed);
+    recipe.forced_on = (FeatureSet){{hash_scramble(recipe.seed), hash_scramble(~recipe.seed)}};
     recipe.size = recipe.seed % 2 ? 70 : 0;
     Generated first = build(state, &recipe);
     Recipe replay = {
         .profile = recipe.profile, .choices = first.choices, .choice_count = first.choice_count};
     Generated second = build(state, &replay);
     assert_int_equal(second.choice_count, first.choice_count);
-    assert_int_equal(second.features, first.features);
+    assert_true(features_equal(second.features, first.features));
     assert_string_equal(second.pipeline, first.pipeline);
     assert_int_equal(fingerprint(second), fingerprint(first));
   }
@@ -101,7 +101,7 @@ static void recorded_choices_replay_without_the_overrides(void **state) {
 static void a_forced_pipeline_is_used_and_replays(void **state) {
   FOR_EACH_RECIPE(recipe, 60) {
     recipe.forces_pipeline = true;
-    recipe.pipeline = recipe.seed % profile_pipeline_count(recipe.profile);
+    recipe.pipeline = recipe.seed % catalog_of(&recipe)->pipelines.count;
     Generated first = build(state, &recipe);
     assert_string_equal(first.pipeline, profile_pipeline(recipe.profile, recipe.pipeline));
     Generated second = build(state, &(Recipe){.profile = recipe.profile,
@@ -115,7 +115,7 @@ static void a_forced_pipeline_is_used_and_replays(void **state) {
 static void a_seed_picks_a_promotion_pipeline(void **state) {
   FOR_EACH_RECIPE(recipe, 60) {
     Generated generated = build(state, &recipe);
-    assert_int_equal(profile_pipeline_set(recipe.profile, generated.pipeline_index),
+    assert_int_equal(catalog_of(&recipe)->pipelines.items[generated.pipeline_index].set,
                      PIPELINES_PROMOTION);
     mlirModuleDestroy(generated.module);
   }
@@ -139,7 +139,7 @@ static void any_bytes_are_a_program(void **state) {
 
 static void check_spans_nest(const Generated *generated) {
   uint32_t ends[32] = {(uint32_t)generated->choice_count};
-  uint32_t previous = CHOICE_HEADER_SIZE;
+  uint32_t previous = 1;
   for (size_t i = 0; i < generated->span_count; i++) {
     ChoiceSpan span = generated->spans[i];
     assert_in_range(span.depth, 0, COUNT_OF(ends) - 2);
@@ -172,14 +172,14 @@ static void spans_nest_and_can_be_deleted(void **state) {
 }
 
 static bool feature_matters(void **state, unsigned profile, unsigned feature) {
-  FeatureSet bit = (FeatureSet)1 << feature;
+  FeatureSet bit = features_only(feature);
   for (uint64_t seed = 0; seed < 100; seed++) {
     Generated with = build(state, &(Recipe){.profile = profile, .seed = seed, .forced_on = bit});
     Generated without =
         build(state, &(Recipe){.profile = profile, .seed = seed, .forced_off = bit});
     bool comparable = with.pipeline_index == without.pipeline_index;
     if (comparable)
-      assert_int_equal(with.features ^ without.features, bit);
+      assert_true(features_equal(features_without(with.features, without.features), bit));
     if (fingerprint(with) != fingerprint(without) && comparable)
       return true;
   }
@@ -215,7 +215,6 @@ static void profiles_are_found_by_name(void **state) {
   for (unsigned profile = 0; profile < profile_count(); profile++) {
     assert_true(profile_find(profile_name(profile), &found));
     assert_int_equal(found, profile);
-    assert_true(profile_pipeline_count(profile) > 0);
   }
   assert_false(profile_find("memre", &found));
 }

@@ -44,7 +44,7 @@ static void require_all(const char *const *names, uint64_t seen) {
 }
 
 static void check_census(const char *profile, GateResults census) {
-  Recipe recipe = {.forced_on = ~(FeatureSet)0, .size = 200};
+  Recipe recipe = {.forced_on = features_other_than((FeatureSet){0}), .size = 200};
   assert_true(profile_find(profile, &recipe.profile));
   MlirContext context = ir_context_create();
   Generator *generator = generator_create(context);

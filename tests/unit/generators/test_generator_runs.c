@@ -58,7 +58,8 @@ static void seeded_programs_run(void **state) {
 }
 
 static void force_most_features(Recipe *recipe) {
-  recipe->forced_on = hash_combine(recipe->seed, 1) | hash_combine(recipe->seed, 2);
+  for (unsigned i = 0; i < FEATURE_WORDS; i++)
+    recipe->forced_on.words[i] = hash_combine(recipe->seed, i) | hash_combine(~recipe->seed, i);
   recipe->size = 200;
 }
 

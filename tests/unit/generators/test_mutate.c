@@ -50,12 +50,26 @@ static void cross(Mutator *mutator, Bytes *input, const Bytes *other, uint64_t s
                               input->bytes, ENGINE_INPUT_LIMIT, seed);
 }
 
-static Bytes seeded_input(unsigned profile, uint64_t seed) {
-  Generated generated = generator_build(generator, &(Recipe){.profile = profile, .seed = seed});
-  mlirModuleDestroy(generated.module);
-  Bytes input = {1 + generated.choice_count, {(uint8_t)profile}};
-  memcpy(input.bytes + 1, generated.choices, generated.choice_count);
+static Bytes encode(Recipe recipe, const Generated *generated) {
+  Text text = {0};
+  recipe.choices = generated->choices;
+  recipe.choice_count = generated->choice_count;
+  engine_input_encode(&recipe, &text);
+  Bytes input = {.size = text.length};
+  memcpy(input.bytes, text.data, text.length);
+  text_free(&text);
   return input;
+}
+
+static Bytes seeded_input(unsigned profile, uint64_t seed) {
+  Recipe recipe = {.profile = profile, .seed = seed};
+  Generated generated = generator_build(generator, &recipe);
+  mlirModuleDestroy(generated.module);
+  return encode(recipe, &generated);
+}
+
+static unsigned profile_of(const Bytes *input) {
+  return engine_input_decode(input->bytes, input->size).profile;
 }
 
 static Bytes random_input(uint64_t seed) {
@@ -119,9 +133,9 @@ static void assert_canonical(RecipeList menu, const Bytes *input) {
   for (size_t i = 0; i < COUNT_OF(both); i++) {
     Generated generated = generator_build(generator, &both[i]);
     mlirModuleDestroy(generated.module);
-    assert_int_equal(both[i].profile, input->bytes[ENGINE_INPUT_PROFILE_AT]);
-    assert_int_equal(generated.choice_count, input->size - 1);
-    assert_memory_equal(generated.choices, input->bytes + 1, input->size - 1);
+    Bytes again = encode(both[i], &generated);
+    assert_int_equal(again.size, input->size);
+    assert_memory_equal(again.bytes, input->bytes, input->size);
   }
 }
 
@@ -146,7 +160,7 @@ TEST(mutants_of_any_bytes_verify_and_are_judged) {
   for (uint64_t chain = 0; chain < 80; chain++) {
     Bytes input = random_input(chain), other = random_input(chain + 1000);
     for (uint64_t seed = chain * 8; seed < chain * 8 + 8; seed++) {
-      other.bytes[ENGINE_INPUT_PROFILE_AT] = input.bytes[ENGINE_INPUT_PROFILE_AT];
+      other.bytes[0] = (uint8_t)profile_of(&input);
       if (seed % 3)
         mutate(mutator, &input, seed);
       else
@@ -182,11 +196,15 @@ TEST(a_result_does_not_depend_on_what_is_cached) {
 
 TEST(the_menu_is_respected) {
   const Recipe offered[] = {
-      {.profile = 0, .forces_pipeline = true, .pipeline = 1, .forced_on = 5, .forced_off = 2},
+      {.profile = 0,
+       .forces_pipeline = true,
+       .pipeline = 1,
+       .forced_on = {{5}},
+       .forced_off = {{2}}},
       {.profile = 0, .forces_pipeline = true, .pipeline = 0, .size = 60},
       {.profile = 0, .forces_pipeline = true, .pipeline = 0, .size = 90}, // hidden by the last
-      {.profile = 2, .forces_pipeline = true, .pipeline = 1, .forced_off = 0xff},
-      {.profile = 1, .forces_pipeline = true, .pipeline = 1, .forced_on = UINT64_MAX}};
+      {.profile = 2, .forces_pipeline = true, .pipeline = 1, .forced_off = {{0xff}}},
+      {.profile = 1, .forces_pipeline = true, .pipeline = 1, .forced_on = {{UINT64_MAX}}}};
   RecipeList menu = {offered, COUNT_OF(offered)};
   Mutator *mutator = mutator_create(context, menu);
   unsigned seen = 0;
@@ -218,7 +236,8 @@ TEST(an_output_fits_its_capacity) {
 // As an engine would: overwrites, inserts or erases one.
 static void change_byte(Bytes *input, uint64_t seed) {
   Rng rng = {seed};
-  size_t at = 1 + rng_below(&rng, input->size - 1), tail = input->size - at;
+  size_t count = engine_input_decode(input->bytes, input->size).choice_count;
+  size_t at = input->size - 1 - rng_below(&rng, count), tail = input->size - at;
   if (seed % 3 == 0) {
     memmove(input->bytes + at, input->bytes + at + 1, tail - 1);
     input->size--;
@@ -272,7 +291,7 @@ TEST(long_chains_stay_in_the_usual_sizes_and_reach_every_profile) {
     else
       mutate(mutator, &input, seed);
     sizes[seed] = (int)ops_of(&input).count;
-    profiles |= 1U << input.bytes[ENGINE_INPUT_PROFILE_AT];
+    profiles |= 1U << profile_of(&input);
   }
   assert_int_equal(__builtin_popcount(profiles), all_profiles.count);
   assert_in_range(summarize("ops", sizes, STEPS), 50, 170);

@@ -3,7 +3,7 @@
 #include "support/fatal.h"
 #include "tests/unit/unit.h"
 
-#define BIT(feature) ((FeatureSet)1 << (feature))
+#define BIT(feature) features_only(feature)
 enum { CASES = 20000 };
 
 TEST(time_follows_the_shares_whatever_a_case_costs) {
@@ -20,32 +20,32 @@ TEST(time_follows_the_shares_whatever_a_case_costs) {
   assert_true(cases[0] > 150 * cases[1]);
 }
 
-// Features 0 to 31 are in half of the cases and the others in a quarter. One in `rarity` of the
+// Features 32 to 63 are in a quarter of the cases and the others in half. One in `rarity` of the
 // cases that have every `needed` feature is a hit.
 static void simulate(FeatureSet needed, uint64_t rarity, int cases, FeatureCounts *hits,
                      FeatureCounts *all) {
-  Rng rng = {needed};
+  Rng rng = {needed.words[0]};
   for (int i = 0; i < cases; i++) {
-    FeatureSet features = rng_next(&rng);
-    features &= rng_next(&rng) | UINT32_MAX;
+    FeatureSet features = {{rng_next(&rng), rng_next(&rng)}};
+    features.words[0] &= rng_next(&rng) | UINT32_MAX;
     balance_count(all, features);
-    if ((features & needed) == needed && rng_below(&rng, rarity) == 0)
+    if (!features_count(features_without(needed, features)) && rng_below(&rng, rarity) == 0)
       balance_count(hits, features);
   }
 }
 
 TEST(the_suspects_are_the_features_that_a_signature_needs) {
-  static const FeatureSet needs[] = {0, BIT(3), BIT(63), BIT(5) | BIT(9)};
+  const FeatureSet needs[] = {{{0}}, BIT(3), BIT(63), BIT(100), features_union(BIT(5), BIT(9))};
   for (size_t i = 0; i < COUNT_OF(needs); i++) {
     FeatureCounts hits = {0}, all = {0};
     simulate(needs[i], 10, CASES, &hits, &all);
-    assert_int_equal(balance_suspects(&hits, &all), needs[i]);
+    assert_true(features_equal(balance_suspects(&hits, &all), needs[i]));
   }
 }
 
 TEST(a_frequent_signature_loses_one_suspect_in_most_cases_but_not_all) {
   FeatureCounts hits = {0}, all = {0};
-  FeatureSet needed = BIT(5) | BIT(9);
+  FeatureSet needed = features_union(BIT(5), BIT(9));
   simulate(needed, 2, CASES, &hits, &all);
   Advice advice = {0};
   balance_advise(&advice, VERDICT_CRASH, &hits, &all);
@@ -54,7 +54,8 @@ TEST(a_frequent_signature_loses_one_suspect_in_most_cases_but_not_all) {
   for (int i = 0; i < CASES; i++) {
     bool is_control;
     FeatureSet features = balance_steer(&advice, &rng, &is_control);
-    assert_true(features == 0 || (!is_control && (features == BIT(5) || features == BIT(9))));
+    assert_in_range(features_count(features), 0, !is_control);
+    assert_int_equal(features_count(features_without(features, needed)), 0);
     balance_count(&off, features);
   }
   assert_in_range(off.with[5], CASES * 40 / 100, CASES * 45 / 100);
@@ -67,10 +68,10 @@ TEST(a_rare_miscompile_is_left_alone_and_a_hang_as_rare_is_not) {
   Advice advice = {0};
   balance_advise(&advice, VERDICT_MISCOMPILE, &hits, &all);
   bool is_control;
-  assert_int_equal(balance_steer(&advice, &(Rng){1}, &is_control), 0);
+  assert_int_equal(features_count(balance_steer(&advice, &(Rng){1}, &is_control)), 0);
   assert_true(is_control);
   balance_advise(&advice, VERDICT_HANG, &hits, &all);
-  assert_true(advice.rules[0].suspects & BIT(40));
+  assert_true(features_has(advice.rules[0].suspects, 40));
 }
 
 TEST(reduction_takes_the_rarest_first_and_stays_with_what_yields) {

@@ -15,7 +15,7 @@ TEST(every_arm_is_found_again_by_its_pipeline_and_in_the_store) {
     Recipe wished = recipe_from_options(context, &wishes, recipe.profile);
     assert_true(wished.forces_pipeline);
     assert_int_equal(wished.pipeline, recipe.pipeline);
-    assert_int_equal(wished.forced_off, 2);
+    assert_true(features_equal(wished.forced_off, features_only(1)));
     StoredRecipe stored = replay_store_recipe(&schedule.arena, &recipe, NULL);
     assert_int_equal(stored.pipeline, recipe.pipeline + 1);
     assert_int_equal(stored.seed, recipe.seed);

@@ -1,0 +1,44 @@
+// The profiles, and the features and pipelines that each has at each version. A later version only
+// appends, so a number means the same in every version that has it.
+#ifndef GENERATORS_CATALOG_H
+#define GENERATORS_CATALOG_H
+
+#include "generators/choices/recipe.h"
+#include "support/list.h"
+
+// A profile is an index below profile_count().
+unsigned profile_count(void);
+const char *profile_name(unsigned profile);
+bool profile_find(const char *name, unsigned *profile);
+// False when this build lacks a dialect of the profile. Building from it is then bad input.
+bool profile_is_available(unsigned profile);
+
+// These four speak of the newest version.
+unsigned profile_feature_count(unsigned profile);
+const char *profile_feature_name(unsigned profile, unsigned feature);
+const char *profile_feature_summary(unsigned profile, unsigned feature);
+const char *profile_pipeline(unsigned profile, unsigned index);
+// Those of the names, between commas, that the profile has. The list may be null.
+FeatureSet profile_features_named(unsigned profile, const char *names);
+
+const char *pipeline_set_name(PipelineSet set);
+
+// A pipeline that suits a profile's programs.
+typedef struct {
+  const char *passes; // a bare list such as "sroa,mem2reg"
+  PipelineSet set;
+  unsigned weight;             // its share of the effort, among the profile's others in its set
+  FeatureSet likely, unlikely; // nearly every seed, or hardly any, switches these on
+  FeatureSet unsuited;         // off; if one is forced on, the first pipeline is used
+} CatalogPipeline;
+
+typedef struct {
+  const struct Profile *profile;
+  LIST(const struct Feature *) features;
+  LIST(CatalogPipeline) pipelines;
+} Catalog;
+
+// Of the recipe's profile and version. Lasts as long as the process.
+const Catalog *catalog_of(const Recipe *recipe);
+
+#endif
