@@ -41,18 +41,29 @@ static const Command *find_command(const char *name) {
   die_bad_input("unknown command '%s'; see 'slotsmith --help'", name);
 }
 
-static void choose_compiler(Options *options) {
-  if (options->tool.argument_count && !options->tool.path)
-    die_bad_input("--opt-arg needs --opt");
-  if (!options->tool.path)
-    return;
-  opt_tool_greet_or_die(&options->tool, options->limits);
-  opt_tool_choose(&options->tool);
-  if (!options->pipeline || options->script)
-    return;
+static void check_pipeline(const Compiler *compiler, const char *source) {
   MlirContext context = ir_context_create();
-  pipeline_check_or_die(context, options->pipeline);
+  Arena arena = {0};
+  const char *refusal =
+      compiler->refusal(compiler, pipeline_spell_or_die(compiler, context, &arena, source));
+  if (refusal)
+    die_bad_input("bad pipeline '%s': %s", source, refusal);
+  arena_free(&arena);
   mlirContextDestroy(context);
+}
+
+static void open_compilers(Options *options) {
+  if (options->opt_arguments.count && !options->opt)
+    die_bad_input("--opt-arg needs --opt");
+  if (options->baseline_opt)
+    options->second = external_compiler_open(options->baseline_opt, NULL, 0);
+  if (!options->opt)
+    return;
+  options->compiler = external_compiler_open(options->opt, options->opt_arguments.items,
+                                             options->opt_arguments.count);
+  opt_tool_greet_or_die(options->compiler->tool, options->settings.limits);
+  if (options->pipeline && !options->script)
+    check_pipeline(options->compiler, options->pipeline);
 }
 
 static ExitStatus run_command(const Command *command, int argc, char **argv) {
@@ -65,7 +76,7 @@ static ExitStatus run_command(const Command *command, int argc, char **argv) {
   if (options.operand_count > command->most_operands)
     die_bad_input("%s does not expect '%s'; see 'slotsmith %s --help'", command->name,
                   options.operands[command->most_operands], command->name);
-  choose_compiler(&options);
+  open_compilers(&options);
   return command->run(&options);
 }
 
@@ -80,7 +91,7 @@ static ExitStatus dispatch(int argc, char **argv) {
       string_equal(argv[0], "help"))
     print_overview(stdout);
   else if (string_equal(argv[0], "--version"))
-    printf("slotsmith " SLOTSMITH_VERSION ", linked with %s\n", compiler_version());
+    printf("slotsmith " SLOTSMITH_VERSION ", linked with %s\n", compiler_version(&linked_compiler));
   else
     return run_command(find_command(argv[0]), argc, argv);
   return EXIT_CLEAN;

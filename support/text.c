@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,4 +109,18 @@ size_t utf8_length(const unsigned char *at) {
   }
   bool surrogate = code >= 0xd800 && code <= 0xdfff;
   return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+bool string_to_number(const char *text, uint64_t *number) {
+  errno = 0;
+  *number = strtoull(text, NULL, 10);
+  return !errno && *text && !text[strspn(text, "0123456789")];
+}
+
+void print_indented(const char *lines, FILE *stream) {
+  while (*lines) {
+    size_t length = strcspn(lines, "\n");
+    fprintf(stream, "  %.*s\n", (int)length, lines);
+    lines += length + (lines[length] == '\n');
+  }
 }

@@ -6,6 +6,8 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
 
 typedef struct {
   char *data; // owned; null or NUL-terminated
@@ -31,6 +33,9 @@ bool string_equal(const char *a, const char *b);
 // Whether the name is one of those between commas. The list may be null.
 bool string_is_listed(const char *list, const char *name);
 bool string_starts_with(const char *string, const char *prefix);
+// A whole decimal number, without sign or spaces.
+bool string_to_number(const char *text, uint64_t *number);
+void print_indented(const char *lines, FILE *stream);
 // The length of the well-formed multi-byte sequence at `at`, or 0.
 size_t utf8_length(const unsigned char *at);
 

@@ -1,112 +1,66 @@
 #include "harness/bugs/known.h"
 
-#include "harness/process/heap_shuffle.h"
-#include "support/files.h"
-#include "support/folder.h"
-#include "support/installation.h"
+#include "harness/input/run_lines.h"
+#include "support/map.h"
+#include "triage/group/known_causes.h"
 
 #include <string.h>
 
-#define FOLDER "corpus/failing"
 // The files are tiny, so a pass that needs longer than this hangs.
 #define CPU_SECONDS 0.5
 enum { HEAPS = 3 };
 
 typedef enum { UNTRIED, FAILS, PASSES } Standing;
 
-typedef struct {
-  const char *name, *text;
-  Standing standing;
-} KnownBug;
-
 struct KnownBugs {
-  MlirContext context;
-  Limits limits;
-  LIST(KnownBug) bugs;
+  Sandbox *sandbox;
+  JudgeOptions options;
+  Map standings; // by a file's text
   Arena arena;
 };
 
-KnownBugs *known_bugs_load(MlirContext context, Limits limits) {
+KnownBugs *known_bugs_load(MlirContext context, const JudgeOptions *options) {
   KnownBugs *known = xcalloc(1, sizeof *known);
-  known->context = context;
-  known->limits = limits;
-  known->limits.cpu_seconds = CPU_SECONDS;
-  const char *folder = installation_data_file(&known->arena, FOLDER);
-  Paths paths = {0};
-  if (folder)
-    folder_list(&known->arena, folder, &paths);
-  for (size_t i = 0; i < paths.count; i++) {
-    Text text = {0}, error = {0};
-    if (file_read(paths.items[i], &text, &error))
-      LIST_PUSH(
-          known->bugs,
-          (KnownBug){arena_printf(&known->arena, FOLDER "%s", paths.items[i] + strlen(folder)),
-                     arena_printf(&known->arena, "\n%s\n", text_string(&text)), UNTRIED});
-    else
-      notice("%s", text_string(&error));
-    text_free(&text);
-    text_free(&error);
-  }
-  LIST_FREE(paths);
+  known->sandbox = sandbox_create(context, SANDBOX_FRESH);
+  known->options.compiler = options->compiler;
+  known->options.settings.limits = (Limits){CPU_SECONDS, options->settings.limits.megabytes};
   return known;
 }
 
 void known_bugs_destroy(KnownBugs *known) {
-  LIST_FREE(known->bugs);
+  sandbox_destroy(known->sandbox);
+  map_free(&known->standings);
   arena_free(&known->arena);
   free(known);
 }
 
-// The rest of the first line with this label, or null.
-static const char *stated(KnownBugs *known, const KnownBug *bug, const char *label) {
-  const char *line = strstr(bug->text, label);
-  if (!line)
-    return NULL;
-  line += strlen(label);
-  return arena_printf(&known->arena, "%.*s", (int)strcspn(line, "\n"), line);
-}
-
-static bool fails_on_heap(KnownBugs *known, const Job *job, unsigned heap_number) {
-  Sandbox *sandbox = sandbox_create(known->context, known->limits, SANDBOX_FRESH);
-  Reply reply = {0};
-  Heap heap = heap_shuffle(heap_number);
-  sandbox_run(sandbox, job, &reply);
-  heap_restore(&heap);
-  bool fails = false;
-  for (size_t i = 0; i < reply.outcomes.count; i++)
-    fails |= verdict_is_finding(reply.outcomes.items[i].verdict);
-  reply_free(&reply);
-  sandbox_destroy(sandbox);
-  return fails;
-}
-
 // A use after free strikes or not by what the heap holds.
-static bool still_fails(KnownBugs *known, KnownBug *bug) {
-  if (bug->standing != UNTRIED)
-    return bug->standing == FAILS;
-  Job job = {.kind = JOB_JUDGE,
-             .name = bug->name,
-             .pipeline = stated(known, bug, "\n" PIPELINE_LABEL " ")};
-  text_puts(&job.source, bug->text);
-  bug->standing = PASSES;
-  for (unsigned heap = 0; job.pipeline && heap < HEAPS && bug->standing == PASSES; heap++)
-    bug->standing = fails_on_heap(known, &job, heap) ? FAILS : PASSES;
-  text_free(&job.source);
-  return bug->standing == FAILS;
+static bool still_fails(KnownBugs *known, const KnownCause *cause) {
+  uint64_t *standing = &map_slot(&known->standings, pointer_key(cause->text))->number;
+  if (*standing != UNTRIED)
+    return *standing == FAILS;
+  Case input = {.name = cause->file,
+                .source = {.data = (char *)cause->text, .length = strlen(cause->text)},
+                .pipeline = pipeline_in_source(&known->arena, cause->text),
+                .options = known->options};
+  Reply reply = {0};
+  for (unsigned heap = 0; input.pipeline && heap < HEAPS && !reply_first_finding(&reply); heap++)
+    sandbox_judge(known->sandbox, &input, heap, &reply);
+  *standing = reply_first_finding(&reply) ? FAILS : PASSES;
+  reply_free(&reply);
+  return *standing == FAILS;
 }
 
 const char *known_bugs_find(KnownBugs *known, const char *signature) {
-  Text line = {0};
-  text_printf(&line, "\n// signature: %s\n", signature);
+  const KnownCauses *shipped = known_causes_shipped();
   const char *found = NULL;
-  for (KnownBug *bug = known->bugs.items; bug < known->bugs.items + known->bugs.count; bug++) {
-    if (!strstr(bug->text, text_string(&line)) || !still_fails(known, bug))
-      continue;
-    const char *report = stated(known, bug, "\n// upstream: ");
-    found = arena_printf(&known->arena, "%s%s%s%s%s", found ? found : "", found ? " " : "",
-                         bug->name, report ? " " : "", report ? report : "");
+  for (size_t i = 0; i < shipped->causes.count; i++) {
+    const KnownCause *cause = &shipped->causes.items[i];
+    if (string_equal(cause->signature, signature) && still_fails(known, cause))
+      found = arena_printf(&known->arena, "%s%s%s%s%s", found ? found : "", found ? " " : "",
+                           cause->file, cause->upstream ? " " : "",
+                           cause->upstream ? cause->upstream : "");
   }
-  text_free(&line);
   return found;
 }
 

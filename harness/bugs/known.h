@@ -7,8 +7,9 @@
 
 typedef struct KnownBugs KnownBugs;
 
-// Knows none when the corpus is not installed.
-KnownBugs *known_bugs_load(MlirContext context, Limits limits);
+// For the compiler and the memory limit that the options name. Knows none when the corpus is not
+// installed.
+KnownBugs *known_bugs_load(MlirContext context, const JudgeOptions *options);
 void known_bugs_destroy(KnownBugs *known);
 
 // The files with this final signature, each followed by its upstream report if it has one; else

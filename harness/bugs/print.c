@@ -1,6 +1,5 @@
 #include "harness/bugs/print.h"
 
-#include "harness/cli/options.h"
 #include "support/json.h"
 
 #include <inttypes.h>
@@ -9,7 +8,7 @@
 
 uint64_t bug_id_or_die(const char *word) {
   uint64_t id;
-  if (!options_parse_number(word, &id))
+  if (!string_to_number(word, &id))
     die_bad_input("bad bug id '%s': expected a number from 'slotsmith bugs'", word);
   return id;
 }

@@ -4,9 +4,7 @@
 #include "harness/compiler/compiler.h"
 #include "harness/input/parse.h"
 #include "harness/judge/missed.h"
-#include "harness/process/heap_shuffle.h"
 #include "harness/sandbox/sandbox.h"
-#include "harness/worker/recipe.h"
 #include "triage/group/signature.h"
 
 #include <inttypes.h>
@@ -25,7 +23,8 @@ typedef struct {
 
 typedef struct {
   MlirContext context;
-  const Options *options;
+  const JudgeOptions *options;
+  Sandbox *sandbox;
   int64_t campaign;
   Today today; // of the bug in hand
   Text detail; // why, unless it passes
@@ -49,33 +48,19 @@ static void note(Retest *retest, Today today, const char *label, const Text *det
   text_printf(&retest->detail, "%s: %s", label, text_string(detail));
 }
 
-static void run_on_heap(Sandbox *sandbox, const Job *job, unsigned try, Reply *reply) {
-  Heap heap = heap_shuffle(try);
-  sandbox_run(sandbox, job, reply);
-  heap_restore(&heap);
-}
-
 static void judge_form(Retest *retest, const StoredCase *found, const CaseForm *form, unsigned try,
                        Reply *reply) {
-  CampaignSettings settings =
-      retest->campaign ? found->settings : options_override(retest->options, found->settings);
-  Job job = {.kind = JOB_JUDGE,
-             .name = "case.mlir",
-             .pipeline = form->pipeline,
-             .function = form == &found->original ? GENERATED_ENTRY : NULL,
-             .options = replay_judge_options(&settings)};
-  // A crash's case need not end, and searching it for inputs would take longer than all else.
-  job.options.search = !verdict_same_class(form->verdict, VERDICT_CRASH);
-  if (!replay_seek_missed(found, retest->options->baseline, &job.options)) {
+  if (stored_case_needs_second(found) && !retest->options->second) {
     reply_refuse(reply, MISTAKE_OTHER);
     text_puts(&reply->text, "it was found against a baseline tool; give --baseline-opt");
     return;
   }
-  text_puts(&job.source, form->ir);
-  Sandbox *sandbox = sandbox_create(retest->context, replay_limits(&settings), SANDBOX_FRESH);
-  run_on_heap(sandbox, &job, try, reply);
-  sandbox_destroy(sandbox);
-  text_free(&job.source);
+  Case input = stored_case(found, form, retest->options);
+  if (!retest->campaign)
+    input.options.settings = case_settings_override(found->settings, retest->options->settings);
+  // A crash's case need not end, and searching it for inputs would take longer than all else.
+  input.options.search = !verdict_same_class(form->verdict, VERDICT_CRASH);
+  sandbox_judge(retest->sandbox, &input, try, reply);
 }
 
 // The final signature that a campaign would give the case today; null when it has no reduced form.
@@ -83,9 +68,9 @@ static BugName name_of(Retest *retest, const StoredCase *found, const Outcome *o
   BugName name = {0};
   if (!found->reduced.ir || !outcome->symptom.length)
     return name;
-  // Another tool's crashes may all look alike, and folding cannot be undone.
-  if (outcome->verdict == VERDICT_CRASH && opt_tool_chosen() &&
-      !string_equal(found->compiler, compiler_version()))
+  // A stripped compiler's crashes look unlike any other's, and folding cannot be undone.
+  if (outcome->verdict == VERDICT_CRASH && retest->options->compiler->stand_in &&
+      !string_equal(found->compiler, compiler_version(retest->options->compiler)))
     return name;
   Text source = {0}, error = {0}, signature = {0}, title = {0};
   text_puts(&source, found->reduced.ir);
@@ -212,7 +197,7 @@ static void retest_bug(Retest *retest, const RetestRequest *request, int64_t id,
   totals->finding |= finding;
   totals->finding_came_back |= finding && result == RETEST_CAME_BACK;
   if (request->on_result)
-    request->on_result(request->options, &bug, result, text_string(&retest->detail));
+    request->on_result(request->listener, &bug, result, text_string(&retest->detail));
 }
 
 // All at once, since one row's new name may be another's old one.
@@ -244,7 +229,7 @@ static void store_names(Retest *retest, const RetestRequest *request) {
 
 // Rows from before a release that knows their bugs, and those that have just been split.
 static void recognize_rows(Retest *retest, Store *store) {
-  KnownBugs *known = known_bugs_load(retest->context, retest->options->limits);
+  KnownBugs *known = known_bugs_load(retest->context, retest->options);
   size_t count;
   const Bug *bugs = store_list_bugs(store, &retest->arena, &count);
   for (size_t i = 0; i < count; i++)
@@ -253,8 +238,10 @@ static void recognize_rows(Retest *retest, Store *store) {
 }
 
 RetestTotals retest_run(const RetestRequest *request) {
-  Retest retest = {
-      .context = request->context, .options = request->options, .campaign = request->campaign};
+  Retest retest = {.context = request->context,
+                   .options = &request->options,
+                   .sandbox = sandbox_create(request->context, SANDBOX_FRESH),
+                   .campaign = request->campaign};
   RetestTotals totals = {0};
   size_t count;
   const Bug *bugs = store_list_bugs(request->store, &retest.arena, &count);
@@ -264,6 +251,7 @@ RetestTotals retest_run(const RetestRequest *request) {
   store_names(&retest, request);
   if (totals.bugs)
     recognize_rows(&retest, request->store);
+  sandbox_destroy(retest.sandbox);
   text_free(&retest.detail);
   LIST_FREE(retest.retested);
   LIST_FREE(retest.renamings);

@@ -2,7 +2,7 @@
 #ifndef HARNESS_BUGS_RETEST_H
 #define HARNESS_BUGS_RETEST_H
 
-#include "harness/cli/options.h"
+#include "harness/bugs/stored_case.h"
 
 typedef enum {
   RETEST_STILL_FAILS,
@@ -18,14 +18,14 @@ const char *retest_result_name(RetestResult result);
 typedef struct {
   MlirContext context;
   Store *store;
-  const Options *options;
-  const char *stamp; // today's
+  JudgeOptions options; // the compilers, and the settings that override the stored ones
+  const char *stamp;    // today's
   // The one that is starting, or 0. Its options for judging are for its own cases, not for these.
   int64_t campaign;
   bool only_due;
   // May be null. `detail` says why, unless the bug passes.
-  void (*on_result)(const Options *options, const Bug *bug, RetestResult result,
-                    const char *detail);
+  void (*on_result)(const void *listener, const Bug *bug, RetestResult result, const char *detail);
+  const void *listener;
 } RetestRequest;
 
 typedef struct {

@@ -1,4 +1,4 @@
-// The supervisor: keeps the workers running, hands their failures to the intake and the sifter,
+// The supervisor: keeps the workers running, has their failures replayed and reduced,
 // steers them away from what they keep finding, and saves counts.
 // It runs neither passes nor generators, so it stays small and every fork of it starts clean.
 #ifndef HARNESS_CAMPAIGN_CAMPAIGN_H

@@ -12,14 +12,15 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { LISTED_REMARKS = 12 };
+enum { LISTED_SKIPS = 12 };
 static const double live_period = 0.2, plain_period = 10;
 
 Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
                       const char *database, bool json) {
   const Plan *plan = schedule->plan;
-  fprintf(stderr, "fuzzing %s with seed %" PRIu64 " on %u worker%s:", compiler_version(),
-          plan->seed, plan->jobs, plan->jobs == 1 ? "" : "s");
+  fprintf(stderr, "fuzzing %s with seed %" PRIu64 " on %u worker%s:",
+          compiler_version(plan->options.compiler), plan->seed, plan->jobs,
+          plan->jobs == 1 ? "" : "s");
   for (size_t i = 0; i < schedule->profiles.count; i++)
     fprintf(stderr, "%s %s", i ? "," : "", profile_name(schedule->profiles.items[i]));
   fputc('\n', stderr);
@@ -139,19 +140,19 @@ static int by_falling_count(const void *left, const void *right) {
   return strcmp(first->reason, second->reason);
 }
 
-static void print_remarks(const Tally *ledger, FILE *stream) {
-  size_t count = ledger->remarks.count;
+static void print_skips(const Tally *tally, FILE *stream) {
+  size_t count = tally->skips.count;
   if (!count)
     return;
   Arena arena = {0};
-  SkipReason *remarks = arena_copy(&arena, ledger->remarks.items, count * sizeof(SkipReason));
-  qsort(remarks, count, sizeof(SkipReason), by_falling_count);
+  SkipReason *skips = arena_copy(&arena, tally->skips.items, count * sizeof(SkipReason));
+  qsort(skips, count, sizeof(SkipReason), by_falling_count);
   fputs("\nnot judged, or not believed:\n", stream);
-  for (size_t i = 0; i < count && i < LISTED_REMARKS; i++)
-    fprintf(stream, "%8" PRIu64 "  %s: %s\n%8s  such as: %s\n", remarks[i].count, remarks[i].label,
-            remarks[i].reason, "", remarks[i].example);
-  if (count > LISTED_REMARKS)
-    fprintf(stream, "%8s  and %zu rarer reasons\n", "", count - LISTED_REMARKS);
+  for (size_t i = 0; i < count && i < LISTED_SKIPS; i++)
+    fprintf(stream, "%8" PRIu64 "  %s: %s\n%8s  such as: %s\n", skips[i].count, skips[i].label,
+            skips[i].reason, "", skips[i].example);
+  if (count > LISTED_SKIPS)
+    fprintf(stream, "%8s  and %zu rarer reasons\n", "", count - LISTED_SKIPS);
   arena_free(&arena);
 }
 
@@ -247,22 +248,22 @@ static void print_json(const Console *console, const CampaignCounts *counts,
   json_print_line(&line);
 }
 
-void console_summary(Console *console, const CampaignCounts *counts, const Tally *ledger,
+void console_summary(Console *console, const CampaignCounts *counts, const Tally *tally,
                      bool interrupted) {
   erase_line(console);
   if (console->quiet)
     return;
   if (console->json) {
-    print_remarks(ledger, stderr);
-    print_json(console, counts, &ledger->engines, interrupted);
+    print_skips(tally, stderr);
+    print_json(console, counts, &tally->engines, interrupted);
     return;
   }
   print_counts(counts, interrupted);
   if (console->schedule->plan->corpus)
-    printf("corpus: %zu inputs in %s\n", ledger->engines.inputs, console->schedule->plan->corpus);
-  if (ledger->engines.stability > 0)
-    printf("AFL++'s stability: %.1f%%\n", ledger->engines.stability);
-  print_remarks(ledger, stdout);
+    printf("corpus: %zu inputs in %s\n", tally->engines.inputs, console->schedule->plan->corpus);
+  if (tally->engines.stability > 0)
+    printf("AFL++'s stability: %.1f%%\n", tally->engines.stability);
+  print_skips(tally, stdout);
   print_bugs(console);
   int64_t since = store_campaign_before(console->store, console->campaign);
   if (since) {

@@ -30,7 +30,7 @@ bool console_announce(Console *console, int64_t id);
 // Says what a reduction gave, and what became of its provisional row, unless that is 0.
 void console_reduced(Console *console, int64_t provisional, int64_t id);
 void console_fault(Console *console, const char *command, const char *error);
-void console_summary(Console *console, const CampaignCounts *counts, const Tally *ledger,
+void console_summary(Console *console, const CampaignCounts *counts, const Tally *tally,
                      bool interrupted);
 
 #endif

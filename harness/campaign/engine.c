@@ -19,7 +19,7 @@
 enum { LOG_LIMIT = 1 << 20, STOP_SECONDS = 2, STOP_POLL_MICROSECONDS = 5000 };
 
 typedef struct {
-  EngineCommand invocation;
+  EngineCommand command;
   Mailbox *mailbox;
   int descriptor; // of the mailbox
   uint32_t asked_at_start;
@@ -60,11 +60,11 @@ Engines *engines_create(const Schedule *schedule) {
     claim_output(engines);
   for (unsigned i = 0; i < plan->jobs; i++) {
     Instance *instance = &engines->instances[i];
-    instance->mailbox = mailbox_create(schedule->menu, &instance->descriptor);
+    instance->mailbox = mailbox_create(schedule->recipe_list, &instance->descriptor);
     // With cores to spare, other campaigns may be using the first ones.
     instance->mailbox->core = plan->jobs == process_core_count() ? (int)i : -1;
-    instance->invocation = (EngineCommand){
-        plan->engine, plan->corpus, text_string(&engines->output), i, hash_combine(plan->seed, i)};
+    instance->command = (EngineCommand){plan->engine, plan->corpus, text_string(&engines->output),
+                                        i, hash_combine(plan->seed, i)};
   }
   return engines;
 }
@@ -80,13 +80,13 @@ static void become_engine(int socket, void *argument) {
   setpgid(0, 0);
   mailbox_join_core(instance->mailbox);
   signal(SIGTERM, SIG_DFL);
-  if (instance->invocation.kind == ENGINE_AFL) // it must give its shared memory back
+  if (instance->command.kind == ENGINE_AFL) // it must give its shared memory back
     prctl(PR_SET_PDEATHSIG, SIGTERM);
   Text path = {0};
   text_printf(&path, "/proc/%d/fd/%d", getppid(), instance->descriptor);
   setenv(MAILBOX_VARIABLE, text_string(&path), true);
   text_free(&path);
-  engine_command_execute(&instance->invocation);
+  engine_command_execute(&instance->command);
 }
 
 static bool has_ended(const Process *process) {
@@ -97,11 +97,11 @@ static bool has_ended(const Process *process) {
 static void bury(Instance *instance) {
   Text log = {0};
   process_reap(&instance->process, &log);
-  const char *name = engine_command_name(instance->invocation.kind);
+  const char *name = engine_command_name(instance->command.kind);
   if (instance->mailbox->asked == instance->asked_at_start)
     die_bad_input("%s ended before its first input:\n%s", name, text_string(&log));
   notice("%s ended, and is started again", name);
-  instance->invocation.seed = hash_scramble(instance->invocation.seed);
+  instance->command.seed = hash_scramble(instance->command.seed);
   text_free(&log);
 }
 

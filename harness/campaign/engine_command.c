@@ -41,8 +41,7 @@ static _Noreturn void execute_libfuzzer(Arena *arena, const char *corpus, unsign
 }
 
 // It gets no seed, since with one it stops weighing inputs by their speed.
-static _Noreturn void execute_afl(Arena *arena, const EngineCommand *invocation,
-                                  const char *corpus) {
+static _Noreturn void execute_afl(Arena *arena, const EngineCommand *command, const char *corpus) {
   // Trimming would cut bytes out of statements. The target itself never crashes.
   static const char *const switches[] = {"AFL_CUSTOM_MUTATOR_ONLY",
                                          "AFL_DISABLE_TRIM",
@@ -58,18 +57,18 @@ static _Noreturn void execute_afl(Arena *arena, const EngineCommand *invocation,
   // AFL++ refuses sanitizer settings other than its own, and the target has no sanitizer.
   unsetenv("ASAN_OPTIONS");
   unsetenv("LSAN_OPTIONS");
-  execute((const char *[]){"afl-fuzz", "-i", corpus, "-o", invocation->output, "-S",
-                           arena_printf(arena, "%u", invocation->index), "-t", "600000", "-m",
-                           "none", "--", installation_program_file(arena, AFL_TARGET), NULL});
+  execute((const char *[]){"afl-fuzz", "-i", corpus, "-o", command->output, "-S",
+                           arena_printf(arena, "%u", command->index), "-t", "600000", "-m", "none",
+                           "--", installation_program_file(arena, AFL_TARGET), NULL});
 }
 
-void engine_command_execute(const EngineCommand *invocation) {
+void engine_command_execute(const EngineCommand *command) {
   Arena arena = {0};
   // So that no folder's name passes for a flag.
   const char *corpus =
-      arena_printf(&arena, "%s%s", *invocation->corpus == '/' ? "" : "./", invocation->corpus);
-  unsigned seed = 1 + (unsigned)(invocation->seed % (INT32_MAX - 1));
-  if (invocation->kind == ENGINE_AFL)
-    execute_afl(&arena, invocation, corpus);
+      arena_printf(&arena, "%s%s", *command->corpus == '/' ? "" : "./", command->corpus);
+  unsigned seed = 1 + (unsigned)(command->seed % (INT32_MAX - 1));
+  if (command->kind == ENGINE_AFL)
+    execute_afl(&arena, command, corpus);
   execute_libfuzzer(&arena, corpus, seed);
 }

@@ -16,6 +16,6 @@ typedef struct {
 const char *engine_command_name(EngineKind kind);
 // Ends the process unless the engine's targets are beside the running program.
 void engine_command_check_or_die(EngineKind kind);
-_Noreturn void engine_command_execute(const EngineCommand *invocation);
+_Noreturn void engine_command_execute(const EngineCommand *command);
 
 #endif

@@ -1,5 +1,6 @@
 #include "harness/campaign/replay_queue.h"
 
+#include "harness/input/run_lines.h"
 #include "harness/sandbox/sandbox.h"
 #include "triage/group/symptom.h"
 
@@ -11,63 +12,60 @@ enum { REPLAYS_TO_TRUST = 3 };
 typedef struct {
   uint64_t confirmed, refuted, faults; // replays
   uint64_t skipped;                    // suspected hangs that were not replayed
-  FailureGroup *lead;                  // where its hits go
-  bool lead_has_key; // a use after free may replay with another signature than the worker saw
+  FailureGroup *group;                 // where its hits go
+  bool group_has_key; // a use after free may replay with another signature than the worker saw
 } Kind;
 
 typedef struct {
   Sandbox *sandbox;
   LIST(CaseReport) queue; // from `head` on; the first is being replayed
   size_t head;
-  Text source; // of the first, once it is generated
   Reply reply;
 } Lane;
 
 struct ReplayQueue {
-  const CampaignState *workshop;
+  const CampaignState *state;
   const Plan *plan;
-  Tally *ledger;
+  Tally *tally;
   Map kinds; // hash of a key -> Kind in `arena`
   Arena arena;
-  Lane lanes[INTAKE_LANES];
+  Lane lanes[REPLAY_LANES];
 };
 
-ReplayQueue *replay_queue_create(const CampaignState *workshop) {
-  ReplayQueue *intake = xcalloc(1, sizeof *intake);
-  *intake = (ReplayQueue){
-      .workshop = workshop, .plan = workshop->schedule->plan, .ledger = workshop->ledger};
-  for (size_t i = 0; i < INTAKE_LANES; i++)
-    intake->lanes[i].sandbox =
-        sandbox_create(workshop->context, intake->plan->limits, SANDBOX_FRESH);
-  return intake;
+ReplayQueue *replay_queue_create(const CampaignState *state) {
+  ReplayQueue *queue = xcalloc(1, sizeof *queue);
+  *queue = (ReplayQueue){.state = state, .plan = state->schedule->plan, .tally = state->tally};
+  for (size_t i = 0; i < REPLAY_LANES; i++)
+    queue->lanes[i].sandbox = sandbox_create(state->context, SANDBOX_FRESH);
+  return queue;
 }
 
-static void remark(ReplayQueue *intake, const CaseReport *incident, const char *label,
-                   const char *reason, const char *fault) {
+static void count_skip(ReplayQueue *queue, const CaseReport *report, const char *label,
+                       const char *reason, const char *fault) {
   Text command = {0};
-  recipe_put_command(&incident->trial.recipe, intake->plan->wishes.pipeline, &command);
-  if (tally_skip_reason(intake->ledger, label, reason, text_string(&command)) && fault)
-    console_fault(intake->workshop->console, text_string(&command), fault);
+  recipe_put_command(&report->origin.recipe, queue->plan->programs.pipeline, &command);
+  if (tally_skip_reason(queue->tally, label, reason, text_string(&command)) && fault)
+    console_fault(queue->state->console, text_string(&command), fault);
   text_free(&command);
 }
 
-static void count_unconfirmed(ReplayQueue *intake, const CaseReport *incident, const char *label) {
-  intake->ledger->counts.unconfirmed++;
-  remark(intake, incident, label, text_string(&incident->key), NULL);
+static void count_unconfirmed(ReplayQueue *queue, const CaseReport *report, const char *label) {
+  queue->tally->counts.unconfirmed++;
+  count_skip(queue, report, label, text_string(&report->key), NULL);
 }
 
-static Kind *kind_of(ReplayQueue *intake, const CaseReport *incident) {
+static Kind *kind_of(ReplayQueue *queue, const CaseReport *report) {
   MapValue *slot =
-      map_slot(&intake->kinds, hash_bytes(text_string(&incident->key), incident->key.length));
+      map_slot(&queue->kinds, hash_bytes(text_string(&report->key), report->key.length));
   if (!slot->pointer)
-    slot->pointer = ARENA_NEW(&intake->arena, Kind, 1);
+    slot->pointer = ARENA_NEW(&queue->arena, Kind, 1);
   return slot->pointer;
 }
 
-static void count_case(Tally *ledger, Verdict verdict, bool changed) {
-  ledger->counts.cases++;
-  ledger->counts.verdicts[verdict]++;
-  ledger->counts.changed += changed;
+static void count_case(Tally *tally, Verdict verdict, bool changed) {
+  tally->counts.cases++;
+  tally->counts.verdicts[verdict]++;
+  tally->counts.changed += changed;
 }
 
 static bool is_trusted(const Kind *kind, Verdict verdict) {
@@ -75,32 +73,32 @@ static bool is_trusted(const Kind *kind, Verdict verdict) {
          kind->confirmed > kind->refuted && !kind->faults;
 }
 
-static void count_hit(ReplayQueue *intake, const CaseReport *incident) {
-  tally_count_hit(kind_of(intake, incident)->lead);
-  count_case(intake->ledger, incident->verdict, incident->changed);
+static void count_hit(ReplayQueue *queue, const CaseReport *report) {
+  tally_count_hit(kind_of(queue, report)->group);
+  count_case(queue->tally, report->verdict, report->changed);
 }
 
 // A pass that has proved merely slow may yet hang, so it is still replayed, but ever more rarely.
-static bool skips_slow_pass(ReplayQueue *intake, const CaseReport *incident) {
-  Kind *kind = kind_of(intake, incident);
-  if (incident->verdict != VERDICT_HANG || schedule_is_fixed(intake->plan) ||
+static bool skips_slow_pass(ReplayQueue *queue, const CaseReport *report) {
+  Kind *kind = kind_of(queue, report);
+  if (report->verdict != VERDICT_HANG || schedule_is_fixed(queue->plan) ||
       kind->refuted < REPLAYS_TO_TRUST || kind->skipped >> (kind->refuted - REPLAYS_TO_TRUST + 1))
     return false;
   kind->skipped++;
-  intake->ledger->counts.cases++;
-  count_unconfirmed(intake, incident, "slow, and not replayed");
+  queue->tally->counts.cases++;
+  count_unconfirmed(queue, report, "slow, and not replayed");
   return true;
 }
 
 // Counts the failure, unless its replay could still teach something.
-static bool count_if_known(ReplayQueue *intake, const CaseReport *incident) {
-  const Kind *kind = kind_of(intake, incident);
-  if (!is_trusted(kind, incident->verdict))
-    return skips_slow_pass(intake, incident);
+static bool count_if_known(ReplayQueue *queue, const CaseReport *report) {
+  const Kind *kind = kind_of(queue, report);
+  if (!is_trusted(kind, report->verdict))
+    return skips_slow_pass(queue, report);
   // A hang is too costly to replay only as a sample.
-  if (incident->verdict != VERDICT_HANG && !kind->lead->next.found.original.ir)
+  if (report->verdict != VERDICT_HANG && !kind->group->next.found.original.ir)
     return false;
-  count_hit(intake, incident);
+  count_hit(queue, report);
   return true;
 }
 
@@ -109,8 +107,7 @@ static size_t backlog_of(const Lane *lane) {
 }
 
 static void drop_first(Lane *lane) {
-  incident_free(&lane->queue.items[lane->head++]);
-  text_clear(&lane->source);
+  case_report_free(&lane->queue.items[lane->head++]);
   size_t left = backlog_of(lane);
   if (left > lane->head)
     return;
@@ -119,93 +116,92 @@ static void drop_first(Lane *lane) {
   lane->head = 0;
 }
 
-static void close_lane(ReplayQueue *intake, Lane *lane) {
+static void close_lane(ReplayQueue *queue, Lane *lane) {
   for (; backlog_of(lane); drop_first(lane)) {
-    const CaseReport *incident = &lane->queue.items[lane->head];
-    if (is_trusted(kind_of(intake, incident), incident->verdict)) {
-      count_hit(intake, incident);
+    const CaseReport *report = &lane->queue.items[lane->head];
+    if (is_trusted(kind_of(queue, report), report->verdict)) {
+      count_hit(queue, report);
     } else {
-      intake->ledger->counts.cases++;
-      count_unconfirmed(intake, incident, "no time left for its replay");
+      queue->tally->counts.cases++;
+      count_unconfirmed(queue, report, "no time left for its replay");
     }
   }
   sandbox_destroy(lane->sandbox);
   LIST_FREE(lane->queue);
-  text_free(&lane->source);
   reply_free(&lane->reply);
 }
 
-void replay_queue_destroy(ReplayQueue *intake) {
-  for (size_t i = 0; i < INTAKE_LANES; i++)
-    close_lane(intake, &intake->lanes[i]);
-  map_free(&intake->kinds);
-  arena_free(&intake->arena);
-  free(intake);
+void replay_queue_destroy(ReplayQueue *queue) {
+  for (size_t i = 0; i < REPLAY_LANES; i++)
+    close_lane(queue, &queue->lanes[i]);
+  map_free(&queue->kinds);
+  arena_free(&queue->arena);
+  free(queue);
 }
 
-size_t replay_queue_backlog(const ReplayQueue *intake) {
-  return backlog_of(&intake->lanes[LANE_QUICK]) + backlog_of(&intake->lanes[LANE_SLOW]);
+size_t replay_queue_backlog(const ReplayQueue *queue) {
+  return backlog_of(&queue->lanes[LANE_QUICK]) + backlog_of(&queue->lanes[LANE_SLOW]);
 }
 
-void replay_queue_list_polled(const ReplayQueue *intake, struct pollfd *polled) {
-  for (size_t i = 0; i < INTAKE_LANES; i++)
+void replay_queue_list_polled(const ReplayQueue *queue, struct pollfd *polled) {
+  for (size_t i = 0; i < REPLAY_LANES; i++)
     polled[i] =
-        (struct pollfd){.fd = sandbox_descriptor(intake->lanes[i].sandbox), .events = POLLIN};
+        (struct pollfd){.fd = sandbox_descriptor(queue->lanes[i].sandbox), .events = POLLIN};
 }
 
-static void start_next(ReplayQueue *intake, Lane *lane) {
-  while (backlog_of(lane) && count_if_known(intake, &lane->queue.items[lane->head]))
+static void start_next(ReplayQueue *queue, Lane *lane) {
+  while (backlog_of(lane) && count_if_known(queue, &lane->queue.items[lane->head]))
     drop_first(lane);
   if (!backlog_of(lane))
     return;
-  Job job = {.kind = JOB_GENERATE,
-             .pipeline = intake->plan->wishes.pipeline,
-             .recipe = lane->queue.items[lane->head].trial.recipe};
-  sandbox_submit(lane->sandbox, &job);
+  Case input = case_of_recipe(&lane->queue.items[lane->head].origin.recipe,
+                              queue->plan->programs.pipeline, queue->plan->options);
+  input.options.explain = true;
+  sandbox_submit(lane->sandbox, JOB_JUDGE, &input);
 }
 
-void replay_queue_add(ReplayQueue *intake, CaseReport incident) {
-  bool is_failure = verdict_is_failure(incident.verdict);
+void replay_queue_add(ReplayQueue *queue, CaseReport report) {
+  bool is_failure = verdict_is_failure(report.verdict);
   if (!is_failure)
-    remark(intake, &incident, verdict_name(incident.verdict), text_string(&incident.key), NULL);
-  if (!is_failure || count_if_known(intake, &incident)) {
-    incident_free(&incident);
+    count_skip(queue, &report, verdict_name(report.verdict), text_string(&report.key), NULL);
+  if (!is_failure || count_if_known(queue, &report)) {
+    case_report_free(&report);
     return;
   }
-  Lane *lane = &intake->lanes[incident.verdict == VERDICT_HANG ? LANE_SLOW : LANE_QUICK];
-  LIST_PUSH(lane->queue, incident);
+  Lane *lane = &queue->lanes[report.verdict == VERDICT_HANG ? LANE_SLOW : LANE_QUICK];
+  LIST_PUSH(lane->queue, report);
   if (backlog_of(lane) == 1)
-    start_next(intake, lane);
+    start_next(queue, lane);
 }
 
-static void start_replay(ReplayQueue *intake, Lane *lane) {
-  text_puts(&lane->source, text_string(&lane->reply.text));
-  Arena arena = {0};
-  Job job = {.kind = JOB_JUDGE,
-             .name = "case.mlir",
-             .source = lane->source,
-             .pipeline = pipeline_in_source(&arena, text_string(&lane->source)),
-             .function = GENERATED_ENTRY,
-             .options = intake->plan->options};
-  job.options.explain = true;
-  sandbox_submit(lane->sandbox, &job);
-  arena_free(&arena);
+static StoredRecipe stored_recipe(Arena *arena, const Recipe *recipe, const char *pipeline) {
+  Text command = {0};
+  recipe_put_command(recipe, pipeline, &command);
+  StoredRecipe stored = {.profile = profile_name(recipe->profile),
+                         .seed = recipe->seed,
+                         .forced_on = recipe->forced_on.words[0],
+                         .forced_off = recipe->forced_off.words[0],
+                         .size = recipe->size,
+                         .command = arena_strdup(arena, text_string(&command)),
+                         .pipeline = recipe->forces_pipeline ? recipe->pipeline + 1 : 0};
+  text_free(&command);
+  return stored;
 }
 
-static PendingCase specimen_of(const ReplayQueue *intake, const Lane *lane,
-                               const FailureGroup *lead) {
-  const Plan *plan = intake->plan;
+static PendingCase pending_case_of(const ReplayQueue *queue, const Lane *lane,
+                                   const FailureGroup *group) {
+  const Plan *plan = queue->plan;
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   Arena arena = {0};
-  const char *ir = arena_strdup(&arena, text_string(&lane->source));
-  StoredCase found = {.campaign = intake->workshop->campaign,
-                      .cheap_signature = lead->signature,
-                      .settings = replay_store_settings(&plan->options, plan->limits),
+  const char *ir = arena_strdup(&arena, text_string(&lane->reply.source));
+  StoredCase found = {.campaign = queue->state->campaign,
+                      .cheap_signature = group->signature,
+                      .settings = plan->options.settings,
                       .original = {.verdict = outcome->verdict, .ir = ir, .ops = lane->reply.ops}};
-  Recipe recipe = lane->queue.items[lane->head].trial.recipe;
+  Recipe recipe = lane->queue.items[lane->head].origin.recipe;
   if (recipe.choices)
     recipe.choices = arena_copy(&arena, recipe.choices, recipe.choice_count);
-  found.recipe = replay_store_recipe(&arena, &recipe, plan->wishes.pipeline);
+  found.recipe = stored_recipe(&arena, &recipe, plan->programs.pipeline);
   found.original.pipeline = pipeline_in_source(&arena, ir);
   found.original.detail = arena_strdup(&arena, text_string(&outcome->detail));
   found.original.witness = arena_strdup(&arena, text_string(&outcome->witness));
@@ -213,82 +209,78 @@ static PendingCase specimen_of(const ReplayQueue *intake, const Lane *lane,
 }
 
 // Of two that wait to be reduced, this campaign's is kept, and then the smaller.
-static void offer(FailureGroup *lead, PendingCase specimen) {
-  const StoredCase *waiting = &lead->next.found;
-  if (waiting->campaign == specimen.found.campaign &&
-      waiting->original.ops <= specimen.found.original.ops) {
-    arena_free(&specimen.arena);
+static void offer(FailureGroup *group, PendingCase pending) {
+  const StoredCase *waiting = &group->next.found;
+  if (waiting->campaign == pending.found.campaign &&
+      waiting->original.ops <= pending.found.original.ops) {
+    arena_free(&pending.arena);
     return;
   }
-  arena_free(&lead->next.arena);
-  lead->next = specimen;
+  arena_free(&group->next.arena);
+  group->next = pending;
 }
 
-static void accept_finding(ReplayQueue *intake, const Lane *lane, Kind *kind, const char *key) {
+static void accept_finding(ReplayQueue *queue, const Lane *lane, Kind *kind, const char *key) {
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   Text signature = {0};
   outcome_signature(outcome, &signature);
-  FailureGroup *lead = tally_group(intake->ledger, text_string(&signature));
+  FailureGroup *group = tally_group(queue->tally, text_string(&signature));
   text_free(&signature);
-  PendingCase specimen = specimen_of(intake, lane, lead);
-  int64_t id = store_add_failure(intake->workshop->store, &specimen.found,
-                                 text_string(&outcome->pass), text_string(&outcome->symptom));
+  PendingCase pending = pending_case_of(queue, lane, group);
+  int64_t id = store_add_failure(queue->state->store, &pending.found, text_string(&outcome->pass),
+                                 text_string(&outcome->symptom));
   // The case is committed by now, so no kill can lose what is announced.
-  lead->yield.provisional = !console_announce(intake->workshop->console, id);
-  lead->provisional = lead->yield.provisional ? id : 0;
-  tally_count_hit(lead);
-  offer(lead, specimen);
+  group->yield.provisional = !console_announce(queue->state->console, id);
+  group->provisional = group->yield.provisional ? id : 0;
+  tally_count_hit(group);
+  offer(group, pending);
 
-  bool has_key = string_equal(lead->signature, key);
-  if (has_key || !kind->lead_has_key)
-    kind->lead = lead;
-  kind->lead_has_key |= has_key;
+  bool has_key = string_equal(group->signature, key);
+  if (has_key || !kind->group_has_key)
+    kind->group = group;
+  kind->group_has_key |= has_key;
   kind->confirmed++;
 }
 
-static void accept_fault(ReplayQueue *intake, const Lane *lane, const CaseReport *incident) {
+static void accept_fault(ReplayQueue *queue, const Lane *lane, const CaseReport *report) {
   const char *error = text_string(&lane->reply.text);
-  kind_of(intake, incident)->faults++;
-  intake->ledger->counts.cases++;
-  intake->ledger->counts.faults++;
+  kind_of(queue, report)->faults++;
+  queue->tally->counts.cases++;
+  queue->tally->counts.faults++;
   Text reason = {0};
   symptom_generalize(error, &reason);
-  remark(intake, incident, "slotsmith's fault", text_string(&reason), error);
+  count_skip(queue, report, "slotsmith's fault", text_string(&reason), error);
   text_free(&reason);
 }
 
-static void accept_replay(ReplayQueue *intake, const Lane *lane, const CaseReport *incident) {
+static void accept_replay(ReplayQueue *queue, const Lane *lane, const CaseReport *report) {
   const Outcome *outcome = &lane->reply.outcomes.items[0];
-  count_case(intake->ledger, outcome->verdict, outcome->changed);
-  Kind *kind = kind_of(intake, incident), unrelated = {0};
+  count_case(queue->tally, outcome->verdict, outcome->changed);
+  Kind *kind = kind_of(queue, report), unrelated = {0};
   // A slow pass whose output is wrong says nothing of the next slow pass.
-  bool was_slow = incident->verdict == VERDICT_HANG && outcome->verdict != VERDICT_HANG;
+  bool was_slow = report->verdict == VERDICT_HANG && outcome->verdict != VERDICT_HANG;
   bool is_failure = verdict_is_failure(outcome->verdict);
   kind->refuted += was_slow || !is_failure;
   if (is_failure)
-    accept_finding(intake, lane, was_slow ? &unrelated : kind, text_string(&incident->key));
+    accept_finding(queue, lane, was_slow ? &unrelated : kind, text_string(&report->key));
   else if (!was_slow)
-    count_unconfirmed(intake, incident, "unconfirmed");
+    count_unconfirmed(queue, report, "unconfirmed");
 }
 
-static void advance(ReplayQueue *intake, Lane *lane) {
+static void advance(ReplayQueue *queue, Lane *lane) {
   if (!sandbox_collect(lane->sandbox, &lane->reply))
     return;
-  if (lane->reply.status == REPLY_DONE && !lane->source.length) {
-    start_replay(intake, lane);
-    return;
-  }
-  const CaseReport *incident = &lane->queue.items[lane->head];
+  const CaseReport *report = &lane->queue.items[lane->head];
   if (lane->reply.status == REPLY_DONE)
-    accept_replay(intake, lane, incident);
+    accept_replay(queue, lane, report);
   else
-    accept_fault(intake, lane, incident);
+    accept_fault(queue, lane, report);
   drop_first(lane);
-  start_next(intake, lane);
+  start_next(queue, lane);
 }
 
-void replay_queue_advance(ReplayQueue *intake, const struct pollfd *polled) {
-  for (size_t i = 0; i < INTAKE_LANES; i++)
+void replay_queue_advance(ReplayQueue *queue, const struct pollfd *polled) {
+  for (size_t i = 0; i < REPLAY_LANES; i++)
     if (polled[i].revents)
-      advance(intake, &intake->lanes[i]);
+      advance(queue, &queue->lanes[i]);
 }

@@ -1,17 +1,17 @@
 #include "harness/campaign/steering.h"
 
 void steering_note(Steering *steering, const CaseReport *failure) {
-  if (!failure->trial.is_control)
+  if (!failure->origin.is_control)
     return;
   uint64_t key = hash_bytes(text_string(&failure->key), failure->key.length);
-  MapValue *slot = map_slot(&steering->by_key, hash_combine(key, failure->trial.arm));
+  MapValue *slot = map_slot(&steering->by_key, hash_combine(key, failure->origin.arm));
   if (!slot->pointer) {
     Trouble *trouble = slot->pointer = ARENA_NEW(&steering->arena, Trouble, 1);
-    trouble->arm = failure->trial.arm;
+    trouble->arm = failure->origin.arm;
     trouble->verdict = failure->verdict;
     LIST_PUSH(steering->troubles, trouble);
   }
-  balance_count(&((Trouble *)slot->pointer)->hits, failure->trial.features);
+  balance_count(&((Trouble *)slot->pointer)->hits, failure->origin.features);
 }
 
 void steering_advise(const Steering *steering, ArmEffort *arms, size_t arm_count) {

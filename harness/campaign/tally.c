@@ -2,47 +2,47 @@
 
 #include <string.h>
 
-FailureGroup *tally_group(Tally *ledger, const char *signature) {
-  MapValue *slot = map_slot(&ledger->leads_by_signature, hash_bytes(signature, strlen(signature)));
+FailureGroup *tally_group(Tally *tally, const char *signature) {
+  MapValue *slot = map_slot(&tally->groups_by_signature, hash_bytes(signature, strlen(signature)));
   if (!slot->pointer) {
-    FailureGroup *lead = slot->pointer = ARENA_NEW(&ledger->arena, FailureGroup, 1);
-    lead->signature = arena_strdup(&ledger->arena, signature);
-    LIST_PUSH(ledger->leads, lead);
+    FailureGroup *group = slot->pointer = ARENA_NEW(&tally->arena, FailureGroup, 1);
+    group->signature = arena_strdup(&tally->arena, signature);
+    LIST_PUSH(tally->groups, group);
   }
   return slot->pointer;
 }
 
-void tally_count_hit(FailureGroup *lead) {
-  lead->yield.hits++;
-  lead->unstored = true;
+void tally_count_hit(FailureGroup *group) {
+  group->yield.hits++;
+  group->unstored = true;
 }
 
-bool tally_skip_reason(Tally *ledger, const char *label, const char *reason, const char *example) {
+bool tally_skip_reason(Tally *tally, const char *label, const char *reason, const char *example) {
   uint64_t key = hash_combine(hash_bytes(label, strlen(label)), hash_bytes(reason, strlen(reason)));
-  MapValue *position = map_slot(&ledger->remark_indices, key); // counts from 1
+  MapValue *position = map_slot(&tally->skip_indices, key); // counts from 1
   if (!position->number) {
-    SkipReason remark = {.label = label, .reason = arena_strdup(&ledger->arena, reason)};
-    remark.example = arena_strdup(&ledger->arena, example);
-    LIST_PUSH(ledger->remarks, remark);
-    position->number = ledger->remarks.count;
+    SkipReason skip = {.label = label, .reason = arena_strdup(&tally->arena, reason)};
+    skip.example = arena_strdup(&tally->arena, example);
+    LIST_PUSH(tally->skips, skip);
+    position->number = tally->skips.count;
   }
-  return ledger->remarks.items[position->number - 1].count++ == 0;
+  return tally->skips.items[position->number - 1].count++ == 0;
 }
 
-void tally_store_hits(Tally *ledger, Store *store, int64_t campaign) {
-  for (size_t i = 0; i < ledger->leads.count; i++) {
-    FailureGroup *lead = ledger->leads.items[i];
-    if (lead->unstored && lead->yield.hits)
-      store_set_hits(store, campaign, lead->signature, lead->yield.hits);
-    lead->unstored = false;
+void tally_store_hits(Tally *tally, Store *store, int64_t campaign) {
+  for (size_t i = 0; i < tally->groups.count; i++) {
+    FailureGroup *group = tally->groups.items[i];
+    if (group->unstored && group->yield.hits)
+      store_set_hits(store, campaign, group->signature, group->yield.hits);
+    group->unstored = false;
   }
   Arena arena = {0};
   size_t count;
   const Bug *bugs = store_list_campaign_bugs(store, &arena, campaign, &count);
-  ledger->counts.bugs = count;
-  ledger->counts.new_bugs = 0;
+  tally->counts.bugs = count;
+  tally->counts.new_bugs = 0;
   for (size_t i = 0; i < count; i++)
-    ledger->counts.new_bugs += bugs[i].opened_by == campaign;
+    tally->counts.new_bugs += bugs[i].opened_by == campaign;
   arena_free(&arena);
 }
 
@@ -53,12 +53,12 @@ uint64_t tally_judged(const CampaignCounts *counts) {
   return judged;
 }
 
-void tally_free(Tally *ledger) {
-  for (size_t i = 0; i < ledger->leads.count; i++)
-    arena_free(&ledger->leads.items[i]->next.arena);
-  LIST_FREE(ledger->leads);
-  map_free(&ledger->leads_by_signature);
-  LIST_FREE(ledger->remarks);
-  map_free(&ledger->remark_indices);
-  arena_free(&ledger->arena);
+void tally_free(Tally *tally) {
+  for (size_t i = 0; i < tally->groups.count; i++)
+    arena_free(&tally->groups.items[i]->next.arena);
+  LIST_FREE(tally->groups);
+  map_free(&tally->groups_by_signature);
+  LIST_FREE(tally->skips);
+  map_free(&tally->skip_indices);
+  arena_free(&tally->arena);
 }

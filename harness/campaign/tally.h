@@ -34,22 +34,22 @@ typedef struct {
 
 // A zeroed one is empty and ready.
 typedef struct {
-  CampaignCounts counts;      // of the cases that failed in a worker
-  LIST(FailureGroup *) leads; // in the arena
-  LIST(SkipReason) remarks;
+  CampaignCounts counts;       // of the cases that failed in a worker
+  LIST(FailureGroup *) groups; // in the arena
+  LIST(SkipReason) skips;
   EngineTotals engines;
-  Map leads_by_signature, remark_indices;
+  Map groups_by_signature, skip_indices;
   Arena arena;
 } Tally;
 
-// Adds it if need be. Lasts as long as the ledger.
-FailureGroup *tally_group(Tally *ledger, const char *signature);
-void tally_count_hit(FailureGroup *lead);
-// The label must outlive the ledger. Returns whether the remark is the first of its kind.
-bool tally_skip_reason(Tally *ledger, const char *label, const char *reason, const char *example);
+// Adds it if need be. Lasts as long as the tally.
+FailureGroup *tally_group(Tally *tally, const char *signature);
+void tally_count_hit(FailureGroup *group);
+// The label must outlive the tally. Returns whether the skip is the first of its kind.
+bool tally_skip_reason(Tally *tally, const char *label, const char *reason, const char *example);
 // Stores the hits, and counts the bugs that they went to.
-void tally_store_hits(Tally *ledger, Store *store, int64_t campaign);
+void tally_store_hits(Tally *tally, Store *store, int64_t campaign);
 uint64_t tally_judged(const CampaignCounts *counts);
-void tally_free(Tally *ledger);
+void tally_free(Tally *tally);
 
 #endif

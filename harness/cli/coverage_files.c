@@ -14,37 +14,25 @@ typedef struct {
   size_t files, pass_failures;
 } Walk;
 
-static void run_engine_input(Walk *walk, const char *path, Reply *reply) {
-  Text input = {0};
-  if (file_read(path, &input, &reply->text)) {
-    Job job = {.kind = JOB_GENERATE,
-               .name = path,
-               .pipeline = walk->options->pipeline,
-               .recipe = engine_input_decode((const uint8_t *)text_string(&input), input.length)};
-    sandbox_run(walk->sandbox, &job, reply);
+static void run_engine_input(Walk *walk, Case input, Reply *reply) {
+  Text bytes = {0};
+  if (file_read(input.name, &bytes, &reply->text)) {
+    Recipe recipe = engine_input_decode((const uint8_t *)text_string(&bytes), bytes.length);
+    input.recipe = &recipe;
+    sandbox_transform(walk->sandbox, &input, reply);
   } else {
     reply->status = REPLY_BAD_INPUT;
   }
-  text_free(&input);
-  if (reply->status != REPLY_DONE)
-    return;
-  Arena arena = {0};
-  Job job = {.kind = JOB_TRANSFORM,
-             .name = path,
-             .source = reply->text,
-             .pipeline = pipeline_in_source(&arena, text_string(&reply->text))};
-  reply->text = (Text){0};
-  sandbox_run(walk->sandbox, &job, reply);
-  text_free(&job.source);
-  arena_free(&arena);
+  text_free(&bytes);
 }
 
 static void run_file(Walk *walk, const char *path) {
   Reply reply = {0};
+  Case input = options_case(walk->options, path);
   if (path_is_mlir(path) || string_equal(path, "-"))
-    file_jobs_run(walk->sandbox, JOB_JUDGE, path, walk->options, &reply);
+    file_jobs_run(walk->sandbox, JOB_JUDGE, &input, &reply);
   else
-    run_engine_input(walk, path, &reply);
+    run_engine_input(walk, input, &reply);
   if (reply.status != REPLY_DONE)
     notice("%s", text_string(&reply.text));
   walk->findings.bad_input |= reply.status == REPLY_BAD_INPUT;
@@ -60,9 +48,8 @@ static void run_file(Walk *walk, const char *path) {
 ExitStatus coverage_files_run(MlirContext context, Breakpoints *blocks, const Options *options) {
   Arena arena = {0};
   if (options->pipeline)
-    pipeline_parse_or_die(context, &arena, options->pipeline);
-  Walk walk = {.options = options,
-               .sandbox = sandbox_create(context, options->limits, SANDBOX_PERSISTENT)};
+    pipeline_parse_or_die(options->compiler, context, &arena, options->pipeline);
+  Walk walk = {.options = options, .sandbox = sandbox_create(context, SANDBOX_PERSISTENT)};
   sandbox_cover(walk.sandbox, blocks);
   Paths paths = {0};
   for (size_t i = 0; i < options->operand_count; i++)

@@ -25,26 +25,25 @@ Plan launch_plan(const Options *options) {
   Plan plan = {.seed = options->seed,
                .profiles = options->profiles,
                .sets = sets_of((Passes)options->passes),
-               .wishes = options_wishes(options),
+               .programs = options_for_generator(options),
                .shard = options->shard,
                .cases = shard_share(options->shard, options->cases),
                .seconds = options->seconds,
                .jobs = options->jobs ? (unsigned)options->jobs : process_core_count(),
                .engine = (EngineKind)options->engine,
-               .options = options_for_judge(options),
-               .limits = options->limits};
+               .options = options_for_judge(options)};
   if (!(options->given & (OPTION(TIME) | OPTION(CASES))))
     plan.seconds = DEFAULT_SECONDS;
   if (options->corpus && plan.engine == ENGINE_NATIVE)
     die_bad_input("--corpus is for --engine libfuzzer or afl; the native engine keeps none");
-  if (options->tool.path && plan.engine != ENGINE_NATIVE)
+  if (options->opt && plan.engine != ENGINE_NATIVE)
     die_bad_input(
         "--opt needs --engine native: the others are guided by the linked MLIR's coverage");
   plan.options.search = false; // it would cost a hundred times the rest of a case
-  if (!plan.options.inputs)
-    plan.options.inputs = CAMPAIGN_INPUTS;
-  if (!plan.options.fuel)
-    plan.options.fuel = CAMPAIGN_FUEL;
+  if (!plan.options.settings.inputs)
+    plan.options.settings.inputs = CAMPAIGN_INPUTS;
+  if (!plan.options.settings.fuel)
+    plan.options.settings.fuel = CAMPAIGN_FUEL;
   return plan;
 }
 
@@ -56,11 +55,11 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
     text_putc(&command, ' ');
     shell_quote(&command, *word);
   }
-  StoredCampaign campaign = {.compiler = compiler_version(),
+  StoredCampaign campaign = {.compiler = compiler_version(options->compiler),
                              .options = text_string(&command),
                              .seed = plan->seed,
                              .stamp = stamp,
-                             .settings = replay_store_settings(&plan->options, plan->limits)};
+                             .settings = plan->options.settings};
   int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);
   return id;
@@ -103,7 +102,7 @@ static RetestTotals retest_first(MlirContext context, Store *store, int64_t camp
     return (RetestTotals){0};
   RetestTotals totals = retest_run(&(RetestRequest){.context = context,
                                                     .store = store,
-                                                    .options = options,
+                                                    .options = options_for_judge(options),
                                                     .stamp = stamp,
                                                     .campaign = campaign,
                                                     .only_due = options->retest == RETEST_AUTO});
@@ -119,7 +118,7 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
   Schedule schedule = schedule_create(context, &equipped);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
   equipped = equip(equipped, options, &arena);
-  const char *stamp = build_id_of_today(&arena);
+  const char *stamp = build_id_of(options->compiler, &arena);
   store_begin(store);
   while (!(options->given & OPTION(SEED)) && store_has_seed(store, equipped.seed))
     equipped.seed++;

@@ -6,7 +6,7 @@
 #include "harness/worker/schedule.h"
 
 // What decides the programs, and how they are judged.
-#define CASE_OPTIONS (OPTION(PROFILE) | OPTION(PASSES) | WISH_OPTIONS | ORACLE_OPTIONS)
+#define CASE_OPTIONS (OPTION(PROFILE) | OPTION(PASSES) | GENERATOR_OPTIONS | ORACLE_OPTIONS)
 #define CAMPAIGN_OPTIONS                                                                           \
   (CASE_OPTIONS | OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(DB) |        \
    OPTION(ENGINE) | OPTION(CORPUS) | LIMIT_OPTIONS)

@@ -47,18 +47,11 @@ static void parse_symbol(const OptionSpec *spec, const char *text, void *field) 
   parse_string(spec, text + (*text == '@'), field);
 }
 
-static void parse_tool(const OptionSpec *spec, const char *text, void *field) {
-  parse_string(spec, text, field);
-  *(const char **)field = opt_tool_find_or_die(text);
-}
-
-static void parse_tool_argument(const OptionSpec *spec, const char *text, void *field) {
-  static LIST(const char *) arguments;
+static void parse_opt_argument(const OptionSpec *spec, const char *text, void *field) {
+  static __typeof__((Options){0}.opt_arguments) arguments;
   parse_string(spec, text, &text);
   LIST_PUSH(arguments, text);
-  OptTool *tool = field;
-  tool->arguments = arguments.items;
-  tool->argument_count = arguments.count;
+  memcpy(field, &arguments, sizeof arguments);
 }
 
 static void parse_argument(const OptionSpec *spec, const char *text, void *field) {
@@ -79,15 +72,9 @@ static void parse_list(const OptionSpec *spec, const char *text, void *field) {
     *(const char **)field = arena_printf(&lists, "%s,%s", before, text);
 }
 
-bool options_parse_number(const char *text, uint64_t *number) {
-  errno = 0;
-  *number = strtoull(text, NULL, 10);
-  return !errno && *text && !text[strspn(text, DIGITS)];
-}
-
 static void parse_number(const OptionSpec *spec, const char *text, void *field) {
   uint64_t *number = field;
-  if (options_parse_number(text, number) && *number >= spec->least && *number <= spec->most)
+  if (string_to_number(text, number) && *number >= spec->least && *number <= spec->most)
     return;
   char expected[80];
   snprintf(expected, sizeof expected, "a whole number from %" PRIu64 " to %" PRIu64, spec->least,
@@ -117,8 +104,8 @@ static void parse_shard(const OptionSpec *spec, const char *text, void *field) {
   if (count_text)
     *count_text++ = '\0';
   uint64_t index, count;
-  bool parsed = count_text && options_parse_number(index_text, &index) &&
-                options_parse_number(count_text, &count);
+  bool parsed =
+      count_text && string_to_number(index_text, &index) && string_to_number(count_text, &count);
   free(index_text);
   if (!parsed || count < 1 || count > MOST_SHARDS || index > count)
     reject(spec, text,
@@ -203,23 +190,23 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "an engine's inputs, kept from run to run (default: the database's name + .corpus)", 0, 0},
   [OPTION_FAIL_ON] = {"fail-on", "any|new|unknown|none", parse_choice, FIELD(fail_on),
     "which findings make the exit status 1 (default: any)", 0, 0},
-  [OPTION_ALIASING] = {"aliasing", "auto|yes|no", parse_choice, FIELD(aliasing),
+  [OPTION_ALIASING] = {"aliasing", "auto|yes|no", parse_choice, FIELD(settings.aliasing),
     "whether arguments may overlap (default: auto, as the passes allow)", 0, 0},
-  [OPTION_INPUTS] = {"inputs", "N", parse_number, FIELD(inputs),
+  [OPTION_INPUTS] = {"inputs", "N", parse_number, FIELD(settings.inputs),
     "inputs to try on a function with arguments", 1, 1000000},
-  [OPTION_FUEL] = {"fuel", "N", parse_number, FIELD(fuel),
+  [OPTION_FUEL] = {"fuel", "N", parse_number, FIELD(settings.fuel),
     "steps that one run may take", 1, 1000000000000000},
   [OPTION_MISSED] = {"missed", NULL, parse_switch, FIELD(missed),
     "also report missed promotions, which never change the exit status", 0, 0},
-  [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_tool, FIELD(baseline),
+  [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_string, FIELD(baseline_opt),
     "say whether this mlir-opt fails too, and where it leaves fewer accesses", 0, 0},
-  [OPTION_OPT] = {"opt", "TOOL", parse_tool, FIELD(tool.path),
+  [OPTION_OPT] = {"opt", "TOOL", parse_string, FIELD(opt),
     "run the passes in this tool like mlir-opt, not in the linked MLIR", 0, 0},
-  [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_tool_argument, FIELD(tool),
+  [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_opt_argument, FIELD(opt_arguments),
     "one more argument for that tool, such as --load-pass-plugin=FILE", 0, 0},
-  [OPTION_CPU_LIMIT] = {"cpu-limit", "T", parse_duration, FIELD(limits.cpu_seconds),
+  [OPTION_CPU_LIMIT] = {"cpu-limit", "T", parse_duration, FIELD(settings.limits.cpu_seconds),
     "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
-  [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(limits.megabytes),
+  [OPTION_MEMORY_LIMIT] = {"memory-limit", "MB", parse_number, FIELD(settings.limits.megabytes),
     "memory beyond which a pass is a hang (default: " SPELL(DEFAULT_MEGABYTES) ")", 128, 1 << 30},
   [OPTION_RECORD] = {"record", "FILE", parse_string, FIELD(record),
     "write down which cases fail today", 0, 0},
@@ -279,7 +266,8 @@ static _Noreturn void reject_option(int code, const char *command, const char *w
 Options options_parse(OptionSet allowed, int argc, char **argv) {
   Options options = {.database = DEFAULT_DATABASE,
                      .seed = fresh_seed(),
-                     .limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES},
+                     .settings.limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES},
+                     .compiler = &linked_compiler,
                      .words = argv};
   struct option list[OPTION_COUNT + 1] = {0};
   list_allowed(allowed | OPTION(HELP), list);
@@ -318,30 +306,34 @@ void options_print_help(OptionSet allowed, FILE *stream) {
 }
 
 JudgeOptions options_for_judge(const Options *options) {
-  return (JudgeOptions){.inputs = (unsigned)options->inputs,
-                        .fuel = options->fuel,
-                        .aliasing = (Aliasing)options->aliasing,
-                        .missed = options->missed || options->baseline,
-                        .baseline = options->baseline,
+  return (JudgeOptions){.compiler = options->compiler,
+                        .second = options->second,
+                        .settings = options->settings,
+                        .missed = options->missed || options->second,
                         .explain = true,
                         .search = true};
 }
 
-GeneratorOptions options_wishes(const Options *options) {
+Case options_case(const Options *options, const char *name) {
+  return (Case){.name = name,
+                .pipeline = options->pipeline,
+                .function = options->entry,
+                .arguments = options->arguments,
+                .options = options_for_judge(options)};
+}
+
+GeneratorOptions options_for_generator(const Options *options) {
   return (GeneratorOptions){options->pipeline, options->enable, options->disable,
                             (unsigned)options->size, (unsigned)options->generator_version};
 }
 
-CampaignSettings options_override(const Options *options, CampaignSettings settings) {
-  if (options->given & OPTION(ALIASING))
-    settings.aliasing = options->aliasing;
-  if (options->given & OPTION(INPUTS))
-    settings.inputs = options->inputs;
-  if (options->given & OPTION(FUEL))
-    settings.fuel = options->fuel;
-  if (options->given & OPTION(CPU_LIMIT))
-    settings.cpu_seconds = options->limits.cpu_seconds;
-  if (options->given & OPTION(MEMORY_LIMIT))
-    settings.megabytes = options->limits.megabytes;
+CaseSettings options_given_settings(const Options *options) {
+  CaseSettings settings = options->settings;
+  if (!(options->given & OPTION(ALIASING)))
+    settings.aliasing = ALIASING_AS_STORED;
+  if (!(options->given & OPTION(CPU_LIMIT)))
+    settings.limits.cpu_seconds = 0;
+  if (!(options->given & OPTION(MEMORY_LIMIT)))
+    settings.limits.megabytes = 0;
   return settings;
 }

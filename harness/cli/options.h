@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_OPTIONS_H
 #define HARNESS_CLI_OPTIONS_H
 
-#include "harness/compiler/opt_tool.h"
+#include "harness/judge/case.h"
 #include "harness/worker/recipe.h"
 #include "harness/worker/shard.h"
 
@@ -58,7 +58,7 @@ typedef uint64_t OptionSet;
 #define OPTION(name) ((OptionSet)1 << OPTION_##name)
 #define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
 #define MISSED_OPTIONS (OPTION(MISSED) | OPTION(BASELINE_OPT))
-#define WISH_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
+#define GENERATOR_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
 #define TOOL_OPTIONS (OPTION(OPT) | OPTION(OPT_ARG))
 // For every command that runs passes.
 #define LIMIT_OPTIONS (TOOL_OPTIONS | OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
@@ -70,24 +70,25 @@ typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_UNKNOWN, FAIL_ON_NONE } FailOn;
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {
   OptionSet given;
-  const char *pipeline, *entry, *database, *output, *script, *baseline, *corpus;
+  const char *pipeline, *entry, *database, *output, *script, *corpus;
   const char *record, *gate_baseline, *junit;
   const char *arguments; // a line for each --arg; lasts as long as the process
   uint64_t profiles;     // bit i stands for profile i
   uint64_t seed;         // a fresh one unless given
-  uint64_t generator_version, size, cases, jobs, inputs, fuel;
+  uint64_t generator_version, size, cases, jobs;
   const char *enable, *disable; // features, between commas; last as long as the process
   uint64_t passes;              // a Passes
   uint64_t engine;              // an EngineKind
   uint64_t status;              // a BugStatus
   uint64_t fail_on;             // a FailOn
-  uint64_t aliasing;            // an Aliasing
   uint64_t retest;              // a RetestChoice
   const char *since;
   Shard shard;
   double seconds;
-  Limits limits;
-  OptTool tool; // its path is null without --opt
+  CaseSettings settings;
+  const char *opt, *baseline_opt;
+  LIST(const char *) opt_arguments;  // lasts as long as the process
+  const Compiler *compiler, *second; // that those name; the latter may be null
   bool missed, trace, force, original, ir, json, help;
   bool unreached;
   char *const *operands;
@@ -99,10 +100,10 @@ typedef struct {
 Options options_parse(OptionSet allowed, int argc, char **argv);
 void options_print_help(OptionSet allowed, FILE *stream);
 JudgeOptions options_for_judge(const Options *options);
-// A campaign's settings, but for those that the user gave.
-CampaignSettings options_override(const Options *options, CampaignSettings settings);
-GeneratorOptions options_wishes(const Options *options);
-// A whole decimal number, without sign or spaces.
-bool options_parse_number(const char *text, uint64_t *number);
+// The file of that name, with the pipeline, function and arguments that were given.
+Case options_case(const Options *options, const char *name);
+// Only the settings that the user gave: see case_settings_override.
+CaseSettings options_given_settings(const Options *options);
+GeneratorOptions options_for_generator(const Options *options);
 
 #endif

@@ -9,30 +9,22 @@
 
 enum { LISTED_LINES = 20 };
 
-bool findings_prepare_job(Job *job, Arena *arena, Text *error) {
-  IrFile document;
-  bool is_ready = ir_file_read(&document, job->name, error) &&
-                  (job->pipeline || ir_file_require_pipeline(&document, error));
-  if (is_ready && !job->pipeline)
-    job->pipeline = arena_strdup(arena, document.pipelines.items[0]);
+bool findings_prepare_case(Case *input, Arena *arena, Text *error) {
+  IrFile file;
+  bool is_ready = ir_file_read(&file, input->name, error) &&
+                  (input->pipeline || ir_file_require_pipeline(&file, error));
+  if (is_ready && !input->pipeline)
+    input->pipeline = arena_strdup(arena, file.pipelines.items[0]);
   if (is_ready) {
-    MlirContext context = document.sections.count > 1 ? ir_context_create() : (MlirContext){0};
-    ir_file_section(&document, 0, &job->source);
+    MlirContext context = file.sections.count > 1 ? ir_context_create() : (MlirContext){0};
+    ir_file_section(&file, 0, &input->source);
     if (!mlirContextIsNull(context)) {
-      mlirModuleDestroy(ir_file_pick_or_die(&document, context, job->function, &job->source));
+      mlirModuleDestroy(ir_file_pick_or_die(&file, context, input->function, &input->source));
       mlirContextDestroy(context);
     }
   }
-  ir_file_free(&document);
+  ir_file_free(&file);
   return is_ready;
-}
-
-void findings_print_indented(const char *lines, FILE *stream) {
-  while (*lines) {
-    size_t length = strcspn(lines, "\n");
-    fprintf(stream, "  %.*s\n", (int)length, lines);
-    lines += length + (lines[length] == '\n');
-  }
 }
 
 static void print_never_run(const Outcome *outcome, FILE *stream) {
@@ -64,9 +56,9 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
   fprintf(stream, "%s%s\n", outcome->detail.length ? ": " : "", text_string(&outcome->detail));
   Text comparison = {0};
   second_compiler_put_text(outcome, &comparison);
-  findings_print_indented(text_string(&comparison), stream);
+  print_indented(text_string(&comparison), stream);
   text_free(&comparison);
-  findings_print_indented(text_string(&outcome->witness), stream);
+  print_indented(text_string(&outcome->witness), stream);
   if (passes_is_own(text_string(&outcome->pass)))
     fprintf(stream, "  %s is slotsmith's own pass, not MLIR's\n", text_string(&outcome->pass));
   print_never_run(outcome, stream);

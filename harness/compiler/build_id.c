@@ -1,7 +1,5 @@
 #include "harness/compiler/build_id.h"
 
-#include "harness/compiler/compiler.h"
-#include "harness/compiler/opt_tool.h"
 #include "support/hash.h"
 
 #include <inttypes.h>
@@ -26,15 +24,15 @@ static int hash_library(struct dl_phdr_info *library, size_t size, void *state) 
   return 0;
 }
 
-const char *build_id_of_today(Arena *arena) {
+const char *build_id_of(const Compiler *compiler, Arena *arena) {
   uint64_t hash = hash_file(0, "/proc/self/exe");
   dl_iterate_phdr(hash_library, &hash);
-  const OptTool *tool = opt_tool_chosen();
+  const OptTool *tool = compiler->tool;
   if (tool)
-    hash = hash_file(hash, tool->path);
+    hash = hash_file(hash, tool->file);
   for (size_t i = 0; tool && i < tool->argument_count; i++) { // such as --load-pass-plugin=FILE
     const char *value = strchr(tool->arguments[i], '=');
     hash = hash_file(hash, value ? value + 1 : tool->arguments[i]);
   }
-  return arena_printf(arena, "%s %016" PRIx64, compiler_version(), hash);
+  return arena_printf(arena, "%s %016" PRIx64, compiler_version(compiler), hash);
 }

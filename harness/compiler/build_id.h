@@ -2,10 +2,10 @@
 #ifndef HARNESS_COMPILER_BUILD_ID_H
 #define HARNESS_COMPILER_BUILD_ID_H
 
-#include "support/arena.h"
+#include "harness/compiler/compiler.h"
 
 // Differs when the compiler is rebuilt, even under the same version. The signatures are made by
 // this program, so it differs when that is rebuilt too.
-const char *build_id_of_today(Arena *arena);
+const char *build_id_of(const Compiler *compiler, Arena *arena);
 
 #endif

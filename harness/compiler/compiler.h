@@ -1,28 +1,64 @@
-// The compiler under test: the linked MLIR, which runs passes in this process, or the tool that
-// was chosen when the compiler was created.
+// The compiler under test, or a second one to compare it with: the linked MLIR, or an external one.
 #ifndef HARNESS_COMPILER_COMPILER_H
 #define HARNESS_COMPILER_COMPILER_H
 
-#include "harness/compiler/external.h"
+#include "harness/compiler/opt_tool.h"
 #include "harness/compiler/outcome.h"
 #include "harness/compiler/pipeline.h"
 
-typedef struct Compiler Compiler;
+// A compiler at work on one context, in one process. Each kind puts its own state after this.
+typedef struct {
+  const Compiler *compiler;
+  MlirContext context;
+  Watchdog *watch;
+  bool changed;    // set by a step that may have changed the module; the caller clears it
+  bool is_spoiled; // a pass left invalid IR here: neither its module nor the heap can be trusted
+} PassRunner;
 
-// Takes over the context's diagnostics. The context and the watch must outlive it.
-Compiler *compiler_create(MlirContext context, Watchdog *watch);
-void compiler_destroy(Compiler *compiler);
-// Such as "MLIR 22.1.8", or "mlir-opt-19 (Debian LLVM version 19.1.7)".
-const char *compiler_version(void);
+// Sees the module after each step. On false the run ends, and the owner has filled in the failure.
+typedef struct {
+  bool (*after_step)(void *owner, const PipelineStep *step, MlirOperation module);
+  void *owner;
+} Stages;
 
-// Runs one step in place and verifies the result, unless that is the input word for word. On false
-// the outcome is `declined` or `invalid-ir`, and after the latter neither the module nor the heap
-// can be trusted.
-bool compiler_run_step(Compiler *compiler, const PipelineStep *step, MlirOperation module,
-                       Outcome *failure);
-// Null for the linked MLIR. A tool runs a whole pipeline in one process, which steps cannot.
-ExternalCompiler *compiler_remote(Compiler *compiler);
-// False when it is certain that the last step left the module as it was.
-bool compiler_changed_module(const Compiler *compiler);
+typedef struct {
+  MlirOperation module;
+  const Pipeline *pipeline;
+} Upcoming;
+
+// Lasts as long as the process, so that a fork may be sent its address.
+struct Compiler {
+  const char *name;         // for messages
+  unsigned batch_size;      // how many modules are worth preparing at once
+  unsigned slowness;        // what a run of its own costs, in linked ones; budgets derive from it
+  const Compiler *stand_in; // a faster one that often has the same bugs; may be null
+  const OptTool *tool;      // runs it from a shell; null when a stock tool must stand for it
+  // Such as "MLIR 22.1.8", or "mlir-opt-19 (Debian LLVM version 19.1.7)".
+  const char *(*version)(const Compiler *);
+  // Why it cannot build the pipeline, or null. Null itself when the linked MLIR's word stands.
+  const char *(*refusal)(const Compiler *, const char *pipeline);
+
+  // The context and the watch must outlive the runner.
+  PassRunner *(*open)(const Compiler *, MlirContext, Watchdog *);
+  void (*close)(PassRunner *);
+  // Runs the passes in place, and verifies the result. `stages` may be null.
+  bool (*run)(PassRunner *, const Pipeline *, MlirOperation, const Stages *, Outcome *failure);
+  // Says what comes next, in order, so that it may run them all at once.
+  void (*prepare)(PassRunner *, const Upcoming *, size_t count);
+  // The module as it comes back with no pass, which the caller destroys; null if it does not. A
+  // null module stands for the last run's input. Null itself when IR never leaves the process.
+  MlirModule (*round_trip)(PassRunner *, MlirOperation);
+  // Rewrites text in its own syntax, or in the generic form. False leaves the text as it was.
+  bool (*respell)(const Compiler *, bool generic, Limits, Text *source);
+};
+
+extern const Compiler linked_compiler;
+// What --opt names, with its --opt-arg. One that is missing is the user's mistake.
+const Compiler *external_compiler_open(const char *name, const char *const *arguments,
+                                       size_t argument_count);
+
+static inline const char *compiler_version(const Compiler *compiler) {
+  return compiler->version(compiler);
+}
 
 #endif

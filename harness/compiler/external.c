@@ -1,10 +1,30 @@
-#include "harness/compiler/external.h"
-
+// A compiler in another process. What either side cannot read is `unsupported`, and no finding.
+#include "harness/compiler/compiler.h"
+#include "harness/compiler/death.h"
+#include "harness/compiler/external_batch.h"
 #include "harness/input/parse.h"
 #include "support/ir.h"
 #include "triage/group/symptom.h"
 
-enum { NAMED_FRAMES = 64, WITNESS_LINES = 24, WITNESS_COLUMNS = 200 };
+enum {
+  NAMED_FRAMES = 64,
+  WITNESS_LINES = 24,
+  WITNESS_COLUMNS = 200,
+  BATCH_SIZE = 96,
+  SLOWNESS = 10
+};
+
+typedef struct {
+  PassRunner base;
+  const OptTool *tool;
+  Watchdog *watch;
+  MlirContext context;
+  Text usual, generic; // the loaded module
+  bool is_generic;     // the form of the last run
+  ProgramRun run;
+  Batch batch;
+  size_t next;
+} ExternalCompiler;
 
 // With locations, so that a witness speaks of the user's lines.
 static void print_located(MlirOperation module, bool generic, Text *out) {
@@ -17,18 +37,12 @@ static void print_located(MlirOperation module, bool generic, Text *out) {
   mlirOpPrintingFlagsDestroy(flags);
 }
 
-void external_load(ExternalCompiler *remote, MlirOperation module) {
+static void external_load(ExternalCompiler *remote, MlirOperation module) {
   watchdog_enter(remote->watch, PHASE_IMPORT_INPUT);
   remote->context = mlirOperationGetContext(module);
   remote->is_generic = false;
   print_located(module, false, &remote->usual);
   print_located(module, true, &remote->generic);
-}
-
-void external_free(ExternalCompiler *remote) {
-  text_free(&remote->usual);
-  text_free(&remote->generic);
-  program_run_free(&remote->run);
 }
 
 // In the generic form a dialect that the tool lacks would pass for opaque ops, so none is allowed.
@@ -51,7 +65,7 @@ static MlirModule read_text(const ExternalCompiler *remote, const Text *text, Te
   return (MlirModule){0};
 }
 
-MlirModule external_echo(ExternalCompiler *remote) {
+static MlirModule external_echo(ExternalCompiler *remote) {
   Text error = {0};
   MlirModule echo = run_tool(remote, PIPELINE_NO_PASSES, NULL, &remote->run)
                         ? read_text(remote, &remote->run.output, &error)
@@ -111,25 +125,20 @@ static const char *frame_on_line(Arena *arena, const char *line) {
   return *name ? name : NULL;
 }
 
-// Addresses and the command line are left out of the witness: they differ from run to run.
-static void describe_crash(const char *log, Outcome *failure) {
+static void describe_death(const ProgramRun *run, Limits limits, Outcome *failure) {
   Arena arena = {0};
-  const char *frames[NAMED_FRAMES];
+  const char *frames[NAMED_FRAMES], *log = text_string(&run->errors);
   size_t count = 0;
   for (const char *line = log; *line && count < NAMED_FRAMES; line = next_line(line))
     count += (frames[count] = frame_on_line(&arena, line)) != NULL;
-  // As for the linked MLIR: where the verifier first touches a broken module is chance.
-  if (strstr(log, " mlir::verify("))
-    text_puts(&failure->symptom, "the output is corrupt");
-  else
-    symptom_of_crash(log, frames, count, &failure->symptom);
-  if (!failure->symptom.length)
-    text_puts(&failure->symptom, "dies with no named frame");
-  symptom_fatal_error(log, &failure->witness);
-  text_printf(&failure->witness, "%s%s", failure->witness.length ? "\n" : "",
-              count ? "backtrace (named functions only):\n" : "");
-  for (size_t i = 0; i < count && i < WITNESS_LINES; i++)
-    text_printf(&failure->witness, "  #%zu %.*s\n", i, WITNESS_COLUMNS, frames[i]);
+  Text error = {0};
+  symptom_fatal_error(log, &error);
+  death_describe(&(Death){run->tool, strstr(log, " mlir::verify(") ? PHASE_VERIFY : PHASE_PASS,
+                          run->exceeded, limits_or_default(limits),
+                          run->end == PROGRAM_FAILED ? 0 : run->code, run->code,
+                          text_string(&error), frames, count},
+                 failure);
+  text_free(&error);
   arena_free(&arena);
 }
 
@@ -149,15 +158,10 @@ static void describe_diagnostic(const char *log, Outcome *failure) {
 }
 
 // Requires a tool that reads the input, and fails with the passes.
-static void describe_failure(const ProgramRun *run, bool is_invalid, Outcome *failure) {
-  if (run->end == PROGRAM_TIMED_OUT) {
-    outcome_reset(failure, VERDICT_HANG);
-    program_run_describe(run, &failure->detail);
-    text_puts(&failure->symptom, "the pass exceeds its time or memory");
-  } else if (program_run_has_crashed(run)) {
-    outcome_reset(failure, VERDICT_CRASH);
-    program_run_describe(run, &failure->detail);
-    describe_crash(text_string(&run->errors), failure);
+static void describe_failure(const ProgramRun *run, Limits limits, bool is_invalid,
+                             Outcome *failure) {
+  if (run->end == PROGRAM_TIMED_OUT || program_run_has_crashed(run)) {
+    describe_death(run, limits, failure);
   } else {
     outcome_reset(failure, is_invalid ? VERDICT_INVALID_IR : VERDICT_DECLINED);
     describe_diagnostic(text_string(&run->errors), failure);
@@ -173,7 +177,7 @@ static void explain_failure(const ExternalCompiler *remote, const char *pipeline
   bool ends_unverified = gave_error && run_tool(remote, pipeline, "--verify-each=false", &again);
   bool is_invalid = ends_unverified || program_run_has_crashed(&again);
   if (ends_unverified || run_tool(remote, PIPELINE_NO_PASSES, NULL, &again)) {
-    describe_failure(&remote->run, is_invalid, failure);
+    describe_failure(&remote->run, remote->watch->limits, is_invalid, failure);
   } else {
     text_puts(&failure->detail, "the tool cannot read the input: with no pass, ");
     program_run_describe(&again, &failure->detail);
@@ -216,8 +220,8 @@ static bool retry_generic(ExternalCompiler *remote, const char *pipeline, MlirOp
   return remote->is_generic;
 }
 
-bool external_run(ExternalCompiler *remote, const Pipeline *pipeline, MlirOperation module,
-                  Outcome *failure) {
+static bool external_run(ExternalCompiler *remote, const Pipeline *pipeline, MlirOperation module,
+                         Outcome *failure) {
   Text passes = {0};
   pipeline_print(pipeline, &passes);
   remote->is_generic = usual_form_is_broken(remote);
@@ -232,4 +236,139 @@ bool external_run(ExternalCompiler *remote, const Pipeline *pipeline, MlirOperat
   if (failure->verdict != VERDICT_UNSUPPORTED && pipeline->count)
     text_puts(&failure->pass, pipeline->steps[pipeline->count - 1].pass);
   return false;
+}
+
+static void prepare(PassRunner *runner, const Upcoming *upcoming, size_t count) {
+  ExternalCompiler *remote = (ExternalCompiler *)runner;
+  batch_free(&remote->batch);
+  remote->next = 0;
+  for (size_t i = 0; i < count; i++)
+    batch_add(&remote->batch, upcoming[i].module, upcoming[i].pipeline);
+  (count && !upcoming->pipeline->count ? batch_echo : batch_run)(&remote->batch, remote->tool,
+                                                                 runner->watch->limits);
+}
+
+static bool is_prepared(const ExternalCompiler *remote, MlirOperation module) {
+  return remote->next < remote->batch.count &&
+         mlirOperationEqual(remote->batch.items[remote->next].module, module);
+}
+
+static MlirModule round_trip(PassRunner *runner, MlirOperation module) {
+  ExternalCompiler *remote = (ExternalCompiler *)runner;
+  if (is_prepared(remote, module))
+    return batch_output(&remote->batch, remote->next++, runner->context);
+  if (!mlirOperationIsNull(module))
+    external_load(remote, module);
+  return external_echo(remote);
+}
+
+// Each run starts from the input, since printing between passes would forget the order of uses.
+static bool run_first_steps(ExternalCompiler *remote, const Pipeline *pipeline, size_t count,
+                            MlirOperation module, Outcome *failure) {
+  Pipeline first = pipeline_slice(pipeline, 0, count);
+  remote->base.changed = true;
+  return external_run(remote, &first, module, failure);
+}
+
+static bool run(PassRunner *runner, const Pipeline *pipeline, MlirOperation module,
+                const Stages *stages, Outcome *failure) {
+  ExternalCompiler *remote = (ExternalCompiler *)runner;
+  external_load(remote, module);
+  MlirModule output = is_prepared(remote, module)
+                          ? batch_output(&remote->batch, remote->next++, runner->context)
+                          : (MlirModule){0};
+  if (!mlirModuleIsNull(output)) {
+    replace_contents(module, mlirModuleGetOperation(output));
+    mlirModuleDestroy(output);
+    runner->changed = true;
+    return true;
+  }
+  for (size_t i = 0; stages && i < pipeline->count; i++)
+    if (!run_first_steps(remote, pipeline, i + 1, module, failure) ||
+        !stages->after_step(stages->owner, &pipeline->steps[i], module))
+      return false;
+  if ((stages && pipeline->count) ||
+      run_first_steps(remote, pipeline, pipeline->count, module, failure))
+    return true;
+  Outcome earlier = {0};
+  for (size_t count = 1; count < pipeline->count && failure->pass.length; count++) {
+    if (run_first_steps(remote, pipeline, count, module, &earlier) || !earlier.pass.length)
+      continue;
+    outcome_move(failure, &earlier);
+    break;
+  }
+  outcome_free(&earlier);
+  return false;
+}
+
+static PassRunner *open_runner(const Compiler *compiler, MlirContext context, Watchdog *watch) {
+  ExternalCompiler *remote = xcalloc(1, sizeof *remote);
+  *remote = (ExternalCompiler){.base = {.compiler = compiler, .context = context, .watch = watch},
+                               .tool = compiler->tool,
+                               .watch = watch,
+                               .context = context};
+  return &remote->base;
+}
+
+static void close_runner(PassRunner *runner) {
+  ExternalCompiler *remote = (ExternalCompiler *)runner;
+  text_free(&remote->usual);
+  text_free(&remote->generic);
+  program_run_free(&remote->run);
+  batch_free(&remote->batch);
+  free(remote);
+}
+
+typedef struct {
+  Compiler compiler;
+  OptTool tool;
+  Text version;
+} External;
+
+static const char *version(const Compiler *compiler) {
+  External *external = (External *)compiler;
+  if (!external->version.length)
+    opt_tool_put_version(compiler->tool, &external->version);
+  return text_string(&external->version);
+}
+
+static const char *refusal(const Compiler *compiler, const char *pipeline) {
+  return opt_tool_refusal(compiler->tool, pipeline);
+}
+
+static bool respell(const Compiler *compiler, bool generic, Limits limits, Text *source) {
+  ProgramRun run = {0};
+  bool is_read = opt_tool_run(compiler->tool, PIPELINE_NO_PASSES,
+                              (const char *[]){"--allow-unregistered-dialect",
+                                               generic ? "--mlir-print-op-generic" : NULL, NULL},
+                              source, limits, &run);
+  if (is_read)
+    text_set(source, &run.output);
+  program_run_free(&run);
+  return is_read;
+}
+
+const Compiler *external_compiler_open(const char *name, const char *const *arguments,
+                                       size_t argument_count) {
+  static Arena lasting;
+  static LIST(External *) all;
+  External *external = ARENA_NEW(&lasting, External, 1);
+  LIST_PUSH(all, external);
+  external->tool = opt_tool_find_or_die(name);
+  external->tool.arguments = arguments;
+  external->tool.argument_count = argument_count;
+  external->compiler = (Compiler){external->tool.path,
+                                  BATCH_SIZE,
+                                  SLOWNESS,
+                                  &linked_compiler,
+                                  &external->tool,
+                                  version,
+                                  refusal,
+                                  open_runner,
+                                  close_runner,
+                                  run,
+                                  prepare,
+                                  round_trip,
+                                  respell};
+  return &external->compiler;
 }

@@ -28,7 +28,7 @@ typedef struct {
 } Member;
 
 void batch_add(Batch *batch, MlirOperation module, const Pipeline *pipeline) {
-  BatchCase added = {.pipeline = pipeline};
+  BatchCase added = {.module = module, .pipeline = pipeline};
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsUseLocalScope(flags); // aliases stand only at the top of a file
   mlirOperationPrintWithFlags(module, flags, ir_append_to_text, &added.input);

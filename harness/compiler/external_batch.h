@@ -7,6 +7,7 @@
 #include "support/list.h"
 
 typedef struct {
+  MlirOperation module;
   const Pipeline *pipeline; // borrowed; the same passes make the same process
   Text input, output;       // the output is empty when the tool gave none
 } BatchCase;

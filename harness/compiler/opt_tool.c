@@ -15,20 +15,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEAST_OUTPUT_LIMIT = 64 << 20, OUTPUT_GROWTH = 32, START_FACTOR = 3, VERSION_LENGTH = 100 };
-static const double unknown_start_seconds = 1, seconds_a_byte = 2e-6;
+enum { LEAST_OUTPUT_LIMIT = 64 << 20, OUTPUT_GROWTH = 32, VERSION_LENGTH = 100 };
+static const double start_seconds = 1, seconds_a_byte = 2e-6;
 static const Limits default_limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
 
-static const OptTool *chosen;
 static Arena lasting; // names and answers
-
-const OptTool *opt_tool_chosen(void) {
-  return chosen;
-}
-
-void opt_tool_choose(const OptTool *tool) {
-  chosen = tool;
-}
 
 static bool is_program(const char *path) {
   struct stat file;
@@ -49,14 +40,18 @@ static const char *find_by_path(const char *path) {
   return tool;
 }
 
-const char *opt_tool_find_or_die(const char *name) {
-  if (strchr(name, '/'))
-    return find_by_path(name);
+OptTool opt_tool_find_or_die(const char *name) {
+  if (strchr(name, '/')) {
+    const char *path = find_by_path(name);
+    return (OptTool){.path = path, .file = path};
+  }
   const char *path = getenv("PATH");
   char *folders = arena_printf(&lasting, "%s:%s", LLVM_BINDIR, path ? path : "/bin:/usr/bin");
-  for (const char *folder; (folder = strsep(&folders, ":"));)
-    if (is_program(arena_printf(&lasting, "%s/%s", *folder ? folder : ".", name)))
-      return name;
+  for (const char *folder; (folder = strsep(&folders, ":"));) {
+    const char *file = arena_printf(&lasting, "%s/%s", *folder ? folder : ".", name);
+    if (is_program(file))
+      return (OptTool){.path = name, .file = file};
+  }
   die_bad_input("cannot run %s: it is neither in " LLVM_BINDIR " nor on PATH", name);
 }
 
@@ -71,12 +66,10 @@ static bool run_with(const OptTool *tool, const char *const *flags, const char *
   LIST_PUSH(words, last);
   LIST_PUSH(words, NULL);
   size_t length = source ? source->length : 0;
-  double start =
-      tool->start_seconds > 0 ? START_FACTOR * tool->start_seconds : unknown_start_seconds;
+  limits = limits_or_default(limits);
   SpawnLimits allowed = {.seconds =
-                             (limits.cpu_seconds > 0 ? limits.cpu_seconds : DEFAULT_CPU_SECONDS) +
-                             start + seconds_a_byte * (double)length,
-                         .megabytes = limits.megabytes ? limits.megabytes : DEFAULT_MEGABYTES,
+                             limits.cpu_seconds + start_seconds + seconds_a_byte * (double)length,
+                         .megabytes = limits.megabytes,
                          .output_bytes = LEAST_OUTPUT_LIMIT + OUTPUT_GROWTH * length};
   bool done = program_run_within(words.items, source, allowed, run);
   LIST_FREE(words);
@@ -102,7 +95,7 @@ bool opt_tool_run(const OptTool *tool, const char *pipeline, const char *const *
   return run->end == PROGRAM_DONE;
 }
 
-void opt_tool_greet_or_die(OptTool *tool, Limits limits) {
+void opt_tool_greet_or_die(const OptTool *tool, Limits limits) {
   ProgramRun run = {0};
   Text why = {0};
   if (!opt_tool_run(tool, PIPELINE_NO_PASSES, NULL, NULL, limits, &run))
@@ -113,7 +106,6 @@ void opt_tool_greet_or_die(OptTool *tool, Limits limits) {
     die_bad_input(
         "--opt needs a tool that works like mlir-opt; given no pass and an empty input, %s",
         text_string(&why));
-  tool->start_seconds = run.cpu_seconds;
   program_run_free(&run);
 }
 

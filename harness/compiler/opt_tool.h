@@ -7,22 +7,16 @@
 
 // Everything is borrowed.
 typedef struct {
-  const char *path;
+  const char *path, *file;      // as it is run and shown, and where it was found
   const char *const *arguments; // come before all others
   size_t argument_count;
-  double start_seconds; // the CPU time of a run that does nothing; 0 when unknown
 } OptTool;
 
-// Returns the name to run it by, which lasts as long as the process. A path is taken as it is; a
-// bare name is looked for among the linked LLVM's tools, then on PATH. A missing tool is the user's
-// mistake.
-const char *opt_tool_find_or_die(const char *name);
+// A path is taken as it is; a bare name is looked for among the linked LLVM's tools, then on PATH.
+// A missing tool is the user's mistake. The strings last as long as the process.
+OptTool opt_tool_find_or_die(const char *name);
 // Ends the process unless the tool takes its arguments and gives an empty module back.
-void opt_tool_greet_or_die(OptTool *tool, Limits limits);
-
-// The compiler under test, for this process and those that it forks; null for the linked MLIR.
-const OptTool *opt_tool_chosen(void);
-void opt_tool_choose(const OptTool *tool);
+void opt_tool_greet_or_die(const OptTool *tool, Limits limits);
 
 // Gives the tool the source on standard input. `flags` ends with a null, and may be null. On true
 // the run's output is the transformed IR; on false program_run_describe says why there is none.

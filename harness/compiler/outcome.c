@@ -3,14 +3,15 @@
 #include "triage/group/symptom.h"
 
 #define OUTCOME_TEXTS(outcome)                                                                     \
-  {&(outcome)->function, &(outcome)->pass,     &(outcome)->detail,         &(outcome)->witness,    \
-   &(outcome)->symptom,  &(outcome)->pipeline, &(outcome)->baseline.detail}
+  {&(outcome)->function, &(outcome)->pass,     &(outcome)->detail,       &(outcome)->witness,      \
+   &(outcome)->symptom,  &(outcome)->pipeline, &(outcome)->second.detail}
 
 void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->verdict = verdict;
   outcome->harm = HARM_UNKNOWN;
-  outcome->changed = outcome->pass_failed = outcome->baseline.is_known = false;
-  outcome->never_run.count = outcome->section = outcome->blemishes = 0;
+  outcome->changed = outcome->pass_failed = outcome->second.is_known = false;
+  outcome->never_run.count = outcome->section = outcome->since = outcome->blemishes = 0;
+  outcome->breakdown = BREAKDOWN_OTHER;
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_clear(texts[i]);
@@ -33,6 +34,8 @@ void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->verdict);
   message_put_number(message, outcome->changed);
   message_put_number(message, outcome->harm);
+  message_put_number(message, outcome->breakdown);
+  message_put_number(message, outcome->since);
   message_put_number(message, outcome->blemishes);
   message_put_number(message, outcome->pass_failed);
   const Text *texts[] = OUTCOME_TEXTS(outcome);
@@ -47,6 +50,8 @@ void outcome_get(Outcome *outcome, Message *message) {
   outcome->verdict = (Verdict)message_get_number(message);
   outcome->changed = message_get_number(message);
   outcome->harm = (Harm)message_get_number(message);
+  outcome->breakdown = (Breakdown)message_get_number(message);
+  outcome->since = (unsigned)message_get_number(message);
   outcome->blemishes = (unsigned)message_get_number(message);
   outcome->pass_failed = message_get_number(message);
   Text *texts[] = OUTCOME_TEXTS(outcome);
@@ -63,6 +68,10 @@ void outcome_signature(const Outcome *outcome, Text *out) {
 }
 
 Evidence outcome_evidence(const Outcome *outcome) {
-  return (Evidence){outcome->verdict, outcome->harm, text_string(&outcome->pass),
-                    text_string(&outcome->symptom), text_string(&outcome->detail)};
+  return (Evidence){outcome->verdict,
+                    outcome->harm,
+                    text_string(&outcome->pass),
+                    text_string(&outcome->symptom),
+                    text_string(&outcome->detail),
+                    outcome->breakdown};
 }

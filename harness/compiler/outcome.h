@@ -18,17 +18,18 @@ typedef struct {
   Text witness;     // lines: a counterexample, diagnostics or a backtrace
   Text symptom;     // the finding's kind, fit for a signature
   Harm harm;        // as in a Judgement
-  unsigned blemishes;       // as in a Judgement
-  LIST(unsigned) never_run; // as in a Judgement
+  Breakdown breakdown;       // of a crash
+  unsigned since, blemishes; // as in a Judgement
+  LIST(unsigned) never_run;  // as in a Judgement
   // For a file in several sections or with several pipelines; else 0 and empty.
   unsigned section; // its first line
   Text pipeline;
-  // What the baseline tool makes of a finding's case.
+  // What the second compiler makes of a finding's case.
   struct {
     bool is_known;
     Verdict verdict;
     Text detail;
-  } baseline;
+  } second;
 } Outcome;
 
 void outcome_reset(Outcome *outcome, Verdict verdict);

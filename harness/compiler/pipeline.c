@@ -1,6 +1,6 @@
 #include "harness/compiler/pipeline.h"
 
-#include "harness/compiler/opt_tool.h"
+#include "harness/compiler/compiler.h"
 #include "passes/registry.h"
 #include "passes/table.h"
 #include "support/hash.h"
@@ -8,12 +8,11 @@
 #include "support/list.h"
 #include "support/shim.h"
 
-#include <ctype.h>
-
 #define SPACES " \t\r\n"
 enum { NESTING_LIMIT = 32 };
 
 typedef struct {
+  const Compiler *compiler;
   MlirContext context;
   Arena *arena;
   const char *source, *at;
@@ -84,11 +83,11 @@ static void spell_element(Parser *parser, PipelineStep *step) {
   text_free(&element);
 }
 
-// For a pass or an option that the linked MLIR lacks. The tool's refusal names the anchor.
-static bool ask_tool(Parser *parser, PipelineStep *step) {
+// For a pass or an option that the linked MLIR lacks. The refusal names the anchor.
+static bool ask_compiler(Parser *parser, PipelineStep *step) {
   static const char label[] = "restricted to '";
-  const char *refusal = opt_tool_refusal(
-      opt_tool_chosen(), arena_printf(parser->arena, "builtin.module(%s)", step->element));
+  const char *refusal = parser->compiler->refusal(
+      parser->compiler, arena_printf(parser->arena, "builtin.module(%s)", step->element));
   const char *anchor = refusal && !*step->nest ? strstr(refusal, label) : NULL;
   if (!anchor)
     return !refusal || fail(parser, "%s", refusal);
@@ -106,8 +105,8 @@ static bool add_step(Parser *parser, PipelineStep step) {
   Text message = {0};
   bool known = mlirLogicalResultIsSuccess(
       mlirOpPassManagerAddPipeline(passes, ir_ref(step.element), ir_append_to_text, &message));
-  if (!known && opt_tool_chosen()) {
-    known = ask_tool(parser, &step);
+  if (!known && parser->compiler->refusal) {
+    known = ask_compiler(parser, &step);
   } else if (!known) {
     fail_in_mlir(parser, &step, text_string(&message));
   } else if (!*step.nest) {
@@ -193,10 +192,14 @@ static Pipeline pipeline_of(const PipelineStep *steps, size_t count) {
   return pipeline;
 }
 
-bool pipeline_parse(MlirContext context, Arena *arena, const char *source, Pipeline *pipeline,
-                    Text *error) {
-  Parser parser = {
-      .context = context, .arena = arena, .source = source, .at = source, .error = error};
+bool pipeline_parse(const Compiler *compiler, MlirContext context, Arena *arena, const char *source,
+                    Pipeline *pipeline, Text *error) {
+  Parser parser = {.compiler = compiler,
+                   .context = context,
+                   .arena = arena,
+                   .source = source,
+                   .at = source,
+                   .error = error};
   passes_install();
   bool parsed = parse_list(&parser, "") && (!peek(&parser) || fail_expecting(&parser, "','"));
   size_t count = parsed ? parser.steps.count : 0;
@@ -206,31 +209,19 @@ bool pipeline_parse(MlirContext context, Arena *arena, const char *source, Pipel
   return parsed;
 }
 
-Pipeline pipeline_parse_or_die(MlirContext context, Arena *arena, const char *source) {
+Pipeline pipeline_parse_or_die(const Compiler *compiler, MlirContext context, Arena *arena,
+                               const char *source) {
   Pipeline pipeline;
   Text error = {0};
-  if (!pipeline_parse(context, arena, source, &pipeline, &error))
+  if (!pipeline_parse(compiler, context, arena, source, &pipeline, &error))
     die_bad_input("%s", text_string(&error));
   return pipeline;
 }
 
-const char *pipeline_refusal(const Pipeline *pipeline) {
-  if (!opt_tool_chosen())
-    return NULL;
-  Text text = {0};
-  pipeline_print(pipeline, &text);
-  const char *refusal = opt_tool_refusal(opt_tool_chosen(), text_string(&text));
-  text_free(&text);
-  return refusal;
-}
-
-void pipeline_check_or_die(MlirContext context, const char *source) {
-  Arena arena = {0};
-  Pipeline pipeline = pipeline_parse_or_die(context, &arena, source);
-  const char *refusal = pipeline_refusal(&pipeline);
-  if (refusal)
-    die_bad_input("bad pipeline '%s': %s", source, refusal);
-  arena_free(&arena);
+const char *pipeline_spell_or_die(const Compiler *compiler, MlirContext context, Arena *arena,
+                                  const char *source) {
+  Pipeline pipeline = pipeline_parse_or_die(compiler, context, arena, source);
+  return pipeline_spell(&pipeline, arena);
 }
 
 bool pipeline_equal(const Pipeline *first, const Pipeline *second) {
@@ -259,29 +250,10 @@ void pipeline_print(const Pipeline *pipeline, Text *out) {
   text_putc(out, ')');
 }
 
-bool pipeline_names_own_pass(const char *source, Text *out) {
-  char *words = xstrdup(source), *rest = words;
-  const char *word = "";
-  while (word && !passes_is_own(word))
-    word = strsep(&rest, SPACES ",(){}");
-  bool found = word != NULL;
-  if (found)
-    text_printf(out, "%s is slotsmith's own pass, which no stock tool has", word);
-  free(words);
-  return found;
-}
-
-const char *pipeline_in_source(Arena *arena, const char *source) {
-  for (const char *line = source; *line; line = strchrnul(line, '\n')) {
-    line += strspn(line, SPACES);
-    if (!string_starts_with(line, PIPELINE_LABEL))
-      continue;
-    line += strlen(PIPELINE_LABEL);
-    line += strspn(line, " \t");
-    size_t length = strcspn(line, "\n");
-    while (length && isspace((unsigned char)line[length - 1]))
-      length--;
-    return arena_strndup(arena, line, length);
-  }
-  return NULL;
+const char *pipeline_spell(const Pipeline *pipeline, Arena *arena) {
+  Text text = {0};
+  pipeline_print(pipeline, &text);
+  const char *spelt = arena_strdup(arena, text_string(&text));
+  text_free(&text);
+  return spelt;
 }

@@ -10,6 +10,8 @@
 
 #define PIPELINE_NO_PASSES "builtin.module()"
 
+typedef struct Compiler Compiler;
+
 typedef struct {
   const char *nest;    // the anchors below the module, such as "gpu.module(gpu.func("; may be empty
   const char *pass;    // such as "mem2reg"
@@ -27,26 +29,19 @@ typedef struct {
 } Pipeline;
 
 // Takes mlir-opt's --pass-pipeline syntax or a bare list, and nests a pass that cannot run on a
-// module. Checks passes, options and anchors against the linked MLIR, and asks the chosen tool
+// module. Checks passes, options and anchors against the linked MLIR, and asks the compiler
 // about a pass that is unknown there.
-bool pipeline_parse(MlirContext context, Arena *arena, const char *source, Pipeline *pipeline,
-                    Text *error);
+bool pipeline_parse(const Compiler *compiler, MlirContext context, Arena *arena, const char *source,
+                    Pipeline *pipeline, Text *error);
 // A wrong pipeline is the user's mistake.
-Pipeline pipeline_parse_or_die(MlirContext context, Arena *arena, const char *source);
-// Why the chosen tool cannot build the pipeline; null if it can, or there is no tool.
-const char *pipeline_refusal(const Pipeline *pipeline);
-// Ends the process unless the pipeline is right, and the compiler under test has its passes.
-void pipeline_check_or_die(MlirContext context, const char *source);
+Pipeline pipeline_parse_or_die(const Compiler *compiler, MlirContext context, Arena *arena,
+                               const char *source);
 bool pipeline_equal(const Pipeline *first, const Pipeline *second);
 Pipeline pipeline_slice(const Pipeline *pipeline, size_t first, size_t count);
 // Appends "builtin.module(...)", as mlir-opt takes it.
 void pipeline_print(const Pipeline *pipeline, Text *out);
-
-// If the pipeline's text names one of slotsmith's own passes, appends that no stock tool has it.
-bool pipeline_names_own_pass(const char *source, Text *out);
-
-#define PIPELINE_LABEL "// pipeline:"
-// What follows the label on the first line of the source that starts with it; null when none does.
-const char *pipeline_in_source(Arena *arena, const char *source);
+const char *pipeline_spell(const Pipeline *pipeline, Arena *arena);
+const char *pipeline_spell_or_die(const Compiler *compiler, MlirContext context, Arena *arena,
+                                  const char *source);
 
 #endif

@@ -17,7 +17,7 @@ void breakpoints_destroy(Breakpoints *blocks);
 // Call once in a process that runs passes, after watchdog_arm: from now on it meets the
 // breakpoints.
 void breakpoints_enter(Breakpoints *blocks);
-// Breakpoints that this process is the first to reach from now on are credited to the input's hash.
+// Blocks that this process is the first to reach from now on are credited to the input's hash.
 void breakpoints_begin_input(Breakpoints *blocks, uint64_t input);
 // Raises a counter for each block that is credited to that input, by any process at any time. So an
 // input that runs again gives the same signals, although its breakpoints are gone.

@@ -1,6 +1,6 @@
 // Finds the plainest way in which the stock tools show a failure. A way counts only if its lit test
 // fails with the passes and passes without them.
-#include "harness/compiler/opt_tool.h"
+#include "harness/compiler/stock_tool.h"
 #include "harness/export/export.h"
 #include "harness/export/lit.h"
 #include "harness/export/shell.h"
@@ -226,14 +226,14 @@ static bool show_invalid_output(Export *export) {
 
 // Sets the tool, and returns why it cannot do the job, or null.
 static const char *choose_tool(Export *export) {
-  const OptTool stock = {.path = stock_opt_for(&export->input, export->pipeline)};
-  const OptTool *tool = opt_tool_chosen() ? opt_tool_chosen() : &stock;
   const char *const lenient[] = {"--allow-unregistered-dialect", NULL};
   const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
   Text obstacle = {0}, command = {0};
-  opt_tool_put_command(tool, &command);
+  const OptTool *tool =
+      stock_tool_for(export->compiler, &export->input, export->pipeline, &obstacle);
+  opt_tool_put_command(tool ? tool : &(OptTool){.path = "mlir-opt"}, &command);
   export->tool = keep(export, &command);
-  if (!opt_tool_chosen() && pipeline_names_own_pass(export->pipeline, &obstacle))
+  if (!tool)
     return keep(export, &obstacle);
   ProgramRun run = {0};
   if (!opt_tool_run(tool, PIPELINE_NO_PASSES, NULL, &export->input, limits, &run) &&

@@ -20,9 +20,9 @@ typedef enum {
 // Strings live in the arena, and are null where they do not apply.
 typedef struct {
   Arena arena;
-  // From the linked MLIR:
-  Text input;           // under its pipeline line, without other comments
-  const char *pipeline; // as mlir-opt takes it
+  const Compiler *compiler; // from which these come:
+  Text input;               // under its pipeline line, without other comments
+  const char *pipeline;     // as mlir-opt takes it
   const Outcome *outcome;
   const char *output;
   const Confirmation *confirmation;

@@ -1,5 +1,6 @@
 // A user's comments may be lit directives, or about other things, so an export carries none.
 #include "harness/export/export.h"
+#include "harness/input/run_lines.h"
 
 #include <string.h>
 

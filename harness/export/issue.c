@@ -97,7 +97,7 @@ static void put_failure(const Export *export, Text *out) {
 
 void export_put_issue(const Export *export, Text *out) {
   put_title(export, out);
-  text_printf(out, "**Version:** %s\n\n**Command:**\n\n", compiler_version());
+  text_printf(out, "**Version:** %s\n\n**Command:**\n\n", compiler_version(export->compiler));
   put_block("sh", export->command, 0, out);
   text_puts(out, "**Input** (`" EXPORT_INPUT "`):\n\n");
   put_block("mlir", text_string(&export->input), 0, out);

@@ -8,7 +8,7 @@
 enum { CROSS_ONE_IN = 4 };
 
 typedef struct {
-  EngineMutator breeder;
+  EngineMutator owner;
   Rng rng;
   uint8_t out[ENGINE_INPUT_LIMIT];
 } State;
@@ -28,7 +28,7 @@ void *afl_custom_init(void *afl, unsigned seed) {
 size_t afl_custom_fuzz(void *state, uint8_t *input, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t capacity) {
   State *own = state;
-  Mutator *mutator = engine_mutator_get(&own->breeder);
+  Mutator *mutator = engine_mutator_get(&own->owner);
   *out = own->out;
   capacity = capacity < ENGINE_INPUT_LIMIT ? capacity : ENGINE_INPUT_LIMIT;
   if (other && !rng_below(&own->rng, CROSS_ONE_IN))

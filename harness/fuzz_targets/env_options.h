@@ -4,7 +4,7 @@
 
 #include "harness/worker/schedule.h"
 
-#define BY_HAND_VARIABLE "SLOTSMITH_OPTIONS"
+#define OPTIONS_VARIABLE "SLOTSMITH_OPTIONS"
 
 typedef struct {
   Plan plan;

@@ -12,7 +12,7 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *input, size_t size, const uint8_
 __attribute__((used, section("__libfuzzer_extra_counters"),
                aligned(64))) static uint8_t counters[COUNTERS];
 static Target *target;
-static EngineMutator breeder;
+static EngineMutator owner;
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
   bool merges = false;
@@ -31,11 +31,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *input, size_t size, size_t capacity, unsigned seed) {
-  return mutator_mutate(engine_mutator_get(&breeder), input, size, input, capacity, seed);
+  return mutator_mutate(engine_mutator_get(&owner), input, size, input, capacity, seed);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *input, size_t size, const uint8_t *other,
                                  size_t other_size, uint8_t *out, size_t capacity, unsigned seed) {
-  return mutator_cross(engine_mutator_get(&breeder), input, size, other, other_size, out, capacity,
+  return mutator_cross(engine_mutator_get(&owner), input, size, other, other_size, out, capacity,
                        seed);
 }

@@ -6,22 +6,22 @@
 
 enum { USES_A_CONTEXT = 100000 };
 
-static RecipeList find_menu(MlirContext context) {
+static RecipeList find_recipes(MlirContext context) {
   const Mailbox *mailbox = mailbox_find();
   return mailbox ? (RecipeList){mailbox->recipes, mailbox->recipe_count}
-                 : env_options_read(context)->schedule.menu;
+                 : env_options_read(context)->schedule.recipe_list;
 }
 
-Mutator *engine_mutator_get(EngineMutator *breeder) {
-  if (breeder->mutator && ++breeder->uses < USES_A_CONTEXT)
-    return breeder->mutator;
-  if (breeder->mutator) {
-    mutator_destroy(breeder->mutator);
-    mlirContextDestroy(breeder->context);
+Mutator *engine_mutator_get(EngineMutator *owner) {
+  if (owner->mutator && ++owner->uses < USES_A_CONTEXT)
+    return owner->mutator;
+  if (owner->mutator) {
+    mutator_destroy(owner->mutator);
+    mlirContextDestroy(owner->context);
   }
-  breeder->context = ir_context_create();
-  if (!breeder->menu.count)
-    breeder->menu = find_menu(breeder->context);
-  breeder->uses = 0;
-  return breeder->mutator = mutator_create(breeder->context, breeder->menu);
+  owner->context = ir_context_create();
+  if (!owner->recipe_list.count)
+    owner->recipe_list = find_recipes(owner->context);
+  owner->uses = 0;
+  return owner->mutator = mutator_create(owner->context, owner->recipe_list);
 }

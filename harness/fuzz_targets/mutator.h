@@ -4,15 +4,15 @@
 
 #include "generators/mutate.h"
 
-// A zeroed one is ready. Its menu is the campaign's, or else the one given by hand.
+// A zeroed one is ready. Its recipe_list is the campaign's, or else the one given by hand.
 typedef struct {
   MlirContext context;
-  RecipeList menu;
+  RecipeList recipe_list;
   Mutator *mutator;
   unsigned uses;
 } EngineMutator;
 
 // Call for each mutation: a context never frees its types, so it is replaced now and then.
-Mutator *engine_mutator_get(EngineMutator *breeder);
+Mutator *engine_mutator_get(EngineMutator *owner);
 
 #endif

@@ -51,7 +51,7 @@ const Signals *target_run(Target *target, const uint8_t *input, size_t size) {
   if (target->mailbox)
     return mailbox_ask(target->mailbox, input, size);
   const Schedule *schedule = &target->settings->schedule;
-  Recipe recipe = engine_input_recipe(schedule->menu, input, size);
+  Recipe recipe = engine_input_recipe(schedule->recipe_list, input, size);
   Generated generated = generator_build(target->generator, &recipe);
   if (target->shows_all_blocks)
     breakpoints_rearm(target->feedback.blocks);
@@ -63,7 +63,7 @@ const Signals *target_run(Target *target, const uint8_t *input, size_t size) {
   if (target->settings->aborts && verdict_is_finding(target->outcome.verdict))
     abort_on_finding(&target->outcome);
   feedback_end(&target->feedback, target->judge, &target->outcome, &target->signals);
-  if (target->outcome.verdict != VERDICT_INVALID_IR) // which may not survive being destroyed
+  if (!judge_is_spoiled(target->judge))
     mlirModuleDestroy(generated.module);
   return &target->signals;
 }

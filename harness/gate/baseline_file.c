@@ -1,6 +1,5 @@
 #include "harness/gate/baseline_file.h"
 
-#include "harness/cli/options.h"
 #include "support/files.h"
 
 #include <inttypes.h>
@@ -51,7 +50,7 @@ typedef struct {
 static const char *read_version(Reader *reader, const char *keyword, const char *rest) {
   uint64_t *version = &reader->census->format;
   reader->has_begun = true;
-  if (!string_equal(keyword, BASELINE_MAGIC) || !options_parse_number(rest, version) || !*version)
+  if (!string_equal(keyword, BASELINE_MAGIC) || !string_to_number(rest, version) || !*version)
     return "this is not a baseline; make one with 'slotsmith gate --record FILE'";
   return *version > FORMAT_VERSION ? "this baseline is from a newer slotsmith" : NULL;
 }
@@ -68,7 +67,7 @@ static const char *read_cases(Reader *reader, char *rest) {
     size_t length = strlen(word);
     if ((failure.sometimes = length > 1 && word[length - 1] == '?'))
       word[length - 1] = '\0';
-    if (length && !options_parse_number(word, &failure.number))
+    if (length && !string_to_number(word, &failure.number))
       return "expected the numbers of cases";
     if (length)
       gate_results_add(reader->census, failure);
@@ -100,12 +99,11 @@ static const char *read_line(Reader *reader, const char *keyword, char *rest) {
       string_equal(keyword, "file?"))
     return read_failures(reader, keyword, rest);
   if (string_equal(keyword, "programs"))
-    return (reader->has_programs = options_parse_number(rest, &census->programs))
-               ? NULL
-               : "expected a number";
-  if (string_equal(keyword, "judged"))
-    return (reader->has_judged = options_parse_number(rest, &census->judged)) ? NULL
+    return (reader->has_programs = string_to_number(rest, &census->programs)) ? NULL
                                                                               : "expected a number";
+  if (string_equal(keyword, "judged"))
+    return (reader->has_judged = string_to_number(rest, &census->judged)) ? NULL
+                                                                          : "expected a number";
   if (string_equal(keyword, "compiler"))
     census->compiler = rest;
   else if (string_equal(keyword, "options"))

@@ -1,6 +1,5 @@
 #include "harness/gate/print.h"
 
-#include "harness/cli/print_outcome.h"
 #include "support/json.h"
 
 #include <inttypes.h>
@@ -61,7 +60,7 @@ void gate_print_plain(const GateReport *news) {
   const GateVerdict *ruling = news->ruling;
   for (size_t i = 0; i < ruling->regressions.count; i++) {
     printf("regression: %s\n", gate_print_title(news, &ruling->regressions.items[i]));
-    findings_print_indented(gate_print_story(news, &ruling->regressions.items[i]), stdout);
+    print_indented(gate_print_story(news, &ruling->regressions.items[i]), stdout);
   }
   if (ruling->unexamined)
     printf("further cases that newly fail: %zu\n", ruling->unexamined);
@@ -154,7 +153,7 @@ static void annotate(const char *level, const char *path, const char *title, con
 void gate_print_to_github(const GateReport *news) {
   const GateVerdict *ruling = news->ruling;
   Suite *suite = news->suite;
-  FILE *stream = suite->options->json ? stderr : stdout; // the runner reads both
+  FILE *stream = suite->request->json ? stderr : stdout; // the runner reads both
   for (size_t i = 0; i < ruling->regressions.count; i++) {
     const Regression *regression = &ruling->regressions.items[i];
     annotate("error", suite->own_corpus ? NULL : regression->path,
@@ -163,7 +162,7 @@ void gate_print_to_github(const GateReport *news) {
   if (ruling->shortfall)
     annotate("error", NULL, "judged too little", ruling->shortfall, stream);
   if (ruling->fixed.count)
-    annotate("notice", suite->options->gate_baseline, "fixed",
+    annotate("notice", suite->request->baseline, "fixed",
              arena_printf(&suite->arena,
                           "Cases of the baseline that now pass: %zu. Record it again.",
                           ruling->fixed.count),

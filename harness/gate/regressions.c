@@ -23,42 +23,22 @@ const char *gate_verdict_case_name(Suite *suite, const Failure *failure) {
                        : arena_printf(&suite->arena, "case %" PRIu64, failure->number);
 }
 
-static void run_job(const Suite *suite, const Job *job, Reply *reply) {
-  Sandbox *sandbox = sandbox_create(suite->context, suite->plan.limits, SANDBOX_FRESH);
-  sandbox_run(sandbox, job, reply);
-  sandbox_destroy(sandbox);
-}
-
-static void generate(Suite *suite, const Failure *failure, Regression *regression) {
-  Job job = {.kind = JOB_GENERATE,
-             .pipeline = suite->plan.wishes.pipeline,
-             .recipe = suite_recipe(suite, failure->number)};
-  Reply reply = {0};
-  Text command = {0};
-  recipe_put_command(&job.recipe, job.pipeline, &command);
-  run_job(suite, &job, &reply);
-  if (reply.status != REPLY_DONE)
-    die_internal("on the program of '%s': %s", text_string(&command), text_string(&reply.text));
-  regression->command = arena_strdup(&suite->arena, text_string(&command));
-  regression->original = arena_strdup(&suite->arena, text_string(&reply.text));
-  text_free(&command);
-  reply_free(&reply);
-}
-
-static void judge_again(Suite *suite, const Failure *failure, const Regression *regression,
+static void judge_again(Suite *suite, const Failure *failure, Regression *regression,
                         Reply *reply) {
   if (failure->name) {
-    suite_judge_file(suite, failure->number, suite->plan.limits, reply);
+    suite_judge_file(suite, failure->number, suite->plan.options.settings.limits, reply);
     return;
   }
-  Job job = {.kind = JOB_JUDGE,
-             .name = "case.mlir",
-             .pipeline = pipeline_in_source(&suite->arena, regression->original),
-             .function = GENERATED_ENTRY,
-             .options = suite->plan.options};
-  text_puts(&job.source, regression->original);
-  run_job(suite, &job, reply);
-  text_free(&job.source);
+  Recipe recipe = suite_recipe(suite, failure->number);
+  Case input = case_of_recipe(&recipe, suite->plan.programs.pipeline, suite->plan.options);
+  Sandbox *sandbox = sandbox_create(suite->context, SANDBOX_FRESH);
+  sandbox_judge(sandbox, &input, 0, reply);
+  sandbox_destroy(sandbox);
+  Text command = {0};
+  recipe_put_command(&recipe, input.pipeline, &command);
+  regression->command = arena_strdup(&suite->arena, text_string(&command));
+  regression->original = arena_strdup(&suite->arena, text_string(&reply->source));
+  text_free(&command);
 }
 
 static bool fails_on_heap(Suite *suite, const Failure *failure, unsigned heap,
@@ -99,42 +79,40 @@ static Tried try_afresh(const Comparison *court, const Failure *failure, Regress
   return failed ? TRIED_GUILTY : TRIED_UNCONFIRMED;
 }
 
-static void load_file_case(Suite *suite, const Regression *regression, ReductionRequest *request) {
+static void load_file_case(Suite *suite, const Regression *regression, Case *input) {
   const Outcome *outcome = &regression->outcome;
   IrFile document = ir_file_read_or_die(regression->path);
   size_t section = 0;
   while (section + 1 < document.sections.count &&
          ir_file_section_line(&document, section) != outcome->section)
     section++;
-  ir_file_section(&document, section, &request->source);
-  request->pipeline =
-      suite->plan.wishes.pipeline
-          ? suite->plan.wishes.pipeline
+  ir_file_section(&document, section, &input->source);
+  input->pipeline =
+      suite->plan.programs.pipeline
+          ? suite->plan.programs.pipeline
           : arena_strdup(&suite->arena, outcome->pipeline.length ? text_string(&outcome->pipeline)
                                                                  : document.pipelines.items[0]);
-  request->function = outcome->pass_failed ? NULL : text_string(&outcome->function);
-  request->options = options_for_judge(suite->options);
+  input->function = outcome->pass_failed ? NULL : text_string(&outcome->function);
+  input->options = suite->request->for_files;
   ir_file_free(&document);
 }
 
 static void reduce(Suite *suite, const Failure *failure, Regression *regression) {
   ReductionRequest request = {.context = suite->context,
-                              .name = "case.mlir",
-                              .options = suite->plan.options,
-                              .limits = suite->plan.limits,
+                              .input = {.name = CASE_NAME, .options = suite->plan.options},
                               .jobs = suite->plan.jobs,
                               .seconds = REDUCTION_SECONDS};
   if (failure->name) {
-    load_file_case(suite, regression, &request);
+    load_file_case(suite, regression, &request.input);
   } else {
-    text_puts(&request.source, regression->original);
-    request.pipeline = pipeline_in_source(&suite->arena, regression->original);
-    request.function = GENERATED_ENTRY;
+    text_puts(&request.input.source, regression->original);
+    request.input.pipeline = pipeline_in_source(&suite->arena, regression->original);
+    request.input.function = GENERATED_ENTRY;
   }
   if (failure->verdict == VERDICT_HANG)
-    request.limits = schedule_first_limits(&suite->plan);
+    request.input.options.settings.limits = schedule_first_limits(&suite->plan);
   regression->reduction = reduction_run(&request);
-  text_free(&request.source);
+  text_free(&request.input.source);
 }
 
 static void regression_free(Regression *regression) {
@@ -152,8 +130,6 @@ static void examine(Comparison *court, const Failure *failure) {
   Regression regression = {.name = gate_verdict_case_name(suite, failure)};
   if (failure->name)
     regression.path = suite->paths.items[failure->number];
-  else
-    generate(suite, failure, &regression);
   court->examined_after_red += ruling->regressions.count > 0;
   Tried tried = try_afresh(court, failure, &regression);
   if (tried == TRIED_UNCONFIRMED) {

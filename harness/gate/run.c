@@ -1,12 +1,11 @@
 #include "harness/gate/run.h"
 
 #include "harness/process/heap_shuffle.h"
-#include "harness/worker/worker.h"
+#include "harness/worker/pool.h"
 
 typedef struct {
   Suite *suite;
   GateResults *census, *unjudged;
-  CrashReport autopsy;
 } Sweep;
 
 static void note(Sweep *sweep, Failure failure) {
@@ -22,7 +21,8 @@ static void sweep_file(Sweep *sweep, size_t index) {
   Suite *suite = sweep->suite;
   Reply reply = {0};
   // The shipped files are as small as generated programs, and some are known to hang.
-  Limits limits = suite->own_corpus ? schedule_first_limits(&suite->plan) : suite->plan.limits;
+  Limits limits =
+      suite->own_corpus ? schedule_first_limits(&suite->plan) : suite->plan.options.settings.limits;
   suite_judge_file(suite, index, limits, &reply);
   if (reply.status == REPLY_OWN_FAULT)
     die_internal("%s", text_string(&reply.text));
@@ -46,48 +46,26 @@ static void sweep_file(Sweep *sweep, size_t index) {
   reply_free(&reply);
 }
 
-static void hear(Sweep *sweep, Worker *worker) {
-  CaseReport incident;
-  if (!worker_collect(worker, &sweep->autopsy, &incident))
-    return;
-  note(sweep, (Failure){.number = incident.trial.number,
-                        .pass = incident.pass,
-                        .verdict = incident.verdict,
-                        .signature = text_string(&incident.key)});
-  sweep->census->judged += verdict_is_finding(incident.verdict);
-  incident_free(&incident);
-}
-
-// False when all have ended and no case is left.
-static bool staff(Worker *workers, unsigned count, struct pollfd *polled) {
-  bool busy = false;
-  for (unsigned i = 0; i < count; i++) {
-    polled[i] = worker_resume(&workers[i]);
-    busy |= workers[i].process.pid != 0;
-  }
-  return busy;
+static void hear(void *owner, CaseReport report) {
+  Sweep *sweep = owner;
+  note(sweep, (Failure){.number = report.origin.number,
+                        .pass = report.pass,
+                        .verdict = report.verdict,
+                        .signature = text_string(&report.key)});
+  sweep->census->judged += verdict_is_finding(report.verdict);
+  case_report_free(&report);
 }
 
 static void sweep_generated(Sweep *sweep) {
-  const Suite *suite = sweep->suite;
-  const Plan *plan = &suite->plan;
-  PoolShared *board = board_create(&suite->schedule);
-  Worker *workers = xcalloc(plan->jobs, sizeof *workers);
-  struct pollfd *polled = xcalloc(plan->jobs, sizeof *polled);
-  for (unsigned i = 0; i < plan->jobs; i++)
-    workers[i] = worker_create(suite->context, &suite->schedule, board);
-  while (staff(workers, plan->jobs, polled))
-    for (unsigned i = 0, ready = poll(polled, plan->jobs, -1) > 0; ready && i < plan->jobs; i++)
-      if (polled[i].revents)
-        hear(sweep, &workers[i]);
-  for (unsigned i = 0; i < plan->jobs; i++) {
-    sweep->census->judged += workers[i].desk->verdicts[VERDICT_OK];
-    worker_destroy(&workers[i]);
-  }
-  sweep->census->cases += plan->cases;
+  Pool pool = pool_create(sweep->suite->context, &sweep->suite->schedule);
+  struct pollfd *polled = xcalloc(pool.count, sizeof *polled);
+  while (pool_resume(&pool, false, polled))
+    if (poll(polled, pool.count, -1) > 0)
+      pool_collect(&pool, polled, hear, sweep);
+  sweep->census->judged += pool_count_verdict(&pool, VERDICT_OK);
+  sweep->census->cases += sweep->suite->plan.cases;
   free(polled);
-  free(workers);
-  board_destroy(board, &suite->schedule);
+  pool_destroy(&pool);
 }
 
 void gate_run(Suite *suite, unsigned heap, GateResults *census, GateResults *unjudged) {
@@ -98,6 +76,5 @@ void gate_run(Suite *suite, unsigned heap, GateResults *census, GateResults *unj
     sweep_file(&sweep, i);
   sweep_generated(&sweep);
   heap_restore(&shuffled);
-  crash_report_free(&sweep.autopsy);
   gate_results_sort(census);
 }

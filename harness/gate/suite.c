@@ -1,6 +1,5 @@
 #include "harness/gate/suite.h"
 
-#include "harness/cli/launch.h"
 #include "harness/compiler/compiler.h"
 #include "harness/sandbox/file_jobs.h"
 #include "oracle/program/program.h"
@@ -10,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_SEED = 1, DEFAULT_CASES = 70000, TOOL_CASES = 7000, SAMPLED_CASES = 2000 };
+enum { DEFAULT_CASES = 70000, SAMPLED_CASES = 2000 };
 
 // So that each profile takes about as long as the others. One that is not listed gets one turn.
 static const unsigned *share_turns(Arena *arena) {
@@ -41,24 +40,22 @@ static void add_files(Suite *suite, const char *path) {
   LIST_FREE(found);
 }
 
-void suite_open(Suite *suite, MlirContext context, const Options *options) {
-  *suite = (Suite){.context = context, .options = options, .plan = launch_plan(options)};
+void suite_open(Suite *suite, MlirContext context, const GateRequest *request) {
+  *suite = (Suite){.context = context, .request = request, .plan = request->plan};
   suite->plan.seconds = 0;
-  suite->plan.wishes.version = 1;
+  suite->plan.programs.version = 1;
   suite->plan.turns = share_turns(&suite->arena);
-  if (!(options->given & OPTION(SEED)))
-    suite->plan.seed = DEFAULT_SEED;
-  if (!(options->given & OPTION(CASES)))
-    suite->plan.cases = options->tool.path ? TOOL_CASES : DEFAULT_CASES;
+  if (!suite->plan.cases)
+    suite->plan.cases = DEFAULT_CASES / suite->plan.options.compiler->slowness;
   suite->schedule = schedule_create(context, &suite->plan);
   // With paths, the user's files take the place of the shipped ones.
-  if (!options->operand_count) {
+  if (!request->path_count) {
     if (!(suite->own_corpus = installation_data_file(&suite->arena, "corpus")))
       die_bad_input("slotsmith's corpus is not installed with it; name a folder of cases");
     add_files(suite, suite->own_corpus);
   }
-  for (size_t i = 0; i < options->operand_count; i++)
-    add_files(suite, options->operands[i]);
+  for (size_t i = 0; i < request->path_count; i++)
+    add_files(suite, request->paths[i]);
 }
 
 void suite_close(Suite *suite) {
@@ -79,10 +76,13 @@ const char *suite_file_name(Suite *suite, size_t index) {
 }
 
 void suite_judge_file(const Suite *suite, size_t index, Limits limits, Reply *reply) {
-  Sandbox *sandbox = sandbox_create(suite->context, limits, SANDBOX_FRESH);
-  Options options = *suite->options;
-  options.fuel = suite->plan.options.fuel;
-  file_jobs_run(sandbox, JOB_JUDGE, suite->paths.items[index], &options, reply);
+  Sandbox *sandbox = sandbox_create(suite->context, SANDBOX_FRESH);
+  Case like = {.name = suite->paths.items[index],
+               .pipeline = suite->plan.programs.pipeline,
+               .options = suite->request->for_files};
+  like.options.settings.fuel = suite->plan.options.settings.fuel;
+  like.options.settings.limits = limits;
+  file_jobs_run(sandbox, JOB_JUDGE, &like, reply);
   sandbox_destroy(sandbox);
 }
 
@@ -110,24 +110,23 @@ static void put_word(Text *out, const char *option, const char *value) {
 }
 
 static void put_options(const Suite *suite, Text *out) {
-  static const char *const passes[] = {NULL, "neighbours", "all"}, *const aliasing[] = {NULL, "yes",
-                                                                                        "no"};
+  static const char *const aliasing[] = {NULL, "yes", "no"};
   const Plan *plan = &suite->plan;
-  text_printf(out, "--seed %" PRIu64 " --cases %" PRIu64 " --inputs %u --fuel %" PRIu64, plan->seed,
-              plan->cases, plan->options.inputs, plan->options.fuel);
+  text_printf(out, "--seed %" PRIu64 " --cases %" PRIu64 " --inputs %" PRIu64 " --fuel %" PRIu64,
+              plan->seed, plan->cases, plan->options.settings.inputs, plan->options.settings.fuel);
   const unsigned *profiles = suite->schedule.profiles.items;
   for (size_t i = 0; i < suite->schedule.profiles.count; i++)
     if (!i || profiles[i] != profiles[i - 1])
       text_printf(out, "%s%s", i ? "," : " --profile ", profile_name(profiles[i]));
-  if (plan->wishes.size)
-    text_printf(out, " --size %u", plan->wishes.size);
-  put_word(out, "--passes", passes[suite->options->passes]);
-  put_word(out, "--aliasing", aliasing[plan->options.aliasing]);
-  put_word(out, "--pipeline", plan->wishes.pipeline);
-  put_word(out, "--enable", plan->wishes.enable);
-  put_word(out, "--disable", plan->wishes.disable);
-  for (size_t i = 0; i < suite->options->operand_count; i++)
-    put_word(out, "", suite->options->operands[i]);
+  if (plan->programs.size)
+    text_printf(out, " --size %u", plan->programs.size);
+  put_word(out, "--passes", suite->request->passes);
+  put_word(out, "--aliasing", aliasing[plan->options.settings.aliasing]);
+  put_word(out, "--pipeline", plan->programs.pipeline);
+  put_word(out, "--enable", plan->programs.enable);
+  put_word(out, "--disable", plan->programs.disable);
+  for (size_t i = 0; i < suite->request->path_count; i++)
+    put_word(out, "", suite->request->paths[i]);
   for (char *at = out->data; (at = strpbrk(at, "\r\n"));)
     *at = ' ';
 }
@@ -183,7 +182,7 @@ void suite_describe(Suite *suite, GateResults *census) {
   put_options(suite, &options);
   census->options = arena_strdup(&census->arena, text_string(&options));
   text_free(&options);
-  census->compiler = compiler_version();
+  census->compiler = compiler_version(suite->plan.options.compiler);
   census->programs = hash_programs(suite);
   for (size_t i = 0; suite->own_corpus && i < suite->paths.count; i++)
     LIST_PUSH(census->shipped, arena_strdup(&census->arena, suite_file_name(suite, i)));

@@ -2,16 +2,26 @@
 #ifndef HARNESS_GATE_SUITE_H
 #define HARNESS_GATE_SUITE_H
 
-#include "harness/cli/options.h"
 #include "harness/gate/results.h"
 #include "harness/sandbox/job.h"
 #include "harness/worker/schedule.h"
 #include "support/folder.h"
 
+// Everything is borrowed.
+typedef struct {
+  Plan plan; // 0 cases for the default
+  JudgeOptions for_files;
+  char *const *paths; // none for the shipped corpus
+  size_t path_count;
+  const char *passes;   // the name of the set, unless it is the default
+  const char *baseline; // its path; may be null
+  bool json;
+} GateRequest;
+
 // Must not move once it is open.
 typedef struct {
   MlirContext context;
-  const Options *options;
+  const GateRequest *request;
   Plan plan;
   Schedule schedule;
   Paths paths;
@@ -20,7 +30,7 @@ typedef struct {
 } Suite;
 
 // A mistake ends the process.
-void suite_open(Suite *suite, MlirContext context, const Options *options);
+void suite_open(Suite *suite, MlirContext context, const GateRequest *request);
 void suite_close(Suite *suite);
 // Fills in what a baseline must share with the suite, and the compiler.
 void suite_describe(Suite *suite, GateResults *census);

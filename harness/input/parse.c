@@ -1,8 +1,7 @@
 #include "harness/input/parse.h"
 
-#include "harness/input/ir_file.h"
 #include "harness/input/nesting.h"
-#include "harness/judge/judge.h"
+#include "harness/process/watchdog.h"
 #include "support/ir.h"
 #include "support/shim.h"
 
@@ -56,13 +55,6 @@ MlirModule parse_module(MlirContext context, const char *name, const Text *sourc
   return module;
 }
 
-MlirModule source_load_or_die(MlirContext context, const char *path, Text *source) {
-  IrFile document = ir_file_read_or_die(path);
-  MlirModule module = ir_file_pick_or_die(&document, context, NULL, source);
-  ir_file_free(&document);
-  return module;
-}
-
 bool source_has_function(const Program *program, const char *name, const char *function,
                          Text *error) {
   if (program_function_index(program, function) >= 0)
@@ -74,31 +66,6 @@ bool source_has_function(const Program *program, const char *name, const char *f
   if (count > LISTED_FUNCTIONS)
     text_printf(error, " and %zu more", count - LISTED_FUNCTIONS);
   return false;
-}
-
-static void put_pipeline_line(MlirContext context, const char *pipeline, Text *source) {
-  Arena arena = {0};
-  Pipeline parsed = pipeline_parse_or_die(context, &arena, pipeline);
-  text_puts(source, PIPELINE_LABEL " ");
-  pipeline_print(&parsed, source);
-  text_putc(source, '\n');
-  arena_free(&arena);
-}
-
-bool source_generate(MlirContext context, const Recipe *recipe, const char *pipeline, Text *source,
-                     Text *error) {
-  Generator *generator = generator_create(context);
-  Generated generated = generator_build(generator, recipe);
-  MlirOperation module = mlirModuleGetOperation(generated.module);
-  put_pipeline_line(context, pipeline ? pipeline : generated.pipeline, source);
-  IrDiagnostics diagnostics = ir_diagnostics_attach(context, error);
-  bool valid = mlirOperationVerify(module);
-  ir_diagnostics_detach(diagnostics);
-  drop_last_newline(error);
-  (valid ? ir_print : ir_print_generic)(module, source);
-  mlirModuleDestroy(generated.module);
-  generator_destroy(generator);
-  return valid;
 }
 
 bool source_is_defined_function(MlirOperation op) {

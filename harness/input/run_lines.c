@@ -1,10 +1,11 @@
 #include "harness/input/run_lines.h"
 
+#include "support/shell_words.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #define BLANKS " \t"
-#define OPERATORS "|&;"
 
 typedef struct {
   Arena *arena;
@@ -12,31 +13,6 @@ typedef struct {
   bool has_tool, splits;
   Text passes; // of the line in hand
 } Reader;
-
-// The next word as a shell reads it, or null at the end of a command.
-static const char *next_word(Arena *arena, const char **at) {
-  *at += strspn(*at, BLANKS);
-  if (strchr(OPERATORS, **at))
-    return NULL;
-  Text word = {0};
-  for (char quote = 0; **at; ++*at) {
-    char letter = **at;
-    bool is_redirection = letter == '&' && word.length && word.data[word.length - 1] == '>';
-    if (!quote && !is_redirection && strchr(BLANKS OPERATORS, letter))
-      break;
-    if (letter == quote)
-      quote = 0;
-    else if (!quote && (letter == '"' || letter == '\''))
-      quote = letter;
-    else if (letter == '\\' && quote != '\'' && (*at)[1])
-      text_putc(&word, *++*at);
-    else
-      text_putc(&word, letter);
-  }
-  const char *kept = arena_strdup(arena, text_string(&word));
-  text_free(&word);
-  return kept;
-}
 
 static bool is_opt_tool(const char *word) {
   const char *name = strrchr(word, '/'), *mark = strstr(name ? name : word, "-opt");
@@ -93,7 +69,7 @@ static void read_flag(Reader *reader, const char *flag, const char **at) {
   const char *name = arena_strndup(reader->arena, flag, (size_t)(equals - flag));
   reader->splits |= string_equal(name, "split-input-file");
   if (string_equal(name, "pass-pipeline") || string_equal(name, "p")) {
-    const char *value = *equals ? equals + 1 : next_word(reader->arena, at);
+    const char *value = *equals ? equals + 1 : shell_next_word(reader->arena, at);
     add_pipeline(&reader->passes, value ? value : "");
   } else if (!is_driver_flag(flag)) {
     begin_element(&reader->passes);
@@ -117,7 +93,7 @@ static void end_chain(Reader *reader) {
 static void read_commands(Reader *reader, const char *at, bool in_tool) {
   for (;; in_tool = false) {
     bool may_start = true;
-    for (const char *word; (word = next_word(reader->arena, &at));) {
+    for (const char *word; (word = shell_next_word(reader->arena, &at));) {
       if (in_tool && *word == '-')
         read_flag(reader, word + strspn(word, "-"), &at);
       in_tool |= may_start && is_opt_tool(word);
@@ -125,7 +101,7 @@ static void read_commands(Reader *reader, const char *at, bool in_tool) {
                    strchr(word, '=');
     }
     reader->has_tool |= in_tool;
-    size_t length = strspn(at, OPERATORS);
+    size_t length = strspn(at, SHELL_OPERATORS);
     if (*at != '|' || length > 1)
       end_chain(reader);
     if (!length)
@@ -187,4 +163,19 @@ const char *reproducer_pipeline(Arena *arena, const char *source) {
     }
   }
   return pipeline;
+}
+
+const char *pipeline_in_source(Arena *arena, const char *source) {
+  for (const char *line = source; *line; line = strchrnul(line, '\n')) {
+    line += strspn(line, " \t\r\n");
+    if (!string_starts_with(line, PIPELINE_LABEL))
+      continue;
+    line += strlen(PIPELINE_LABEL);
+    line += strspn(line, " \t");
+    size_t length = strcspn(line, "\n");
+    while (length && isspace((unsigned char)line[length - 1]))
+      length--;
+    return arena_strndup(arena, line, length);
+  }
+  return NULL;
 }

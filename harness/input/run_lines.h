@@ -18,4 +18,8 @@ RunLines run_lines_read(Arena *arena, const char *source);
 // From the `mlir_reproducer` resource; null when there is none.
 const char *reproducer_pipeline(Arena *arena, const char *source);
 
+#define PIPELINE_LABEL "// pipeline:"
+// What follows the label on the first line of the source that starts with it; null when none does.
+const char *pipeline_in_source(Arena *arena, const char *source);
+
 #endif

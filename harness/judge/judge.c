@@ -1,6 +1,5 @@
 #include "harness/judge/judge.h"
 
-#include "harness/compiler/compiler.h"
 #include "harness/judge/missed.h"
 #include "support/list.h"
 #include "triage/group/symptom.h"
@@ -11,41 +10,69 @@ typedef struct {
 } Stage;
 
 struct Judge {
+  MlirContext context;
   Oracle *oracle;
-  Compiler *compiler;
+  PassRunner *runner; // owned; may be null
   Watchdog *watch, unwatched;
   Judgement judgement;
   Missed missed;
   // The case in hand:
   Arena arena;
+  const Compiler *compiler;
   const Pipeline *pipeline;
   OracleOptions options;
-  bool seeks_missed;
+  bool seeks_missed, keeps_stages;
+  Outcome *failure;
   const Program *input;
   MlirOperation module;
-  const Program *current; // what `module` holds now; null when that has not been imported
-  bool ran_tool, asked_for_echo;
-  const Program *echo; // the input as a tool returns it with no pass; may be null
-  LIST(Stage) stages;  // the last is the output; the others are kept only to explain
+  const Program *current;        // what `module` holds now; null when that has not been imported
+  bool was_sent, asked_for_echo; // the first, if the output came from another process
+  const Program *echo;           // the input as the compiler returns it with no pass; may be null
+  LIST(Stage) stages;            // the last is the output; the others are kept only to explain
 };
 
 Judge *judge_create(MlirContext context, Watchdog *watch) {
   Judge *judge = xcalloc(1, sizeof *judge);
   judge->watch = watch ? watch : &judge->unwatched;
   judge->oracle = oracle_create(context);
-  judge->compiler = compiler_create(context, judge->watch);
+  judge->context = context;
   judge->missed = (Missed){.oracle = judge->oracle, .arena = &judge->arena, .watch = judge->watch};
   return judge;
 }
 
 void judge_destroy(Judge *judge) {
-  compiler_destroy(judge->compiler);
+  if (judge->runner)
+    judge->runner->compiler->close(judge->runner);
   oracle_destroy(judge->oracle);
   judgement_free(&judge->judgement);
   missed_free(&judge->missed);
   arena_free(&judge->arena);
   LIST_FREE(judge->stages);
   free(judge);
+}
+
+PassRunner *judge_runner(Judge *judge, const Compiler *compiler) {
+  if (judge->runner && judge->runner->compiler == compiler)
+    return judge->runner;
+  if (judge->runner)
+    judge->runner->compiler->close(judge->runner);
+  return judge->runner = compiler->open(compiler, judge->context, judge->watch);
+}
+
+bool judge_is_spoiled(const Judge *judge) {
+  return judge->runner && judge->runner->is_spoiled;
+}
+
+OracleOptions judge_oracle_options(const JudgeOptions *options, const Pipeline *pipeline) {
+  const CaseSettings *settings = &options->settings;
+  return (OracleOptions){.inputs = (unsigned)settings->inputs,
+                         .fuel = settings->fuel,
+                         .explain = options->explain,
+                         .audit = options->audit,
+                         .search = options->search,
+                         .distinct_arguments = settings->aliasing == ALIASING_AUTO
+                                                   ? pipeline->distinct_arguments
+                                                   : settings->aliasing == ALIASING_NO};
 }
 
 const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
@@ -55,25 +82,18 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   judge->stages.count = 0;
   judge->asked_for_echo = false;
   judge->echo = NULL;
-  judge->ran_tool = false;
+  judge->was_sent = false;
   judge->pipeline = pipeline;
-  judge->options = (OracleOptions){
-      .inputs = options->inputs,
-      .fuel = options->fuel,
-      .explain = options->explain,
-      .audit = options->audit,
-      .search = options->search,
-      .distinct_arguments = options->aliasing == ALIASING_AUTO ? pipeline->distinct_arguments
-                                                               : options->aliasing == ALIASING_NO,
-  };
+  judge->compiler = options->compiler;
+  judge->options = judge_oracle_options(options, pipeline);
   judge->input = oracle_import(judge->oracle, &judge->arena, module);
   judge->module = module;
   // Without passes, a case is a test of the oracle, which gets no short cut.
   judge->current = pipeline->count ? judge->input : NULL;
-  judge->seeks_missed = options->missed && (pipeline->count || !compiler_remote(judge->compiler));
+  judge->seeks_missed = options->missed && pipeline->count;
   text_clear(&judge->missed.notice);
-  if (options->missed)
-    missed_begin(&judge->missed, module, pipeline, options->baseline);
+  if (judge->seeks_missed)
+    missed_begin(&judge->missed, module, pipeline, options->compiler, options->second);
   return judge->input;
 }
 
@@ -82,11 +102,12 @@ bool judge_give_arguments(Judge *judge, const char *function, const char *given,
   return oracle_check_given(judge->oracle, judge->input, function, given, error);
 }
 
-// A tool of another version may read the same text as another program, which is no pass's fault.
-// Requires a finding in the tool's output, and withdraws it if it also shows with no pass.
+// A compiler of another version may read the same text as another program, which is no pass's
+// fault. Requires a finding in its output, and withdraws it if it also shows with no pass.
 static void rule_out_misreading(Judge *judge, const char *function, Outcome *outcome) {
-  ExternalCompiler *remote = compiler_remote(judge->compiler);
-  MlirModule module = judge->asked_for_echo ? (MlirModule){0} : external_echo(remote);
+  MlirModule module = judge->asked_for_echo
+                          ? (MlirModule){0}
+                          : judge->compiler->round_trip(judge->runner, (MlirOperation){0});
   judge->asked_for_echo = true;
   watchdog_enter(judge->watch, PHASE_ORACLE);
   if (!mlirModuleIsNull(module)) {
@@ -104,7 +125,7 @@ static void rule_out_misreading(Judge *judge, const char *function, Outcome *out
   outcome_reset(outcome, VERDICT_UNSUPPORTED);
   outcome->pass_failed = !function;
   text_printf(&outcome->detail, "even with no pass, %s does not give the same program back",
-              remote->tool->path);
+              judge->compiler->name);
 }
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
@@ -123,7 +144,7 @@ static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outc
   text_puts(&failure->pass, pass);
   text_puts(&failure->detail, rule);
   symptom_of_diagnostic(rule, &failure->symptom);
-  if (judge->ran_tool)
+  if (judge->was_sent)
     rule_out_misreading(judge, NULL, failure);
   return false;
 }
@@ -132,70 +153,38 @@ bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure) {
   return add_stage(judge, module, "", failure);
 }
 
-static bool run_step(Judge *judge, const PipelineStep *step, MlirOperation module,
-                     Outcome *failure) {
-  bool succeeded = compiler_run_step(judge->compiler, step, module, failure);
-  if (compiler_changed_module(judge->compiler))
+bool judge_run_passes(Judge *judge, const Compiler *compiler, MlirOperation module,
+                      const Pipeline *pipeline, Outcome *failure) {
+  return compiler->run(judge_runner(judge, compiler), pipeline, module, NULL, failure);
+}
+
+static bool take_stage(Judge *judge, MlirOperation module, const char *pass) {
+  if (judge->runner->changed)
     judge->current = NULL;
-  return succeeded;
+  judge->runner->changed = false;
+  return add_stage(judge, module, pass, judge->failure);
 }
 
-// Each run starts from the input, since printing between passes would forget the order of uses.
-static bool run_first_steps(Judge *judge, const Pipeline *pipeline, size_t count,
-                            MlirOperation module, Outcome *failure) {
-  Pipeline first = pipeline_slice(pipeline, 0, count);
-  judge->current = NULL;
-  judge->ran_tool = true;
-  return external_run(compiler_remote(judge->compiler), &first, module, failure);
-}
-
-static bool run_passes_in_tool(Judge *judge, MlirOperation module, const Pipeline *pipeline,
-                               Outcome *failure) {
-  external_load(compiler_remote(judge->compiler), module);
-  if (run_first_steps(judge, pipeline, pipeline->count, module, failure))
-    return true;
-  Outcome earlier = {0};
-  for (size_t count = 1; count < pipeline->count && failure->pass.length; count++) {
-    if (run_first_steps(judge, pipeline, count, module, &earlier) || !earlier.pass.length)
-      continue;
-    Outcome later = *failure;
-    *failure = earlier;
-    earlier = later;
-    break;
-  }
-  outcome_free(&earlier);
-  return false;
-}
-
-bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
-                      Outcome *failure) {
-  if (compiler_remote(judge->compiler))
-    return run_passes_in_tool(judge, module, pipeline, failure);
-  for (size_t i = 0; i < pipeline->count; i++)
-    if (!run_step(judge, &pipeline->steps[i], module, failure))
-      return false;
+static bool after_step(void *owner, const PipelineStep *step, MlirOperation module) {
+  Judge *judge = owner;
+  if (judge->keeps_stages && !take_stage(judge, module, step->pass))
+    return false;
+  if (judge->seeks_missed)
+    missed_after_step(&judge->missed, module, step);
   return true;
 }
 
 bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
   const Pipeline *pipeline = judge->pipeline;
-  bool keeps_stages = pipeline->count == 1 || (pipeline->count && judge->options.explain);
-  ExternalCompiler *remote = compiler_remote(judge->compiler);
-  if (remote && (!pipeline->count || (!keeps_stages && !judge->seeks_missed)))
-    return run_passes_in_tool(judge, module, pipeline, failure) &&
-           judge_accept_output(judge, module, failure);
-  if (remote)
-    external_load(remote, module);
-  for (size_t i = 0; i < pipeline->count; i++) {
-    const PipelineStep *step = &pipeline->steps[i];
-    if (!(remote ? run_first_steps(judge, pipeline, i + 1, module, failure)
-                 : run_step(judge, step, module, failure)) ||
-        (keeps_stages && !add_stage(judge, module, step->pass, failure)))
-      return false;
-    if (judge->seeks_missed)
-      missed_after_step(&judge->missed, module, step);
-  }
-  if (!keeps_stages && !judge_accept_output(judge, module, failure))
+  const Compiler *compiler = judge->compiler;
+  judge->failure = failure;
+  judge->keeps_stages = pipeline->count > 1 && judge->options.explain;
+  judge->was_sent = compiler->round_trip != NULL;
+  Stages stages = {after_step, judge};
+  if (!compiler->run(judge_runner(judge, compiler), pipeline, module,
+                     judge->keeps_stages || judge->seeks_missed ? &stages : NULL, failure) ||
+      (!judge->keeps_stages &&
+       !take_stage(judge, module, pipeline->count == 1 ? pipeline->steps->pass : "")))
     return false;
   if (judge->seeks_missed)
     missed_finish(&judge->missed, module);
@@ -226,6 +215,7 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
   if (judgement->verdict != VERDICT_MISCOMPILE)
     return;
   outcome->harm = judgement->harm;
+  outcome->since = judgement->since;
   outcome->blemishes = judgement->blemishes;
   text_puts(&outcome->pass, stage->pass);
   text_puts(&outcome->witness, text_string(&judgement->witness));
@@ -263,7 +253,7 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
     compare(judge, output, function, outcome);
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->stages.count > 1)
     blame(judge, function, outcome);
-  if (outcome->verdict == VERDICT_MISCOMPILE && judge->ran_tool)
+  if (outcome->verdict == VERDICT_MISCOMPILE && judge->was_sent)
     rule_out_misreading(judge, function, outcome);
   if (outcome->verdict == VERDICT_OK && judge->seeks_missed)
     missed_judge(&judge->missed, judge->input, function, &judge->options, outcome);

@@ -3,22 +3,18 @@
 #ifndef HARNESS_JUDGE_JUDGE_H
 #define HARNESS_JUDGE_JUDGE_H
 
-#include "harness/compiler/outcome.h"
-#include "harness/compiler/pipeline.h"
-#include "harness/process/watchdog.h"
+#include "harness/compiler/compiler.h"
 #include "oracle/oracle.h"
-
-typedef enum { ALIASING_AUTO, ALIASING_YES, ALIASING_NO } Aliasing;
+#include "triage/store/settings.h"
 
 typedef struct {
-  unsigned inputs;      // 0 for the oracle's default
-  uint64_t fuel;        // likewise
-  Aliasing aliasing;    // whether arguments may overlap; by default as the pipeline allows
-  bool explain;         // slower: trace a miscompile, and find the guilty pass among several
-  bool search;          // slower: look for inputs that reach every block
-  bool audit;           // look for the blemishes of a miscompile's input
-  bool missed;          // look for missed promotions; prints and forks
-  const char *baseline; // with `missed`, a tool to compare with; borrowed, and may be null
+  const Compiler *compiler; // may be null as long as no pass is run
+  const Compiler *second;   // to compare with; may be null
+  CaseSettings settings;
+  bool explain; // slower: trace a miscompile, and find the guilty pass among several
+  bool search;  // slower: look for inputs that reach every block
+  bool audit;   // look for the blemishes of a miscompile's input
+  bool missed;  // look for missed promotions; prints and forks
 } JudgeOptions;
 enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
 
@@ -28,8 +24,7 @@ typedef struct Judge Judge;
 Judge *judge_create(MlirContext context, Watchdog *watch);
 void judge_destroy(Judge *judge);
 
-// All in one, for a function of a module that verifies. Leaves the module transformed; after
-// `invalid-ir` even destroying it may crash.
+// All in one, for a function of a module that verifies. Leaves the module transformed.
 void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, const char *function,
                 const JudgeOptions *options, Outcome *outcome);
 
@@ -50,11 +45,18 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome);
 const Program *judge_before(const Judge *judge);
 const Program *judge_after(const Judge *judge);
 
-// Why the case in hand was not compared with the baseline tool; else empty.
+// Why the case in hand was not compared with the second compiler; else empty.
 const char *judge_notice(const Judge *judge);
 
+// What runs this compiler's passes for the judge, until it is given another compiler.
+PassRunner *judge_runner(Judge *judge, const Compiler *compiler);
+// Whether a pass has left invalid IR in this process. Even destroying its module may then crash.
+bool judge_is_spoiled(const Judge *judge);
+// The oracle's part of the options.
+OracleOptions judge_oracle_options(const JudgeOptions *options, const Pipeline *pipeline);
+
 // Only runs the passes, without the oracle.
-bool judge_run_passes(Judge *judge, MlirOperation module, const Pipeline *pipeline,
-                      Outcome *failure);
+bool judge_run_passes(Judge *judge, const Compiler *compiler, MlirOperation module,
+                      const Pipeline *pipeline, Outcome *failure);
 
 #endif

@@ -1,26 +1,31 @@
 #include "harness/judge/missed.h"
 
-#include "harness/compiler/compiler.h"
-#include "harness/compiler/opt_tool.h"
 #include "harness/input/parse.h"
 #include "support/ir.h"
 #include "support/process.h"
 
 #include <unistd.h>
 
+static void forget_input(Missed *missed) {
+  if (!mlirOperationIsNull(missed->input))
+    mlirOperationDestroy(missed->input);
+  missed->input = (MlirOperation){0};
+}
+
 void missed_begin(Missed *missed, MlirOperation module, const Pipeline *pipeline,
-                  const char *tool) {
+                  const Compiler *compiler, const Compiler *second) {
   missed->pipeline = pipeline;
-  missed->tool = tool;
+  missed->compiler = compiler;
+  missed->second = second;
   missed->promoter = NULL;
   for (size_t i = 0; i < pipeline->count; i++)
     if (unpromoted_is_promoter(&pipeline->steps[i]))
       missed->promoter = &pipeline->steps[i];
   missed->promoted.count = missed->output.count = 0;
-  missed->baseline.program = missed->second_run.program = NULL;
-  text_clear(&missed->source);
-  if (tool)
-    ir_print(module, &missed->source);
+  missed->by_second.program = missed->second_run.program = NULL;
+  forget_input(missed);
+  if (second)
+    missed->input = mlirOperationClone(module);
 }
 
 void missed_after_step(Missed *missed, MlirOperation module, const PipelineStep *step) {
@@ -34,52 +39,33 @@ static const PipelineStep *last_step(const Missed *missed) {
 
 // The rival's entry for the function, if it has fewer accesses there; else null.
 static const UnpromotedSlot *better_entry(const Rival *rival, const UnpromotedSlot *own) {
-  const UnpromotedSlot *other = unpromoted_find(&rival->leftovers, own->function);
+  const UnpromotedSlot *other = unpromoted_find(&rival->unpromoted, own->function);
   return other && other->accesses < own->accesses ? other : NULL;
 }
 
 static bool is_better_somewhere(Missed *missed, MlirOperation module, Rival *rival) {
-  unpromoted_survey(module, NULL, missed->arena, &rival->leftovers);
+  unpromoted_survey(module, NULL, missed->arena, &rival->unpromoted);
   for (size_t i = 0; i < missed->output.count; i++)
     if (better_entry(rival, &missed->output.items[i]))
       return true;
   return false;
 }
 
-static bool read_rival(Missed *missed, MlirContext context, const Text *text, Rival *rival,
-                       Text *error) {
-  watchdog_enter(missed->watch, PHASE_PARSE);
-  MlirModule module = parse_module(context, "output", text, error);
-  if (mlirModuleIsNull(module))
-    return false;
-  if (is_better_somewhere(missed, mlirModuleGetOperation(module), rival))
-    rival->program = oracle_import(missed->oracle, missed->arena, mlirModuleGetOperation(module));
-  mlirModuleDestroy(module);
-  return true;
+static void take_rival(Missed *missed, MlirOperation module, Rival *rival) {
+  if (is_better_somewhere(missed, module, rival))
+    rival->program = oracle_import(missed->oracle, missed->arena, module);
 }
 
-static void ask_baseline(Missed *missed, MlirContext context) {
-  ProgramRun run = {0};
-  Text why = {0};
-  Text passes = {0};
-  pipeline_print(missed->pipeline, &passes);
-  if (!opt_tool_run(&(OptTool){.path = missed->tool}, text_string(&passes),
-                    (const char *[]){"--allow-unregistered-dialect", NULL}, &missed->source,
-                    missed->watch->limits, &run)) {
-    program_run_describe(&run, &why);
-  } else if (!run.output.length) {
-    text_printf(&why, "%s prints nothing", missed->tool);
-  } else {
-    text_printf(&why, "the output of %s cannot be read: ", missed->tool);
-    if (read_rival(missed, context, &run.output, &missed->baseline, &why))
-      text_clear(&why);
-  }
-  if (why.length)
-    text_printf(&missed->notice, MISSED_NO_BASELINE ": %.*s", (int)strcspn(text_string(&why), "\n"),
-                text_string(&why));
-  text_free(&why);
-  text_free(&passes);
-  program_run_free(&run);
+static void ask_second(Missed *missed) {
+  const Compiler *second = missed->second;
+  PassRunner *runner = second->open(second, mlirOperationGetContext(missed->input), missed->watch);
+  Outcome failure = {0};
+  if (second->run(runner, missed->pipeline, missed->input, NULL, &failure))
+    take_rival(missed, missed->input, &missed->by_second);
+  else
+    text_printf(&missed->notice, MISSED_NO_BASELINE ": %s", text_string(&failure.detail));
+  outcome_free(&failure);
+  second->close(runner);
 }
 
 typedef struct {
@@ -93,9 +79,11 @@ static void rerun_last_step(int socket, void *argument) {
   Missed *missed = rerun->missed;
   Watchdog watch = {.limits = missed->watch->limits};
   watchdog_arm(&watch);
-  Compiler *compiler = compiler_create(mlirOperationGetContext(rerun->module), &watch);
+  const Compiler *compiler = missed->compiler;
+  PassRunner *runner = compiler->open(compiler, mlirOperationGetContext(rerun->module), &watch);
+  Pipeline last = pipeline_slice(missed->pipeline, missed->pipeline->count - 1, 1);
   Outcome failure = {0};
-  if (compiler_run_step(compiler, last_step(missed), rerun->module, &failure) &&
+  if (compiler->run(runner, &last, rerun->module, NULL, &failure) &&
       is_better_somewhere(missed, rerun->module, &missed->second_run)) {
     Text output = {0};
     Message message = {0};
@@ -114,7 +102,12 @@ static void run_again(Missed *missed, MlirOperation module) {
   process_start(&process, rerun_last_step, &(Rerun){missed, module});
   if (message_receive(&message, process.socket)) {
     message_get_text(&message, &output);
-    read_rival(missed, mlirOperationGetContext(module), &output, &missed->second_run, &error);
+    watchdog_enter(missed->watch, PHASE_PARSE);
+    MlirModule rival = parse_module(mlirOperationGetContext(module), "output", &output, &error);
+    if (!mlirModuleIsNull(rival)) {
+      take_rival(missed, mlirModuleGetOperation(rival), &missed->second_run);
+      mlirModuleDestroy(rival);
+    }
   }
   process_kill(&process);
   message_free(&message);
@@ -127,10 +120,10 @@ void missed_finish(Missed *missed, MlirOperation module) {
   size_t accesses = 0;
   for (size_t i = 0; i < missed->output.count; i++)
     accesses += missed->output.items[i].accesses;
-  if (!accesses || !missed->pipeline->count)
+  if (!accesses)
     return;
-  if (missed->tool)
-    ask_baseline(missed, mlirOperationGetContext(module));
+  if (missed->second)
+    ask_second(missed);
   run_again(missed, module);
 }
 
@@ -174,7 +167,7 @@ void missed_judge(Missed *missed, const Program *input, const char *function,
                   const OracleOptions *options, Outcome *outcome) {
   const UnpromotedSlot *own = unpromoted_find(&missed->output, function);
   Inquiry inquiry = {missed, input, options, own, outcome};
-  if (!own || is_beaten(&inquiry, &missed->baseline, MISSED_BY_BASELINE) ||
+  if (!own || is_beaten(&inquiry, &missed->by_second, MISSED_BY_BASELINE) ||
       is_beaten(&inquiry, &missed->second_run, "a second run leaves fewer accesses"))
     return;
   // A later pass may have removed the slot, or only then made it promotable.
@@ -184,10 +177,10 @@ void missed_judge(Missed *missed, const Program *input, const char *function,
 }
 
 void missed_free(Missed *missed) {
-  text_free(&missed->source);
+  forget_input(missed);
   text_free(&missed->notice);
   LIST_FREE(missed->promoted);
   LIST_FREE(missed->output);
-  LIST_FREE(missed->baseline.leftovers);
-  LIST_FREE(missed->second_run.leftovers);
+  LIST_FREE(missed->by_second.unpromoted);
+  LIST_FREE(missed->second_run.unpromoted);
 }

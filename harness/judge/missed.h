@@ -2,9 +2,8 @@
 #ifndef HARNESS_JUDGE_MISSED_H
 #define HARNESS_JUDGE_MISSED_H
 
-#include "harness/compiler/outcome.h"
+#include "harness/compiler/compiler.h"
 #include "harness/judge/unpromoted.h"
-#include "harness/process/watchdog.h"
 #include "oracle/oracle.h"
 
 #define MISSED_BY_BASELINE "the baseline tool leaves fewer accesses"
@@ -13,7 +12,7 @@
 // Another output for the same input.
 typedef struct {
   const Program *program; // null unless it has fewer accesses in some function
-  UnpromotedSlots leftovers;
+  UnpromotedSlots unpromoted;
 } Rival;
 
 // Reusable. The first three fields are the owner's to set, and must outlive it.
@@ -22,16 +21,17 @@ typedef struct {
   Arena *arena; // of the case in hand
   Watchdog *watch;
   const Pipeline *pipeline;
-  const char *tool;                 // the baseline; may be null
-  const PipelineStep *promoter;     // the pipeline's last; may be null
-  Text source;                      // the input, kept only for the tool
-  UnpromotedSlots promoted, output; // after the promoter, and at the end
-  Rival baseline, second_run;
-  Text notice; // why the baseline gave nothing to compare
+  const Compiler *compiler, *second; // the latter may be null
+  const PipelineStep *promoter;      // the pipeline's last; may be null
+  MlirOperation input;               // owned; a copy for the second compiler, or null
+  UnpromotedSlots promoted, output;  // after the promoter, and at the end
+  Rival by_second, second_run;
+  Text notice; // why the second compiler gave nothing to compare
 } Missed;
 
 // Call with the input, then after each step, then with the output, which must have verified.
-void missed_begin(Missed *missed, MlirOperation module, const Pipeline *pipeline, const char *tool);
+void missed_begin(Missed *missed, MlirOperation module, const Pipeline *pipeline,
+                  const Compiler *compiler, const Compiler *second);
 void missed_after_step(Missed *missed, MlirOperation module, const PipelineStep *step);
 void missed_finish(Missed *missed, MlirOperation module);
 // Requires an `ok` outcome, and makes it `missed` if there is evidence.

@@ -8,7 +8,7 @@
 typedef struct {
   const PipelineStep *promoter; // may be null
   Arena *arena;
-  UnpromotedSlots *leftovers;
+  UnpromotedSlots *unpromoted;
 } Survey;
 
 typedef struct {
@@ -106,7 +106,7 @@ static const char *place_of(Arena *arena, MlirOperation op) {
   return line ? arena_printf(arena, "%s at line %u", ir_op_name(op), line) : ir_op_name(op);
 }
 
-static void describe(const Survey *survey, const Chain *chain, UnpromotedSlot *leftover) {
+static void describe(const Survey *survey, const Chain *chain, UnpromotedSlot *slot) {
   Arena *arena = survey->arena;
   Blocker blocker = find_blocker(chain, survey->promoter);
   Text detail = {0};
@@ -115,20 +115,20 @@ static void describe(const Survey *survey, const Chain *chain, UnpromotedSlot *l
   text_printf(&detail, ", is only loaded and stored whole, but stays because of %s", blocker.kind);
   if (!mlirOperationEqual(blocker.op, chain->slot))
     text_printf(&detail, ": %s", place_of(arena, blocker.op));
-  leftover->detail = arena_strdup(arena, text_string(&detail));
-  leftover->symptom =
+  slot->detail = arena_strdup(arena, text_string(&detail));
+  slot->symptom =
       arena_printf(arena, "a slot stays because of %s (%s)", blocker.kind, ir_op_name(blocker.op));
   text_free(&detail);
 }
 
-static void find_slot(const Survey *survey, MlirOperation function, UnpromotedSlot *leftover) {
+static void find_slot(const Survey *survey, MlirOperation function, UnpromotedSlot *slot) {
   Slots slots = {0};
   Chain chain = {0};
   chain_list_slots(function, &slots);
-  for (size_t i = 0; i < slots.count && !leftover->symptom; i++)
+  for (size_t i = 0; i < slots.count && !slot->symptom; i++)
     if (chain_follow(&chain, slots.items[i]) && is_one_cell(&chain) &&
         is_claimed(&chain, survey->promoter))
-      describe(survey, &chain, leftover);
+      describe(survey, &chain, slot);
   chain_free(&chain);
   LIST_FREE(slots);
 }
@@ -154,24 +154,24 @@ static void survey_module(const Survey *survey, MlirOperation module, const char
     }
     if (!source_is_defined_function(op))
       continue;
-    UnpromotedSlot leftover = {.function = arena_printf(survey->arena, "%s%s", prefix, name)};
-    mlirOperationWalk(op, count_access, &leftover.accesses, MlirWalkPreOrder);
+    UnpromotedSlot slot = {.function = arena_printf(survey->arena, "%s%s", prefix, name)};
+    mlirOperationWalk(op, count_access, &slot.accesses, MlirWalkPreOrder);
     if (survey->promoter && inner && !*inner)
-      find_slot(survey, op, &leftover);
-    LIST_PUSH(*survey->leftovers, leftover);
+      find_slot(survey, op, &slot);
+    LIST_PUSH(*survey->unpromoted, slot);
   }
 }
 
 void unpromoted_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
-                       UnpromotedSlots *leftovers) {
-  leftovers->count = 0;
-  survey_module(&(Survey){promoter, arena, leftovers}, module, "",
+                       UnpromotedSlots *unpromoted) {
+  unpromoted->count = 0;
+  survey_module(&(Survey){promoter, arena, unpromoted}, module, "",
                 promoter ? promoter->nest : NULL);
 }
 
-const UnpromotedSlot *unpromoted_find(const UnpromotedSlots *leftovers, const char *function) {
-  for (size_t i = 0; i < leftovers->count; i++)
-    if (string_equal(leftovers->items[i].function, function))
-      return &leftovers->items[i];
+const UnpromotedSlot *unpromoted_find(const UnpromotedSlots *unpromoted, const char *function) {
+  for (size_t i = 0; i < unpromoted->count; i++)
+    if (string_equal(unpromoted->items[i].function, function))
+      return &unpromoted->items[i];
   return NULL;
 }

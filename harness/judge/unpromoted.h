@@ -17,8 +17,8 @@ typedef LIST(UnpromotedSlot) UnpromotedSlots;
 bool unpromoted_is_promoter(const PipelineStep *step);
 // Replaces the list by one entry a function. Looks at slots only when given a promoter.
 void unpromoted_survey(MlirOperation module, const PipelineStep *promoter, Arena *arena,
-                       UnpromotedSlots *leftovers);
+                       UnpromotedSlots *unpromoted);
 // Null when there is no such function.
-const UnpromotedSlot *unpromoted_find(const UnpromotedSlots *leftovers, const char *function);
+const UnpromotedSlot *unpromoted_find(const UnpromotedSlots *unpromoted, const char *function);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/native/confirm.h"
 
-#include "harness/compiler/opt_tool.h"
+#include "harness/compiler/stock_tool.h"
 #include "harness/input/parse.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
@@ -182,15 +182,15 @@ static void confirm_function(const Versions *versions, const char *function,
     text_puts(&result->detail, " (that line is the output's)");
 }
 
-static void confirm_functions(const Versions *versions, const Job *job, const Pipeline *pipeline,
+static void confirm_functions(const Versions *versions, const Case *input, const Pipeline *pipeline,
                               Confirmations *found) {
   const Program *before = versions->programs[0];
   Judgement judgement = {0};
   for (int witnesses_only = true; witnesses_only >= 0 && !found->list.count; witnesses_only--) {
     for (size_t i = 0; i < program_function_count(before); i++) {
       const char *name = program_function_name(before, i);
-      if (job->function ? !string_equal(name, job->function)
-                        : pipeline->interprocedural && !program_function_is_public(before, i))
+      if (input->function ? !string_equal(name, input->function)
+                          : pipeline->interprocedural && !program_function_is_public(before, i))
         continue;
       oracle_judge(versions->oracle, before, versions->programs[1], name, &versions->options,
                    &judgement);
@@ -203,75 +203,70 @@ static void confirm_functions(const Versions *versions, const Job *job, const Pi
   judgement_free(&judgement);
 }
 
-static void confirm_pass_failure(const Job *job, const Pipeline *pipeline, const Outcome *failure,
-                                 Confirmation *result) {
+static void confirm_pass_failure(const Case *input, const Pipeline *pipeline,
+                                 const Outcome *failure, Confirmation *result) {
   if (!verdict_is_finding(failure->verdict)) {
     text_printf(&result->detail, "the passes leave no output: %s", text_string(&failure->detail));
     return;
   }
-  if (!opt_tool_chosen() && pipeline_names_own_pass(job->pipeline, &result->detail))
+  const Compiler *compiler = input->options.compiler;
+  const OptTool *tool = stock_tool_for(compiler, &input->source, input->pipeline, &result->detail);
+  if (!tool)
     return;
-  const OptTool stock = {.path = stock_opt_for(&job->source, job->pipeline)};
-  const OptTool *tool = opt_tool_chosen() ? opt_tool_chosen() : &stock;
   const char *const flags[] = {"--allow-unregistered-dialect", NULL};
   const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
   ProgramRun run = {0};
   Text passes = {0};
   pipeline_print(pipeline, &passes);
   // First without the passes, so that a tool that cannot read the file confirms nothing.
-  bool reads = opt_tool_run(tool, PIPELINE_NO_PASSES, flags, &job->source, limits, &run);
-  if (reads && opt_tool_run(tool, text_string(&passes), flags, &job->source, limits, &run))
+  bool reads = opt_tool_run(tool, PIPELINE_NO_PASSES, flags, &input->source, limits, &run);
+  if (reads && opt_tool_run(tool, text_string(&passes), flags, &input->source, limits, &run))
     result->opinion = OPINION_NOT_VISIBLE;
   else if (reads && !program_run_lacks_pass(&run))
     result->opinion = OPINION_CONFIRMED;
   program_run_describe(&run, &result->detail);
   if (result->opinion == OPINION_NOT_VISIBLE)
     text_printf(&result->detail, "; %s gives %s: %s",
-                opt_tool_chosen() ? "an earlier run" : "the linked MLIR",
+                tool == compiler->tool ? "an earlier run" : compiler->name,
                 verdict_name(failure->verdict), text_string(&failure->detail));
   text_free(&passes);
   program_run_free(&run);
 }
 
-static bool fits_job(const Versions *versions, const Job *job, Text *error) {
-  const Program *input = versions->programs[0];
-  if (job->function && !source_has_function(input, job->name, job->function, error))
+static bool fits_job(const Versions *versions, const Case *input, Text *error) {
+  const Program *program = versions->programs[0];
+  if (input->function && !source_has_function(program, input->name, input->function, error))
     return false;
-  if (!job->arguments)
+  if (!input->arguments)
     return true;
-  text_printf(error, "%s: ", job->name);
-  if (!job->function && program_function_count(input) != 1) {
+  text_printf(error, "%s: ", input->name);
+  if (!input->function && program_function_count(program) != 1) {
     text_puts(error, "--arg is for one function; pick it with --entry");
     return false;
   }
-  const char *function = job->function ? job->function : program_function_name(input, 0);
-  if (!oracle_check_given(versions->oracle, input, function, job->arguments, error))
+  const char *function = input->function ? input->function : program_function_name(program, 0);
+  if (!oracle_check_given(versions->oracle, program, function, input->arguments, error))
     return false;
   text_clear(error);
   return true;
 }
 
-static void confirm_output(MlirContext context, const Job *job, const Pipeline *pipeline,
+static void confirm_output(MlirContext context, const Case *input, const Pipeline *pipeline,
                            const Text *output, Confirmations *found) {
   Arena arena = {0};
-  MlirModule before = parse_module(context, job->name, &job->source, &found->error);
+  MlirModule before = parse_module(context, input->name, &input->source, &found->error);
   MlirModule after = parse_module(context, "the passes' output", output, &found->error);
   if (mlirModuleIsNull(before) || mlirModuleIsNull(after))
     die_internal("%s", text_string(&found->error));
-  Aliasing aliasing = job->options.aliasing;
   Versions versions = {.oracle = oracle_create(context),
                        .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
-                       .options = {.inputs = job->options.inputs,
-                                   .fuel = job->options.fuel,
-                                   .search = job->options.search,
-                                   .given = job->arguments,
-                                   .distinct_arguments = aliasing == ALIASING_AUTO
-                                                             ? pipeline->distinct_arguments
-                                                             : aliasing == ALIASING_NO}};
+                       .options = judge_oracle_options(&input->options, pipeline)};
+  versions.options.given = input->arguments;
+  versions.options.explain = false;
   for (size_t i = 0; i < 2; i++)
     versions.programs[i] = oracle_import(versions.oracle, &arena, versions.modules[i]);
-  if (fits_job(&versions, job, &found->error))
-    confirm_functions(&versions, job, pipeline, found);
+  if (fits_job(&versions, input, &found->error))
+    confirm_functions(&versions, input, pipeline, found);
   else
     found->status = REPLY_BAD_INPUT;
   oracle_destroy(versions.oracle);
@@ -280,20 +275,19 @@ static void confirm_output(MlirContext context, const Job *job, const Pipeline *
   mlirModuleDestroy(after);
 }
 
-void confirm_job(MlirContext context, Sandbox *sandbox, const Job *job, Confirmations *found) {
-  Job transform = *job;
-  transform.kind = JOB_TRANSFORM;
+void confirm_case(MlirContext context, Sandbox *sandbox, const Case *input, Confirmations *found) {
   Reply reply = {0};
-  sandbox_run(sandbox, &transform, &reply);
+  sandbox_transform(sandbox, input, &reply);
   found->status = reply.status;
   if (reply.status == REPLY_DONE) {
     Arena arena = {0};
-    Pipeline pipeline = pipeline_parse_or_die(context, &arena, job->pipeline);
+    Pipeline pipeline =
+        pipeline_parse_or_die(input->options.compiler, context, &arena, input->pipeline);
     const Outcome *failure = reply_pass_failure(&reply);
     if (failure)
-      confirm_pass_failure(job, &pipeline, failure, add_confirmation(found, failure->verdict));
+      confirm_pass_failure(input, &pipeline, failure, add_confirmation(found, failure->verdict));
     else
-      confirm_output(context, job, &pipeline, &reply.text, found);
+      confirm_output(context, input, &pipeline, &reply.text, found);
     arena_free(&arena);
   } else {
     text_puts(&found->error, text_string(&reply.text));

@@ -34,9 +34,8 @@ typedef struct {
   Text error; // unless REPLY_DONE
 } Confirmations;
 
-// Takes the job's name, source, pipeline, function, arguments and options. Without a function:
-// those that the oracle finds miscompiled, or else every one.
-void confirm_job(MlirContext context, Sandbox *sandbox, const Job *job, Confirmations *found);
+// Without a function, takes those that the oracle finds miscompiled, or else every one.
+void confirm_case(MlirContext context, Sandbox *sandbox, const Case *input, Confirmations *found);
 void confirm_free(Confirmations *found);
 
 #endif

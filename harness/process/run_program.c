@@ -39,7 +39,7 @@ static void read_stream(int file, Text *contents) {
 
 static ProgramEnd end_of(const SpawnReport *report) {
   int status = report->status;
-  if (report->overran)
+  if (report->exceeded)
     return PROGRAM_TIMED_OUT;
   if (report->start_error || (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND))
     return PROGRAM_MISSING;
@@ -51,22 +51,22 @@ static ProgramEnd end_of(const SpawnReport *report) {
 
 bool program_run_within(const char *const *words, const Text *input, SpawnLimits limits,
                         ProgramRun *run) {
-  int streams[KEEPER_STREAMS] = {open_stream(input), open_stream(NULL), open_stream(NULL)};
+  int streams[SPAWN_STREAMS] = {open_stream(input), open_stream(NULL), open_stream(NULL)};
   Text path = {0};
   text_printf(&path, "%s/%s", LLVM_BINDIR, words[0]);
-  Spawned keeper = spawn_start(text_string(&path), words, streams, limits);
-  SpawnReport report = spawn_finish(&keeper);
+  Spawned guard = spawn_start(text_string(&path), words, streams, limits);
+  SpawnReport report = spawn_finish(&guard);
   text_free(&path);
   run->tool = words[0];
   run->end = end_of(&report);
   run->code = WIFEXITED(report.status) ? WEXITSTATUS(report.status) : WTERMSIG(report.status);
-  run->overran = report.overran;
+  run->exceeded = report.exceeded;
   run->cpu_seconds = report.cpu_seconds;
-  Text *texts[KEEPER_STREAMS] = {NULL, &run->output, &run->errors};
-  for (int i = 0; i < KEEPER_STREAMS; i++) {
+  Text *texts[SPAWN_STREAMS] = {NULL, &run->output, &run->errors};
+  for (int i = 0; i < SPAWN_STREAMS; i++) {
     if (texts[i])
       text_clear(texts[i]);
-    if (texts[i] && report.overran != OVERRAN_OUTPUT)
+    if (texts[i] && report.exceeded != EXCEEDED_OUTPUT)
       read_stream(streams[i], texts[i]);
     close(streams[i]);
   }
@@ -80,8 +80,8 @@ bool program_run(const char *const *words, const Text *input, unsigned cpu_secon
   return program_run_within(words, input, (SpawnLimits){cpu_seconds, MEGABYTES, OUTPUT_LIMIT}, run);
 }
 
-static const char *limit_name(Overran overran) {
-  return overran == OVERRAN_MEMORY ? "memory" : overran == OVERRAN_OUTPUT ? "output" : "time";
+static const char *limit_name(Exceeded exceeded) {
+  return exceeded == EXCEEDED_MEMORY ? "memory" : exceeded == EXCEEDED_OUTPUT ? "output" : "time";
 }
 
 void program_run_describe(const ProgramRun *run, Text *out) {
@@ -96,7 +96,7 @@ void program_run_describe(const ProgramRun *run, Text *out) {
     text_puts(out, " is neither in " LLVM_BINDIR " nor on PATH");
     return;
   case PROGRAM_TIMED_OUT:
-    text_printf(out, " passes its %s limit", limit_name(run->overran));
+    text_printf(out, " passes its %s limit", limit_name(run->exceeded));
     return;
   case PROGRAM_DIED: text_printf(out, " dies with signal %d", run->code); break;
   case PROGRAM_FAILED: text_puts(out, " fails"); break;
@@ -112,14 +112,6 @@ void program_run_describe(const ProgramRun *run, Text *out) {
     length++;
   if (length)
     text_printf(out, ": %.*s", length < QUOTED_BYTES ? (int)length : QUOTED_BYTES, error);
-}
-
-const char *stock_opt_for(const Text *source, const char *pipeline) {
-  // In bytecode, names end with a NUL.
-  bool is_fir = memmem(text_string(source), source->length, "fir.", strlen("fir.")) ||
-                memmem(text_string(source), source->length, "\0fir", sizeof "\0fir") ||
-                strstr(pipeline, "fir-");
-  return is_fir ? "fir-opt" : "mlir-opt";
 }
 
 // A wrapper script turns a signal into a status, and a sanitizer exits with 1.

@@ -18,7 +18,7 @@ typedef struct {
   const char *tool;
   ProgramEnd end;
   int code; // the status or the signal
-  Overran overran;
+  Exceeded exceeded;
   double cpu_seconds;
   Text output, errors;
 } ProgramRun;
@@ -31,8 +31,6 @@ bool program_run_within(const char *const *words, const Text *input, SpawnLimits
                         ProgramRun *run);
 // "mlir-opt dies with signal 11", then the first error that it printed.
 void program_run_describe(const ProgramRun *run, Text *out);
-// "fir-opt" or "mlir-opt".
-const char *stock_opt_for(const Text *source, const char *pipeline);
 bool program_run_has_crashed(const ProgramRun *run);
 // Whether such a tool failed because it has no pass of that name.
 bool program_run_lacks_pass(const ProgramRun *run);

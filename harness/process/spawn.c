@@ -73,7 +73,7 @@ static void measure_family(pid_t pid, Usage *usage) {
 
 static bool has_flooded(const int *streams, uint64_t limit) {
   struct stat file;
-  for (int i = STDOUT_FILENO; limit && i < KEEPER_STREAMS; i++)
+  for (int i = STDOUT_FILENO; limit && i < SPAWN_STREAMS; i++)
     if (fstat(streams[i], &file) == 0 && (uint64_t)file.st_size >= limit)
       return true;
   return false;
@@ -85,7 +85,7 @@ static bool has_ended(pid_t program) {
   return waitid(P_PID, (id_t)program, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid;
 }
 
-static Overran keep_watch(pid_t program, const int *streams, SpawnLimits limits) {
+static Exceeded keep_watch(pid_t program, const int *streams, SpawnLimits limits) {
   sigset_t news;
   sigemptyset(&news);
   sigaddset(&news, SIGCHLD);
@@ -99,17 +99,17 @@ static Overran keep_watch(pid_t program, const int *streams, SpawnLimits limits)
     if (heard == SIGINT && getppid() == caller)
       kill(caller, SIGINT);
     if (has_flooded(streams, limits.output_bytes))
-      return OVERRAN_OUTPUT;
+      return EXCEEDED_OUTPUT;
     if (heard == SIGTERM || has_ended(program))
-      return OVERRAN_NOTHING;
+      return EXCEEDED_NOTHING;
     Usage usage = {0};
     measure_family(program, &usage);
     asleep += heard < 0 && !usage.is_awake ? TICK_NANOSECONDS * 1e-9 : 0;
     if (limits.megabytes && usage.bytes >> 20 > limits.megabytes)
-      return OVERRAN_MEMORY;
+      return EXCEEDED_MEMORY;
     if (usage.cpu_seconds > limits.seconds || asleep > limits.seconds ||
         clock_seconds() - start > WALL_FACTOR * (limits.seconds + 1))
-      return OVERRAN_TIME;
+      return EXCEEDED_TIME;
   }
 }
 
@@ -118,7 +118,7 @@ static void kill_child(pid_t child, Usage *usage) {
   kill(child, SIGKILL);
 }
 
-// Orphans come to the keeper, even those that have left the program's group.
+// Orphans come to the guard, even those that have left the program's group.
 static void sweep_orphans(void) {
   for (int sweep = 0; sweep < SWEEPS; sweep++) {
     pid_t reaped;
@@ -135,7 +135,7 @@ static _Noreturn void become_program(const char *first_choice, const char *const
                                      const int *streams, SpawnLimits limits, SpawnReport *report) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
-  for (int i = 0; i < KEEPER_STREAMS; i++)
+  for (int i = 0; i < SPAWN_STREAMS; i++)
     dup2(streams[i], i);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   if (limits.output_bytes)
@@ -164,17 +164,17 @@ static void collect(pid_t program, SpawnReport *report) {
 }
 
 // False when the caller died before it could be watched.
-static bool settle_keeper(pid_t caller) {
+static bool settle_guard(pid_t caller) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  setpgid(0, 0); // what kills the caller's whole group must leave the keeper to clear up
+  setpgid(0, 0); // what kills the caller's whole group must leave the guard to clear up
   return getppid() == caller;
 }
 
 Spawned spawn_start(const char *first_choice, const char *const *words,
-                    const int streams[KEEPER_STREAMS], SpawnLimits limits) {
+                    const int streams[SPAWN_STREAMS], SpawnLimits limits) {
   SpawnReport *report = shared_alloc(sizeof *report);
-  report->status = SIGKILL; // stands if the keeper itself is killed
+  report->status = SIGKILL; // stands if the guard itself is killed
   sigset_t all, before;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, &before);
@@ -185,40 +185,40 @@ Spawned spawn_start(const char *first_choice, const char *const *words,
     sigprocmask(SIG_SETMASK, &before, NULL);
     return (Spawned){pid, report};
   }
-  pid_t program = settle_keeper(caller) ? fork() : -1;
+  pid_t program = settle_guard(caller) ? fork() : -1;
   if (program == 0)
     become_program(first_choice, words, streams, limits, report);
   if (program < 0) {
     report->start_error = errno;
   } else {
-    report->overran = keep_watch(program, streams, limits);
+    report->exceeded = keep_watch(program, streams, limits);
     collect(program, report);
   }
   _exit(EXIT_CLEAN);
 }
 
-void spawn_await(const Spawned *keeper) {
-  if (keeper->pid < 0)
+void spawn_await(const Spawned *guard) {
+  if (guard->pid < 0)
     return;
-  struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, keeper->pid, 0), .events = POLLIN};
+  struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, guard->pid, 0), .events = POLLIN};
   if (end.fd < 0) {
-    waitid(P_PID, (id_t)keeper->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    waitid(P_PID, (id_t)guard->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
     return;
   }
   poll(&end, 1, -1);
   close(end.fd);
 }
 
-void spawn_stop(const Spawned *keeper) {
-  if (keeper->pid > 0)
-    kill(keeper->pid, SIGTERM);
+void spawn_stop(const Spawned *guard) {
+  if (guard->pid > 0)
+    kill(guard->pid, SIGTERM);
 }
 
-SpawnReport spawn_finish(Spawned *keeper) {
-  while (keeper->pid > 0 && waitpid(keeper->pid, NULL, 0) < 0 && errno == EINTR)
+SpawnReport spawn_finish(Spawned *guard) {
+  while (guard->pid > 0 && waitpid(guard->pid, NULL, 0) < 0 && errno == EINTR)
     continue;
-  SpawnReport report = *keeper->report;
-  shared_free(keeper->report, sizeof report);
-  *keeper = (Spawned){0};
+  SpawnReport report = *guard->report;
+  shared_free(guard->report, sizeof report);
+  *guard = (Spawned){0};
   return report;
 }

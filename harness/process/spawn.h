@@ -1,12 +1,13 @@
-// Runs another program under a keeper: a small process that holds it, and all that it starts, to
+// Runs another program under a guard: a small process that holds it, and all that it starts, to
 // their limits, and ends them all when the program ends or the caller does, even by SIGKILL.
 #ifndef HARNESS_PROCESS_SPAWN_H
 #define HARNESS_PROCESS_SPAWN_H
 
-#include <stdint.h>
+#include "support/limits.h"
+
 #include <sys/types.h>
 
-enum { KEEPER_STREAMS = 3 };
+enum { SPAWN_STREAMS = 3 };
 
 typedef struct {
   double seconds;        // of CPU time and sleep; waiting for a busy machine's cores is free
@@ -14,29 +15,27 @@ typedef struct {
   uint64_t output_bytes; // in any one file; 0 for no limit
 } SpawnLimits;
 
-typedef enum { OVERRAN_NOTHING, OVERRAN_TIME, OVERRAN_MEMORY, OVERRAN_OUTPUT } Overran;
-
 typedef struct {
   int start_error; // an errno when the program could not be started, else 0
   int status;      // as from waitpid
-  Overran overran;
+  Exceeded exceeded;
   double cpu_seconds;
 } SpawnReport;
 
 typedef struct {
   pid_t pid;
-  SpawnReport *report; // shared with the keeper
+  SpawnReport *report; // shared with the guard
 } Spawned;
 
 // Runs the file `first_choice` if there is one, else looks for words[0] as a shell would.
 // The streams become its standard input, output and error.
 Spawned spawn_start(const char *first_choice, const char *const *words,
-                    const int streams[KEEPER_STREAMS], SpawnLimits limits);
+                    const int streams[SPAWN_STREAMS], SpawnLimits limits);
 // Waits for the end without collecting it. A signal that the caller handles ends the wait too.
-void spawn_await(const Spawned *keeper);
+void spawn_await(const Spawned *guard);
 // Ends the program now, if it still runs.
-void spawn_stop(const Spawned *keeper);
-// Waits until nothing is left of the program. Call it once for each keeper.
-SpawnReport spawn_finish(Spawned *keeper);
+void spawn_stop(const Spawned *guard);
+// Waits until nothing is left of the program. Call it once for each guard.
+SpawnReport spawn_finish(Spawned *guard);
 
 #endif

@@ -27,7 +27,7 @@ void watchdog_reset(Watchdog *watch, Limits limits) {
 }
 
 Limits watchdog_limits(const Watchdog *watch) {
-  Limits limits = watch->limits;
+  Limits limits = limits_or_default(watch->limits);
   if (watch->phase != PHASE_PASS && limits.cpu_seconds < DEFAULT_CPU_SECONDS)
     limits.cpu_seconds = DEFAULT_CPU_SECONDS;
   if (watch->phase != PHASE_PASS && limits.megabytes < DEFAULT_MEGABYTES)
@@ -60,7 +60,7 @@ static void on_tick(int number) {
   if (grew && peak > limits.megabytes)
     armed->exceeded = EXCEEDED_MEMORY;
   else if (armed->ticks++ > limits.cpu_seconds * TICKS_A_SECOND)
-    armed->exceeded = EXCEEDED_CPU;
+    armed->exceeded = EXCEEDED_TIME;
   if (armed->exceeded)
     record_stack_and_exit();
 }

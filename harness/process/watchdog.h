@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "support/limits.h"
+
 // In the order of a case.
 typedef enum {
   PHASE_IDLE,
@@ -18,16 +20,6 @@ typedef enum {
   PHASE_PRINT,
   PHASE_DESTROY,
 } Phase;
-
-typedef enum { EXCEEDED_NOTHING, EXCEEDED_CPU, EXCEEDED_MEMORY } Exceeded;
-
-// For one phase of one case. The parser is exempt, and so is the oracle, which has its own limits.
-typedef struct {
-  double cpu_seconds;
-  uint64_t megabytes; // resident, of the whole worker
-} Limits;
-#define DEFAULT_CPU_SECONDS 10
-#define DEFAULT_MEGABYTES 2048
 
 // A context never frees its types and attributes, so a worker is replaced at this size.
 enum { RECYCLE_MEGABYTES = 400 };

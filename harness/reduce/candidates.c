@@ -9,41 +9,42 @@
 #include <string.h>
 #include <unistd.h>
 
-void candidates_open(Candidates *trials, MlirContext context, Limits limits, SandboxMode mode,
-                     unsigned jobs) {
-  *trials = (Candidates){.width = jobs < 1                   ? 1
-                                  : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH
-                                                             : jobs,
-                         .cpu_seconds = limits.cpu_seconds,
-                         .mode = mode};
-  for (unsigned i = 0; i < trials->width; i++) {
-    trials->sandboxes[i] = sandbox_create(context, limits, mode);
-    sandbox_trust_crashes(trials->sandboxes[i]);
+void candidates_open(Candidates *candidates, MlirContext context, SandboxMode mode, unsigned jobs) {
+  *candidates = (Candidates){.width = jobs < 1                   ? 1
+                                      : jobs > REDUCER_MAX_WIDTH ? REDUCER_MAX_WIDTH
+                                                                 : jobs,
+
+                             .mode = mode};
+  for (unsigned i = 0; i < candidates->width; i++) {
+    candidates->sandboxes[i] = sandbox_create(context, mode);
+    sandbox_trust_crashes(candidates->sandboxes[i]);
   }
 }
 
-void candidates_close(Candidates *trials) {
-  for (unsigned i = 0; i < trials->width; i++) {
-    sandbox_destroy(trials->sandboxes[i]);
-    reply_free(&trials->replies[i]);
+void candidates_close(Candidates *candidates) {
+  for (unsigned i = 0; i < candidates->width; i++) {
+    sandbox_destroy(candidates->sandboxes[i]);
+    reply_free(&candidates->replies[i]);
   }
-  trials->width = 0;
+  candidates->width = 0;
 }
 
-void candidates_run(Candidates *trials, Job job, const Text *sources, size_t count) {
+void candidates_run(Candidates *candidates, JobKind kind, Case input, const Text *sources,
+                    size_t count) {
   struct pollfd waiting[REDUCER_MAX_WIDTH];
   for (size_t i = 0; i < count; i++) {
-    job.source = sources[i];
-    sandbox_submit(trials->sandboxes[i], &job);
+    input.source = sources[i];
+    sandbox_submit(candidates->sandboxes[i], kind, &input);
   }
   for (size_t left = count; left > 0;) {
     for (size_t i = 0; i < count; i++)
       waiting[i] =
-          (struct pollfd){.fd = sandbox_descriptor(trials->sandboxes[i]), .events = POLLIN};
+          (struct pollfd){.fd = sandbox_descriptor(candidates->sandboxes[i]), .events = POLLIN};
     if (poll(waiting, count, -1) < 0 && errno != EINTR)
       die_internal("cannot wait for a worker: %s", strerror(errno));
     for (size_t i = 0; i < count; i++)
-      left -= waiting[i].revents && sandbox_collect(trials->sandboxes[i], &trials->replies[i]);
+      left -=
+          waiting[i].revents && sandbox_collect(candidates->sandboxes[i], &candidates->replies[i]);
   }
 }
 

@@ -9,16 +9,15 @@ typedef struct {
   Sandbox *sandboxes[REDUCER_MAX_WIDTH]; // owned
   Reply replies[REDUCER_MAX_WIDTH];
   unsigned width;
-  double cpu_seconds;
   SandboxMode mode;
 } Candidates;
 
 // Takes at most REDUCER_MAX_WIDTH of the jobs.
-void candidates_open(Candidates *trials, MlirContext context, Limits limits, SandboxMode mode,
-                     unsigned jobs);
-void candidates_close(Candidates *trials);
+void candidates_open(Candidates *candidates, MlirContext context, SandboxMode mode, unsigned jobs);
+void candidates_close(Candidates *candidates);
 // Does the job on each source, and leaves the replies in their order.
-void candidates_run(Candidates *trials, Job job, const Text *sources, size_t count);
+void candidates_run(Candidates *candidates, JobKind kind, Case input, const Text *sources,
+                    size_t count);
 
 enum { SCRIPT_SECONDS = 300 };
 

@@ -24,7 +24,7 @@ bool prepare_find_failure(Session *session) {
     return session_refuse(session, REDUCTION_BAD_INPUT, &reply->text);
   if (failure) {
     session_note_suspects(session, failure);
-    outcome_move(&session->likeness.wanted, failure);
+    outcome_move(&session->same.wanted, failure);
     return true;
   }
   session->result->status = REDUCTION_NOT_FAILING;
@@ -38,8 +38,8 @@ bool prepare_find_failure(Session *session) {
   return false;
 }
 
-static bool repeats(Session *session, const Job *job, const Text *source) {
-  const Outcome *outcome = same_failure_find(&session->likeness, session_try(session, job, source));
+static bool repeats(Session *session, const Case *job, const Text *source) {
+  const Outcome *outcome = same_failure_find(&session->same, session_try(session, job, source));
   if (outcome)
     session_note_suspects(session, outcome);
   return outcome != NULL;
@@ -47,18 +47,18 @@ static bool repeats(Session *session, const Job *job, const Text *source) {
 
 // Takes what the earlier steps leave as the new input, if the rest then still fail on it.
 static bool start_at_step(Session *session, const Pipeline *pipeline, size_t first, size_t count) {
-  Job earlier = {.kind = JOB_TRANSFORM,
-                 .name = session->job.name,
-                 .pipeline = session_print_pipeline(session, pipeline_slice(pipeline, 0, first))};
+  Pipeline earlier = pipeline_slice(pipeline, 0, first),
+           kept = pipeline_slice(pipeline, first, count);
   Text input = {0};
   if (first) {
-    const Reply *reply = session_try(session, &earlier, &session->source);
+    const Reply *reply =
+        session_transform(session, pipeline_spell(&earlier, &session->arena), &session->source);
     if (reply->status != REPLY_DONE || reply->outcomes.count)
       return false;
     text_set(&input, &reply->text);
   }
-  Job job = session->job;
-  job.pipeline = session_print_pipeline(session, pipeline_slice(pipeline, first, count));
+  Case job = session->job;
+  job.pipeline = pipeline_spell(&kept, &session->arena);
   bool fails = repeats(session, &job, first ? &input : &session->source);
   if (fails)
     session->job = job;
@@ -73,7 +73,7 @@ static void cut_pipeline(Session *session, const Pipeline *pipeline) {
   for (size_t count = 1; count < pipeline->count; count++)
     for (size_t first = 0; first + count <= pipeline->count; first++)
       if (string_equal(pipeline->steps[first + count - 1].pass,
-                       text_string(&session->likeness.wanted.pass)) &&
+                       text_string(&session->same.wanted.pass)) &&
           start_at_step(session, pipeline, first, count))
         return;
 }
@@ -84,8 +84,8 @@ static Recipe drop_last_statements(Session *session, const Generated *generated,
   size_t kept =
       generated->spans[generated->span_count - 1 - (generated->span_count >> shift)].begin;
   size_t size = ops - (ops >> shift);
-  return (Recipe){.version = session->request->recipe->version,
-                  .profile = session->request->recipe->profile,
+  return (Recipe){.version = session->request->input.recipe->version,
+                  .profile = session->request->input.recipe->profile,
                   .choices = arena_copy(&session->arena, generated->choices, kept),
                   .choice_count = kept,
                   .size = (unsigned)(size < GENERATED_SIZE_LIMIT ? size : GENERATED_SIZE_LIMIT)};
@@ -95,8 +95,8 @@ static Recipe drop_last_statements(Session *session, const Generated *generated,
 // be another program with another bug, so here the symptom must stay as well.
 static void shrink_choices(Session *session) {
   Generator *generator = generator_create(session->request->context);
-  Recipe best = *session->request->recipe;
-  Job job = session->job;
+  Recipe best = *session->request->input.recipe;
+  Case job = session->job;
   Text text = {0};
   for (unsigned shift = 1; shift <= MAX_CHOICE_SHIFT && !session_should_stop(session);) {
     Generated current = generator_build(generator, &best);
@@ -111,10 +111,9 @@ static void shrink_choices(Session *session) {
     ir_print_generic(mlirModuleGetOperation(candidate), &text);
     mlirModuleDestroy(candidate);
     const Outcome *outcome =
-        is_smaller ? same_failure_find(&session->likeness, session_try(session, &job, &text))
-                   : NULL;
-    if (outcome && string_equal(text_string(&outcome->symptom),
-                                text_string(&session->likeness.wanted.symptom))) {
+        is_smaller ? same_failure_find(&session->same, session_try(session, &job, &text)) : NULL;
+    if (outcome &&
+        string_equal(text_string(&outcome->symptom), text_string(&session->same.wanted.symptom))) {
       best = shorter;
       session_note_suspects(session, outcome);
       session_set_source(session, &text);
@@ -128,27 +127,29 @@ static void shrink_choices(Session *session) {
 
 // Most candidates do not fail, and each of those pays for every input and for loops without end.
 static void choose_cheap_options(Session *session) {
-  const JudgeOptions full = session->job.options;
+  const CaseSettings full = session->job.options.settings;
   const uint64_t fuels[] = {QUICK_FUEL, CAMPAIGN_FUEL};
-  for (size_t i = 0; i < COUNT_OF(fuels) && !session->likeness.wanted.pass_failed; i++) {
-    Job job = session->job;
+  for (size_t i = 0; i < COUNT_OF(fuels) && !session->same.wanted.pass_failed; i++) {
+    Case job = session->job;
     job.options.search = false;
-    job.options.inputs = full.inputs > QUICK_INPUTS ? full.inputs : i ? 0 : QUICK_INPUTS;
-    job.options.fuel = full.fuel && full.fuel < fuels[i] ? full.fuel : fuels[i];
+    job.options.settings.inputs = full.inputs > QUICK_INPUTS ? full.inputs : i ? 0 : QUICK_INPUTS;
+    job.options.settings.fuel = full.fuel && full.fuel < fuels[i] ? full.fuel : fuels[i];
     if (repeats(session, &job, &session->source)) {
       session->job = job;
       return;
     }
   }
   // A pass that fails needs no oracle, and so no function to judge.
-  if (session->likeness.wanted.pass_failed) {
-    session->job.options = (JudgeOptions){.inputs = 1, .fuel = 1, .aliasing = full.aliasing};
+  if (session->same.wanted.pass_failed) {
+    session->job.options = (JudgeOptions){.compiler = session->job.options.compiler,
+                                          .second = session->job.options.second,
+                                          .settings = {full.aliasing, 1, 1, full.limits}};
     session->job.function = NULL;
   }
 }
 
 void prepare_input(Session *session, const Pipeline *pipeline) {
-  const Outcome *wanted = &session->likeness.wanted;
+  const Outcome *wanted = &session->same.wanted;
   bool hangs = wanted->verdict == VERDICT_HANG;
   // A worker that has done other jobs would get a second try at each hang.
   if (hangs)
@@ -160,7 +161,7 @@ void prepare_input(Session *session, const Pipeline *pipeline) {
                       (wanted->pass_failed ? PASS_SLACK_SECONDS : ORACLE_SLACK_SECONDS),
                   SANDBOX_PERSISTENT);
   choose_cheap_options(session);
-  if (session->request->recipe && !hangs)
+  if (session->request->input.recipe && !hangs)
     shrink_choices(session);
   cut_pipeline(session, pipeline);
   text_clear(&session->result->pipeline);

@@ -3,27 +3,29 @@
 #include "harness/input/parse.h"
 #include "triage/group/signature.h"
 
+#include <math.h>
+
 #define LEAST_SECONDS 1.0
 
 // Only a hang needs the whole limit. A candidate that damages the heap may also spin, and would
 // cost that much at each step back.
 static double settling_seconds(const Session *session) {
-  return session->likeness.wanted.verdict == VERDICT_HANG ? session->request->limits.cpu_seconds
-         : session->trials.cpu_seconds > LEAST_SECONDS    ? session->trials.cpu_seconds
-                                                          : LEAST_SECONDS;
+  return session->same.wanted.verdict == VERDICT_HANG
+             ? session_full_limits(session).cpu_seconds
+             : fmax(session->job.options.settings.limits.cpu_seconds, LEAST_SECONDS);
 }
 
 bool recheck_judge(Session *session) {
-  Job job = session->job;
-  job.name = "case.mlir";
-  job.options.explain = true;
   session_limit(session, settling_seconds(session), SANDBOX_FRESH);
-  const SameFailure *likeness = &session->likeness;
+  Case job = session->job;
+  job.name = CASE_NAME;
+  job.options.explain = true;
+  const SameFailure *same = &session->same;
   const Reply *reply = session_try(session, &job, &session->result->ir);
-  Outcome *outcome = same_failure_find(likeness, reply);
+  Outcome *outcome = same_failure_find(same, reply);
   // A hang may have been a slow way to a crash, which the smaller case reaches in time.
-  if (!outcome && (likeness->is_unsteady || likeness->wanted.verdict == VERDICT_HANG))
-    outcome = same_failure_find_any_crash(likeness, reply);
+  if (!outcome && (same->is_unsteady || same->wanted.verdict == VERDICT_HANG))
+    outcome = same_failure_find_any_crash(same, reply);
   if (outcome)
     outcome_move(&session->result->outcome, outcome);
   return outcome != NULL;

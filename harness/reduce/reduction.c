@@ -17,13 +17,12 @@ void reduction_free(Reduction *reduction) {
 // With `expected`, any other failure of the input is not reduced.
 static Reduction run_session(const ReductionRequest *request, const Outcome *expected);
 
-// A candidate costs a tool's start, or a hundredth of that in the linked MLIR, which often has the
-// same bug. Its result stands only if the tool fails on that too.
-static bool reduce_in_linked_mlir(Session *session) {
-  const OptTool *tool = opt_tool_chosen();
-  opt_tool_choose(NULL);
-  Reduction linked = run_session(session->request, &session->likeness.wanted);
-  opt_tool_choose(tool);
+// A compiler's stand-in is far faster, and often has the same bug. Its result stands only if the
+// compiler fails on that too.
+static bool reduce_in_stand_in(Session *session) {
+  ReductionRequest request = *session->request;
+  request.input.options.compiler = request.input.options.compiler->stand_in;
+  Reduction linked = run_session(&request, &session->same.wanted);
   Reduction *result = session->result;
   const char *pipeline = session->job.pipeline;
   result->candidates += linked.candidates;
@@ -53,17 +52,17 @@ static bool is_same_failure(const Outcome *a, const Outcome *b) {
 static void reduce_failure(Session *session, const Pipeline *pipeline, const Outcome *expected) {
   if (!prepare_find_failure(session))
     return;
-  if (expected && !is_same_failure(expected, &session->likeness.wanted)) {
+  if (expected && !is_same_failure(expected, &session->same.wanted)) {
     session->result->status = REDUCTION_NOT_FAILING;
     return;
   }
-  if (opt_tool_chosen() && reduce_in_linked_mlir(session))
+  if (session->job.options.compiler->stand_in && reduce_in_stand_in(session))
     return;
   prepare_input(session, pipeline);
   if (!shrink_failure(session))
     return;
   if (!session->result->outcome.symptom.length)
-    outcome_move(&session->result->outcome, &session->likeness.wanted);
+    outcome_move(&session->result->outcome, &session->same.wanted);
   recheck_name(session);
 }
 
@@ -71,20 +70,20 @@ static bool read_request(Session *session, Pipeline *pipeline) {
   const ReductionRequest *request = session->request;
   Reduction *result = session->result;
   MlirModule module =
-      parse_module(request->context, request->name, &request->source, &result->error);
+      parse_module(request->context, request->input.name, &request->input.source, &result->error);
   if (mlirModuleIsNull(module))
     return false;
   result->ops_before = ir_count_ops(mlirModuleGetOperation(module));
   session->parsed = module;
   // A script's pipeline may name passes of another compiler, and is only passed on.
   if (request->script) {
-    text_puts(&result->pipeline, request->pipeline ? request->pipeline : "");
+    text_puts(&result->pipeline, request->input.pipeline ? request->input.pipeline : "");
     return true;
   }
-  if (!pipeline_parse(request->context, &session->arena, request->pipeline, pipeline,
-                      &result->error))
+  if (!pipeline_parse(request->input.options.compiler, request->context, &session->arena,
+                      request->input.pipeline, pipeline, &result->error))
     return false;
-  session->job.pipeline = session_print_pipeline(session, *pipeline);
+  session->job.pipeline = pipeline_spell(pipeline, &session->arena);
   text_puts(&result->pipeline, session->job.pipeline);
   return true;
 }

@@ -16,14 +16,9 @@ typedef struct {
 // Everything is borrowed.
 typedef struct {
   MlirContext context;
-  const char *name; // of the source, for messages
-  Text source;
-  const char *pipeline; // may be null with a script
-  const char *function; // null for the first that fails
-  const Recipe *recipe; // null unless the source was generated; then its choices are shrunk first
-  const char *script;   // null, or a program that takes a file and exits 0 when it is interesting
-  JudgeOptions options;
-  Limits limits;
+  // Without a function, the first that fails. With a recipe, its choices are shrunk first.
+  Case input;
+  const char *script; // null, or a program that takes a file and exits 0 when it is interesting
   unsigned jobs;
   double seconds;                     // 0 for no limit; past it, the best so far is the result
   const volatile sig_atomic_t *abort; // may be null; likewise once it is set

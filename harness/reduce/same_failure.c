@@ -1,14 +1,13 @@
 #include "harness/reduce/same_failure.h"
 
-#include "harness/process/heap_shuffle.h"
 #include "harness/sandbox/sandbox.h"
 
 enum { OTHER_HEAPS = 3, LEAST_LEAD = -2 };
 
-void same_failure_free(SameFailure *likeness) {
-  outcome_free(&likeness->wanted);
-  map_free(&likeness->unsteady);
-  map_free(&likeness->steady);
+void same_failure_free(SameFailure *same) {
+  outcome_free(&same->wanted);
+  map_free(&same->unsteady);
+  map_free(&same->steady);
 }
 
 static bool is_about_stores(Harm harm) {
@@ -26,48 +25,46 @@ static uint64_t text_hash(const Text *text) {
 }
 
 // A miscompile's symptom changes as its case shrinks, so only its kind must stay.
-static bool fails_alike(const SameFailure *likeness, const Outcome *outcome) {
-  const Outcome *wanted = &likeness->wanted;
+static bool fails_alike(const SameFailure *same, const Outcome *outcome) {
+  const Outcome *wanted = &same->wanted;
   if (!verdict_same_class(wanted->verdict, outcome->verdict))
     return false;
   if (wanted->verdict == VERDICT_MISCOMPILE)
     return !(outcome->blemishes & ~wanted->blemishes) &&
            !is_other_harm(wanted->harm, outcome->harm);
   return string_equal(text_string(&wanted->symptom), text_string(&outcome->symptom)) ||
-         (likeness->is_unsteady && map_find(&likeness->unsteady, text_hash(&outcome->symptom)));
+         (same->is_unsteady && map_find(&same->unsteady, text_hash(&outcome->symptom)));
 }
 
-Outcome *same_failure_find(const SameFailure *likeness, const Reply *reply) {
+Outcome *same_failure_find(const SameFailure *same, const Reply *reply) {
   for (size_t i = 0; reply->status == REPLY_DONE && i < reply->outcomes.count; i++)
-    if (fails_alike(likeness, &reply->outcomes.items[i]))
+    if (fails_alike(same, &reply->outcomes.items[i]))
       return &reply->outcomes.items[i];
   return NULL;
 }
 
-Outcome *same_failure_find_any_crash(const SameFailure *likeness, const Reply *reply) {
+Outcome *same_failure_find_any_crash(const SameFailure *same, const Reply *reply) {
   Outcome *failure = reply->outcomes.items;
   return reply->status == REPLY_DONE && reply_pass_failure(reply) &&
                  verdict_same_class(failure->verdict, VERDICT_CRASH) &&
-                 string_equal(text_string(&failure->pass), text_string(&likeness->wanted.pass))
+                 string_equal(text_string(&failure->pass), text_string(&same->wanted.pass))
              ? failure
              : NULL;
 }
 
 // Whether the program fails in more than one way, or only at times. `symptom` may be null, and is
 // else what it showed before.
-static bool varies_with_heap(const SameFailure *likeness, const Rerun *rerun, const Text *program,
+static bool varies_with_heap(const SameFailure *same, const Rerun *rerun, const Text *program,
                              const Text *symptom) {
-  Sandbox *sandbox = sandbox_create(rerun->context, rerun->limits, SANDBOX_FRESH);
-  Job job = rerun->job;
-  job.source = *program;
+  Sandbox *sandbox = sandbox_create(rerun->context, SANDBOX_FRESH);
+  Case input = rerun->input;
+  input.source = *program;
   Reply reply = {0};
   uint64_t first = symptom ? text_hash(symptom) : 0;
   bool fails = false, varies = false;
   for (unsigned number = symptom != NULL; number <= OTHER_HEAPS && !(fails && varies); number++) {
-    Heap heap = heap_shuffle(number);
-    sandbox_run(sandbox, &job, &reply);
-    heap_restore(&heap);
-    const Outcome *failure = same_failure_find_any_crash(likeness, &reply);
+    sandbox_judge(sandbox, &input, number, &reply);
+    const Outcome *failure = same_failure_find_any_crash(same, &reply);
     uint64_t shown = failure ? text_hash(&failure->symptom) : 0;
     first = number ? first : shown;
     fails |= failure != NULL;
@@ -78,25 +75,25 @@ static bool varies_with_heap(const SameFailure *likeness, const Rerun *rerun, co
   return fails && varies;
 }
 
-void same_failure_widen(SameFailure *likeness, const Rerun *rerun, const Text *best,
+void same_failure_widen(SameFailure *same, const Rerun *rerun, const Text *best,
                         const Text *candidate, const Reply *reply) {
-  const Outcome *failure = same_failure_find_any_crash(likeness, reply);
-  if (!failure || !verdict_same_class(likeness->wanted.verdict, VERDICT_CRASH))
+  const Outcome *failure = same_failure_find_any_crash(same, reply);
+  if (!failure || !verdict_same_class(same->wanted.verdict, VERDICT_CRASH))
     return;
-  bool is_alike = fails_alike(likeness, failure);
-  likeness->lead += is_alike ? 1 : -1;
-  if (is_alike || (likeness->lead >= LEAST_LEAD && !likeness->is_unsteady))
+  bool is_alike = fails_alike(same, failure);
+  same->lead += is_alike ? 1 : -1;
+  if (is_alike || (same->lead >= LEAST_LEAD && !same->is_unsteady))
     return;
   uint64_t symptom = text_hash(&failure->symptom);
-  if (!map_find(&likeness->unsteady, symptom)) {
+  if (!map_find(&same->unsteady, symptom)) {
     // One that was steady so far is likely another bug's, and is tried ever more seldom.
-    uint64_t times = ++map_slot(&likeness->steady, symptom)->number;
-    if ((times & (times - 1)) || !varies_with_heap(likeness, rerun, candidate, &failure->symptom))
+    uint64_t times = ++map_slot(&same->steady, symptom)->number;
+    if ((times & (times - 1)) || !varies_with_heap(same, rerun, candidate, &failure->symptom))
       return;
-    map_slot(&likeness->unsteady, symptom);
+    map_slot(&same->unsteady, symptom);
   }
-  if (likeness->is_unsteady || likeness->last_steady == text_hash(best))
+  if (same->is_unsteady || same->last_steady == text_hash(best))
     return;
-  likeness->is_unsteady = varies_with_heap(likeness, rerun, best, NULL);
-  likeness->last_steady = text_hash(best);
+  same->is_unsteady = varies_with_heap(same, rerun, best, NULL);
+  same->last_steady = text_hash(best);
 }

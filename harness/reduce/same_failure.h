@@ -18,19 +18,18 @@ typedef struct {
 // How to run a program again, in workers of its own.
 typedef struct {
   MlirContext context;
-  Limits limits;
-  Job job;
+  Case input;
 } Rerun;
 
-void same_failure_free(SameFailure *likeness);
+void same_failure_free(SameFailure *same);
 // The first of the reply's outcomes that is like the wanted one, or null.
-Outcome *same_failure_find(const SameFailure *likeness, const Reply *reply);
+Outcome *same_failure_find(const SameFailure *same, const Reply *reply);
 // Takes note of a candidate's reply. A use after free shows in another way with each edit. So once
 // other symptoms outnumber the wanted one, each of them becomes a like one if it varies with the
 // heap, as long as the failure of `best` does too.
-void same_failure_widen(SameFailure *likeness, const Rerun *rerun, const Text *best,
+void same_failure_widen(SameFailure *same, const Rerun *rerun, const Text *best,
                         const Text *candidate, const Reply *reply);
 // The reply's failure if it is a crash or invalid IR in the wanted pass; else null.
-Outcome *same_failure_find_any_crash(const SameFailure *likeness, const Reply *reply);
+Outcome *same_failure_find_any_crash(const SameFailure *same, const Reply *reply);
 
 #endif

@@ -1,22 +1,23 @@
 #include "harness/reduce/session.h"
 
+#include "harness/input/run_lines.h"
 #include "support/clock.h"
 #include "support/ir.h"
 
 #include <limits.h>
+#include <math.h>
 
 Session session_open(const ReductionRequest *request, Reduction *result) {
   Session session = {.request = request,
                      .result = result,
                      .start = clock_seconds(),
-                     .job = {.kind = JOB_JUDGE,
-                             .name = request->name,
-                             .function = request->function,
-                             .options = request->options}};
+                     .job = {.name = request->input.name,
+                             .function = request->input.function,
+                             .options = request->input.options}};
+  session.job.options.settings.limits = session_full_limits(&session);
   session.job.options.explain = session.job.options.audit = true;
-  text_set(&session.source, &request->source);
-  candidates_open(&session.trials, request->context, request->limits, SANDBOX_PERSISTENT,
-                  request->jobs);
+  text_set(&session.source, &request->input.source);
+  candidates_open(&session.candidates, request->context, SANDBOX_PERSISTENT, request->jobs);
   return session;
 }
 
@@ -27,11 +28,11 @@ static void forget_parsed(Session *session) {
 }
 
 void session_close(Session *session) {
-  candidates_close(&session->trials);
-  if (session->referee)
-    sandbox_destroy(session->referee);
-  reply_free(&session->ruling);
-  same_failure_free(&session->likeness);
+  candidates_close(&session->candidates);
+  if (session->ub_sandbox)
+    sandbox_destroy(session->ub_sandbox);
+  reply_free(&session->ub_reply);
+  same_failure_free(&session->same);
   forget_parsed(session);
   text_free(&session->source);
   LIST_FREE(session->suspects);
@@ -61,29 +62,35 @@ void session_set_source(Session *session, const Text *source) {
   text_set(&session->source, source);
 }
 
-const char *session_print_pipeline(Session *session, Pipeline pipeline) {
-  Text text = {0};
-  pipeline_print(&pipeline, &text);
-  const char *copy = arena_strdup(&session->arena, text_string(&text));
-  text_free(&text);
-  return copy;
+Limits session_full_limits(const Session *session) {
+  return limits_or_default(session->request->input.options.settings.limits);
 }
 
-// Workers stay, unless the limit or the mode is new.
+// Workers stay, unless the mode is new.
 void session_limit(Session *session, double cpu_seconds, SandboxMode mode) {
-  Limits limits = session->request->limits;
-  limits.cpu_seconds = cpu_seconds < limits.cpu_seconds ? cpu_seconds : limits.cpu_seconds;
-  if (limits.cpu_seconds == session->trials.cpu_seconds && mode == session->trials.mode)
+  session->job.options.settings.limits.cpu_seconds =
+      fmin(cpu_seconds, session_full_limits(session).cpu_seconds);
+  if (mode == session->candidates.mode)
     return;
-  candidates_close(&session->trials);
-  candidates_open(&session->trials, session->request->context, limits, mode,
-                  session->request->jobs);
+  candidates_close(&session->candidates);
+  candidates_open(&session->candidates, session->request->context, mode, session->request->jobs);
 }
 
-Reply *session_try(Session *session, const Job *job, const Text *source) {
+static Reply *try_one(Session *session, JobKind kind, Case input, const Text *source) {
   session->result->candidates++;
-  candidates_run(&session->trials, *job, source, 1);
-  return &session->trials.replies[0];
+  candidates_run(&session->candidates, kind, input, source, 1);
+  return &session->candidates.replies[0];
+}
+
+Reply *session_try(Session *session, const Case *input, const Text *source) {
+  return try_one(session, JOB_JUDGE, *input, source);
+}
+
+Reply *session_transform(Session *session, const char *pipeline, const Text *source) {
+  return try_one(
+      session, JOB_TRANSFORM,
+      (Case){.name = session->job.name, .pipeline = pipeline, .options = session->job.options},
+      source);
 }
 
 static void push_lines_after(const Text *text, const char *label, Lines *lines) {

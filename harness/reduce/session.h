@@ -11,17 +11,17 @@ enum { QUICK_FUEL = 20000 };
 typedef struct {
   const ReductionRequest *request;
   Reduction *result;
-  Candidates trials;
+  Candidates candidates;
   Arena arena;
-  double start, told;   // when the listener last heard of progress
-  Job job;              // that shows the failure
-  SameFailure likeness; // the failure that every candidate must repeat
-  Text source;          // the input, once its pipeline is cut
-  MlirModule parsed;    // owned; null unless `source` has been read as it now stands
-  Lines suspects;       // that the failure names, in the last program that showed it
-  LIST(Text) trail;     // owned: the last candidate that failed, and before it ever larger ones
-  Sandbox *referee;     // owned; null unless candidates must be checked for UB
-  Reply ruling;
+  double start, told;  // when the listener last heard of progress
+  Case job;            // that shows the failure
+  SameFailure same;    // the failure that every candidate must repeat
+  Text source;         // the input, once its pipeline is cut
+  MlirModule parsed;   // owned; null unless `source` has been read as it now stands
+  Lines suspects;      // that the failure names, in the last program that showed it
+  LIST(Text) trail;    // owned: the last candidate that failed, and before it ever larger ones
+  Sandbox *ub_sandbox; // owned; null unless candidates must be checked for UB
+  Reply ub_reply;
   bool cut_short;
 } Session;
 
@@ -33,13 +33,14 @@ bool session_refuse(Session *session, ReductionStatus status, const Text *messag
 // Takes a Session. Once it is true, it stays so.
 bool session_should_stop(void *owner);
 void session_set_source(Session *session, const Text *source);
-// In the session's arena.
-const char *session_print_pipeline(Session *session, Pipeline pipeline);
 
+Limits session_full_limits(const Session *session);
 // Gives each candidate from now on at most this long.
 void session_limit(Session *session, double cpu_seconds, SandboxMode mode);
 // The reply lasts until the next candidate is tried.
-Reply *session_try(Session *session, const Job *job, const Text *source);
+Reply *session_try(Session *session, const Case *input, const Text *source);
+// The same with no oracle, under this pipeline.
+Reply *session_transform(Session *session, const char *pipeline, const Text *source);
 void session_note_suspects(Session *session, const Outcome *outcome);
 
 void session_put_pipeline_line(const Session *session, Text *out);

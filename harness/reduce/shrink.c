@@ -13,8 +13,7 @@
 // MLIR cannot read back all that it prints in the usual form.
 static void keep_readable(Session *session, MlirOperation module) {
   session_keep(session, module);
-  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
-  if (session_try(session, &job, &session->result->ir)->status != REPLY_DONE)
+  if (session_transform(session, PIPELINE_NO_PASSES, &session->result->ir)->status != REPLY_DONE)
     session_keep_generic(session, module);
 }
 
@@ -36,7 +35,7 @@ static bool shrink_program(Session *session, Predicate predicate) {
   MlirModule module = session->parsed;
   session->parsed = (MlirModule){0};
   if (mlirModuleIsNull(module))
-    module = parse_module(context, session->request->name, &session->source, &error);
+    module = parse_module(context, session->request->input.name, &session->source, &error);
   if (mlirModuleIsNull(module)) {
     session_refuse(session, REDUCTION_BAD_INPUT, &error);
   } else {
@@ -44,7 +43,7 @@ static bool shrink_program(Session *session, Predicate predicate) {
     predicate.on_smaller = on_smaller;
     predicate.should_stop = session_should_stop;
     predicate.owner = session;
-    predicate.width = session->trials.width;
+    predicate.width = session->candidates.width;
     module = reducer_run(module, &predicate);
     keep_readable(session, mlirModuleGetOperation(module));
     ir_diagnostics_detach(silence);
@@ -56,27 +55,25 @@ static bool shrink_program(Session *session, Predicate predicate) {
 
 // A failing pass never gets as far as the oracle, so this asks it apart.
 static bool always_has_ub(Session *session, const Text *source) {
-  Job job = {.kind = JOB_JUDGE,
-             .name = session->job.name,
-             .pipeline = PIPELINE_NO_PASSES,
-             .options = {.inputs = ORACLE_INPUTS, .fuel = QUICK_FUEL}};
+  Case job = {.name = session->job.name,
+              .pipeline = PIPELINE_NO_PASSES,
+              .options = {.compiler = &linked_compiler,
+                          .settings = {.inputs = ORACLE_INPUTS, .fuel = QUICK_FUEL}}};
   job.source = *source;
-  sandbox_run(session->referee, &job, &session->ruling);
-  for (size_t i = 0; i < session->ruling.outcomes.count; i++)
-    if (session->ruling.outcomes.items[i].verdict == VERDICT_SOURCE_UB)
+  sandbox_judge(session->ub_sandbox, &job, 0, &session->ub_reply);
+  for (size_t i = 0; i < session->ub_reply.outcomes.count; i++)
+    if (session->ub_reply.outcomes.items[i].verdict == VERDICT_SOURCE_UB)
       return true;
   return false;
 }
 
 // A maintainer will not look at a crash on an index that is plainly out of bounds.
-static void appoint_referee(Session *session) {
-  session->referee =
-      sandbox_create(session->request->context, session->request->limits, SANDBOX_PERSISTENT);
-  sandbox_use_tool(session->referee, NULL);
+static void watch_for_ub(Session *session) {
+  session->ub_sandbox = sandbox_create(session->request->context, SANDBOX_PERSISTENT);
   if (!always_has_ub(session, &session->source))
     return;
-  sandbox_destroy(session->referee);
-  session->referee = NULL;
+  sandbox_destroy(session->ub_sandbox);
+  session->ub_sandbox = NULL;
 }
 
 // Each entry but the last is a fifth shorter than the one before, so the trail stays short.
@@ -89,21 +86,20 @@ static void extend_trail(Session *session, const Text *candidate) {
 }
 
 static const Outcome *find_failure(Session *session, const Text *candidate, const Reply *reply) {
-  Rerun rerun = {session->request->context, session->request->limits, session->job};
-  rerun.limits.cpu_seconds = session->trials.cpu_seconds;
+  Rerun rerun = {session->request->context, session->job};
   size_t steps = session->trail.count;
-  same_failure_widen(&session->likeness, &rerun,
+  same_failure_widen(&session->same, &rerun,
                      steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
-  const Outcome *failure = same_failure_find(&session->likeness, reply);
-  return failure && session->referee && always_has_ub(session, candidate) ? NULL : failure;
+  const Outcome *failure = same_failure_find(&session->same, reply);
+  return failure && session->ub_sandbox && always_has_ub(session, candidate) ? NULL : failure;
 }
 
 static size_t first_failing(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
-  candidates_run(&session->trials, session->job, candidates, count);
+  candidates_run(&session->candidates, JOB_JUDGE, session->job, candidates, count);
   for (size_t i = 0; i < count; i++) {
     session->result->candidates++;
-    const Outcome *failure = find_failure(session, &candidates[i], &session->trials.replies[i]);
+    const Outcome *failure = find_failure(session, &candidates[i], &session->candidates.replies[i]);
     if (failure) {
       session_note_suspects(session, failure);
       extend_trail(session, &candidates[i]);
@@ -116,8 +112,8 @@ static size_t first_failing(void *owner, const Text *candidates, size_t count) {
 // A use after free may rest on what earlier candidates left in the heap, and a hang may have been
 // only slow; then a second attempt gives each candidate a worker of its own, and more time.
 bool shrink_failure(Session *session) {
-  if (session->likeness.wanted.pass_failed)
-    appoint_referee(session);
+  if (session->same.wanted.pass_failed)
+    watch_for_ub(session);
   Predicate predicate = {.first_interesting = first_failing, .suspects = &session->suspects};
   if (!shrink_program(session, predicate))
     return false;
@@ -135,11 +131,13 @@ bool shrink_failure(Session *session) {
 // A script sees only valid programs, in their usual form, as it will see the result.
 static size_t first_passing_script(void *owner, const Text *candidates, size_t count) {
   Session *session = owner;
-  Job job = {.kind = JOB_TRANSFORM, .name = session->request->name, .pipeline = PIPELINE_NO_PASSES};
-  candidates_run(&session->trials, job, candidates, count);
+  Case job = {.name = session->job.name,
+              .pipeline = PIPELINE_NO_PASSES,
+              .options.compiler = &linked_compiler};
+  candidates_run(&session->candidates, JOB_TRANSFORM, job, candidates, count);
   Text files[REDUCER_MAX_WIDTH] = {0};
   for (size_t i = 0; i < count; i++) {
-    const Reply *reply = &session->trials.replies[i];
+    const Reply *reply = &session->candidates.replies[i];
     if (reply->status != REPLY_DONE || reply->outcomes.count)
       continue;
     session_put_pipeline_line(session, &files[i]);
@@ -155,8 +153,8 @@ static size_t first_passing_script(void *owner, const Text *candidates, size_t c
 void shrink_by_script(Session *session) {
   if (first_passing_script(session, &session->source, 1) == 0) {
     shrink_program(session, (Predicate){.first_interesting = first_passing_script});
-  } else if (session->trials.replies[0].status != REPLY_DONE) {
-    session_refuse(session, REDUCTION_BAD_INPUT, &session->trials.replies[0].text);
+  } else if (session->candidates.replies[0].status != REPLY_DONE) {
+    session_refuse(session, REDUCTION_BAD_INPUT, &session->candidates.replies[0].text);
   } else {
     session->result->status = REDUCTION_NOT_FAILING;
     text_printf(&session->result->error, "%s does not exit with 0 on it", session->request->script);

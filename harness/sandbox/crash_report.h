@@ -13,9 +13,9 @@ typedef struct {
   Arena arena;
 } CrashReport;
 
-// Gives a crash or a hang whatever the phase: whose fault it is, the caller decides.
-void crash_report_examine(CrashReport *autopsy, const Watchdog *watch, int status, const char *log,
+// See death_describe.
+void crash_report_examine(CrashReport *report, const Watchdog *watch, int status, const char *log,
                           Outcome *outcome);
-void crash_report_free(CrashReport *autopsy);
+void crash_report_free(CrashReport *report);
 
 #endif

@@ -30,7 +30,7 @@ static void name_unread_part(FileReply *whole, Reply *part, const Section *secti
               (int)strcspn(error, "\n"), error);
 }
 
-void file_reply_add(FileReply *whole, Reply *part, const IrFile *document, size_t section,
+void file_reply_add(FileReply *whole, Reply *part, const IrFile *file, size_t section,
                     const char *pipeline) {
   Reply *reply = &whole->reply;
   if (part->status == REPLY_DONE) {
@@ -42,19 +42,18 @@ void file_reply_add(FileReply *whole, Reply *part, const IrFile *document, size_
   } else if (part->mistake == MISTAKE_NO_FUNCTION) {
     text_clear(&whole->absence);
     text_puts(&whole->absence, text_string(&part->text));
-    if (document->sections.count > 1)
+    if (file->sections.count > 1)
       text_printf(&whole->absence, " in the section at line %u, and no other section has it",
-                  ir_file_section_line(document, section));
+                  ir_file_section_line(file, section));
   } else if (part->status == REPLY_OWN_FAULT || part->mistake == MISTAKE_ARGUMENTS) {
     reply->status = reply->status == REPLY_OWN_FAULT ? reply->status : part->status;
     add_line(&whole->errors, &part->text);
   } else {
-    name_unread_part(whole, part, &document->sections.items[section]);
+    name_unread_part(whole, part, &file->sections.items[section]);
   }
   for (size_t i = 0; i < part->outcomes.count; i++) {
     Outcome *outcome = &part->outcomes.items[i];
-    outcome->section =
-        part->mistake == MISTAKE_PIPELINE ? 0 : ir_file_section_line(document, section);
+    outcome->section = part->mistake == MISTAKE_PIPELINE ? 0 : ir_file_section_line(file, section);
     text_puts(&outcome->pipeline, pipeline ? pipeline : "");
     move_outcome(reply, outcome);
   }
@@ -76,18 +75,24 @@ Reply file_reply_finish(FileReply *whole) {
   return whole->reply;
 }
 
+static void run_job(Sandbox *sandbox, bool judges, const Case *input, Reply *reply) {
+  if (judges)
+    sandbox_judge(sandbox, input, 0, reply);
+  else
+    sandbox_transform(sandbox, input, reply);
+}
+
 // Requires a reply with a pass's failure. Names the function at fault, and adds the others.
-static void try_functions_alone(Sandbox *sandbox, Job job, Reply *reply) {
-  const char *wanted = job.function;
-  bool judges = job.kind == JOB_JUDGE && !job.arguments;
-  job.function = job.arguments = NULL;
-  job.kind = judges ? JOB_JUDGE : JOB_TRANSFORM;
+static void try_functions_alone(Sandbox *sandbox, JobKind kind, Case input, Reply *reply) {
+  const char *wanted = input.function;
+  bool judges = kind == JOB_JUDGE && !input.arguments;
+  input.function = input.arguments = NULL;
   Reply alone = {0};
-  for (job.isolate = 1; job.isolate <= ISOLATED_FUNCTIONS; job.isolate++) {
+  for (input.isolate = 1; input.isolate <= ISOLATED_FUNCTIONS; input.isolate++) {
     Outcome *failure = reply->outcomes.items;
     if (failure->function.length && !judges)
       break;
-    sandbox_run(sandbox, &job, &alone);
+    run_job(sandbox, judges, &input, &alone);
     Outcome *outcome = alone.outcomes.items;
     if (alone.mistake == MISTAKE_NO_FUNCTION)
       break;
@@ -105,44 +110,40 @@ static void try_functions_alone(Sandbox *sandbox, Job job, Reply *reply) {
   reply_free(&alone);
 }
 
-static void run_sections(Sandbox *sandbox, Job job, const IrFile *document, bool names_pipeline,
-                         FileReply *whole) {
+static void run_sections(Sandbox *sandbox, JobKind kind, Case input, const IrFile *file,
+                         bool names_pipeline, FileReply *whole) {
   bool pipeline_is_bad = false;
-  for (size_t i = 0; i < document->sections.count && !pipeline_is_bad; i++) {
+  for (size_t i = 0; i < file->sections.count && !pipeline_is_bad; i++) {
     Reply part = {0};
-    ir_file_section(document, i, &job.source);
-    sandbox_run(sandbox, &job, &part);
+    ir_file_section(file, i, &input.source);
+    run_job(sandbox, kind == JOB_JUDGE, &input, &part);
     if (reply_pass_failure(&part) && !part.outcomes.items[0].function.length)
-      try_functions_alone(sandbox, job, &part);
-    second_compiler_compare(sandbox, &job, &part);
+      try_functions_alone(sandbox, kind, input, &part);
+    second_compiler_compare(sandbox, &input, &part);
     pipeline_is_bad = part.mistake == MISTAKE_PIPELINE;
-    file_reply_add(whole, &part, document, i, names_pipeline ? job.pipeline : NULL);
+    file_reply_add(whole, &part, file, i, names_pipeline ? input.pipeline : NULL);
   }
-  text_free(&job.source);
+  text_free(&input.source);
 }
 
-void file_jobs_run(Sandbox *sandbox, JobKind kind, const char *path, const Options *options,
-                   Reply *reply) {
-  Job job = {.kind = kind,
-             .name = path,
-             .function = options->entry,
-             .arguments = options->arguments,
-             .options = options_for_judge(options)};
+void file_jobs_run(Sandbox *sandbox, JobKind kind, const Case *like, Reply *reply) {
+  Case input = *like;
+  const char *path = like->name;
   FileReply whole = {0};
-  IrFile document;
+  IrFile file;
   size_t count = 0;
-  if (ir_file_read(&document, path, &whole.errors) &&
-      (options->pipeline || ir_file_require_pipeline(&document, &whole.errors)))
-    count = options->pipeline ? 1 : document.pipelines.count;
+  if (ir_file_read(&file, path, &whole.errors) &&
+      (like->pipeline || ir_file_require_pipeline(&file, &whole.errors)))
+    count = like->pipeline ? 1 : file.pipelines.count;
   if (count > 1 && kind == JOB_TRANSFORM) {
-    notice("%s: taking the first of %zu pipelines, %s", path, count, document.pipelines.items[0]);
+    notice("%s: taking the first of %zu pipelines, %s", path, count, file.pipelines.items[0]);
     count = 1;
   }
   for (size_t i = 0; i < count; i++) {
-    job.pipeline = options->pipeline ? options->pipeline : document.pipelines.items[i];
-    run_sections(sandbox, job, &document, count > 1, &whole);
+    input.pipeline = like->pipeline ? like->pipeline : file.pipelines.items[i];
+    run_sections(sandbox, kind, input, &file, count > 1, &whole);
   }
   reply_free(reply);
   *reply = file_reply_finish(&whole);
-  ir_file_free(&document);
+  ir_file_free(&file);
 }

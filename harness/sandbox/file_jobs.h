@@ -2,7 +2,6 @@
 #ifndef HARNESS_SANDBOX_FILE_JOBS_H
 #define HARNESS_SANDBOX_FILE_JOBS_H
 
-#include "harness/cli/options.h"
 #include "harness/input/ir_file.h"
 #include "harness/sandbox/sandbox.h"
 
@@ -15,14 +14,14 @@ typedef struct {
 } FileReply;
 
 // Takes over the part. `pipeline` is null unless the file has several.
-void file_reply_add(FileReply *whole, Reply *part, const IrFile *document, size_t section,
+void file_reply_add(FileReply *whole, Reply *part, const IrFile *file, size_t section,
                     const char *pipeline);
 // Parts that could not be read are outcomes, unless no part could: then the file is bad input.
 Reply file_reply_finish(FileReply *whole);
 
-// Runs the file under --pipeline or its own pipelines; JOB_TRANSFORM takes only the first of those.
+// Runs the file that `like` names, under its pipeline or else the file's own;
+// JOB_TRANSFORM takes only the first of those.
 // When a pass fails on a module of several functions, tries each of them alone.
-void file_jobs_run(Sandbox *sandbox, JobKind kind, const char *path, const Options *options,
-                   Reply *reply);
+void file_jobs_run(Sandbox *sandbox, JobKind kind, const Case *like, Reply *reply);
 
 #endif

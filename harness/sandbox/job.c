@@ -3,16 +3,20 @@
 #include "harness/input/parse.h"
 #include "support/ir.h"
 
-// The struct travels whole; its pointers then only tell null from not null.
-void job_put(const Job *job, Message *message) {
-  message_put_bytes(message, job, sizeof *job);
-  message_put_string(message, job->name);
-  message_put_text(message, &job->source);
-  message_put_string(message, job->pipeline);
-  message_put_string(message, job->function);
-  message_put_string(message, job->arguments);
-  message_put_string(message, job->options.baseline);
-  message_put_blob(message, job->recipe.choices, job->recipe.choice_count);
+// The struct travels whole; its pointers to strings and the recipe then only tell null from not
+// null.
+void job_put(JobKind kind, const Case *input, Message *message) {
+  message_put_number(message, kind);
+  message_put_bytes(message, input, sizeof *input);
+  message_put_string(message, input->name);
+  message_put_text(message, &input->source);
+  message_put_string(message, input->pipeline);
+  message_put_string(message, input->function);
+  message_put_string(message, input->arguments);
+  if (!input->recipe)
+    return;
+  message_put_bytes(message, input->recipe, sizeof(Recipe));
+  message_put_blob(message, input->recipe->choices, input->recipe->choice_count);
 }
 
 static const char *get_optional(Message *message, bool present) {
@@ -20,15 +24,20 @@ static const char *get_optional(Message *message, bool present) {
   return present ? string : NULL;
 }
 
-void job_get(Job *job, Message *message) {
-  message_get_bytes(message, job, sizeof *job);
-  job->name = get_optional(message, job->name);
-  job->source.data = (char *)message_get_string(message, &job->source.length);
-  job->pipeline = get_optional(message, job->pipeline);
-  job->function = get_optional(message, job->function);
-  job->arguments = get_optional(message, job->arguments);
-  job->options.baseline = get_optional(message, job->options.baseline);
-  job->recipe.choices = (const uint8_t *)get_optional(message, job->recipe.choices);
+JobKind job_get(Case *input, Recipe *recipe, Message *message) {
+  JobKind kind = (JobKind)message_get_number(message);
+  message_get_bytes(message, input, sizeof *input);
+  input->name = get_optional(message, input->name);
+  input->source.data = (char *)message_get_string(message, &input->source.length);
+  input->pipeline = get_optional(message, input->pipeline);
+  input->function = get_optional(message, input->function);
+  input->arguments = get_optional(message, input->arguments);
+  if (input->recipe) {
+    message_get_bytes(message, recipe, sizeof *recipe);
+    recipe->choices = (const uint8_t *)get_optional(message, recipe->choices);
+    input->recipe = recipe;
+  }
+  return kind;
 }
 
 void reply_put(const Reply *reply, Message *message) {
@@ -58,6 +67,13 @@ Outcome *reply_add_outcome(Reply *reply) {
   return &reply->outcomes.items[reply->outcomes.count - 1];
 }
 
+Outcome *reply_first_finding(const Reply *reply) {
+  for (size_t i = 0; i < reply->outcomes.count; i++)
+    if (verdict_is_finding(reply->outcomes.items[i].verdict))
+      return &reply->outcomes.items[i];
+  return NULL;
+}
+
 const Outcome *reply_pass_failure(const Reply *reply) {
   return reply->outcomes.count && reply->outcomes.items[0].pass_failed ? reply->outcomes.items
                                                                        : NULL;
@@ -69,6 +85,7 @@ void reply_free(Reply *reply) {
   LIST_FREE(reply->outcomes);
   text_free(&reply->text);
   text_free(&reply->notice);
+  text_free(&reply->source);
   *reply = (Reply){0};
 }
 
@@ -77,24 +94,26 @@ void reply_refuse(Reply *reply, Mistake mistake) {
   reply->mistake = mistake;
 }
 
-bool job_aim(const Job *job, Judge *judge, const Program *input, Reply *reply) {
-  if (job->function && !source_has_function(input, job->name, job->function, &reply->text)) {
+bool job_aim(const Case *input, Judge *judge, const Program *program, Reply *reply) {
+  if (input->function &&
+      !source_has_function(program, input->name, input->function, &reply->text)) {
     reply_refuse(reply, MISTAKE_NO_FUNCTION);
     return false;
   }
-  if (!job->arguments)
+  if (!input->arguments)
     return true;
   Text error = {0};
-  size_t count = program_function_count(input);
-  if (!job->function && count != 1)
+  size_t count = program_function_count(program);
+  if (!input->function && count != 1)
     text_printf(&error, "--arg is for one function, and there are %zu; pick one with --entry",
                 count);
   else
-    judge_give_arguments(judge, job->function ? job->function : program_function_name(input, 0),
-                         job->arguments, &error);
+    judge_give_arguments(judge,
+                         input->function ? input->function : program_function_name(program, 0),
+                         input->arguments, &error);
   if (error.length) {
     reply_refuse(reply, MISTAKE_ARGUMENTS);
-    text_printf(&reply->text, "%s: %s", job->name, text_string(&error));
+    text_printf(&reply->text, "%s: %s", input->name, text_string(&error));
   }
   text_free(&error);
   return reply->status == REPLY_DONE;
@@ -147,7 +166,7 @@ static void isolate_in(MlirOperation module, Isolation *isolation) {
   }
 }
 
-// Applies Job.isolate, and tells the watch when one function is left. On false the reply refuses.
+// Applies Case.isolate, and tells the watch when one function is left. On false the reply refuses.
 static bool isolate_function(MlirOperation module, unsigned isolate, Watchdog *watch,
                              Reply *reply) {
   Isolation isolation = {.isolate = isolate};
@@ -158,22 +177,22 @@ static bool isolate_function(MlirOperation module, unsigned isolate, Watchdog *w
   return reply->status == REPLY_DONE;
 }
 
-static void judge_module(const Job *job, Judge *judge, MlirOperation module,
+static void judge_module(const Case *input, Judge *judge, MlirOperation module,
                          const Pipeline *pipeline, Reply *reply) {
-  const Program *input = judge_begin(judge, module, pipeline, &job->options);
+  const Program *program = judge_begin(judge, module, pipeline, &input->options);
   Outcome failure = {0};
-  if (!job_aim(job, judge, input, reply))
+  if (!job_aim(input, judge, program, reply))
     return;
   if (judge_transform(judge, module, &failure))
-    reply_add_judged(reply, judge, input, job->function);
+    reply_add_judged(reply, judge, program, input->function);
   else
     *reply_add_outcome(reply) = failure;
 }
 
-static void transform_module(Judge *judge, Watchdog *watch, MlirOperation module,
+static void transform_module(const Case *input, Judge *judge, Watchdog *watch, MlirOperation module,
                              const Pipeline *pipeline, Reply *reply) {
   Outcome failure = {0};
-  if (!judge_run_passes(judge, module, pipeline, &failure)) {
+  if (!judge_run_passes(judge, input->options.compiler, module, pipeline, &failure)) {
     *reply_add_outcome(reply) = failure;
     return;
   }
@@ -181,18 +200,18 @@ static void transform_module(Judge *judge, Watchdog *watch, MlirOperation module
   ir_print(module, &reply->text);
 }
 
-static void perform_on_source(const Job *job, MlirContext context, Judge *judge, Watchdog *watch,
-                              const Pipeline *pipeline, Reply *reply) {
-  MlirModule module = parse_module(context, job->name, &job->source, &reply->text);
+static void perform_on_source(JobKind kind, const Case *input, MlirContext context, Judge *judge,
+                              Watchdog *watch, const Pipeline *pipeline, Reply *reply) {
+  MlirModule module = parse_module(context, input->name, &input->source, &reply->text);
   if (mlirModuleIsNull(module)) {
     reply_refuse(reply, MISTAKE_SYNTAX);
-  } else if (isolate_function(mlirModuleGetOperation(module), job->isolate, watch, reply)) {
+  } else if (isolate_function(mlirModuleGetOperation(module), input->isolate, watch, reply)) {
     MlirOperation op = mlirModuleGetOperation(module);
     reply->ops = watch->ops = ir_count_ops(op);
-    if (job->kind == JOB_JUDGE)
-      judge_module(job, judge, op, pipeline, reply);
+    if (kind == JOB_JUDGE)
+      judge_module(input, judge, op, pipeline, reply);
     else
-      transform_module(judge, watch, op, pipeline, reply);
+      transform_module(input, judge, watch, op, pipeline, reply);
   }
   // What a failed pass leaves may not survive being destroyed; the worker is retired instead.
   if (mlirModuleIsNull(module) || reply_pass_failure(reply))
@@ -201,9 +220,9 @@ static void perform_on_source(const Job *job, MlirContext context, Judge *judge,
   mlirModuleDestroy(module);
 }
 
-static void generate(const Job *job, MlirContext context, Reply *reply) {
+static void generate(const Case *input, MlirContext context, Reply *reply) {
   Text error = {0};
-  if (!source_generate(context, &job->recipe, job->pipeline, &reply->text, &error)) {
+  if (!case_generate(context, input, &reply->text, &error)) {
     reply->status = REPLY_OWN_FAULT;
     text_clear(&reply->text);
     text_printf(&reply->text, "the generated program is invalid: %s", text_string(&error));
@@ -211,19 +230,21 @@ static void generate(const Job *job, MlirContext context, Reply *reply) {
   text_free(&error);
 }
 
-void job_perform(const Job *job, MlirContext context, Judge *judge, Watchdog *watch, Reply *reply) {
+void job_perform(JobKind kind, const Case *input, MlirContext context, Judge *judge,
+                 Watchdog *watch, Reply *reply) {
   Arena arena = {0};
   Pipeline pipeline;
   Text error = {0};
   watchdog_set_name(watch->function, "");
-  watchdog_enter(watch, job->kind == JOB_GENERATE ? PHASE_GENERATE : PHASE_PARSE);
-  if (job->kind == JOB_GENERATE)
-    generate(job, context, reply);
-  else if (pipeline_parse(context, &arena, job->pipeline, &pipeline, &error))
-    perform_on_source(job, context, judge, watch, &pipeline, reply);
+  watchdog_enter(watch, kind == JOB_GENERATE ? PHASE_GENERATE : PHASE_PARSE);
+  if (kind == JOB_GENERATE)
+    generate(input, context, reply);
+  else if (pipeline_parse(input->options.compiler, context, &arena, input->pipeline, &pipeline,
+                          &error))
+    perform_on_source(kind, input, context, judge, watch, &pipeline, reply);
   if (error.length) {
     reply_refuse(reply, MISTAKE_PIPELINE);
-    text_printf(&reply->text, "%s: %s", job->name, text_string(&error));
+    text_printf(&reply->text, "%s: %s", input->name, text_string(&error));
   }
   text_free(&error);
   arena_free(&arena);

@@ -1,45 +1,40 @@
 #include "harness/sandbox/sandbox.h"
 
+#include "harness/input/run_lines.h"
+#include "harness/process/heap_shuffle.h"
 #include "harness/sandbox/crash_report.h"
 #include "support/process.h"
 
-#include <sys/wait.h>
-
 struct Sandbox {
   MlirContext context;
-  Limits limits;
   SandboxMode mode;
   Watchdog *watch;     // shared with the worker
   Breakpoints *blocks; // borrowed; may be null
-  const OptTool *tool; // null for the linked MLIR
   bool trusts_crashes;
   Process worker;
   bool worker_is_used; // it has finished a job
-  CrashReport autopsy;
+  CrashReport crashes;
   // The job in progress:
   bool busy;
+  JobKind kind; // that was asked for
+  unsigned heap;
   Message request;
+  Text source;         // once it is generated
   Outcome unexplained; // a death after the passes, while they are rerun without the oracle
   bool rerunning;
   bool retried;
 };
 
-Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode) {
+Sandbox *sandbox_create(MlirContext context, SandboxMode mode) {
   Sandbox *sandbox = xcalloc(1, sizeof *sandbox);
   sandbox->context = context;
-  sandbox->limits = limits;
   sandbox->mode = mode;
-  sandbox->tool = opt_tool_chosen();
   sandbox->watch = shared_alloc(sizeof(Watchdog));
   return sandbox;
 }
 
 void sandbox_cover(Sandbox *sandbox, Breakpoints *blocks) {
   sandbox->blocks = blocks;
-}
-
-void sandbox_use_tool(Sandbox *sandbox, const OptTool *tool) {
-  sandbox->tool = tool;
 }
 
 void sandbox_trust_crashes(Sandbox *sandbox) {
@@ -49,8 +44,9 @@ void sandbox_trust_crashes(Sandbox *sandbox) {
 void sandbox_destroy(Sandbox *sandbox) {
   process_kill(&sandbox->worker);
   shared_free(sandbox->watch, sizeof(Watchdog));
-  crash_report_free(&sandbox->autopsy);
+  crash_report_free(&sandbox->crashes);
   message_free(&sandbox->request);
+  text_free(&sandbox->source);
   outcome_free(&sandbox->unexplained);
   free(sandbox);
 }
@@ -58,16 +54,19 @@ void sandbox_destroy(Sandbox *sandbox) {
 static void serve(int socket, void *argument) {
   Sandbox *sandbox = argument;
   watchdog_arm(sandbox->watch);
-  opt_tool_choose(sandbox->tool);
+  if (sandbox->heap)
+    heap_shuffle(sandbox->heap);
   if (sandbox->blocks)
     breakpoints_enter(sandbox->blocks);
   Judge *judge = judge_create(sandbox->context, sandbox->watch);
   Message request = {0}, response = {0};
   while (message_receive(&request, socket)) {
-    Job job;
+    Case input;
+    Recipe recipe;
     Reply reply = {0};
-    job_get(&job, &request);
-    job_perform(&job, sandbox->context, judge, sandbox->watch, &reply);
+    JobKind kind = job_get(&input, &recipe, &request);
+    sandbox->watch->limits = input.options.settings.limits;
+    job_perform(kind, &input, sandbox->context, judge, sandbox->watch, &reply);
     message_clear(&response);
     reply_put(&reply, &response);
     message_send(&response, socket);
@@ -81,19 +80,28 @@ static void serve(int socket, void *argument) {
 // A worker that is already dead shows as such when the reply is collected.
 static void send_request(Sandbox *sandbox) {
   if (!sandbox->worker.pid) {
-    watchdog_reset(sandbox->watch, sandbox->limits);
+    watchdog_reset(sandbox->watch, (Limits){0});
     process_start(&sandbox->worker, serve, sandbox);
     sandbox->worker_is_used = false;
   }
   message_send(&sandbox->request, sandbox->worker.socket);
 }
 
-void sandbox_submit(Sandbox *sandbox, const Job *job) {
-  message_clear(&sandbox->request);
-  job_put(job, &sandbox->request);
+// The case may borrow from the last request.
+static void start_job(Sandbox *sandbox, JobKind kind, const Case *input) {
+  Message request = {0};
+  job_put(kind, input, &request);
+  message_free(&sandbox->request);
+  sandbox->request = request;
+  send_request(sandbox);
+}
+
+void sandbox_submit(Sandbox *sandbox, JobKind kind, const Case *input) {
+  sandbox->kind = kind;
   sandbox->busy = true;
   sandbox->rerunning = sandbox->retried = false;
-  send_request(sandbox);
+  text_clear(&sandbox->source);
+  start_job(sandbox, input->recipe && !input->source.length ? JOB_GENERATE : kind, input);
 }
 
 int sandbox_descriptor(const Sandbox *sandbox) {
@@ -109,21 +117,9 @@ static void reply_with_error(Reply *reply, ReplyStatus status, const char *name,
   text_truncate(&reply->text, reply->text.length - 1);
 }
 
-static Job job_in_hand(Sandbox *sandbox) {
-  Job job;
+static JobKind job_in_hand(Sandbox *sandbox, Case *input, Recipe *recipe) {
   sandbox->request.read_at = 0;
-  job_get(&job, &sandbox->request);
-  return job;
-}
-
-static void rerun_without_oracle(Sandbox *sandbox, Job job) {
-  Message request = {0};
-  job.kind = JOB_TRANSFORM;
-  job_put(&job, &request);
-  message_free(&sandbox->request);
-  sandbox->request = request;
-  sandbox->rerunning = true;
-  send_request(sandbox);
+  return job_get(input, recipe, &sandbox->request);
 }
 
 // Decides whose fault a death is. Returns false when that takes another run.
@@ -131,24 +127,27 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   Text log = {0};
   Outcome death = {0};
   int status = process_reap(&sandbox->worker, &log);
-  crash_report_examine(&sandbox->autopsy, sandbox->watch, status, text_string(&log), &death);
+  crash_report_examine(&sandbox->crashes, sandbox->watch, status, text_string(&log), &death);
   text_free(&log);
-  Job job = job_in_hand(sandbox);
+  Case input;
+  Recipe recipe;
+  JobKind kind = job_in_hand(sandbox, &input, &recipe);
   Phase phase = sandbox->watch->phase;
-  // An earlier job may have broken the heap, and SIGKILL comes from outside.
-  bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+  // An earlier job may have broken the heap, or used up what a limit from outside allows.
+  bool killed = death.verdict == VERDICT_UNSUPPORTED;
   bool trusted = sandbox->trusts_crashes && phase == PHASE_PASS && !sandbox->watch->exceeded;
   if (!sandbox->retried && ((sandbox->worker_is_used && !trusted) || killed)) {
     sandbox->retried = true;
     send_request(sandbox);
-  } else if (phase < PHASE_PASS) {
-    reply_with_error(reply, phase == PHASE_PARSE ? REPLY_BAD_INPUT : REPLY_OWN_FAULT, job.name,
+  } else if (phase < PHASE_PASS && !killed) {
+    reply_with_error(reply, phase == PHASE_PARSE ? REPLY_BAD_INPUT : REPLY_OWN_FAULT, input.name,
                      &death);
-  } else if (phase > PHASE_VERIFY && job.kind == JOB_JUDGE) {
+  } else if (phase > PHASE_VERIFY && kind == JOB_JUDGE && !killed) {
     outcome_free(&sandbox->unexplained);
     sandbox->unexplained = death;
     death = (Outcome){0};
-    rerun_without_oracle(sandbox, job);
+    sandbox->rerunning = true;
+    start_job(sandbox, JOB_TRANSFORM, &input);
   } else {
     reply_free(reply);
     reply->ops = sandbox->watch->ops;
@@ -159,39 +158,53 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   return !sandbox->worker.pid;
 }
 
-static void accept_reply(Sandbox *sandbox, Message *response, Reply *reply) {
+// Returns false when the reply is only the program, on which the job now starts.
+static bool accept_reply(Sandbox *sandbox, Message *response, Reply *reply) {
+  Case input;
+  Recipe recipe;
+  JobKind kind = job_in_hand(sandbox, &input, &recipe);
   reply_get(reply, response);
   sandbox->worker_is_used = true;
   if (sandbox->mode == SANDBOX_FRESH || reply_pass_failure(reply) ||
       sandbox->watch->peak_megabytes > RECYCLE_MEGABYTES)
     process_kill(&sandbox->worker);
   if (sandbox->rerunning && !reply_pass_failure(reply))
-    reply_with_error(reply, REPLY_OWN_FAULT, job_in_hand(sandbox).name, &sandbox->unexplained);
+    reply_with_error(reply, REPLY_OWN_FAULT, input.name, &sandbox->unexplained);
+  if (kind != JOB_GENERATE || reply->status != REPLY_DONE)
+    return true;
+  Arena arena = {0};
+  text_set(&sandbox->source, &reply->text);
+  input.source = sandbox->source;
+  input.pipeline = pipeline_in_source(&arena, text_string(&input.source));
+  start_job(sandbox, sandbox->kind, &input);
+  arena_free(&arena);
+  return false;
 }
 
 bool sandbox_collect(Sandbox *sandbox, Reply *reply) {
   Message response = {0};
-  if (message_receive(&response, sandbox->worker.socket)) {
-    accept_reply(sandbox, &response, reply);
-    sandbox->busy = false;
-  } else {
-    sandbox->busy = !collect_death(sandbox, reply);
-  }
+  sandbox->busy =
+      !(message_receive(&response, sandbox->worker.socket) ? accept_reply(sandbox, &response, reply)
+                                                           : collect_death(sandbox, reply));
   message_free(&response);
+  if (!sandbox->busy && sandbox->source.length)
+    text_set(&reply->source, &sandbox->source);
   return !sandbox->busy;
 }
 
-void sandbox_run(Sandbox *sandbox, const Job *job, Reply *reply) {
-  sandbox_submit(sandbox, job);
+static void run(Sandbox *sandbox, JobKind kind, const Case *input, Reply *reply) {
+  sandbox_submit(sandbox, kind, input);
   while (!sandbox_collect(sandbox, reply))
     continue;
 }
 
-void sandbox_run_in(Sandbox *sandbox, const OptTool *tool, const Job *job, Reply *reply) {
-  const OptTool *usual = sandbox->tool;
-  process_kill(&sandbox->worker);
-  sandbox->tool = tool;
-  sandbox_run(sandbox, job, reply);
-  sandbox->tool = usual;
-  process_kill(&sandbox->worker);
+void sandbox_judge(Sandbox *sandbox, const Case *input, unsigned heap, Reply *reply) {
+  if ((sandbox->heap = heap))
+    process_kill(&sandbox->worker);
+  run(sandbox, JOB_JUDGE, input, reply);
+  sandbox->heap = 0;
+}
+
+void sandbox_transform(Sandbox *sandbox, const Case *input, Reply *reply) {
+  run(sandbox, JOB_TRANSFORM, input, reply);
 }

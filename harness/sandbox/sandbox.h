@@ -3,7 +3,6 @@
 #ifndef HARNESS_SANDBOX_SANDBOX_H
 #define HARNESS_SANDBOX_SANDBOX_H
 
-#include "harness/compiler/opt_tool.h"
 #include "harness/coverage/breakpoints.h"
 #include "harness/sandbox/job.h"
 
@@ -14,26 +13,23 @@ typedef enum {
 
 typedef struct Sandbox Sandbox;
 
-Sandbox *sandbox_create(MlirContext context, Limits limits, SandboxMode mode);
+Sandbox *sandbox_create(MlirContext context, SandboxMode mode);
 // Workers that start from now on enter the blocks, which must outlive the sandbox.
 void sandbox_cover(Sandbox *sandbox, Breakpoints *blocks);
-// Workers that start from now on run passes in this tool, or with null in the linked MLIR, and not
-// in the compiler that was chosen when the sandbox was created.
-void sandbox_use_tool(Sandbox *sandbox, const OptTool *tool);
 // From now on a crash in a pass stands without a second try, even in a worker that did other jobs.
 // For a caller that checks its final result in a fresh worker.
 void sandbox_trust_crashes(Sandbox *sandbox);
 // Abandons a job in progress.
 void sandbox_destroy(Sandbox *sandbox);
 
-// Breakpoints until the reply is complete.
-void sandbox_run(Sandbox *sandbox, const Job *job, Reply *reply);
-// The same in a worker of its own, which runs the passes in this tool.
-void sandbox_run_in(Sandbox *sandbox, const OptTool *tool, const Job *job, Reply *reply);
+// Blocks until the reply is complete. Any heap but 0 takes a new worker: see heap_shuffle.h.
+void sandbox_judge(Sandbox *sandbox, const Case *input, unsigned heap, Reply *reply);
+// The same without the oracle: see JOB_TRANSFORM.
+void sandbox_transform(Sandbox *sandbox, const Case *input, Reply *reply);
 
 // The same without blocking: submit, then collect whenever the descriptor is readable, until that
 // returns true. One job at a time. The descriptor may change with each call, and is -1 when idle.
-void sandbox_submit(Sandbox *sandbox, const Job *job);
+void sandbox_submit(Sandbox *sandbox, JobKind kind, const Case *input);
 int sandbox_descriptor(const Sandbox *sandbox);
 bool sandbox_collect(Sandbox *sandbox, Reply *reply);
 

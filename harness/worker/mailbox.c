@@ -25,16 +25,16 @@ static Mailbox *map_or_die(int descriptor) {
   return mailbox;
 }
 
-Mailbox *mailbox_create(RecipeList menu, int *descriptor) {
-  if (menu.count > MAILBOX_RECIPES)
+Mailbox *mailbox_create(RecipeList recipe_list, int *descriptor) {
+  if (recipe_list.count > MAILBOX_RECIPES)
     die_internal("an engine takes at most %d pipelines", MAILBOX_RECIPES);
   *descriptor = memfd_create("slotsmith-mailbox", MFD_CLOEXEC);
   Mailbox *mailbox = map_or_die(
       *descriptor >= 0 && ftruncate(*descriptor, sizeof *mailbox) == 0 ? *descriptor : -1);
   mailbox->layout = sizeof *mailbox;
   mailbox->supervisor = getpid();
-  mailbox->recipe_count = menu.count;
-  memcpy(mailbox->recipes, menu.recipes, menu.count * sizeof(Recipe));
+  mailbox->recipe_count = recipe_list.count;
+  memcpy(mailbox->recipes, recipe_list.recipes, recipe_list.count * sizeof(Recipe));
   return mailbox;
 }
 

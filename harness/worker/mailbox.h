@@ -25,7 +25,7 @@ typedef struct {
 } Mailbox;
 
 // For the supervisor. Later forks share it, and other processes can open the descriptor.
-Mailbox *mailbox_create(RecipeList menu, int *descriptor);
+Mailbox *mailbox_create(RecipeList recipe_list, int *descriptor);
 void mailbox_destroy(Mailbox *mailbox, int descriptor);
 
 // For both sides.

@@ -1,19 +1,23 @@
 #include "harness/worker/probe.h"
 
-#include "harness/compiler/external_batch.h"
 #include "support/ir.h"
 
 #include <string.h>
 
 enum { BARE_PROGRAMS = 3, FULL_PROGRAMS = 12, PROGRAMS_A_FEATURE = 2 };
-// A tool that has misread something gets more programs, since some ops are rare.
+// A compiler that has misread something gets more programs, since some ops are rare.
 enum { CLOSER_LOOK = 3 };
 enum { SMALL_OPS = 40, LARGE_OPS = 150, ROUNDS = 3 };
 
 typedef LIST(Recipe) Recipes;
+static const Pipeline no_passes;
 
-Probe probe_begin(MlirContext context, const char *baseline) {
-  return (Probe){.context = context, .baseline = {.path = baseline}};
+Probe probe_begin(MlirContext context, const JudgeOptions *options) {
+  return (Probe){.context = context,
+                 .compilers = {options->compiler, options->second},
+                 .compiler_count = !options->compiler->round_trip ? 0
+                                   : options->second              ? 2
+                                                                  : 1};
 }
 
 static void add_name(Text *list, const char *name) {
@@ -24,13 +28,12 @@ static void add_name(Text *list, const char *name) {
   text_printf(list, "%s %s", list->length ? "," : "", name);
 }
 
-static bool means_the_same(Judge *judge, MlirModule input, MlirModule echo) {
+static bool means_the_same(Judge *judge, MlirOperation input, MlirModule echo) {
   if (mlirModuleIsNull(echo))
     return false;
-  const Pipeline no_passes = {0};
   Outcome outcome = {0};
-  judge_begin(judge, mlirModuleGetOperation(input), &no_passes,
-              &(JudgeOptions){.inputs = 1, .fuel = CAMPAIGN_FUEL});
+  judge_begin(judge, input, &no_passes,
+              &(JudgeOptions){.settings = {.inputs = 1, .fuel = CAMPAIGN_FUEL}});
   if (judge_accept_output(judge, mlirModuleGetOperation(echo), &outcome))
     judge_function(judge, GENERATED_ENTRY, &outcome);
   bool same = !verdict_is_finding(outcome.verdict);
@@ -39,32 +42,32 @@ static bool means_the_same(Judge *judge, MlirModule input, MlirModule echo) {
   return same;
 }
 
-// Keeps only the recipes whose program the tool gets wrong.
-static void keep_misread(const Probe *probe, const OptTool *tool, Recipes *recipes) {
+// Keeps only the recipes whose program the compiler gets wrong.
+static void keep_misread(const Probe *probe, const Compiler *compiler, Recipes *recipes) {
   if (!recipes->count)
     return;
   Generator *generator = generator_create(probe->context);
   Judge *judge = judge_create(probe->context, NULL);
-  MlirModule *modules = xcalloc(recipes->count, sizeof *modules);
-  Batch batch = {0};
-  for (size_t i = 0; i < recipes->count; i++) {
-    modules[i] = generator_build(generator, &recipes->items[i]).module;
-    batch_add(&batch, mlirModuleGetOperation(modules[i]), NULL);
-  }
-  batch_echo(&batch, tool, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES});
+  PassRunner *runner = judge_runner(judge, compiler);
+  size_t count = recipes->count;
+  Upcoming *programs = xcalloc(count, sizeof *programs);
+  for (size_t i = 0; i < count; i++)
+    programs[i] = (Upcoming){
+        mlirModuleGetOperation(generator_build(generator, &recipes->items[i]).module), &no_passes};
+  compiler->prepare(runner, programs, count);
   recipes->count = 0;
-  for (size_t i = 0; i < batch.count; i++) {
-    if (!means_the_same(judge, modules[i], batch_output(&batch, i, probe->context)))
+  for (size_t i = 0; i < count; i++) {
+    if (!means_the_same(judge, programs[i].module,
+                        compiler->round_trip(runner, programs[i].module)))
       recipes->items[recipes->count++] = recipes->items[i];
-    mlirModuleDestroy(modules[i]);
+    mlirOperationDestroy(programs[i].module);
   }
-  batch_free(&batch);
-  free(modules);
+  free(programs);
   judge_destroy(judge);
   generator_destroy(generator);
 }
 
-// The seeds are fixed, so that the same tool always gets the same campaign.
+// The seeds are fixed, so that the same compiler always gets the same campaign.
 static void add_programs(Recipes *recipes, unsigned profile, FeatureSet features, unsigned size,
                          unsigned count, unsigned round) {
   for (unsigned i = 0; i < count; i++) {
@@ -78,14 +81,14 @@ static void add_programs(Recipes *recipes, unsigned profile, FeatureSet features
 }
 
 // The features that fail alone.
-static FeatureSet blame_features(const Probe *probe, const OptTool *tool, unsigned profile,
+static FeatureSet blame_features(const Probe *probe, const Compiler *compiler, unsigned profile,
                                  FeatureSet suspects, unsigned round) {
   Recipes recipes = {0};
   for (unsigned i = 0; i < profile_feature_count(profile); i++)
     if (features_has(suspects, i))
       add_programs(&recipes, profile, features_only(i), round ? LARGE_OPS : SMALL_OPS,
                    PROGRAMS_A_FEATURE, round);
-  keep_misread(probe, tool, &recipes);
+  keep_misread(probe, compiler, &recipes);
   FeatureSet guilty = {0};
   for (size_t i = 0; i < recipes.count; i++)
     guilty = features_union(guilty, recipes.items[i].forced_on);
@@ -94,7 +97,7 @@ static FeatureSet blame_features(const Probe *probe, const OptTool *tool, unsign
 }
 
 // Ends early once programs with all the remaining features come back.
-static bool find_lacking(const Probe *probe, const OptTool *tool, const Recipe *recipe,
+static bool find_lacking(const Probe *probe, const Compiler *compiler, const Recipe *recipe,
                          FeatureSet *lacking) {
   for (unsigned round = 0; round < ROUNDS; round++) {
     FeatureSet left = features_other_than(features_union(recipe->forced_off, *lacking));
@@ -102,14 +105,15 @@ static bool find_lacking(const Probe *probe, const OptTool *tool, const Recipe *
     add_programs(&recipes, recipe->profile, (FeatureSet){0}, SMALL_OPS, BARE_PROGRAMS, round);
     add_programs(&recipes, recipe->profile, left, LARGE_OPS,
                  FULL_PROGRAMS * (round ? CLOSER_LOOK : 1), round);
-    keep_misread(probe, tool, &recipes);
+    keep_misread(probe, compiler, &recipes);
     size_t misread = recipes.count, bare = 0;
     for (size_t i = 0; i < misread; i++)
       bare += !features_count(recipes.items[i].forced_on);
     LIST_FREE(recipes);
     if (!misread || bare)
       return !bare;
-    *lacking = features_union(*lacking, blame_features(probe, tool, recipe->profile, left, round));
+    *lacking =
+        features_union(*lacking, blame_features(probe, compiler, recipe->profile, left, round));
   }
   return true;
 }
@@ -117,9 +121,9 @@ static bool find_lacking(const Probe *probe, const OptTool *tool, const Recipe *
 bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
   FeatureSet lacking = {0};
   const char *profile = profile_name(recipe->profile);
-  if (opt_tool_chosen() &&
-      (!find_lacking(probe, opt_tool_chosen(), recipe, &lacking) ||
-       (probe->baseline.path && !find_lacking(probe, &probe->baseline, recipe, &lacking)))) {
+  for (size_t i = 0; i < probe->compiler_count; i++) {
+    if (find_lacking(probe, probe->compilers[i], recipe, &lacking))
+      continue;
     add_name(&probe->profiles, profile);
     return false;
   }
@@ -137,15 +141,17 @@ bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
 }
 
 bool probe_accepts_pipeline(Probe *probe, const char *source) {
-  if (!opt_tool_chosen())
+  if (!probe->compiler_count)
     return true;
   Arena arena = {0};
-  Pipeline pipeline = pipeline_parse_or_die(probe->context, &arena, source);
+  Pipeline pipeline = pipeline_parse_or_die(probe->compilers[0], probe->context, &arena, source);
   bool accepts = true;
   for (const PipelineStep *step = pipeline.steps; step < pipeline.steps + pipeline.count; step++) {
     const char *alone = arena_printf(&arena, "builtin.module(%s)", step->element);
-    if (!opt_tool_refusal(opt_tool_chosen(), alone) &&
-        !(probe->baseline.path && opt_tool_refusal(&probe->baseline, alone)))
+    bool is_refused = false;
+    for (size_t i = 0; i < probe->compiler_count; i++)
+      is_refused |= probe->compilers[i]->refusal(probe->compilers[i], alone) != NULL;
+    if (!is_refused)
       continue;
     add_name(&probe->passes, arena_printf(&arena, "%s%s", step->pass, step->options));
     accepts = false;
@@ -154,7 +160,7 @@ bool probe_accepts_pipeline(Probe *probe, const char *source) {
   return accepts;
 }
 
-void probe_end(Probe *probe) {
+bool probe_end(Probe *probe) {
   static const char *const labels[] = {"profiles", "features", "pipelines with"};
   Text *lists[] = {&probe->profiles, &probe->features, &probe->passes}, message = {0};
   for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -162,9 +168,11 @@ void probe_end(Probe *probe) {
       text_printf(&message, "\n  %s:%s", labels[i], text_string(lists[i]));
     text_free(lists[i]);
   }
-  if (message.length)
+  bool has_dropped = message.length, has_second = probe->compiler_count > 1;
+  if (has_dropped)
     notice("switched off, since %s%s%s lacks them or reads them differently:%s",
-           opt_tool_chosen()->path, probe->baseline.path ? " or " : "",
-           probe->baseline.path ? probe->baseline.path : "", text_string(&message));
+           probe->compilers[0]->name, has_second ? " or " : "",
+           has_second ? probe->compilers[1]->name : "", text_string(&message));
   text_free(&message);
+  return has_dropped;
 }

@@ -1,7 +1,6 @@
 #include "harness/worker/recipe.h"
 
 #include "generators/engine_input.h"
-#include "harness/judge/missed.h"
 #include "support/files.h"
 
 #include <inttypes.h>
@@ -79,19 +78,20 @@ static void check_names(const char *list, const char *opposite, uint64_t profile
   arena_free(&arena);
 }
 
-void recipe_check_options(const GeneratorOptions *wishes, uint64_t profiles) {
-  check_names(wishes->enable, wishes->disable, profiles, wishes->version);
-  check_names(wishes->disable, wishes->enable, profiles, 0);
+void recipe_check_options(const GeneratorOptions *programs, uint64_t profiles) {
+  check_names(programs->enable, programs->disable, profiles, programs->version);
+  check_names(programs->disable, programs->enable, profiles, 0);
 }
 
-static bool find_pipeline(MlirContext context, const Catalog *catalog, const char *source,
-                          unsigned *index) {
+static bool find_pipeline(const Compiler *compiler, MlirContext context, const Catalog *catalog,
+                          const char *source, unsigned *index) {
   Arena arena = {0};
   Text error = {0};
-  Pipeline wanted = pipeline_parse_or_die(context, &arena, source), listed;
+  Pipeline wanted = pipeline_parse_or_die(compiler, context, &arena, source), listed;
   bool found = false;
   for (unsigned i = 0; !found && i < catalog->pipelines.count; i++) {
-    found = pipeline_parse(context, &arena, catalog->pipelines.items[i].passes, &listed, &error) &&
+    found = pipeline_parse(&linked_compiler, context, &arena, catalog->pipelines.items[i].passes,
+                           &listed, &error) &&
             pipeline_equal(&wanted, &listed);
     *index = found ? i : 0;
   }
@@ -100,14 +100,16 @@ static bool find_pipeline(MlirContext context, const Catalog *catalog, const cha
   return found;
 }
 
-Recipe recipe_from_options(MlirContext context, const GeneratorOptions *wishes, unsigned profile) {
-  Recipe recipe = {.version = wishes->version,
+Recipe recipe_from_options(const Compiler *compiler, MlirContext context,
+                           const GeneratorOptions *programs, unsigned profile) {
+  Recipe recipe = {.version = programs->version,
                    .profile = profile,
-                   .forced_on = profile_features_named(profile, wishes->enable),
-                   .forced_off = profile_features_named(profile, wishes->disable),
-                   .size = wishes->size};
-  recipe.forces_pipeline = wishes->pipeline && find_pipeline(context, catalog_of(&recipe),
-                                                             wishes->pipeline, &recipe.pipeline);
+                   .forced_on = profile_features_named(profile, programs->enable),
+                   .forced_off = profile_features_named(profile, programs->disable),
+                   .size = programs->size};
+  recipe.forces_pipeline =
+      programs->pipeline &&
+      find_pipeline(compiler, context, catalog_of(&recipe), programs->pipeline, &recipe.pipeline);
   return recipe;
 }
 
@@ -144,42 +146,4 @@ void recipe_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
     text_puts(out, " --pipeline ");
     shell_quote(out, pipeline);
   }
-}
-
-StoredRecipe replay_store_recipe(Arena *arena, const Recipe *recipe, const char *pipeline) {
-  Text command = {0};
-  recipe_put_command(recipe, pipeline, &command);
-  StoredRecipe stored = {.profile = profile_name(recipe->profile),
-                         .seed = recipe->seed,
-                         .forced_on = recipe->forced_on.words[0],
-                         .forced_off = recipe->forced_off.words[0],
-                         .size = recipe->size,
-                         .command = arena_strdup(arena, text_string(&command)),
-                         .pipeline = recipe->forces_pipeline ? recipe->pipeline + 1 : 0};
-  text_free(&command);
-  return stored;
-}
-
-CampaignSettings replay_store_settings(const JudgeOptions *options, Limits limits) {
-  return (CampaignSettings){options->aliasing, options->inputs, options->fuel, limits.megabytes,
-                            limits.cpu_seconds};
-}
-
-JudgeOptions replay_judge_options(const CampaignSettings *settings) {
-  return (JudgeOptions){.inputs = (unsigned)settings->inputs,
-                        .fuel = settings->fuel,
-                        .aliasing = (Aliasing)settings->aliasing,
-                        .explain = true};
-}
-
-bool replay_seek_missed(const StoredCase *found, const char *baseline, JudgeOptions *options) {
-  options->missed = found->original.verdict == VERDICT_MISSED;
-  bool needs_tool =
-      options->missed && string_starts_with(found->original.detail, MISSED_BY_BASELINE);
-  options->baseline = needs_tool ? baseline : NULL;
-  return !needs_tool || baseline;
-}
-
-Limits replay_limits(const CampaignSettings *settings) {
-  return (Limits){settings->cpu_seconds, settings->megabytes};
 }

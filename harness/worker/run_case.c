@@ -1,149 +1,200 @@
 #include "harness/worker/run_case.h"
 
-#include "harness/compiler/opt_tool.h"
+#include "harness/worker/feedback.h"
 #include "support/clock.h"
 #include "triage/group/symptom.h"
 
 // An arm keeps a worker this long, which keeps its passes in the processor's caches.
 static const double turn_seconds = 0.01;
 
-static Generated generate(CaseRunner *bench) {
-  watchdog_enter(&bench->desk->watch, PHASE_GENERATE);
-  return generator_build(bench->generator, &bench->desk->trial.recipe);
+struct CaseRunner {
+  const Worker *worker;
+  WorkerShared *shared;
+  int socket;
+  Generator *generator;
+  Judge *judge;
+  Feedback feedback;
+  Outcome outcome;
+  // The range's cases, once they are generated:
+  CaseOrigin origins[RANGE_LIMIT];
+  Upcoming programs[RANGE_LIMIT];
+  size_t places[RANGE_LIMIT];
+};
+
+CaseRunner *case_runner_create(const Worker *worker, int socket) {
+  CaseRunner *runner = xcalloc(1, sizeof *runner);
+  runner->worker = worker;
+  runner->shared = worker->shared;
+  runner->socket = socket;
+  runner->generator = generator_create(worker->context);
+  runner->judge = judge_create(worker->context, &worker->shared->watch);
+  runner->feedback = feedback_create(worker->schedule->plan->blocks);
+  return runner;
 }
 
-void case_runner_judge(CaseRunner *bench, const Generated *generated, bool explain) {
-  const Schedule *schedule = bench->worker->schedule;
-  JudgeOptions options = schedule->plan->options;
+static Generated generate(CaseRunner *runner) {
+  watchdog_enter(&runner->shared->watch, PHASE_GENERATE);
+  return generator_build(runner->generator, &runner->shared->origin.recipe);
+}
+
+static Upcoming program_of(const CaseRunner *runner, const Generated *generated) {
+  return (Upcoming){mlirModuleGetOperation(generated->module),
+                    schedule_pipeline(runner->worker->schedule, generated)};
+}
+
+// Consumes the module.
+static void judge_program(CaseRunner *runner, Upcoming program, bool explain) {
+  JudgeOptions options = runner->worker->schedule->plan->options;
   options.explain = explain;
-  judge_case(bench->judge, mlirModuleGetOperation(generated->module),
-             schedule_pipeline(schedule, generated), GENERATED_ENTRY, &options, &bench->outcome);
-  bench->notice = judge_notice(bench->judge);
-  if (bench->outcome.verdict == VERDICT_INVALID_IR && !opt_tool_chosen())
-    return;
-  watchdog_enter(&bench->desk->watch, PHASE_DESTROY);
-  mlirModuleDestroy(generated->module);
+  judge_case(runner->judge, program.module, program.pipeline, GENERATED_ENTRY, &options,
+             &runner->outcome);
+  watchdog_enter(&runner->shared->watch, PHASE_DESTROY);
+  if (!judge_is_spoiled(runner->judge))
+    mlirOperationDestroy(program.module);
 }
 
 // Only now is the input verified, and the failure traced as its replay will be, so that both get
 // the same signature. A second run that comes out clean leaves a key that never matches a bug's.
-static void examine_failure(CaseRunner *bench, Text *key) {
-  Generated generated = generate(bench);
+static void examine_failure(CaseRunner *runner, Text *key) {
+  Generated generated = generate(runner);
   if (!mlirOperationVerify(mlirModuleGetOperation(generated.module))) {
     text_puts(key, "an invalid input");
     mlirModuleDestroy(generated.module);
     return;
   }
-  bool is_traced = opt_tool_chosen() != NULL; // a tool's failure comes from a traced run of its own
-  if (!is_traced && (bench->outcome.verdict == VERDICT_MISCOMPILE || !bench->outcome.pass.length))
-    case_runner_judge(bench, &generated, true);
+  if (runner->outcome.verdict == VERDICT_MISCOMPILE || !runner->outcome.pass.length)
+    judge_program(runner, program_of(runner, &generated), true);
   else
     mlirModuleDestroy(generated.module);
-  outcome_signature(&bench->outcome, key);
+  outcome_signature(&runner->outcome, key);
 }
 
-static void report(CaseRunner *bench) {
-  CaseReport incident = {.trial = bench->desk->trial,
-                         .verdict = bench->outcome.verdict,
-                         .changed = bench->outcome.changed};
-  if (verdict_is_failure(incident.verdict))
-    examine_failure(bench, &incident.key);
-  else if (incident.verdict == VERDICT_OK)
-    symptom_generalize(bench->notice, &incident.key);
+static void send_report(CaseRunner *runner) {
+  CaseReport report = {.origin = runner->shared->origin,
+                       .verdict = runner->outcome.verdict,
+                       .changed = runner->outcome.changed};
+  if (verdict_is_failure(report.verdict))
+    examine_failure(runner, &report.key);
+  else if (report.verdict == VERDICT_OK)
+    symptom_generalize(judge_notice(runner->judge), &report.key);
   else
-    symptom_generalize(text_string(&bench->outcome.detail), &incident.key);
-  watchdog_set_name(incident.pass, text_string(&bench->outcome.pass));
-  watchdog_enter(&bench->desk->watch, PHASE_IDLE);
+    symptom_generalize(text_string(&runner->outcome.detail), &report.key);
+  report.since = runner->outcome.since;
+  watchdog_set_name(report.pass, text_string(&runner->outcome.pass));
+  watchdog_enter(&runner->shared->watch, PHASE_IDLE);
   Message message = {0};
-  message_put_bytes(&message, &incident, offsetof(CaseReport, key));
-  message_put_text(&message, &incident.key);
-  message_put_blob(&message, incident.trial.recipe.choices, incident.trial.recipe.choice_count);
-  message_send(&message, bench->socket);
-  bench->desk->in_case = false;
+  message_put_bytes(&message, &report, offsetof(CaseReport, key));
+  message_put_text(&message, &report.key);
+  message_put_blob(&message, report.origin.recipe.choices, report.origin.recipe.choice_count);
+  message_send(&message, runner->socket);
+  runner->shared->in_case = false;
   message_free(&message);
-  text_free(&incident.key);
+  text_free(&report.key);
 }
 
-// Reading the monotonic clock takes no system call.
-size_t case_runner_take_turn(const Worker *worker) {
-  WorkerShared *desk = worker->desk;
+// The arm that the next cases go to. Reading the monotonic clock takes no system call.
+static size_t take_turn(const Worker *worker) {
+  WorkerShared *shared = worker->shared;
   if (schedule_is_fixed(worker->schedule->plan))
     return 0;
   double now = clock_seconds();
-  if (desk->started && now - desk->since < turn_seconds)
-    return desk->trial.arm;
-  if (desk->since > 0)
-    worker->board->arms[desk->trial.arm].nanoseconds += (uint64_t)((now - desk->since) * 1e9);
-  desk->since = now;
-  return balance_pick_arm(worker->board->arms, worker->schedule->arms.count);
+  if (shared->started && now - shared->since < turn_seconds)
+    return shared->origin.arm;
+  if (shared->since > 0)
+    worker->pool->arms[shared->origin.arm].nanoseconds += (uint64_t)((now - shared->since) * 1e9);
+  shared->since = now;
+  return balance_pick_arm(worker->pool->arms, worker->schedule->arms.count);
 }
 
-Generated case_runner_begin_case(CaseRunner *bench, uint64_t number, size_t turn) {
-  const Schedule *schedule = bench->worker->schedule;
-  WorkerShared *desk = bench->desk;
-  Trial *trial = &desk->trial;
+static Generated begin_case(CaseRunner *runner, uint64_t number, size_t turn) {
+  const Schedule *schedule = runner->worker->schedule;
+  WorkerShared *shared = runner->shared;
+  CaseOrigin *origin = &shared->origin;
   size_t arm = schedule_is_fixed(schedule->plan) ? schedule_fixed_arm(schedule, number) : turn;
-  ArmEffort *effort = &bench->worker->board->arms[arm];
-  *trial = (Trial){.number = number, .arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
+  ArmEffort *effort = &runner->worker->pool->arms[arm];
+  *origin =
+      (CaseOrigin){.number = number, .arm = arm, .recipe = schedule_recipe(schedule, arm, number)};
   bool is_control;
-  Rng rng = {~trial->recipe.seed};
+  Rng rng = {~origin->recipe.seed};
   FeatureSet advised = balance_steer(&effort->advice, &rng, &is_control);
-  trial->recipe.forced_off =
-      features_union(trial->recipe.forced_off, features_without(advised, trial->recipe.forced_on));
-  desk->started = desk->in_case = true;
-  Generated generated = generate(bench);
-  if (!schedule->plan->wishes.pipeline)
-    trial->recipe.pipeline = generated.pipeline_index;
-  trial->features = generated.features;
-  trial->is_control = is_control;
+  origin->recipe.forced_off = features_union(origin->recipe.forced_off,
+                                             features_without(advised, origin->recipe.forced_on));
+  shared->started = shared->in_case = true;
+  Generated generated = generate(runner);
+  if (!schedule->plan->programs.pipeline)
+    origin->recipe.pipeline = generated.pipeline_index;
+  origin->features = generated.features;
+  origin->is_control = is_control;
   if (is_control)
     balance_count(&effort->controls, generated.features);
   return generated;
 }
 
-static Generated begin_input(CaseRunner *bench) {
-  const Mailbox *mailbox = bench->worker->mailbox;
-  RecipeList menu = bench->worker->schedule->menu;
-  WorkerShared *desk = bench->desk;
-  desk->trial = (Trial){.arm = engine_input_choose(menu, mailbox->input, mailbox->size),
-                        .recipe = engine_input_recipe(menu, mailbox->input, mailbox->size)};
-  desk->started = desk->in_case = true;
-  Generated generated = generate(bench);
-  feedback_begin(&bench->feedback, mailbox->input, mailbox->size);
+static Generated begin_input(CaseRunner *runner) {
+  const Mailbox *mailbox = runner->worker->mailbox;
+  RecipeList recipe_list = runner->worker->schedule->recipe_list;
+  WorkerShared *shared = runner->shared;
+  shared->origin =
+      (CaseOrigin){.arm = engine_input_choose(recipe_list, mailbox->input, mailbox->size),
+                   .recipe = engine_input_recipe(recipe_list, mailbox->input, mailbox->size)};
+  shared->started = shared->in_case = true;
+  Generated generated = generate(runner);
+  feedback_begin(&runner->feedback, mailbox->input, mailbox->size);
   return generated;
 }
 
-void case_runner_account(CaseRunner *bench) {
-  WorkerShared *desk = bench->desk;
-  Verdict verdict = bench->outcome.verdict;
+static void account(CaseRunner *runner) {
+  WorkerShared *shared = runner->shared;
+  Verdict verdict = runner->outcome.verdict;
   if (!verdict_is_failure(verdict)) {
-    desk->verdicts[verdict]++;
-    desk->changed += bench->outcome.changed;
-    desk->in_case = false;
+    shared->verdicts[verdict]++;
+    shared->changed += runner->outcome.changed;
+    shared->in_case = false;
   }
-  if (verdict != VERDICT_OK || *bench->notice)
-    report(bench);
+  if (verdict != VERDICT_OK || *judge_notice(runner->judge))
+    send_report(runner);
 }
 
-bool case_runner_run_case(CaseRunner *bench, uint64_t number) {
-  Mailbox *mailbox = bench->worker->mailbox;
-  Generated generated =
-      mailbox ? begin_input(bench)
-              : case_runner_begin_case(bench, number, case_runner_take_turn(bench->worker));
-  case_runner_judge(bench, &generated, false);
-  Verdict verdict = bench->outcome.verdict;
-  if (mailbox)
-    feedback_end(&bench->feedback, bench->judge, &bench->outcome, &mailbox->signals);
-  case_runner_account(bench);
-  if (mailbox)
-    mailbox_answer(mailbox);
-  return verdict != VERDICT_INVALID_IR && bench->outcome.verdict != VERDICT_INVALID_IR;
+// A case is closed while it is in hand, so one that kills the worker is reported and not retaken.
+static size_t generate_range(CaseRunner *runner) {
+  const Worker *worker = runner->worker;
+  WorkerShared *shared = runner->shared;
+  CaseRange *range = &shared->range;
+  size_t count = 0, turn = worker->mailbox ? 0 : take_turn(worker);
+  for (size_t i = 0; i < range->count; i++) {
+    if (!range->is_open[i])
+      continue;
+    range->is_open[i] = false;
+    uint64_t number = shard_case(worker->schedule->plan->shard, range->first + i);
+    Generated generated = worker->mailbox ? begin_input(runner) : begin_case(runner, number, turn);
+    runner->origins[count] = shared->origin;
+    runner->programs[count] = program_of(runner, &generated);
+    runner->places[count++] = i;
+    shared->in_case = false;
+    range->is_open[i] = true;
+  }
+  watchdog_enter(&shared->watch, PHASE_IDLE);
+  return count;
 }
 
-bool case_runner_has_work(const Worker *worker) {
-  uint64_t cases = worker->schedule->plan->cases;
-  while (!worker->board->stop && (!cases || worker->board->next_case < cases))
-    if (!worker->mailbox || mailbox_await_input(worker->mailbox))
-      return true;
-  return false;
+bool case_runner_run_range(CaseRunner *runner) {
+  const JudgeOptions *options = &runner->worker->schedule->plan->options;
+  const Compiler *compiler = options->compiler;
+  Mailbox *mailbox = runner->worker->mailbox;
+  WorkerShared *shared = runner->shared;
+  size_t count = generate_range(runner);
+  if (count > 1 && !options->missed) // else each case needs runs of its own anyway
+    compiler->prepare(judge_runner(runner->judge, compiler), runner->programs, count);
+  for (size_t i = 0; i < count && !judge_is_spoiled(runner->judge); i++) {
+    shared->origin = runner->origins[i];
+    shared->range.is_open[runner->places[i]] = false;
+    shared->in_case = true;
+    judge_program(runner, runner->programs[i], false);
+    if (mailbox)
+      feedback_end(&runner->feedback, runner->judge, &runner->outcome, &mailbox->signals);
+    account(runner);
+    if (mailbox)
+      mailbox_answer(mailbox);
+  }
+  return !judge_is_spoiled(runner->judge);
 }

@@ -8,7 +8,8 @@ enum { SEED_BITS = 53 };
 enum { FIRST_LOOK_OPS_A_SECOND = 250 };
 
 static void add_pipeline(Schedule *schedule, MlirContext context, const char *source) {
-  Pipeline pipeline = pipeline_parse_or_die(context, &schedule->arena, source);
+  Pipeline pipeline =
+      pipeline_parse_or_die(schedule->plan->options.compiler, context, &schedule->arena, source);
   LIST_PUSH(schedule->pipelines, (ScheduledPipeline){source, pipeline});
 }
 
@@ -38,12 +39,12 @@ static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, u
   if (!profile_is_available(profile))
     die_bad_input("profile %s needs a dialect that this build lacks", profile_name(profile));
   size_t before = schedule->arms.count;
-  Recipe recipe = recipe_from_options(context, &plan->wishes, profile);
+  Recipe recipe = recipe_from_options(plan->options.compiler, context, &plan->programs, profile);
   if (!probe_fit_recipe(probe, &recipe))
     return;
-  if (plan->wishes.pipeline)
+  if (plan->programs.pipeline)
     LIST_PUSH(schedule->arms, (Arm){recipe, 1});
-  for (unsigned set = 0; !plan->wishes.pipeline && set < PIPELINE_SET_COUNT; set++)
+  for (unsigned set = 0; !plan->programs.pipeline && set < PIPELINE_SET_COUNT; set++)
     if (plan->sets >> set & 1)
       add_set(schedule, context, probe, recipe, (PipelineSet)set);
   if (schedule->arms.count == before)
@@ -52,7 +53,7 @@ static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, u
     LIST_PUSH(schedule->profiles, profile);
   // The generator falls back on this one when an enabled feature does not suit another.
   add_pipeline(schedule, context,
-               plan->wishes.pipeline ? plan->wishes.pipeline : profile_pipeline(profile, 0));
+               plan->programs.pipeline ? plan->programs.pipeline : profile_pipeline(profile, 0));
 }
 
 Schedule schedule_create(MlirContext context, const Plan *plan) {
@@ -60,20 +61,20 @@ Schedule schedule_create(MlirContext context, const Plan *plan) {
   uint64_t profiles = plan->profiles;
   for (unsigned profile = 0; !plan->profiles && profile < profile_count(); profile++)
     profiles |= (uint64_t)profile_is_available(profile) << profile;
-  recipe_check_options(&plan->wishes, profiles);
-  Probe probe = probe_begin(context, plan->options.baseline);
+  recipe_check_options(&plan->programs, profiles);
+  Probe probe = probe_begin(context, &plan->options);
   for (unsigned profile = 0; profile < profile_count(); profile++)
     if (profiles >> profile & 1)
       add_profile(&schedule, context, &probe, profile);
-  probe_end(&probe);
-  if (!schedule.arms.count && opt_tool_chosen())
-    die_bad_input("no profile and pipeline is left that %s can run", opt_tool_chosen()->path);
+  bool has_dropped = probe_end(&probe);
+  if (!schedule.arms.count && has_dropped)
+    die_bad_input("no profile and pipeline is left that %s can run", plan->options.compiler->name);
   if (!schedule.arms.count)
     die_bad_input("the chosen profiles have no pipeline in that set; see 'slotsmith features'");
   Recipe *recipes = ARENA_NEW(&schedule.arena, Recipe, schedule.arms.count);
   for (size_t i = 0; i < schedule.arms.count; i++)
     recipes[i] = schedule.arms.items[i].recipe;
-  schedule.menu = (RecipeList){recipes, schedule.arms.count};
+  schedule.recipe_list = (RecipeList){recipes, schedule.arms.count};
   return schedule;
 }
 
@@ -115,7 +116,7 @@ Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number) {
 }
 
 const Pipeline *schedule_pipeline(const Schedule *schedule, const Generated *generated) {
-  const char *wished = schedule->plan->wishes.pipeline;
+  const char *wished = schedule->plan->programs.pipeline;
   const char *source = wished ? wished : generated->pipeline;
   for (size_t i = 0; i < schedule->pipelines.count; i++)
     if (string_equal(schedule->pipelines.items[i].source, source))
@@ -124,8 +125,8 @@ const Pipeline *schedule_pipeline(const Schedule *schedule, const Generated *gen
 }
 
 Limits schedule_first_limits(const Plan *plan) {
-  Limits limits = plan->limits;
-  unsigned seconds = 1 + plan->wishes.size / FIRST_LOOK_OPS_A_SECOND;
+  Limits limits = limits_or_default(plan->options.settings.limits);
+  unsigned seconds = 1 + plan->programs.size / FIRST_LOOK_OPS_A_SECOND;
   if (seconds < limits.cpu_seconds)
     limits.cpu_seconds = seconds;
   return limits;

@@ -16,13 +16,12 @@ typedef struct {
   uint64_t profiles;     // bit i stands for profile i; 0 for all that this build has
   unsigned sets;         // bit i stands for PipelineSet i; unused when a pipeline is wished for
   const unsigned *turns; // null, or for each profile its share of a fixed schedule's cases
-  GeneratorOptions wishes;
+  GeneratorOptions programs;
   Shard shard;
   uint64_t cases; // this shard's; 0 for no limit
   double seconds; // 0 for no limit
   unsigned jobs;
   JudgeOptions options;
-  Limits limits;
   EngineKind engine;
   const char *corpus;  // the engine's folder
   Breakpoints *blocks; // borrowed; null unless the workers note the blocks that they reach
@@ -42,7 +41,7 @@ typedef struct {
   const Plan *plan;
   LIST(unsigned) profiles; // those with an arm, once for each turn
   LIST(Arm) arms;
-  RecipeList menu;                   // the arms' recipes
+  RecipeList recipe_list;            // the arms' recipes
   LIST(ScheduledPipeline) pipelines; // every one that a case can get, parsed once
   Arena arena;
 } Schedule;

@@ -1,7 +1,7 @@
 #include "harness/worker/worker.h"
 
-#include "harness/compiler/opt_tool.h"
-#include "harness/worker/run_batch.h"
+#include "harness/worker/run_case.h"
+#include "triage/group/symptom.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,121 +9,124 @@
 // Bounds how long a heap that a pass has silently damaged stays in use.
 enum { RECYCLE_CASES = 20000 };
 
-static size_t board_size(const Schedule *schedule) {
-  return sizeof(PoolShared) + schedule->arms.count * sizeof(ArmEffort);
+void case_report_free(CaseReport *report) {
+  text_free(&report->key);
+  text_free(&report->choices);
 }
 
-PoolShared *board_create(const Schedule *schedule) {
-  PoolShared *board = shared_alloc(board_size(schedule));
-  for (size_t i = 0; i < schedule->arms.count; i++)
-    board->arms[i].share = schedule->arms.items[i].share;
-  return board;
+bool worker_has_open_cases(const Worker *worker) {
+  const CaseRange *range = &worker->shared->range;
+  for (size_t i = 0; i < range->count; i++)
+    if (range->is_open[i])
+      return true;
+  return false;
 }
 
-void board_destroy(PoolShared *board, const Schedule *schedule) {
-  shared_free(board, board_size(schedule));
+// Against the clock, a range has one arm. A fixed schedule mixes the pipelines, each of which is a
+// batch of its own, so its ranges are larger, and of equal size so that the workers end together.
+static uint64_t range_size(const Plan *plan) {
+  uint64_t batch = plan->options.compiler->batch_size;
+  if (batch == 1 || plan->engine != ENGINE_NATIVE)
+    return 1;
+  uint64_t most = schedule_is_fixed(plan) ? RANGE_LIMIT : batch;
+  uint64_t ranges = (plan->cases + most * plan->jobs - 1) / (most * plan->jobs) * plan->jobs;
+  return ranges ? (plan->cases + ranges - 1) / ranges : most;
 }
 
-void incident_free(CaseReport *incident) {
-  text_free(&incident->key);
-  text_free(&incident->choices);
-}
-
-Worker worker_create(MlirContext context, const Schedule *schedule, PoolShared *board) {
-  return (Worker){.context = context,
-                  .schedule = schedule,
-                  .board = board,
-                  .desk = shared_alloc(sizeof(WorkerShared))};
-}
-
-void worker_destroy(Worker *worker) {
-  process_kill(&worker->process);
-  shared_free(worker->desk, sizeof(WorkerShared));
+// Waits for an engine's input, if there is an engine. False when the worker should end.
+static bool take_range(const Worker *worker) {
+  const Plan *plan = worker->schedule->plan;
+  CaseRange *range = &worker->shared->range;
+  do
+    if (!worker_has_cases(worker))
+      return false;
+  while (worker->mailbox && !mailbox_await_input(worker->mailbox));
+  if (worker_has_open_cases(worker))
+    return true;
+  range->count = range_size(plan);
+  range->first = atomic_fetch_add(&worker->pool->next_case, range->count);
+  for (size_t i = 0; i < range->count; i++)
+    range->is_open[i] = !plan->cases || range->first + i < plan->cases;
+  return true;
 }
 
 static void work(int socket, void *argument) {
   const Worker *worker = argument;
-  Watchdog *watch = &worker->desk->watch;
-  watchdog_arm(watch);
-  CaseRunner bench = {.worker = worker,
-                      .desk = worker->desk,
-                      .socket = socket,
-                      .generator = generator_create(worker->context),
-                      .judge = judge_create(worker->context, watch)};
   const Plan *plan = worker->schedule->plan;
-  if (opt_tool_chosen())
-    claims_work(&bench);
+  Watchdog *watch = &worker->shared->watch;
+  watchdog_arm(watch);
   if (worker->mailbox)
     mailbox_join_core(worker->mailbox);
   if (plan->blocks)
     breakpoints_enter(plan->blocks);
-  bench.feedback = feedback_create(plan->blocks);
-  for (unsigned done = 0; done < RECYCLE_CASES && case_runner_has_work(worker); done++) {
-    uint64_t number = worker->board->next_case++;
-    if ((plan->cases && number >= plan->cases) ||
-        !case_runner_run_case(&bench, shard_case(plan->shard, number)) ||
-        watch->peak_megabytes > RECYCLE_MEGABYTES)
-      break;
-  }
+  CaseRunner *runner = case_runner_create(worker, socket);
+  for (size_t done = 0; done < RECYCLE_CASES && watch->peak_megabytes <= RECYCLE_MEGABYTES &&
+                        take_range(worker) && case_runner_run_range(runner);)
+    done += worker->shared->range.count;
   _exit(EXIT_CLEAN); // tearing down a heap that may be damaged would gain nothing
 }
 
 bool worker_has_cases(const Worker *worker) {
   uint64_t cases = worker->schedule->plan->cases;
-  return !worker->board->stop &&
-         (!cases || worker->board->next_case < cases || worker_has_claim(worker));
+  return !worker->pool->stop &&
+         (!cases || worker->pool->next_case < cases || worker_has_open_cases(worker));
 }
 
 struct pollfd worker_resume(Worker *worker) {
   if (!worker->process.pid && worker_has_cases(worker)) {
-    watchdog_reset(&worker->desk->watch, schedule_first_limits(worker->schedule->plan));
-    worker->desk->started = worker->desk->in_case = false;
+    watchdog_reset(&worker->shared->watch, schedule_first_limits(worker->schedule->plan));
+    worker->shared->started = worker->shared->in_case = false;
     process_start(&worker->process, work, worker);
   }
   return (struct pollfd){.fd = worker->process.pid ? worker->process.socket : -1, .events = POLLIN};
 }
 
-static bool collect_end(Worker *worker, CrashReport *autopsy, CaseReport *incident) {
-  const WorkerShared *desk = worker->desk;
+static bool collect_end(Worker *worker, CrashReport *crashes, CaseReport *report) {
+  const WorkerShared *shared = worker->shared;
   Text log = {0};
   int status = process_reap(&worker->process, &log);
   // Starting it again would fail again, for ever.
-  if (!desk->started && (desk->watch.signal || WEXITSTATUS(status)))
+  if (!shared->started && (shared->watch.signal || WEXITSTATUS(status)))
     die_internal("a worker died before its first case\n%s", text_string(&log));
-  if (desk->in_case) {
+  if (shared->in_case) {
     Outcome death = {0};
-    crash_report_examine(autopsy, &desk->watch, status, text_string(&log), &death);
-    *incident = (CaseReport){.trial = desk->trial, .verdict = death.verdict};
-    if (desk->watch.phase != PHASE_PASS && desk->watch.phase != PHASE_VERIFY)
-      text_printf(&incident->key, "%s|", text_string(&death.detail));
-    watchdog_set_name(incident->pass, text_string(&death.pass));
-    outcome_signature(&death, &incident->key);
+    crash_report_examine(crashes, &shared->watch, status, text_string(&log), &death);
+    *report = (CaseReport){.origin = shared->origin, .verdict = death.verdict};
+    if (shared->watch.phase != PHASE_PASS && shared->watch.phase != PHASE_VERIFY)
+      text_printf(&report->key, "%s|", text_string(&death.detail));
+    watchdog_set_name(report->pass, text_string(&death.pass));
+    outcome_signature(&death, &report->key);
+    if (!verdict_is_failure(death.verdict)) {
+      worker->shared->verdicts[death.verdict]++;
+      text_clear(&report->key);
+      symptom_generalize(text_string(&death.detail), &report->key);
+    }
     outcome_free(&death);
-    const Recipe *recipe = &desk->trial.recipe;
+    const Recipe *recipe = &shared->origin.recipe;
     if (recipe->choices)
-      text_append(&incident->choices, (const char *)recipe->choices, recipe->choice_count);
+      text_append(&report->choices, (const char *)recipe->choices, recipe->choice_count);
     if (worker->mailbox) {
       worker->mailbox->signals.count = 0;
       mailbox_answer(worker->mailbox);
     }
   }
   text_free(&log);
-  return desk->in_case;
+  return shared->in_case;
 }
 
-bool worker_collect(Worker *worker, CrashReport *autopsy, CaseReport *incident) {
+bool worker_collect(Worker *worker, CrashReport *crashes, CaseReport *report) {
   Message message = {0};
   bool alive = message_receive(&message, worker->process.socket);
   if (alive) {
-    *incident = (CaseReport){0};
-    message_get_bytes(&message, incident, offsetof(CaseReport, key));
-    message_get_text(&message, &incident->key);
-    message_get_text(&message, &incident->choices);
+    *report = (CaseReport){0};
+    message_get_bytes(&message, report, offsetof(CaseReport, key));
+    message_get_text(&message, &report->key);
+    message_get_text(&message, &report->choices);
   }
   message_free(&message);
-  if (!alive && !collect_end(worker, autopsy, incident))
+  if (!alive && !collect_end(worker, crashes, report))
     return false;
   if (worker->mailbox)
-    incident->trial.recipe.choices = (const uint8_t *)text_string(&incident->choices);
+    report->origin.recipe.choices = (const uint8_t *)text_string(&report->choices);
   return true;
 }

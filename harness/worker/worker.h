@@ -19,9 +19,6 @@ typedef struct {
   ArmEffort arms[]; // one for each of the schedule's
 } PoolShared;
 
-PoolShared *board_create(const Schedule *schedule);
-void board_destroy(PoolShared *board, const Schedule *schedule);
-
 // One case, and all that it takes to make it again.
 typedef struct {
   uint64_t number; // the worker's count of the case, which in a fixed schedule decides it
@@ -29,14 +26,14 @@ typedef struct {
   Recipe recipe;
   FeatureSet features; // those that it got
   bool is_control;     // no advice touched it, and its arm counted its features
-} Trial;
+} CaseOrigin;
 
-// The cases that a worker has taken, to put them through a tool together.
-enum { CLAIM_LIMIT = 1024 };
+// The cases that a worker has taken, so that its compiler may run them together.
+enum { RANGE_LIMIT = 1024 };
 typedef struct {
   uint64_t first;
   size_t count;
-  volatile bool is_open[CLAIM_LIMIT]; // should the worker die, the next one takes these up
+  volatile bool is_open[RANGE_LIMIT]; // should the worker die, the next one takes these up
 } CaseRange;
 
 // Shared by the supervisor and one worker after another.
@@ -44,48 +41,46 @@ typedef struct {
   Watchdog watch;
   volatile bool started; // the present worker has come to its first case
   volatile bool in_case; // the case in hand is not yet counted or reported
-  Trial trial;
-  CaseRange claim;
-  // Since when the trial's arm has had this desk; 0 at first. It outlasts a worker, so an arm pays
-  // for its crashes and hangs, and for the next worker's start.
+  CaseOrigin origin;
+  CaseRange range;
+  // Since when the origin's arm has had this shared; 0 at first. It outlasts a worker, so an arm
+  // pays for its crashes and hangs, and for the next worker's start.
   double since;
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
 } WorkerShared;
 
-// A case that failed, was not judged, or is `ok` but was not compared with the baseline tool.
+// A case that failed, was not judged, or is `ok` but was not compared with the second compiler.
 typedef struct {
-  Trial trial;
+  CaseOrigin origin;
   Verdict verdict;
   bool changed;
+  unsigned since;             // as in a Judgement
   char pass[WATCH_NAME_SIZE]; // that failed; may be empty
   Text key;     // owned; a failure's signature as the worker saw it, or why it was not judged
-  Text choices; // owned; what the trial's recipe borrows, if an engine gave it
+  Text choices; // owned; what the origin's recipe borrows, if an engine gave it
 } CaseReport;
 
-void incident_free(CaseReport *incident);
+void case_report_free(CaseReport *report);
 
 typedef struct {
   MlirContext context;
   const Schedule *schedule;
-  PoolShared *board;
-  WorkerShared *desk; // owned
-  Mailbox *mailbox;   // borrowed; null unless an engine gives the inputs
+  PoolShared *pool;
+  WorkerShared *shared; // owned
+  Mailbox *mailbox;     // borrowed; null unless an engine gives the inputs
   Process process;
 } Worker;
 
-Worker worker_create(MlirContext context, const Schedule *schedule, PoolShared *board);
-// Abandons a case in progress.
-void worker_destroy(Worker *worker);
-// Whether cases that it took are still to be done, even if the board has no more.
-bool worker_has_claim(const Worker *worker);
+// Whether cases that it took are still to be done.
+bool worker_has_open_cases(const Worker *worker);
 // Whether any case is left for it, and it has not been told to stop.
 bool worker_has_cases(const Worker *worker);
 // Forks the process, unless it runs or has no cases. It ends when the cases do, when it is told to,
 // or to be replaced. Returns what to poll, with a negative descriptor when there is no process.
 struct pollfd worker_resume(Worker *worker);
 // Call when the process's socket is readable. Reaps the process if it has ended. True when there is
-// an incident, which may be that end.
-bool worker_collect(Worker *worker, CrashReport *autopsy, CaseReport *incident);
+// an report, which may be that end.
+bool worker_collect(Worker *worker, CrashReport *crashes, CaseReport *report);
 
 #endif

@@ -12,7 +12,8 @@
 // The measurements take turns on batches, so that a busy moment of the machine slows all alike.
 enum { BATCH = 100, ROUNDS = 3, SEEDS_PER_PROGRAM = 10 };
 
-static const JudgeOptions campaign_options = {.inputs = CAMPAIGN_INPUTS, .fuel = CAMPAIGN_FUEL};
+static const JudgeOptions campaign_options = {
+    .compiler = &linked_compiler, .settings = {.inputs = CAMPAIGN_INPUTS, .fuel = CAMPAIGN_FUEL}};
 
 // Shared with the child that tries the seeds.
 typedef struct {
@@ -150,7 +151,8 @@ static void time_steps(Timing *timing, uint64_t seed) {
   timing->steps[STEP_GENERATE] += lap(timing);
   judge_begin(timing->judge, module, pipeline, &campaign_options);
   timing->steps[STEP_IMPORT_INPUT] += lap(timing);
-  require_as_screened(judge_run_passes(timing->judge, module, pipeline, &timing->outcome), seed);
+  require_as_screened(
+      judge_run_passes(timing->judge, &linked_compiler, module, pipeline, &timing->outcome), seed);
   timing->steps[STEP_PASS] += lap(timing);
   require_as_screened(judge_accept_output(timing->judge, module, &timing->outcome), seed);
   timing->steps[STEP_IMPORT_OUTPUT] += lap(timing);

@@ -15,15 +15,14 @@ static void judge_file(MlirContext context, const char *path) {
   Text error = {0};
   if (!ir_file_require_pipeline(&document, &error))
     die_bad_input("%s", text_string(&error));
-  Job job = {.kind = JOB_JUDGE,
-             .name = path,
-             .source = document.text,
-             .pipeline = document.pipelines.items[0],
-             .options = options_for_judge(&(Options){0})};
+  Case input = {.name = path,
+                .source = document.text,
+                .pipeline = document.pipelines.items[0],
+                .options = options_for_judge(&(Options){.compiler = &linked_compiler})};
   Watchdog watch = {0};
   Judge *judge = judge_create(context, &watch);
   Reply reply = {0};
-  job_perform(&job, context, judge, &watch, &reply);
+  job_perform(JOB_JUDGE, &input, context, judge, &watch, &reply);
   if (reply.status != REPLY_DONE)
     die_bad_input("%s", text_string(&reply.text));
   for (size_t i = 0; i < reply.outcomes.count; i++)

@@ -56,7 +56,8 @@ static void measure_speed(size_t programs, size_t sample, const char *runner_lib
   Arena arena = {0};
   Workload workload = {.context = ir_context_create()};
   workload.generator = generator_create(workload.context);
-  workload.pipeline = pipeline_parse_or_die(workload.context, &arena, BENCH_PIPELINE);
+  workload.pipeline =
+      pipeline_parse_or_die(&linked_compiler, workload.context, &arena, BENCH_PIPELINE);
   pipeline_print(&workload.pipeline, &workload.pipeline_text);
 
   bench_choose_programs(&workload, programs);
@@ -98,7 +99,7 @@ static void measure_campaign(uint64_t cases, const char *slotsmith) {
 
 static uint64_t parse_count(const char *word) {
   uint64_t count;
-  if (!options_parse_number(word, &count) || count == 0)
+  if (!string_to_number(word, &count) || count == 0)
     die_bad_input("'%s' is not a count of one or more", word);
   return count;
 }

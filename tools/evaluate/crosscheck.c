@@ -132,9 +132,9 @@ static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, PendingCase *s
     return false;
   }
   RunPair pair = {.oracle = oracle,
-                 .before = program,
-                 .source_entry = program_find_function(program, GENERATED_ENTRY),
-                 .fuel = FUEL};
+                  .before = program,
+                  .source_entry = program_find_function(program, GENERATED_ENTRY),
+                  .fuel = FUEL};
   for (unsigned i = 0; i < INPUT_CHOICES; i++) {
     pair.input = (Input){.number = (unsigned)((sample->seed + i) % INPUT_CHOICES)};
     recorded_run_free(&sample->replica);
@@ -190,8 +190,8 @@ static bool check_profile(MlirContext context, unsigned profile, uint64_t first,
 int main(int argc, char **argv) {
   uint64_t count = 0, first = 0;
   unsigned only = 0;
-  if (argc < 3 || argc > 4 || !options_parse_number(argv[1], &count) ||
-      !options_parse_number(argv[2], &first) || (argc == 4 && !profile_find(argv[3], &only)))
+  if (argc < 3 || argc > 4 || !string_to_number(argv[1], &count) ||
+      !string_to_number(argv[2], &first) || (argc == 4 && !profile_find(argv[3], &only)))
     die_bad_input("usage: crosscheck COUNT FIRST_SEED [PROFILE]");
   MlirContext context = ir_context_create();
   unsigned profiles = argc == 4 ? 1 : profile_count();

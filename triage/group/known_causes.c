@@ -139,10 +139,10 @@ static unsigned showing_of(const Evidence *evidence) {
            : evidence->harm == HARM_LOST_STORE    ? SHOWS_LOST_STORE
            : evidence->harm == HARM_OTHER_EFFECTS ? SHOWS_OTHER_EFFECTS
                                                   : SHOWS_OTHER_VALUE;
-  return !verdict_is_finding(evidence->verdict)        ? 0
-         : strstr(evidence->symptom, "is corrupt")     ? SHOWS_CORRUPT_OUTPUT
-         : strstr(evidence->symptom, "no named frame") ? SHOWS_NAMELESS_DEATH
-                                                       : SHOWS_OTHER_BREAKDOWN;
+  return !verdict_is_finding(evidence->verdict)            ? 0
+         : evidence->breakdown == BREAKDOWN_CORRUPT_OUTPUT ? SHOWS_CORRUPT_OUTPUT
+         : evidence->breakdown == BREAKDOWN_NAMELESS       ? SHOWS_NAMELESS_DEATH
+                                                           : SHOWS_OTHER_BREAKDOWN;
 }
 
 // Where a miscompile and a breakdown share a rule, the words are the breakdown's.

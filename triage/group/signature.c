@@ -102,8 +102,8 @@ static const char *kind_of_failure(const Evidence *evidence, IrFeatures features
     keep_telling(features);
     return symptom;
   }
-  if (strstr(symptom, "is corrupt") || strstr(symptom, "no named frame") ||
-      strstr(symptom, "null operand") || strstr(symptom, "operand is unlinked")) {
+  if (evidence->breakdown || strstr(symptom, "null operand") ||
+      strstr(symptom, "operand is unlinked")) {
     for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
       features[i] &= !any_order[i];
     keep_telling(features);

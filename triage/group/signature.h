@@ -7,11 +7,14 @@
 
 #include <mlir-c/IR.h>
 
+typedef enum { BREAKDOWN_OTHER, BREAKDOWN_CORRUPT_OUTPUT, BREAKDOWN_NAMELESS } Breakdown;
+
 // How a case fails. `symptom` is the cheap signature's.
 typedef struct {
   Verdict verdict;
   Harm harm;
   const char *pass, *symptom, *detail;
+  Breakdown breakdown;
 } Evidence;
 
 // Requires a reduced case. Appends to both texts.

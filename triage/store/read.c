@@ -106,13 +106,13 @@ bool store_find_bug(Store *store, Arena *arena, int64_t id, Bug *bug) {
 
 #define SETTINGS "aliasing, inputs, fuel, megabytes, cpu_seconds"
 
-static CampaignSettings next_settings(Row *row) {
-  CampaignSettings settings;
+static CaseSettings next_settings(Row *row) {
+  CaseSettings settings;
   settings.aliasing = next_number(row);
   settings.inputs = next_number(row);
   settings.fuel = next_number(row);
-  settings.megabytes = next_number(row);
-  settings.cpu_seconds = next_real(row);
+  settings.limits.megabytes = next_number(row);
+  settings.limits.cpu_seconds = next_real(row);
   return settings;
 }
 

@@ -38,14 +38,15 @@ void store_commit(Store *store) {
 }
 
 int64_t store_add_campaign(Store *store, const StoredCampaign *campaign) {
-  const CampaignSettings *settings = &campaign->settings;
+  const CaseSettings *settings = &campaign->settings;
   store_begin(store);
   int64_t follows = EXECUTE(store, "SELECT " NEWEST_CAMPAIGN, "");
   EXECUTE(store,
           "INSERT INTO campaigns (compiler, options, seed, aliasing, inputs, fuel, megabytes,"
           " cpu_seconds) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
           "ttiiiiir", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
-          settings->inputs, settings->fuel, settings->megabytes, settings->cpu_seconds);
+          settings->inputs, settings->fuel, settings->limits.megabytes,
+          settings->limits.cpu_seconds);
   int64_t id = sqlite3_last_insert_rowid(store->database);
   EXECUTE(store, "REPLACE INTO lineage VALUES (?, ?, coalesce(?, ''))", "iit", id, follows,
           campaign->stamp);

@@ -9,6 +9,7 @@
 #include "oracle/program/verdict.h"
 #include "support/arena.h"
 #include "support/text.h"
+#include "triage/store/settings.h"
 
 #include <stdint.h>
 
@@ -23,18 +24,12 @@ typedef struct {
   double seconds;
 } CampaignCounts;
 
-// What a campaign judged under, and so what its cases need in order to fail again.
-typedef struct {
-  uint64_t aliasing, inputs, fuel, megabytes;
-  double cpu_seconds;
-} CampaignSettings;
-
 typedef struct {
   int64_t id;
   const char *started, *finished; // UTC; the latter is empty while it runs, and if it was killed
   const char *compiler, *options;
   uint64_t seed;
-  CampaignSettings settings;
+  CaseSettings settings;
   CampaignCounts counts;
   const char *stamp; // see store_retest_is_due; may be null, and is not read back
 } StoredCampaign;
@@ -98,7 +93,7 @@ typedef struct {
   CaseForm reduced; // its `ir` is null until it is reduced
   // Of the campaign; only filled in by reading:
   const char *compiler, *options;
-  CampaignSettings settings;
+  CaseSettings settings;
 } StoredCase;
 
 static inline const CaseForm *store_best_form(const StoredCase *found) {

@@ -7,7 +7,7 @@ static int64_t since_or_die(Store *store, const Options *options) {
   if (string_equal(options->since, "last"))
     return store_campaign_before(store, 0);
   uint64_t id;
-  if (!options_parse_number(options->since, &id))
+  if (!string_to_number(options->since, &id))
     die_bad_input("bad value '%s' for --since: expected a campaign's id, or last", options->since);
   if (id && !store_has_campaign(store, (int64_t)id))
     die_bad_input("%s has no campaign %s", options->database, options->since);

@@ -6,13 +6,14 @@ static ExitStatus check(const Options *options) {
   MlirContext context = ir_context_create();
   Arena arena = {0};
   if (options->pipeline) // so that a mistake is reported once, not for each file
-    pipeline_parse_or_die(context, &arena, options->pipeline);
+    pipeline_parse_or_die(options->compiler, context, &arena, options->pipeline);
   arena_free(&arena);
-  Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
+  Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
   Findings findings = {0};
   Reply reply = {0};
   for (size_t i = 0; i < options->operand_count; i++) {
-    file_jobs_run(sandbox, JOB_JUDGE, options->operands[i], options, &reply);
+    Case input = options_case(options, options->operands[i]);
+    file_jobs_run(sandbox, JOB_JUDGE, &input, &reply);
     findings_report(&findings, options->operands[i], &reply, options->json, stdout);
   }
   reply_free(&reply);

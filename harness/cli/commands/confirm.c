@@ -45,17 +45,13 @@ static void report(const Options *options, const Confirmation *result, bool is_f
 static ExitStatus confirm(const Options *options) {
   Arena arena = {0};
   Confirmations found = {.status = REPLY_BAD_INPUT};
-  Job job = {.name = options->operands[0],
-             .pipeline = options->pipeline,
-             .function = options->entry,
-             .arguments = options->arguments,
-             .options = options_for_judge(options)};
+  Case input = options_case(options, options->operands[0]);
   MlirContext context = ir_context_create();
-  Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
-  if (findings_prepare_job(&job, &arena, &found.error))
-    confirm_job(context, sandbox, &job, &found);
+  Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
+  if (findings_prepare_case(&input, &arena, &found.error))
+    confirm_case(context, sandbox, &input, &found);
   Findings findings = {0};
-  findings_report(&findings, job.name, &(Reply){.status = found.status, .text = found.error},
+  findings_report(&findings, input.name, &(Reply){.status = found.status, .text = found.error},
                   options->json, stdout);
   for (size_t i = 0; i < found.list.count; i++) {
     const Confirmation *result = &found.list.items[i];
@@ -64,7 +60,7 @@ static ExitStatus confirm(const Options *options) {
     findings.judged |= result->opinion != OPINION_NOT_RUNNABLE;
   }
   confirm_free(&found);
-  text_free(&job.source);
+  text_free(&input.source);
   arena_free(&arena);
   sandbox_destroy(sandbox);
   mlirContextDestroy(context);

@@ -13,37 +13,27 @@ typedef struct {
   MlirContext context;
   Sandbox *sandbox;
   Export export;
-  Job job;
+  Case job;
   Reply judged, transformed;
   Confirmations confirmations;
 } Exporter;
 
 static void take_source(Exporter *exporter, const char *source, const char *pipeline) {
   Export *export = &exporter->export;
-  Text printed = {0};
-  Pipeline parsed = pipeline_parse_or_die(exporter->context, &export->arena, pipeline);
-  pipeline_print(&parsed, &printed);
-  export->pipeline = arena_strdup(&export->arena, text_string(&printed));
+  export->pipeline =
+      pipeline_spell_or_die(export->compiler, exporter->context, &export->arena, pipeline);
   export_set_input(export, source);
-  text_free(&printed);
-}
-
-static const Outcome *first_finding(const Reply *reply) {
-  for (size_t i = 0; i < reply->outcomes.count; i++)
-    if (verdict_is_finding(reply->outcomes.items[i].verdict))
-      return &reply->outcomes.items[i];
-  return NULL;
 }
 
 static void take_section(Exporter *exporter, const Outcome *finding) {
   const Options *options = exporter->options;
-  IrFile document = ir_file_read_or_die(options->operands[0]);
+  IrFile file = ir_file_read_or_die(options->operands[0]);
   Text source = {0}, error = {0};
-  for (size_t i = 0; i < document.sections.count; i++)
-    if (!i || ir_file_section_line(&document, i) == finding->section)
-      ir_file_section(&document, i, &source);
+  for (size_t i = 0; i < file.sections.count; i++)
+    if (!i || ir_file_section_line(&file, i) == finding->section)
+      ir_file_section(&file, i, &source);
   if (parse_is_bytecode(&source)) {
-    MlirModule module = parse_module(exporter->context, document.path, &source, &error);
+    MlirModule module = parse_module(exporter->context, file.path, &source, &error);
     if (mlirModuleIsNull(module))
       die_bad_input("%s", text_string(&error));
     text_clear(&source);
@@ -53,10 +43,10 @@ static void take_section(Exporter *exporter, const Outcome *finding) {
   take_source(exporter, text_string(&source),
               options->pipeline          ? options->pipeline
               : finding->pipeline.length ? text_string(&finding->pipeline)
-                                         : document.pipelines.items[0]);
+                                         : file.pipelines.items[0]);
   text_free(&source);
   text_free(&error);
-  ir_file_free(&document);
+  ir_file_free(&file);
 }
 
 static void require_done(ReplyStatus status, const Text *error) {
@@ -72,9 +62,10 @@ static bool take_file(Exporter *exporter) {
   if (string_equal(path, "-"))
     die_bad_input("export cannot read standard input; name a file");
   Reply reply = {0};
-  file_jobs_run(exporter->sandbox, JOB_JUDGE, path, exporter->options, &reply);
+  Case input = options_case(exporter->options, path);
+  file_jobs_run(exporter->sandbox, JOB_JUDGE, &input, &reply);
   require_done(reply.status, &reply.text);
-  const Outcome *finding = first_finding(&reply);
+  const Outcome *finding = reply_first_finding(&reply);
   if (finding)
     take_section(exporter, finding);
   reply_free(&reply);
@@ -85,31 +76,26 @@ static bool take_file(Exporter *exporter) {
 static bool judge_input(Exporter *exporter) {
   const Options *options = exporter->options;
   Export *export = &exporter->export;
-  exporter->job = (Job){.kind = JOB_JUDGE,
-                        .name = EXPORT_INPUT,
-                        .source = export->input,
-                        .pipeline = export->pipeline,
-                        .function = options->entry,
-                        .arguments = options->arguments,
-                        .options = options_for_judge(options)};
-  sandbox_run(exporter->sandbox, &exporter->job, &exporter->judged);
+  exporter->job = options_case(options, EXPORT_INPUT);
+  exporter->job.source = export->input;
+  exporter->job.pipeline = export->pipeline;
+  sandbox_judge(exporter->sandbox, &exporter->job, 0, &exporter->judged);
   require_done(exporter->judged.status, &exporter->judged.text);
-  export->outcome = first_finding(&exporter->judged);
+  export->outcome = reply_first_finding(&exporter->judged);
   return export->outcome;
 }
 
 static void transform_and_confirm(Exporter *exporter) {
   Export *export = &exporter->export;
-  Job job = exporter->job;
-  job.kind = JOB_TRANSFORM;
+  Case job = exporter->job;
   if (export->outcome->verdict == VERDICT_MISCOMPILE)
     job.function = text_string(&export->outcome->function);
   if (export->outcome->verdict != VERDICT_HANG)
-    sandbox_run(exporter->sandbox, &job, &exporter->transformed);
+    sandbox_transform(exporter->sandbox, &job, &exporter->transformed);
   if (exporter->transformed.status == REPLY_DONE && exporter->transformed.text.length)
     export->output = text_string(&exporter->transformed.text);
   Confirmations *found = &exporter->confirmations;
-  confirm_job(exporter->context, exporter->sandbox, &job, found);
+  confirm_case(exporter->context, exporter->sandbox, &job, found);
   require_done(found->status, &found->error);
   for (size_t i = found->list.count; i-- > 0;)
     if (!export->confirmation || found->list.items[i].opinion == OPINION_CONFIRMED)
@@ -141,7 +127,7 @@ static ExitStatus export_failure(Exporter *exporter, const CaseForm *stored) {
   if (stored)
     take_source(exporter, stored->ir, pipeline ? pipeline : stored->pipeline);
   if (!(stored || take_file(exporter)) || !judge_input(exporter)) {
-    notice("%s: nothing to export: the linked MLIR shows no failure on it", name);
+    notice("%s: nothing to export: %s shows no failure on it", name, export->compiler->name);
     return EXIT_NOT_JUDGED;
   }
   transform_and_confirm(exporter);
@@ -169,24 +155,26 @@ static const CaseForm *load_bug(Options *options, Arena *arena, uint64_t id) {
                   "'slotsmith show' prints its case",
                   id);
   if (!(options->given & OPTION(ALIASING)))
-    options->aliasing = found->settings.aliasing;
-  if (!options->inputs && found->settings.inputs > ORACLE_INPUTS)
-    options->inputs = found->settings.inputs;
-  if (!options->fuel && found->settings.fuel > ORACLE_FUEL)
-    options->fuel = found->settings.fuel;
+    options->settings.aliasing = found->settings.aliasing;
+  if (!options->settings.inputs && found->settings.inputs > ORACLE_INPUTS)
+    options->settings.inputs = found->settings.inputs;
+  if (!options->settings.fuel && found->settings.fuel > ORACLE_FUEL)
+    options->settings.fuel = found->settings.fuel;
   return store_best_form(found);
 }
 
 static ExitStatus run_export(const Options *given) {
   Options options = *given;
   folder_check(options.operands[1], options.force);
-  Exporter exporter = {.options = &options, .export.cpu_seconds = options.limits.cpu_seconds};
+  Exporter exporter = {
+      .options = &options,
+      .export = {.compiler = options.compiler, .cpu_seconds = options.settings.limits.cpu_seconds}};
   uint64_t id;
-  const CaseForm *stored = options_parse_number(options.operands[0], &id)
+  const CaseForm *stored = string_to_number(options.operands[0], &id)
                                ? load_bug(&options, &exporter.export.arena, id)
                                : NULL;
   exporter.context = ir_context_create();
-  exporter.sandbox = sandbox_create(exporter.context, options.limits, SANDBOX_FRESH);
+  exporter.sandbox = sandbox_create(exporter.context, SANDBOX_FRESH);
   ExitStatus status = export_failure(&exporter, stored);
   confirm_free(&exporter.confirmations);
   reply_free(&exporter.judged);

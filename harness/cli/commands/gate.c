@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { RECORDED_SWEEPS = 3 };
+enum { DEFAULT_SEED = 1, RECORDED_SWEEPS = 3 };
 
 // Before the sweeps, so that neither a mistyped name nor a missing folder costs anything.
 static void check_record_target(const char *path) {
@@ -48,8 +48,9 @@ static void print_recorded(const Options *options, const GateResults *today, siz
   json_print_line(&line);
 }
 
-static ExitStatus record(Suite *suite, GateResults *today, GateResults *unjudged) {
-  const char *path = suite->options->record;
+static ExitStatus record(const Options *options, Suite *suite, GateResults *today,
+                         GateResults *unjudged) {
+  const char *path = options->record;
   check_record_target(path);
   for (unsigned heap = 0; heap < RECORDED_SWEEPS; heap++) {
     fprintf(stderr, "recording %s: run %u of %d\n", today->compiler, heap + 1, RECORDED_SWEEPS);
@@ -69,12 +70,12 @@ static ExitStatus record(Suite *suite, GateResults *today, GateResults *unjudged
   baseline_print(today, &text);
   file_replace_or_die(path, text_string(&text));
   text_free(&text);
-  print_recorded(suite->options, today, intermittent);
+  print_recorded(options, today, intermittent);
   return EXIT_CLEAN;
 }
 
 static void load_baseline(Suite *suite, const GateResults *today, GateResults *baseline) {
-  const char *path = suite->options->gate_baseline;
+  const char *path = suite->request->baseline;
   Text error = {0};
   if (!baseline_read(path, baseline, &error))
     die_bad_input("%s", text_string(&error));
@@ -107,8 +108,7 @@ static void save_cases(Suite *suite, const GateVerdict *ruling, const char *fold
   }
 }
 
-static void announce(const GateReport *news) {
-  const Options *options = news->suite->options;
+static void announce(const Options *options, const GateReport *news) {
   (options->json ? gate_print_json : gate_print_plain)(news);
   const char *github = getenv("GITHUB_ACTIONS");
   if (github && string_equal(github, "true"))
@@ -124,16 +124,17 @@ static void announce(const GateReport *news) {
   text_free(&junit);
 }
 
-static ExitStatus compare(Suite *suite, GateResults *today, GateResults *unjudged, double start) {
+static ExitStatus compare(const Options *options, Suite *suite, GateResults *today,
+                          GateResults *unjudged, double start) {
   GateResults baseline = {0};
-  if (suite->options->gate_baseline)
+  if (options->gate_baseline)
     load_baseline(suite, today, &baseline);
   else
     notice("without --baseline, every failure counts as a regression");
   gate_results_sort(&baseline);
   gate_run(suite, 0, today, unjudged);
   GateVerdict ruling = gate_verdict_make(suite, &baseline, today, unjudged);
-  announce(&(GateReport){suite, today, &ruling, clock_seconds() - start});
+  announce(options, &(GateReport){suite, today, &ruling, clock_seconds() - start});
   ExitStatus status = ruling.regressions.count ? EXIT_FINDING
                       : ruling.shortfall       ? EXIT_NOT_JUDGED
                                                : EXIT_CLEAN;
@@ -149,10 +150,16 @@ static ExitStatus gate(const Options *options) {
   MlirContext context = ir_context_create();
   Suite suite;
   GateResults today = {0}, unjudged = {0};
-  suite_open(&suite, context, options);
+  static const char *const passes[] = {NULL, "neighbours", "all"};
+  GateRequest request = {launch_plan(options),   options_for_judge(options), options->operands,
+                         options->operand_count, passes[options->passes],    options->gate_baseline,
+                         options->json};
+  if (!(options->given & OPTION(SEED)))
+    request.plan.seed = DEFAULT_SEED;
+  suite_open(&suite, context, &request);
   suite_describe(&suite, &today);
-  ExitStatus status = options->record ? record(&suite, &today, &unjudged)
-                                      : compare(&suite, &today, &unjudged, start);
+  ExitStatus status = options->record ? record(options, &suite, &today, &unjudged)
+                                      : compare(options, &suite, &today, &unjudged, start);
   gate_results_free(&today);
   gate_results_free(&unjudged);
   suite_close(&suite);

@@ -1,6 +1,5 @@
 #include "generators/engine_input.h"
 #include "harness/cli/commands/command.h"
-#include "harness/input/parse.h"
 #include "support/files.h"
 #include "support/ir.h"
 
@@ -25,10 +24,10 @@ static ExitStatus gen(const Options *options) {
   unsigned profile = options->operand_count ? read_input(options, &input) : 0;
   if (options->profiles)
     profile = (unsigned)__builtin_ctzll(options->profiles);
-  GeneratorOptions wishes = options_wishes(options);
-  recipe_check_options(&wishes, (uint64_t)1 << profile);
+  GeneratorOptions programs = options_for_generator(options);
+  recipe_check_options(&programs, (uint64_t)1 << profile);
   MlirContext context = ir_context_create();
-  Recipe recipe = recipe_from_options(context, &wishes, profile);
+  Recipe recipe = recipe_from_options(options->compiler, context, &programs, profile);
   recipe.seed = options->seed;
   if (options->operand_count)
     recipe =
@@ -37,7 +36,8 @@ static ExitStatus gen(const Options *options) {
   recipe_put_command(&recipe, options->pipeline, &command);
   if (!(options->given & OPTION(SEED)) && !options->operand_count)
     notice("to get this program again: %s", text_string(&command));
-  bool valid = source_generate(context, &recipe, options->pipeline, &source, &error);
+  Case program = case_of_recipe(&recipe, options->pipeline, options_for_judge(options));
+  bool valid = case_generate(context, &program, &source, &error);
   fputs(text_string(&source), stdout);
   if (!valid)
     die_internal("'%s' made an invalid program: %s", text_string(&command), text_string(&error));
@@ -54,6 +54,6 @@ const Command command_gen = {
     .operands = "[INPUT]",
     .most_operands = 1,
     .summary = "Print the program of a seed, or of an engine's input file.",
-    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) | WISH_OPTIONS,
+    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) | GENERATOR_OPTIONS,
     .run = gen,
 };

@@ -1,5 +1,6 @@
 #include "harness/cli/commands/command.h"
 #include "support/json.h"
+#include "triage/store/store.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -4,9 +4,10 @@
 
 static ExitStatus opt(const Options *options) {
   MlirContext context = ir_context_create();
-  Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
+  Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
   Reply reply = {0};
-  file_jobs_run(sandbox, JOB_TRANSFORM, options->operands[0], options, &reply);
+  Case input = options_case(options, options->operands[0]);
+  file_jobs_run(sandbox, JOB_TRANSFORM, &input, &reply);
   bool transformed = reply.status == REPLY_DONE && !reply.outcomes.count;
   if (reply.status == REPLY_DONE)
     fputs(text_string(&reply.text), stdout);

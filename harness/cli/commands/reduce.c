@@ -1,5 +1,6 @@
 #include "harness/bugs/known.h"
 #include "harness/bugs/print.h"
+#include "harness/bugs/stored_case.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
 #include "harness/reduce/reduction.h"
@@ -46,34 +47,32 @@ static bool is_same_file(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
-static void load_file(const Options *options, Arena *arena, ReductionRequest *request) {
-  Job job = {.name = request->name, .pipeline = options->pipeline, .function = options->entry};
-  if (options->output && !options->force && is_same_file(options->output, request->name))
+static void load_file(const Options *options, Arena *arena, Case *input) {
+  if (options->output && !options->force && is_same_file(options->output, input->name))
     die_bad_input("%s is the input; give --force to overwrite it", options->output);
   Text error = {0};
   // A script needs no pipeline, but the file's own line stays with it.
-  if (options->script && !job.pipeline)
-    job.pipeline = "";
-  if (!findings_prepare_job(&job, arena, &error))
+  if (options->script && !input->pipeline)
+    input->pipeline = "";
+  if (!findings_prepare_case(input, arena, &error))
     die_bad_input("%s", text_string(&error));
-  request->source = job.source;
-  request->pipeline =
-      *job.pipeline ? job.pipeline : pipeline_in_source(arena, text_string(&job.source));
+  if (!*input->pipeline)
+    input->pipeline = pipeline_in_source(arena, text_string(&input->source));
 }
 
 static StoredCase load_bug(const Options *options, Store *store, Arena *arena, uint64_t id,
-                           ReductionRequest *request) {
+                           Case *input) {
   Bug bug = bug_find_or_die(store, arena, options->database, id);
   size_t count;
   StoredCase found = store_list_cases(store, arena, bug.id, &count)[0];
-  text_puts(&request->source, store_best_form(&found)->ir);
-  request->name = arena_printf(arena, "bug %" PRId64, bug.id);
-  request->pipeline = options->pipeline ? options->pipeline : store_best_form(&found)->pipeline;
-  CampaignSettings settings = options_override(options, found.settings);
-  request->options = replay_judge_options(&settings);
-  request->options.search = true;
-  if (!replay_seek_missed(&found, options->baseline, &request->options))
-    die_bad_input("%s was found against a baseline tool; give --baseline-opt", request->name);
+  *input = stored_case(&found, store_best_form(&found), &input->options);
+  input->name = arena_printf(arena, "bug %" PRId64, bug.id);
+  input->function = options->entry;
+  input->pipeline = options->pipeline ? options->pipeline : input->pipeline;
+  input->options.settings = case_settings_override(found.settings, options_given_settings(options));
+  input->options.search = true;
+  if (stored_case_needs_second(&found) && !options->second)
+    die_bad_input("%s was found against a baseline tool; give --baseline-opt", input->name);
   return found;
 }
 
@@ -126,7 +125,7 @@ static void print_result(const Options *options, const Reduction *reduction, dou
   fprintf(stderr, "%s in %s: %s\n", verdict_name(outcome->verdict), text_string(&outcome->pass),
           text_string(&outcome->detail));
   if (outcome->verdict == VERDICT_MISCOMPILE)
-    findings_print_indented(text_string(&outcome->witness), stderr);
+    print_indented(text_string(&outcome->witness), stderr);
   if (known)
     fprintf(stderr, "It looks like a known bug: %s\n", known);
 }
@@ -134,11 +133,9 @@ static void print_result(const Options *options, const Reduction *reduction, dou
 static ExitStatus reduce(const Options *options) {
   Listener listener = {
       .output = options->output, .is_terminal = isatty(STDERR_FILENO), .shown = clock_seconds()};
-  ReductionRequest request = {.name = options->operands[0],
-                              .function = options->entry,
+  ReductionRequest request = {.input = options_case(options, options->operands[0]),
                               .script = options->script,
-                              .options = options_for_judge(options),
-                              .limits = options->limits,
+
                               .jobs =
                                   options->jobs ? (unsigned)options->jobs : process_core_count(),
                               .seconds = (options->given & OPTION(TIME)) ? options->seconds : 0,
@@ -147,13 +144,13 @@ static ExitStatus reduce(const Options *options) {
                               .listener = &listener};
   Arena arena = {0};
   uint64_t id;
-  bool is_bug = options_parse_number(request.name, &id) && access(request.name, F_OK) != 0;
+  bool is_bug = string_to_number(request.input.name, &id) && access(request.input.name, F_OK) != 0;
   Store *store = is_bug ? store_open_or_die(options->database, STORE_UPDATE) : NULL;
   StoredCase found = {0};
   if (is_bug)
-    found = load_bug(options, store, &arena, id, &request);
+    found = load_bug(options, store, &arena, id, &request.input);
   else
-    load_file(options, &arena, &request);
+    load_file(options, &arena, &request.input);
   request.context = ir_context_create();
   sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
   sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
@@ -161,12 +158,12 @@ static ExitStatus reduce(const Options *options) {
   Reduction reduction = reduction_run(&request);
   fputs(listener.has_line ? "\r\033[K" : "", stderr);
   if (reduction.status == REDUCTION_NOT_FAILING)
-    die_bad_input("%s does not fail, so there is nothing to reduce: %s", request.name,
+    die_bad_input("%s does not fail, so there is nothing to reduce: %s", request.input.name,
                   text_string(&reduction.error));
   if (reduction.status == REDUCTION_BAD_INPUT)
     die_bad_input("%s", text_string(&reduction.error));
   double seconds = clock_seconds() - start;
-  KnownBugs *known = known_bugs_load(request.context, options->limits);
+  KnownBugs *known = known_bugs_load(request.context, &request.input.options);
   print_result(options, &reduction, seconds,
                known_bugs_find(known, text_string(&reduction.signature)));
   known_bugs_destroy(known);
@@ -175,7 +172,8 @@ static ExitStatus reduce(const Options *options) {
   if (store)
     store_close(store);
   reduction_free(&reduction);
-  text_free(&request.source);
+  if (!is_bug)
+    text_free(&request.input.source);
   mlirContextDestroy(request.context);
   arena_free(&arena);
   return EXIT_CLEAN;

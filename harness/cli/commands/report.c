@@ -1,7 +1,6 @@
 #include "triage/report/report.h"
 #include "harness/cli/commands/command.h"
-#include "harness/compiler/compiler.h"
-#include "harness/process/run_program.h"
+#include "harness/compiler/stock_tool.h"
 #include "harness/sandbox/sandbox.h"
 #include "support/ir.h"
 
@@ -12,24 +11,29 @@ static Text source_of(const CaseForm *form) {
   return (Text){.data = (char *)form->ir, .length = strlen(form->ir)};
 }
 
+typedef struct {
+  const Options *options;
+  Sandbox *sandbox;
+} Runner;
+
 static const char *tool_for(const CaseForm *form) {
-  Text source = source_of(form), remark = {0};
-  bool is_own = pipeline_names_own_pass(form->pipeline, &remark);
-  text_free(&remark);
-  return is_own ? NULL : stock_opt_for(&source, form->pipeline);
+  Text source = source_of(form), why_not = {0};
+  const OptTool *tool = stock_tool_for(&linked_compiler, &source, form->pipeline, &why_not);
+  text_free(&why_not);
+  return tool ? tool->path : NULL;
 }
 
-static bool transform(void *sandbox, const CaseForm *form, Text *out) {
+static bool transform(void *argument, const CaseForm *form, Text *out) {
   if (form->verdict == VERDICT_CRASH || form->verdict == VERDICT_HANG) {
     text_puts(out, form->verdict == VERDICT_CRASH ? "the pass crashes." : "the pass hangs.");
     return false;
   }
-  Job job = {.kind = JOB_TRANSFORM,
-             .name = "case.mlir",
-             .source = source_of(form),
-             .pipeline = form->pipeline};
+  const Runner *runner = argument;
+  Case input = options_case(runner->options, CASE_NAME);
+  input.source = source_of(form);
+  input.pipeline = form->pipeline;
   Reply reply = {0};
-  sandbox_run(sandbox, &job, &reply);
+  sandbox_transform(runner->sandbox, &input, &reply);
   const Outcome *failure = reply_pass_failure(&reply);
   bool has_output = reply.status == REPLY_DONE && !failure;
   text_puts(out, failure && failure->verdict == VERDICT_INVALID_IR
@@ -58,8 +62,9 @@ static ExitStatus report(const Options *options) {
     die_bad_input("%s is the database; name another file with -o", options->output);
   Store *store = store_open_or_die(options->database, STORE_READ);
   MlirContext context = ir_context_create();
-  Sandbox *sandbox = sandbox_create(context, options->limits, SANDBOX_FRESH);
-  ReportSetup setup = {options->database, compiler_version(), transform, tool_for, sandbox};
+  Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
+  ReportSetup setup = {options->database, compiler_version(options->compiler), transform, tool_for,
+                       &(Runner){options, sandbox}};
   Text page = {0};
   size_t count = report_put_page(store, &setup, &page);
   sandbox_destroy(sandbox);

@@ -6,8 +6,9 @@
 #include "support/ir.h"
 #include "support/json.h"
 
-static void print_result(const Options *options, const Bug *bug, RetestResult result,
+static void print_result(const void *listener, const Bug *bug, RetestResult result,
                          const char *detail) {
+  const Options *options = listener;
   if (options->json) {
     Text line = {0};
     json_open(&line, NULL, '{');
@@ -19,7 +20,7 @@ static void print_result(const Options *options, const Bug *bug, RetestResult re
     printf("%-11s  ", retest_result_name(result));
     bug_print_heading(bug);
     if (result == RETEST_NOT_JUDGED)
-      findings_print_indented(detail, stdout);
+      print_indented(detail, stdout);
   }
   fflush(stdout);
 }
@@ -28,9 +29,11 @@ static ExitStatus retest_all(const Options *options) {
   Arena arena = {0};
   RetestRequest request = {.store = store_open_or_die(options->database, STORE_UPDATE),
                            .context = ir_context_create(),
-                           .options = options,
-                           .stamp = build_id_of_today(&arena),
-                           .on_result = print_result};
+                           .options = options_for_judge(options),
+                           .stamp = build_id_of(options->compiler, &arena),
+                           .on_result = print_result,
+                           .listener = options};
+  request.options.settings = options_given_settings(options);
   RetestTotals totals = retest_run(&request);
   retest_print_totals(&totals, options->json ? stderr : stdout);
   arena_free(&arena);

@@ -36,7 +36,7 @@ static ExitStatus interpret(Oracle *oracle, const Program *program, const Option
       !oracle_check_given(oracle, program, entry, options->arguments, &remarks))
     die_bad_input("%s: %s", path, text_string(&remarks));
   OracleOptions oracle_options = {
-      .given = options->arguments, .fuel = options->fuel, .trace = options->trace};
+      .given = options->arguments, .fuel = options->settings.fuel, .trace = options->trace};
   Verdict verdict = oracle_run(oracle, program, entry, &oracle_options, &output, &remarks);
   fputs(text_string(&output), stdout);
   fflush(stdout);
@@ -56,10 +56,10 @@ static ExitStatus interpret(Oracle *oracle, const Program *program, const Option
 static ExitStatus run(const Options *options) {
   MlirContext context = ir_context_create();
   Text source = {0};
-  IrFile document = ir_file_read_or_die(options->operands[0]);
+  IrFile file = ir_file_read_or_die(options->operands[0]);
   MlirModule module =
-      ir_file_pick_or_die(&document, context, options->entry ? options->entry : "main", &source);
-  ir_file_free(&document);
+      ir_file_pick_or_die(&file, context, options->entry ? options->entry : "main", &source);
+  ir_file_free(&file);
   Oracle *oracle = oracle_create(context);
   Arena arena = {0};
   const Program *program = oracle_import(oracle, &arena, mlirModuleGetOperation(module));

@@ -1,7 +1,8 @@
 #include "harness/bugs/print.h"
+#include "harness/bugs/stored_case.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
-#include "harness/process/run_program.h"
+#include "harness/compiler/stock_tool.h"
 #include "support/files.h"
 #include "support/json.h"
 
@@ -12,21 +13,18 @@ static void put_commands(const Bug *bug, const StoredCase *found, const CaseForm
   text_printf(out, "slotsmith show %" PRId64 " --ir%s --db ", bug->id,
               options->original ? " --original" : "");
   shell_quote(out, options->database);
-  JudgeOptions judging = {0};
-  bool needs_tool = !replay_seek_missed(found, NULL, &judging);
-  text_printf(out, " > case.mlir\nslotsmith check case.mlir%s\n",
-              needs_tool       ? " --baseline-opt TOOL"
-              : judging.missed ? " --missed"
-                               : "");
-  Text source = {0}, remark = {0};
-  if (pipeline_names_own_pass(form->pipeline, &remark)) {
-    text_printf(out, "slotsmith opt case.mlir  # %s\n", text_string(&remark));
-    text_free(&remark);
-    return;
+  text_puts(out, " > case.mlir\nslotsmith check case.mlir");
+  stored_case_put_flags(found, out);
+  text_putc(out, '\n');
+  if (!stored_case_put_tool(found, out)) {
+    Text source = {.data = (char *)form->ir, .length = strlen(form->ir)}, why_not = {0};
+    const OptTool *tool = stock_tool_for(&linked_compiler, &source, form->pipeline, &why_not);
+    text_printf(out, tool ? "%s" : "slotsmith opt case.mlir  # %s\n",
+                tool ? tool->path : text_string(&why_not));
+    text_free(&why_not);
+    if (!tool)
+      return;
   }
-  text_puts(&source, form->ir);
-  text_puts(out, stock_opt_for(&source, form->pipeline));
-  text_free(&source);
   text_puts(out, " --pass-pipeline=");
   shell_quote(out, form->pipeline);
   text_puts(out, " case.mlir\n");
@@ -44,9 +42,9 @@ static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm 
   printf("campaign:  %s\n", found->options);
   printf("generated: %s\n", found->recipe.command);
   printf("\n%s\n", form->detail);
-  findings_print_indented(form->witness, stdout);
+  print_indented(form->witness, stdout);
   puts("\nto reproduce:");
-  findings_print_indented(text_string(&commands), stdout);
+  print_indented(text_string(&commands), stdout);
   if (form == &found->reduced)
     printf("\nthe case, reduced from %" PRIu64 " ops to %" PRIu64 ":\n", found->original.ops,
            form->ops);

@@ -13,7 +13,7 @@
 
 // RUN: %exits 1 %{check} sleeps --cpu-limit 300ms | FileCheck %s --check-prefix=HANG
 // RUN: %exits 1 %{check} spins --cpu-limit 300ms | FileCheck %s --check-prefix=HANG
-// HANG: @seven: hang in mem2reg: {{.*}} passes its time limit
+// HANG: @seven: hang in mem2reg: {{.*}} exceeds 0.3 s
 // RUN: %exits 1 %{check} floods | FileCheck %s --check-prefix=FLOOD
 // RUN: %exits 1 %{check} floods-errors | FileCheck %s --check-prefix=FLOOD
 // FLOOD: hang in mem2reg: {{.*}} passes its output limit

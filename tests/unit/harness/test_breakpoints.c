@@ -63,10 +63,10 @@ static bool run_pass(Fixture *fixture, const char *pass) {
   Outcome failure = {0};
   MlirModule module =
       parse_module(fixture->context, "slot", &(Text){(char *)slot, strlen(slot), 0}, &error);
-  Pipeline pipeline = pipeline_parse_or_die(fixture->context, &arena, pass);
-  Compiler *compiler = compiler_create(fixture->context, fixture->watch);
-  bool ran = compiler_run_step(compiler, pipeline.steps, mlirModuleGetOperation(module), &failure);
-  compiler_destroy(compiler);
+  Pipeline pipeline = pipeline_parse_or_die(&linked_compiler, fixture->context, &arena, pass);
+  PassRunner *runner = linked_compiler.open(&linked_compiler, fixture->context, fixture->watch);
+  bool ran = linked_compiler.run(runner, &pipeline, mlirModuleGetOperation(module), NULL, &failure);
+  linked_compiler.close(runner);
   mlirModuleDestroy(module);
   arena_free(&arena);
   return ran;

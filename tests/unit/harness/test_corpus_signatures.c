@@ -1,7 +1,6 @@
 // The signatures that ship in the corpus are those that today's triage gives.
 #include "harness/input/ir_file.h"
 #include "harness/input/parse.h"
-#include "harness/process/heap_shuffle.h"
 #include "harness/reduce/reduction.h"
 #include "harness/sandbox/sandbox.h"
 #include "support/folder.h"
@@ -9,7 +8,13 @@
 #include "tests/unit/unit.h"
 
 enum { HEAPS = 4 };
-static const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
+
+static Case case_in(const IrFile *file) {
+  return (Case){.name = file->path,
+                .source = file->text,
+                .pipeline = file->pipelines.items[0],
+                .options = {.compiler = &linked_compiler, .explain = true}};
+}
 
 static bool states(const IrFile *file, const Text *signature) {
   Text line = {0};
@@ -21,16 +26,10 @@ static bool states(const IrFile *file, const Text *signature) {
 
 static void sign_as_it_is(MlirContext context, const IrFile *file, unsigned heap_number,
                           Text *signature) {
-  Job job = {.kind = JOB_JUDGE,
-             .name = file->path,
-             .source = file->text,
-             .pipeline = file->pipelines.items[0],
-             .options = {.explain = true}};
-  Sandbox *sandbox = sandbox_create(context, limits, SANDBOX_FRESH);
+  Case input = case_in(file);
+  Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
   Reply reply = {0};
-  Heap heap = heap_shuffle(heap_number);
-  sandbox_run(sandbox, &job, &reply);
-  heap_restore(&heap);
+  sandbox_judge(sandbox, &input, heap_number, &reply);
   Text unused = {0};
   MlirModule module = parse_module(context, file->path, &file->text, &unused);
   text_clear(signature);
@@ -47,12 +46,8 @@ static void sign_as_it_is(MlirContext context, const IrFile *file, unsigned heap
 
 // What a file has only in order to run natively can hide its signature.
 static void sign_reduced(MlirContext context, const IrFile *file, Text *signature) {
-  Reduction reduction = reduction_run(&(ReductionRequest){.context = context,
-                                                          .name = file->path,
-                                                          .source = file->text,
-                                                          .pipeline = file->pipelines.items[0],
-                                                          .limits = limits,
-                                                          .jobs = 1});
+  Reduction reduction =
+      reduction_run(&(ReductionRequest){.context = context, .input = case_in(file), .jobs = 1});
   text_clear(signature);
   text_puts(signature, text_string(&reduction.signature));
   reduction_free(&reduction);

@@ -1,6 +1,6 @@
 // What a case says about itself, under random edits: its pipeline line, RUN lines, split markers,
 // reproducer resource and encoding. FUZZ_ROUNDS and FUZZ_SEED make a longer run.
-#include "harness/compiler/pipeline.h"
+#include "harness/compiler/compiler.h"
 #include "harness/input/ir_file.h"
 #include "harness/input/nesting.h"
 #include "support/hash.h"
@@ -105,10 +105,11 @@ static bool check_pipeline(MlirContext context, const char *source) {
   Arena arena = {0};
   Text error = {0}, printed = {0};
   Pipeline first, second;
-  bool is_valid = pipeline_parse(context, &arena, source, &first, &error);
+  bool is_valid = pipeline_parse(&linked_compiler, context, &arena, source, &first, &error);
   if (is_valid) {
     pipeline_print(&first, &printed);
-    if (!pipeline_parse(context, &arena, text_string(&printed), &second, &error) ||
+    if (!pipeline_parse(&linked_compiler, context, &arena, text_string(&printed), &second,
+                        &error) ||
         !pipeline_equal(&first, &second))
       fail_msg("'%s' prints as '%s'. %s", source, text_string(&printed), text_string(&error));
   } else {

@@ -1,5 +1,6 @@
 // Parsing, anchoring, slicing and printing pipelines against the linked MLIR.
-#include "harness/compiler/pipeline.h"
+#include "harness/compiler/compiler.h"
+#include "harness/input/run_lines.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"
 
@@ -33,7 +34,8 @@ TEST(pipelines_print_as_mlir_opt_takes_them_and_parse_back) {
   Arena arena = {0};
   for (size_t i = 0; i < COUNT_OF(fixtures); i++)
     for (size_t side = 0; side < 2; side++)
-      assert_prints_as(pipeline_parse_or_die(context, &arena, fixtures[i][side]), fixtures[i][1]);
+      assert_prints_as(pipeline_parse_or_die(&linked_compiler, context, &arena, fixtures[i][side]),
+                       fixtures[i][1]);
   arena_free(&arena);
   mlirContextDestroy(context);
 }
@@ -56,7 +58,8 @@ TEST(wrong_pipelines_are_explained) {
   for (size_t i = 0; i < COUNT_OF(fixtures); i++) {
     Pipeline pipeline;
     Text error = {0};
-    assert_false(pipeline_parse(context, &arena, fixtures[i][0], &pipeline, &error));
+    assert_false(
+        pipeline_parse(&linked_compiler, context, &arena, fixtures[i][0], &pipeline, &error));
     if (!strstr(text_string(&error), fixtures[i][1]))
       fail_msg("%s", text_string(&error));
     text_free(&error);
@@ -68,8 +71,8 @@ TEST(wrong_pipelines_are_explained) {
 TEST(a_slice_assumes_only_what_its_own_passes_do) {
   MlirContext context = ir_context_create();
   Arena arena = {0};
-  Pipeline whole =
-      pipeline_parse_or_die(context, &arena, "mem2reg,affine-scalrep,affine-loop-fusion,sccp");
+  Pipeline whole = pipeline_parse_or_die(&linked_compiler, context, &arena,
+                                         "mem2reg,affine-scalrep,affine-loop-fusion,sccp");
   assert_true(whole.distinct_arguments && whole.interprocedural);
   Pipeline prefix = pipeline_slice(&whole, 0, 2), step = pipeline_slice(&whole, 2, 1);
   assert_false(prefix.distinct_arguments || prefix.interprocedural);

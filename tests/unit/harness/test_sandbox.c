@@ -17,29 +17,29 @@ static const char aborts[] = "func.func @g() {\n"
                              "  return\n"
                              "}\n";
 
-static Job job_on(const char *source) {
-  return (Job){.name = "in.mlir",
-               .source = {(char *)source, strlen(source), 0},
-               .pipeline = "mem2reg,promote-buffers-to-stack"};
+static Case case_of(const char *source) {
+  return (Case){.name = "in.mlir",
+                .source = {(char *)source, strlen(source), 0},
+                .pipeline = "mem2reg,promote-buffers-to-stack",
+                .options.compiler = &linked_compiler};
 }
 
 static void serve_a_mix(SandboxMode mode) {
   MlirContext context = ir_context_create();
-  Sandbox *sandbox =
-      sandbox_create(context, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES}, mode);
-  Job sound = job_on(slot), fatal = job_on(aborts), garbled = job_on("func.func");
+  Sandbox *sandbox = sandbox_create(context, mode);
+  Case sound = case_of(slot), fatal = case_of(aborts), garbled = case_of("func.func");
   Reply reply = {0};
   for (int round = 0; round < 2; round++) {
-    sandbox_run(sandbox, &sound, &reply);
+    sandbox_judge(sandbox, &sound, 0, &reply);
     assert_int_equal(reply.outcomes.count, 1);
     assert_int_equal(reply.outcomes.items[0].verdict, VERDICT_OK);
     assert_true(reply.outcomes.items[0].changed);
     assert_int_equal(reply.ops, 6);
 
-    sandbox_run(sandbox, &garbled, &reply);
+    sandbox_judge(sandbox, &garbled, 0, &reply);
     assert_int_equal(reply.status, REPLY_BAD_INPUT);
 
-    sandbox_run(sandbox, &fatal, &reply);
+    sandbox_judge(sandbox, &fatal, 0, &reply);
     const Outcome *failure = reply_pass_failure(&reply);
     assert_non_null(failure);
     assert_int_equal(failure->verdict, VERDICT_CRASH);
@@ -62,12 +62,10 @@ TEST(a_persistent_worker_serves_on_after_a_crash) {
 
 TEST(a_job_can_be_polled_for) {
   MlirContext context = ir_context_create();
-  Sandbox *sandbox =
-      sandbox_create(context, (Limits){DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES}, SANDBOX_FRESH);
-  Job job = job_on(slot);
-  job.kind = JOB_TRANSFORM;
+  Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
+  Case job = case_of(slot);
   Reply reply = {0};
-  sandbox_submit(sandbox, &job);
+  sandbox_submit(sandbox, JOB_TRANSFORM, &job);
   do
     assert_int_equal(poll(&(struct pollfd){sandbox_descriptor(sandbox), POLLIN, 0}, 1, -1), 1);
   while (!sandbox_collect(sandbox, &reply));

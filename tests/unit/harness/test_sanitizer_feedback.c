@@ -15,11 +15,12 @@ static uint32_t edges_of(const char *source, const char *passes) {
   MlirContext context = ir_context_create();
   Arena arena = {0};
   Outcome failure = {0};
-  Pipeline pipeline = pipeline_parse_or_die(context, &arena, passes);
+  Pipeline pipeline = pipeline_parse_or_die(&linked_compiler, context, &arena, passes);
   MlirModule module = mlirModuleCreateParse(context, ir_ref(source));
   Judge *judge = judge_create(context, NULL);
   sanitizer_clear();
-  assert_true(judge_run_passes(judge, mlirModuleGetOperation(module), &pipeline, &failure));
+  assert_true(judge_run_passes(judge, &linked_compiler, mlirModuleGetOperation(module), &pipeline,
+                               &failure));
   signals.count = 0;
   sanitizer_raise(&signals);
   judge_destroy(judge);

@@ -52,7 +52,13 @@ static Text signature_of(MlirContext context, const Fixture *fixture) {
   MlirModule module = mlirModuleCreateParse(context, ir_ref(fixture->source));
   assert_false(mlirModuleIsNull(module));
   Text signature = {0}, title = {0};
-  Evidence evidence = {fixture->verdict, HARM_UNKNOWN, fixture->pass, fixture->symptom, ""};
+  Evidence evidence = {fixture->verdict,
+                       HARM_UNKNOWN,
+                       fixture->pass,
+                       fixture->symptom,
+                       "",
+                       strstr(fixture->symptom, "corrupt") ? BREAKDOWN_CORRUPT_OUTPUT
+                                                           : BREAKDOWN_OTHER};
   signature_of_case(mlirModuleGetOperation(module), &evidence, &signature, &title);
   text_free(&title);
   mlirModuleDestroy(module);

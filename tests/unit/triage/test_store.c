@@ -16,7 +16,7 @@ typedef struct {
 
 static void next_campaign(Fixture *fixture) {
   StoredCampaign campaign = {
-      .compiler = "MLIR", .options = "fuzz", .seed = UINT64_MAX, .settings = {1, 2, 3, 4, 0.5}};
+      .compiler = "MLIR", .options = "fuzz", .seed = UINT64_MAX, .settings = {1, 2, 3, {0.5, 4}}};
   fixture->campaign = store_add_campaign(fixture->store, &campaign);
 }
 
@@ -90,7 +90,7 @@ TEST(a_provisional_row_takes_the_final_name_and_keeps_its_smallest_distinct_case
   assert_string_equal(cases[0].original.ir, "the original");
   assert_int_equal(cases[0].recipe.seed, UINT64_MAX);
   assert_int_equal(cases[0].recipe.forced_off, 1ULL << 63);
-  assert_int_equal(cases[0].settings.megabytes, 4);
+  assert_int_equal(cases[0].settings.limits.megabytes, 4);
 
   StoredCase again = cases[2];
   again.reduced = form_of("1");

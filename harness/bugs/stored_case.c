@@ -1,0 +1,50 @@
+#include "harness/bugs/stored_case.h"
+
+#include "harness/judge/missed.h"
+#include "support/files.h"
+#include "support/shell_words.h"
+
+#include <string.h>
+
+bool stored_case_needs_second(const StoredCase *found) {
+  return found->original.verdict == VERDICT_MISSED &&
+         string_starts_with(found->original.detail, MISSED_BY_BASELINE);
+}
+
+Case stored_case(const StoredCase *found, const CaseForm *form, const JudgeOptions *with) {
+  return (Case){.name = CASE_NAME,
+                .source = {.data = (char *)form->ir, .length = strlen(form->ir)},
+                .pipeline = form->pipeline,
+                .function = form == &found->original ? GENERATED_ENTRY : NULL,
+                .options = {.compiler = with->compiler,
+                            .second = stored_case_needs_second(found) ? with->second : NULL,
+                            .settings = found->settings,
+                            .explain = true,
+                            .missed = found->original.verdict == VERDICT_MISSED}};
+}
+
+// An external compiler is stored as its command, and then its version in parentheses.
+static bool put_words(const StoredCase *found, const char *first, const char *later, Text *out) {
+  Arena arena = {0};
+  const char *at = found->compiler, *before = first;
+  bool is_external = strstr(at, " (") != NULL;
+  for (const char *word;
+       is_external && !string_starts_with(at, " (") && (word = shell_next_word(&arena, &at));
+       before = later) {
+    text_puts(out, before);
+    shell_quote(out, word);
+  }
+  arena_free(&arena);
+  return is_external;
+}
+
+void stored_case_put_flags(const StoredCase *found, Text *out) {
+  case_settings_put_flags(&found->settings, out);
+  put_words(found, " --opt ", " --opt-arg ", out);
+  if (found->original.verdict == VERDICT_MISSED)
+    text_puts(out, stored_case_needs_second(found) ? " --baseline-opt TOOL" : " --missed");
+}
+
+bool stored_case_put_tool(const StoredCase *found, Text *out) {
+  return put_words(found, "", " ", out);
+}

@@ -1,0 +1,24 @@
+#include "harness/judge/case.h"
+
+#include "harness/input/run_lines.h"
+#include "support/ir.h"
+
+bool case_generate(MlirContext context, const Case *input, Text *source, Text *error) {
+  Arena arena = {0};
+  Generator *generator = generator_create(context);
+  Generated generated = generator_build(generator, input->recipe);
+  MlirOperation module = mlirModuleGetOperation(generated.module);
+  text_printf(source, PIPELINE_LABEL " %s\n",
+              pipeline_spell_or_die(input->options.compiler, context, &arena,
+                                    input->pipeline ? input->pipeline : generated.pipeline));
+  IrDiagnostics diagnostics = ir_diagnostics_attach(context, error);
+  bool valid = mlirOperationVerify(module);
+  ir_diagnostics_detach(diagnostics);
+  if (error->length)
+    text_truncate(error, error->length - 1); // its last newline
+  (valid ? ir_print : ir_print_generic)(module, source);
+  mlirModuleDestroy(generated.module);
+  generator_destroy(generator);
+  arena_free(&arena);
+  return valid;
+}
