@@ -2,6 +2,7 @@
 
 #include "support/shim_fir.h"
 
+#include <ctype.h>
 #include <mlir-c/RegisterEverything.h>
 #include <stdlib.h>
 
@@ -55,6 +56,15 @@ const char *ir_symbol_name(MlirOperation op) {
   return value.length ? value.data : "";
 }
 
+const char *ir_printable_name(Arena *arena, const char *name) {
+  Text text = {0};
+  for (; *name; name++)
+    text_printf(&text, iscntrl((unsigned char)*name) ? "\\%02X" : "%c", (unsigned char)*name);
+  const char *copy = arena_strdup(arena, text_string(&text));
+  text_free(&text);
+  return copy;
+}
+
 static MlirWalkResult count_op(MlirOperation op, void *count) {
   (void)op;
   ++*(size_t *)count;
@@ -67,22 +77,69 @@ size_t ir_count_ops(MlirOperation op) {
   return count;
 }
 
-unsigned ir_location_line(MlirLocation location) {
+// The first place in a file that the location names, or null. Sets `name` to the first name that
+// is given to that place, if any.
+static MlirLocation find_place(MlirLocation location, MlirIdentifier *name) {
   if (mlirLocationIsAFileLineColRange(location))
-    return (unsigned)mlirLocationFileLineColRangeGetStartLine(location);
-  if (mlirLocationIsAName(location))
-    return ir_location_line(mlirLocationNameGetChildLoc(location));
+    return location;
+  if (mlirLocationIsAName(location)) {
+    MlirLocation place = find_place(mlirLocationNameGetChildLoc(location), name);
+    if (!mlirLocationIsNull(place))
+      *name = mlirLocationNameGetName(location);
+    return place;
+  }
   if (mlirLocationIsACallSite(location))
-    return ir_location_line(mlirLocationCallSiteGetCallee(location));
+    return find_place(mlirLocationCallSiteGetCallee(location), name);
+  MlirLocation place = {0};
   if (!mlirLocationIsAFused(location))
-    return 0;
-  unsigned count = mlirLocationFusedGetNumLocations(location), line = 0;
+    return place;
+  unsigned count = mlirLocationFusedGetNumLocations(location);
   MlirLocation *parts = xcalloc(count, sizeof *parts);
   mlirLocationFusedGetLocations(location, parts);
-  for (unsigned i = 0; i < count && !line; i++)
-    line = ir_location_line(parts[i]);
+  for (unsigned i = 0; i < count && mlirLocationIsNull(place); i++)
+    place = find_place(parts[i], name);
   free(parts);
-  return line;
+  return place;
+}
+
+static void put_place(MlirLocation place, Text *out) {
+  ir_append_to_text(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(place)), out);
+  text_printf(out, ":%d:%d", mlirLocationFileLineColRangeGetStartLine(place),
+              mlirLocationFileLineColRangeGetStartColumn(place));
+}
+
+unsigned ir_location_line(MlirLocation location) {
+  MlirLocation place = find_place(location, &(MlirIdentifier){0});
+  return mlirLocationIsNull(place) ? 0 : (unsigned)mlirLocationFileLineColRangeGetStartLine(place);
+}
+
+void ir_put_at_line(MlirLocation location, Text *out) {
+  MlirIdentifier name = {0};
+  if (!ir_location_line(location))
+    return;
+  text_printf(out, " at line %d",
+              mlirLocationFileLineColRangeGetStartLine(find_place(location, &name)));
+  if (name.ptr)
+    text_printf(out, " (%s)", mlirIdentifierStr(name).data);
+}
+
+void ir_relocate(MlirOperation op, MlirLocation read) {
+  MlirContext context = mlirOperationGetContext(op);
+  MlirLocation given = mlirOperationGetLocation(op),
+               place = find_place(given, &(MlirIdentifier){0});
+  if (mlirLocationEqual(given, read))
+    return;
+  if (!mlirLocationIsNull(place)) {
+    Text name = {0};
+    Arena arena = {0};
+    put_place(place, &name);
+    read =
+        mlirLocationNameGet(context, ir_ref(ir_printable_name(&arena, text_string(&name))), read);
+    arena_free(&arena);
+    text_free(&name);
+  }
+  mlirOperationSetLocation(
+      op, mlirLocationFusedGet(context, 2, (MlirLocation[]){read, given}, mlirAttributeGetNull()));
 }
 
 void ir_append_to_text(MlirStringRef piece, void *text) {
@@ -103,11 +160,10 @@ void ir_print_generic(MlirOperation op, Text *out) {
 static MlirLogicalResult record_error(MlirDiagnostic diagnostic, void *text) {
   if (mlirDiagnosticGetSeverity(diagnostic) != MlirDiagnosticError)
     return mlirLogicalResultSuccess();
-  MlirLocation location = mlirDiagnosticGetLocation(diagnostic);
-  if (mlirLocationIsAFileLineColRange(location)) {
-    ir_append_to_text(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location)), text);
-    text_printf(text, ":%d:%d: ", mlirLocationFileLineColRangeGetStartLine(location),
-                mlirLocationFileLineColRangeGetStartColumn(location));
+  MlirLocation place = find_place(mlirDiagnosticGetLocation(diagnostic), &(MlirIdentifier){0});
+  if (!mlirLocationIsNull(place)) {
+    put_place(place, text);
+    text_puts(text, ": ");
   }
   text_puts(text, "error: ");
   mlirDiagnosticPrint(diagnostic, ir_append_to_text, text);

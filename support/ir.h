@@ -2,6 +2,7 @@
 #ifndef SUPPORT_IR_H
 #define SUPPORT_IR_H
 
+#include "support/arena.h"
 #include "support/text.h"
 
 #include <mlir-c/BuiltinAttributes.h>
@@ -44,10 +45,16 @@ static inline MlirAttribute ir_attr(MlirOperation op, const char *name) {
 }
 // The op's `sym_name`, owned by the context; null when it has none.
 const char *ir_symbol_name(MlirOperation op);
+// A copy of a symbol's name that fits in a line: control characters are escaped as MLIR does it.
+const char *ir_printable_name(Arena *arena, const char *name);
 // The op and everything inside it.
 size_t ir_count_ops(MlirOperation op);
 // The line in the source text; 0 when the location has none.
 unsigned ir_location_line(MlirLocation location);
+// Appends " at line 7", or after ir_relocate " at line 7 (a.c:3:1)"; nothing without a line.
+void ir_put_at_line(MlirLocation location, Text *out);
+// Puts where the op was read before the location that its text gave it.
+void ir_relocate(MlirOperation op, MlirLocation read);
 
 // An MlirStringCallback whose user data is a Text.
 void ir_append_to_text(MlirStringRef piece, void *text);

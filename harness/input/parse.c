@@ -4,6 +4,7 @@
 #include "harness/process/watchdog.h"
 #include "support/ir.h"
 #include "support/shim.h"
+#include "support/shim_debug.h"
 
 #include <string.h>
 
@@ -40,7 +41,12 @@ MlirModule parse_module(MlirContext context, const char *name, const Text *sourc
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
   mlirContextSetAllowUnregisteredDialects(context, true);
   watchdog_parser(name);
-  MlirModule module = parse_aligned(context, name, source);
+  bool has_locations = !parse_is_bytecode(source) && !string_equal(name, PARSE_OUTPUT) &&
+                       strstr(text_string(source), "loc(");
+  MlirModule module =
+      has_locations ? shim_parse_with_places(context, (MlirStringRef){source->data, source->length},
+                                             ir_ref(name), ir_relocate)
+                    : parse_aligned(context, name, source);
   watchdog_parser(NULL);
   ir_diagnostics_detach(diagnostics);
   drop_last_newline(&errors);

@@ -4,6 +4,7 @@
 #include "harness/input/parse.h"
 #include "harness/native/driver.h"
 #include "harness/native/transcript.h"
+#include "oracle/compare/witness.h"
 
 enum {
   INPUTS_RUN = 4, // when the oracle has no witness: one of each style
@@ -130,27 +131,6 @@ static Opinion run_first_inputs(const Versions *versions, RunPair *pair, Confirm
   return OPINION_AGREES;
 }
 
-static bool names_the_unseen(const Text *value) {
-  static const char *const words[] = {"poison",  "undef", "unspecified", "nan",
-                                      "pointer", "view",  "null",        "memory"};
-  for (size_t i = 0; i < COUNT_OF(words); i++)
-    if (strstr(text_string(value), words[i]))
-      return true;
-  return false;
-}
-
-// Whether the oracle's difference is between two defined numbers that the driver prints.
-static bool must_show_natively(RunPair *pair) {
-  const Observer *observer = &pair->oracle->observer;
-  if (run_pair_compare(pair) != VERDICT_MISCOMPILE || pair->oracle->target.stop != STOP_MISMATCH)
-    return false;
-  const Event *event = &observer->events.items[observer->position];
-  bool is_printed = event->name || observer->position + 1 == observer->events.count;
-  return is_printed && observer->mismatch.harm != HARM_OTHER_EFFECTS &&
-         !names_the_unseen(&observer->mismatch.expected) &&
-         !names_the_unseen(&observer->mismatch.actual);
-}
-
 static void confirm_function(const Versions *versions, const char *function,
                              const Judgement *judgement, Confirmations *found) {
   const char *broken_rule = program_broken_rule(versions->programs[0])
@@ -172,8 +152,9 @@ static void confirm_function(const Versions *versions, const char *function,
   if (result->opinion != OPINION_AGREES || !verdict_is_finding(result->verdict))
     return;
   // LLVM folds an invalid cast of a constant before its verifier sees it.
-  result->opinion =
-      !broken_rule && must_show_natively(&pair) ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
+  bool must_show =
+      !broken_rule && run_pair_compare(&pair) == VERDICT_MISCOMPILE && witness_is_plain(&pair);
+  result->opinion = must_show ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
   text_clear(&result->detail);
   text_printf(&result->detail, "the native runs agree; the oracle says: %s",
               broken_rule ? broken_rule : text_string(&judgement->detail));
@@ -262,7 +243,7 @@ static void confirm_output(MlirContext context, const Case *input, const Pipelin
                        .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
                        .options = judge_oracle_options(&input->options, pipeline)};
   versions.options.given = input->arguments;
-  versions.options.explain = false;
+  versions.options.explain = true; // for the same witness as `check` gives
   for (size_t i = 0; i < 2; i++)
     versions.programs[i] = oracle_import(versions.oracle, &arena, versions.modules[i]);
   if (fits_job(&versions, input, &found->error))

@@ -179,7 +179,8 @@ static void put_stub(Emitter *emitter, const Stub *stub, Text *out) {
     emit_line(emitter, "llvm.switch %%ordinal : i32, ^stray [%s\n    ]", text_string(&stub->cases));
     text_printf(out, "%s  ^stray:\n", text_string(&stub->code));
   }
-  emit_show_label(emitter, arena_printf(&emitter->arena, DRIVER_STRAY "%s", stub->name));
+  emit_show_label(emitter, arena_printf(&emitter->arena, DRIVER_STRAY "%s",
+                                        ir_printable_name(&emitter->arena, stub->name)));
   text_puts(out, "    \"llvm.intr.trap\"() : () -> ()\n    llvm.unreachable\n  }\n");
 }
 
@@ -213,7 +214,8 @@ static void write_driver(Driver *driver, Text *main_code, Text *out) {
   Emitter *emitter = &driver->emitter;
   const RecordedRun *replica = emitter->replica;
   emitter->code = main_code;
-  emit_show_label(emitter, arena_printf(&emitter->arena, DRIVER_BANNER "%s", replica->entry));
+  emit_show_label(emitter, arena_printf(&emitter->arena, DRIVER_BANNER "%s",
+                                        ir_printable_name(&emitter->arena, replica->entry)));
   emit_inputs(emitter);
   call_entry(emitter, find_symbol(emitter->module, replica->entry));
   size_t calls = replica->events.count - 1;

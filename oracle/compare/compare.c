@@ -319,8 +319,12 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
     judgement->verdict = VERDICT_MISCOMPILE;
     judgement->input = judging.pair.input;
     judgement->since = pair_since(&judging.pair);
+    judgement->blemishes = options->audit && !witness_is_plain(&judging.pair) ? BLEMISH_HIDDEN : 0;
     witness_write(&judging.pair, judgement);
-    judgement->blemishes = options->audit ? find_blemishes(&judging) : 0;
+    if (options->audit)
+      judgement->blemishes |= find_blemishes(&judging);
+    else if (options->explain)
+      witness_shrink(&judging.pair, judgement);
   } else {
     sum_up(&judging, judgement);
   }

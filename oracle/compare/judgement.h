@@ -22,7 +22,7 @@ typedef struct {
   bool explain;            // trace a miscompile to where the runs part; costs two slower runs
   bool trace;              // for oracle_run: list each read and write in the output
   bool search;             // look for inputs that reach what the fixed ones do not; slower
-  bool audit;              // after a miscompile, look for the source's blemishes
+  bool audit;              // after a miscompile, look for blemishes, and do not shrink the witness
   const char *given;       // argument values by hand, a line each as for --arg; may be null
   bool unchanged; // the two programs are known to be one, so a second run could show nothing
 } OracleOptions;
@@ -31,6 +31,7 @@ typedef struct {
 typedef enum {
   BLEMISH_UB = 1,               // on another input
   BLEMISH_UNDEFINED_RESULT = 2, // a result holds poison or uninitialized bits
+  BLEMISH_HIDDEN = 4,           // the difference is one that native code need not show
 } Blemish;
 
 // Reusable: a zeroed one is ready, and each use overwrites it.

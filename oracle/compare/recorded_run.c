@@ -3,6 +3,7 @@
 #include "oracle/interp/format.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/view.h"
+#include "support/ir.h"
 
 typedef struct {
   RunPair *pair;
@@ -176,7 +177,7 @@ static const char *memory_label(Recorder *recorder, const char *indent, uint32_t
   Text label = {0};
   text_puts(&label, indent);
   format_object(recorder->machine, id, &label);
-  const char *kept = arena_strdup(&recorder->run->arena, text_string(&label));
+  const char *kept = ir_printable_name(&recorder->run->arena, text_string(&label));
   text_free(&label);
   return kept;
 }
@@ -188,7 +189,7 @@ static RecordedEvent event_of(Recorder *recorder, const Event *event) {
                          .value_count = event->value_count,
                          .memories = ARENA_NEW(arena, RecordedMemory, event->snapshot_count)};
   if (event->name)
-    noted.label = arena_printf(arena, "call to @%s", event->name);
+    noted.label = arena_printf(arena, "call to @%s", ir_printable_name(arena, event->name));
   for (uint32_t i = 0; i < event->value_count; i++) {
     noted.values[i] = value_of(recorder, event->values[i].type, event->values[i].cells);
     noted.values[i].label = arena_printf(arena, event->name ? "  argument %u" : "result %u", i);

@@ -58,6 +58,8 @@ static void describe_parting(RunPair *pair, Judgement *judgement, Text *lines) {
 void witness_write(RunPair *pair, Judgement *judgement) {
   Text difference = {0};
   text_clear(&judgement->detail);
+  text_clear(&judgement->witness);
+  text_clear(&judgement->symptom);
   describe_difference(pair, judgement, &difference);
   if (pair->explain)
     describe_parting(pair, judgement, &difference);
@@ -66,4 +68,67 @@ void witness_write(RunPair *pair, Judgement *judgement) {
   run_pair_describe_input(pair, &judgement->witness);
   text_puts(&judgement->witness, text_string(&difference));
   text_free(&difference);
+}
+
+static bool names_the_unseen(const Text *value) {
+  static const char *const words[] = {"poison",  "undef", "unspecified", "nan",
+                                      "pointer", "view",  "null",        "memory"};
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    if (strstr(text_string(value), words[i]))
+      return true;
+  return false;
+}
+
+bool witness_is_plain(const RunPair *pair) {
+  const Observer *observer = &pair->oracle->observer;
+  if (pair->oracle->target.stop != STOP_MISMATCH)
+    return false;
+  const Event *event = &observer->events.items[observer->position];
+  bool is_printed = event->name || observer->position + 1 == observer->events.count;
+  return is_printed && observer->mismatch.harm != HARM_OTHER_EFFECTS &&
+         !names_the_unseen(&observer->mismatch.expected) &&
+         !names_the_unseen(&observer->mismatch.actual);
+}
+
+static bool has_long_number(const Text *witness) {
+  enum { SHORT_DIGITS = 3 };
+  for (const char *at = text_string(witness); *at && !string_starts_with(at, "observed:"); at++)
+    if (strspn(at, "0123456789") > SHORT_DIGITS)
+      return true;
+  return false;
+}
+
+// On true the judgement has the pair's input.
+static bool fails_alike(RunPair *pair, bool is_plain, Judgement *judgement) {
+  if (run_pair_compare(pair) != VERDICT_MISCOMPILE || (is_plain && !witness_is_plain(pair)))
+    return false;
+  Judgement other = *judgement;
+  other.detail = other.witness = other.symptom = (Text){0};
+  other.input = pair->input;
+  witness_write(pair, &other);
+  bool is_alike = other.harm == judgement->harm &&
+                  string_equal(text_string(&other.symptom), text_string(&judgement->symptom));
+  Judgement *unwanted = is_alike ? judgement : &other;
+  text_free(&unwanted->detail);
+  text_free(&unwanted->witness);
+  text_free(&unwanted->symptom);
+  if (is_alike)
+    *judgement = other;
+  return is_alike;
+}
+
+void witness_shrink(RunPair *pair, Judgement *judgement) {
+  enum { MOST_STEPS = 100000 };
+  // An even one keeps the low bits, and an odd one leaves something of a power of two.
+  static const uint8_t divisors[] = {8, 7, 128, 251};
+  if (pair->source_steps > MOST_STEPS || !has_long_number(&judgement->witness))
+    return;
+  bool is_plain = run_pair_compare(pair) == VERDICT_MISCOMPILE && witness_is_plain(pair);
+  uint32_t count = pair->source_entry->body.blocks->argument_count;
+  for (uint32_t i = 0; i < count && i < NARROWED_ARGUMENTS; i++)
+    for (size_t j = 0; j < COUNT_OF(divisors) && !judgement->input.narrowed[i]; j++) {
+      pair->input.narrowed[i] = divisors[j];
+      if (!fails_alike(pair, is_plain, judgement))
+        pair->input = judgement->input;
+    }
 }

@@ -4,7 +4,14 @@
 
 #include "oracle/compare/run_pair.h"
 
-// Requires a pair that has just given VERDICT_MISCOMPILE. Sets the detail, witness and symptom.
+// Both require a pair that has just given VERDICT_MISCOMPILE.
+
+// Whether the difference is between two defined numbers that native code can print.
+bool witness_is_plain(const RunPair *pair);
+// Sets the detail, witness and symptom.
 void witness_write(RunPair *pair, Judgement *judgement);
+
+// Requires a written witness. Gives it smaller numbers, where those fail in the same way.
+void witness_shrink(RunPair *pair, Judgement *judgement);
 
 #endif

@@ -1,6 +1,7 @@
 #include "oracle/interp/format.h"
 
 #include "oracle/interp/memory.h"
+#include "oracle/interp/trace.h"
 #include "oracle/interp/view.h"
 #include "support/ir.h"
 
@@ -49,7 +50,6 @@ static bool is_nested_input(const Machine *machine, uint32_t id) {
 
 void format_object(const Machine *machine, uint32_t id, Text *out) {
   const Object *object = memory_object(machine, id);
-  unsigned line = object->site ? ir_location_line(object->site->location) : 0;
   if (object->kind == OBJECT_GLOBAL)
     text_printf(out, "@%s", machine->program->globals[object->index]->name);
   else if (object->kind == OBJECT_FUNCTION)
@@ -58,10 +58,8 @@ void format_object(const Machine *machine, uint32_t id, Text *out) {
     text_printf(out, "another buffer behind %%arg%u", object->index);
   else if (!object->site)
     text_printf(out, "%%arg%u", object->index);
-  else if (line)
-    text_printf(out, "the %s at line %u", object->site->name, line);
   else
-    text_printf(out, "a %s", object->site->name);
+    trace_name(object->site, out);
 }
 
 static void format_pointer(const Machine *machine, const Cell *pointer, Text *out) {

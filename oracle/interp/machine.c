@@ -101,10 +101,8 @@ void run_refused(Machine *machine, const Instr *instr) {
 
 void machine_describe_stop(const Machine *machine, Text *out) {
   if (machine->stop_site) {
-    unsigned line = ir_location_line(machine->stop_site->location);
     text_puts(out, machine->stop_site->name);
-    if (line)
-      text_printf(out, " at line %u", line);
+    ir_put_at_line(machine->stop_site->location, out);
     text_puts(out, ": ");
   }
   text_puts(out, text_string(&machine->stop_message));

@@ -71,6 +71,10 @@ Cell make_number(InputMaker *maker, const Type *scalar) {
     const Bits extremes[] = {0, bits_sign(scalar->width), ~(Bits)0, bits_sign(scalar->width) - 1};
     bits = extremes[(round + maker->argument) % COUNT_OF(extremes)];
   }
+  int divisor = maker->argument < NARROWED_ARGUMENTS ? maker->input->narrowed[maker->argument] : 0;
+  if (divisor)
+    bits = is_real ? make_real(&maker->rng, STYLE_VARIED, scalar)
+                   : (Bits)(bits_signed(bits, scalar->width) % divisor);
   const Tweak *tweak = find_tweak(maker, maker->numbers++, TWEAK_ALL);
   if (tweak && !is_real)
     bits = (Bits)tweak->integer;

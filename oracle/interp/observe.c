@@ -127,12 +127,10 @@ static void keep_snapshots(Machine *machine, const Event *event) {
 // Checking.
 
 static void describe_event(const Event *event, Text *out) {
-  unsigned line = ir_location_line(event->site->location);
   text_puts(out, event->kind);
   if (event->name)
     text_printf(out, " @%s", event->name);
-  if (line)
-    text_printf(out, " at line %u", line);
+  ir_put_at_line(event->site->location, out);
 }
 
 static Mismatch *begin_mismatch(Observer *observer, const char *kind) {

@@ -18,8 +18,8 @@ void trace_free(Tracer *tracer) {
 }
 
 void trace_name(const Instr *instr, Text *out) {
-  unsigned line = ir_location_line(instr->location);
-  text_printf(out, line ? "the %s at line %u" : "a %s", instr->name, line);
+  text_printf(out, "%s %s", ir_location_line(instr->location) ? "the" : "a", instr->name);
+  ir_put_at_line(instr->location, out);
 }
 
 // A value that the oracle cannot hold has one cell.

@@ -14,7 +14,7 @@ typedef struct {
   int64_t integer;
   double real; // if that number is a float
 } Tweak;
-enum { TWEAK_ALL = INT32_MAX - 1, TWEAK_NULL, MAX_TWEAKS = 12 };
+enum { TWEAK_ALL = INT32_MAX - 1, TWEAK_NULL, MAX_TWEAKS = 12, NARROWED_ARGUMENTS = 16 };
 
 // Decides every argument and every buffer's contents. Copyable, and a zeroed one is the first.
 typedef struct {
@@ -23,6 +23,8 @@ typedef struct {
   const char *given;            // borrowed from the options
   int64_t extent;               // of dimensions that types leave open; 0 for small ones
   uint64_t least_align;         // of the buffers that are only as aligned as they must be
+  // By argument, unless 0: its random integers are cut to their remainder by this.
+  uint8_t narrowed[NARROWED_ARGUMENTS];
   unsigned tweak_count;
   Tweak tweaks[MAX_TWEAKS];
 } Input;

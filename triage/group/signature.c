@@ -3,6 +3,7 @@
 #include "triage/group/ir_features.h"
 #include "triage/group/known_causes.h"
 #include "triage/group/symptom.h"
+#include "triage/group/title.h"
 
 #include <string.h>
 
@@ -128,21 +129,15 @@ static void put_features(const IrFeatures features, Text *out) {
   }
 }
 
-static void name_by_rule(const CauseRule *rule, const Evidence *evidence, Text *signature,
-                         Text *title) {
+// Both leave in `features` those that tell the case from others.
+
+static void name_by_rule(const CauseRule *rule, IrFeatures features, Text *signature) {
   text_puts(signature, rule->signature);
-  if (rule->shows == SHOWS_ANYHOW) {
-    text_printf(title, "a wrong result or a failure, with %s", rule->name);
-  } else if (rule->shows & SHOWS_BREAKDOWN) {
-    text_puts(title, evidence->symptom);
-    put_features(rule->all, title);
-  } else {
-    text_puts(title, rule->name);
-  }
+  for (unsigned i = 0; i < IR_FEATURE_COUNT; i++)
+    features[i] &= rule->all[i] || rule->any[i];
 }
 
-static void name_by_features(const Evidence *evidence, IrFeatures features, Text *signature,
-                             Text *title) {
+static void name_by_features(const Evidence *evidence, IrFeatures features, Text *signature) {
   Verdict verdict = evidence->verdict;
   bool is_big_endian = features[HAS_BIG_ENDIAN];
   const char *kind = evidence->symptom;
@@ -156,8 +151,6 @@ static void name_by_features(const Evidence *evidence, IrFeatures features, Text
   features[HAS_BIG_ENDIAN] = is_big_endian;
   symptom_signature(verdict, evidence->pass, kind, signature);
   put_features(features, signature);
-  text_puts(title, verdict == VERDICT_MISCOMPILE ? kind : evidence->symptom);
-  put_features(features, title);
 }
 
 void signature_of_case(MlirOperation module, const Evidence *evidence, Text *signature,
@@ -166,7 +159,9 @@ void signature_of_case(MlirOperation module, const Evidence *evidence, Text *sig
   ir_features_add(module, features);
   const CauseRule *rule = known_causes_match(known_causes_shipped(), evidence, features);
   if (rule)
-    name_by_rule(rule, evidence, signature, title);
+    name_by_rule(rule, features, signature);
   else
-    name_by_features(evidence, features, signature, title);
+    name_by_features(evidence, features, signature);
+  title_of_failure(evidence, title);
+  put_features(features, title);
 }

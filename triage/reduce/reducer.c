@@ -22,7 +22,7 @@ typedef struct {
   bool stopped;
 } Reducer;
 
-typedef enum { BY_RULE, BY_CHUNK, BY_FOCUS, BY_RESPELLING, BY_LAYOUT } Method;
+typedef enum { BY_RULE, BY_CHUNK, BY_FOCUS, BY_RESPELLING, BY_LAYOUT, BY_MODULE_ATTRIBUTE } Method;
 
 // One sweep of one kind of change over the module, from its end to its start, so that a change
 // does not move the places that are still to come.
@@ -119,6 +119,8 @@ static size_t place_count(Reducer *reducer, const Pass *pass) {
   case BY_CHUNK: return (reducer->ops.count + pass->chunk - 1) / pass->chunk;
   case BY_FOCUS: return reducer->predicate->suspects && reducer->predicate->suspects->count;
   case BY_RESPELLING: return respell_place_count(respeller_of(reducer));
+  case BY_MODULE_ATTRIBUTE:
+    return (size_t)mlirOperationGetNumAttributes(mlirModuleGetOperation(reducer->best));
   default: return 1;
   }
 }
@@ -140,10 +142,20 @@ static unsigned variant_count(const Reducer *reducer, const Pass *pass, size_t p
   }
 }
 
+// A program may fail without its layout and yet mean something else there than on the host.
+static bool drop_module_attribute(const Reducer *reducer, MlirOperation module, size_t index) {
+  MlirStringRef name = mlirIdentifierStr(mlirOperationGetAttribute(module, (intptr_t)index).name);
+  bool is_layout = ir_ref_is(name, "dlti.dl_spec") || ir_ref_is(name, "llvm.data_layout");
+  return !(is_layout && respell_has_wide_member(text_string(&reducer->text))) &&
+         mlirOperationRemoveAttributeByName(module, name);
+}
+
 static bool apply_edit(const Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
                        Edit *edit) {
   if (pass->method == BY_FOCUS)
     return edit_focus(edit, reducer->predicate->suspects, variant);
+  if (pass->method == BY_MODULE_ATTRIBUTE)
+    return drop_module_attribute(reducer, edit->module, place);
   if (pass->method == BY_CHUNK)
     return edit_erase_chunk(edit, place * pass->chunk, (place + 1) * pass->chunk,
                             variant + 1 < variant_count(reducer, pass, place));
@@ -191,11 +203,16 @@ static bool make_candidate(Reducer *reducer, const Pass *pass, size_t place, uns
          (weight < reducer->size.weight || is_smaller(reducer, size_of(weight, out), out));
 }
 
-// Leaves the cursor on the candidate that it makes.
+static bool must_stop(Reducer *reducer) {
+  return reducer->stopped |= reducer->predicate->should_stop(reducer->predicate->owner);
+}
+
+// Leaves the cursor on the candidate that it makes. Each try copies the module, so even those that
+// make none can outlast the time that is left.
 static bool next_candidate(Reducer *reducer, const Pass *pass, Cursor *cursor, Text *out) {
-  for (; cursor->place; *cursor = (Cursor){cursor->place - 1, 0})
-    for (unsigned count = variant_count(reducer, pass, cursor->place - 1); cursor->variant < count;
-         cursor->variant++)
+  for (; cursor->place && !reducer->stopped; *cursor = (Cursor){cursor->place - 1, 0})
+    for (unsigned count = variant_count(reducer, pass, cursor->place - 1);
+         cursor->variant < count && !must_stop(reducer); cursor->variant++)
       if (make_candidate(reducer, pass, cursor->place - 1, cursor->variant, out))
         return true;
   return false;
@@ -210,10 +227,12 @@ static bool repeats_earlier(const Text *candidates, size_t index) {
 
 static bool run_pass(Reducer *reducer, Pass pass) {
   const Predicate *predicate = reducer->predicate;
+  if (must_stop(reducer))
+    return false;
   Text candidates[REDUCER_MAX_WIDTH] = {0};
   Cursor cursors[REDUCER_MAX_WIDTH], cursor = {place_count(reducer, &pass), 0};
   bool progressed = false;
-  while (cursor.place && !(reducer->stopped |= predicate->should_stop(predicate->owner))) {
+  while (cursor.place && !must_stop(reducer)) {
     size_t count = 0;
     for (; count < predicate->width && next_candidate(reducer, &pass, &cursor, &candidates[count]);
          cursor.variant++)
@@ -318,6 +337,7 @@ MlirModule reducer_run(MlirModule module, const Predicate *predicate) {
       progressed = run_rules(&reducer, last_rules, false);
   }
   run_pass(&reducer, (Pass){.method = BY_LAYOUT, .is_final = true});
+  run_pass(&reducer, (Pass){.method = BY_MODULE_ATTRIBUTE});
   LIST_FREE(reducer.ops);
   respeller_destroy(reducer.respeller);
   text_free(&reducer.text);

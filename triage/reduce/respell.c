@@ -19,7 +19,7 @@ typedef struct {
   PlaceKind kind;
   const char *begin, *end;           // the piece that changes
   const char *type_begin, *type_end; // the type around it, replaced everywhere; null for just here
-  bool is_step;
+  enum { NUMBER_ANY, NUMBER_POSITIVE, NUMBER_ALIGNMENT } number;
 } Place;
 
 typedef LIST(Place) Places;
@@ -115,7 +115,7 @@ static void add_shape_places(const char *open, Places *places) {
   const char *end = skip_brackets(open), *at = open + 1;
   for (size_t digits;
        (digits = strspn(at, "0123456789?")) && (at[digits] == 'x' || at[digits] == ' ');) {
-    add_place(places, (Place){PLACE_EXTENT, at, at + digits, open, end, false});
+    add_place(places, (Place){PLACE_EXTENT, at, at + digits, open, end, NUMBER_POSITIVE});
     at += digits + (at[digits] == 'x' ? 1 : strlen(" x "));
   }
 }
@@ -127,7 +127,7 @@ static void add_member_places(const char *keyword, Places *places) {
     const char *begin = at + (*at == '(' ? 1 : strlen(", "));
     for (at = begin; at < end && *at != ',' && *at != ')';)
       at = *at == '<' ? skip_brackets(at) : at + 1;
-    add_place(places, (Place){PLACE_MEMBER, begin, at, keyword, end, false});
+    add_place(places, (Place){PLACE_MEMBER, begin, at, keyword, end, NUMBER_ANY});
   }
 }
 
@@ -147,28 +147,42 @@ static const char *add_stride_places(const char *keyword, Places *places) {
   for (const char *at = keyword; (at += strcspn(at, "-0123456789")) < end;) {
     const char *number = at;
     at += strspn(at, "-0123456789");
-    add_place(places, (Place){PLACE_NUMBER, number, at, keyword, end, *at != '>'});
+    add_place(places, (Place){PLACE_NUMBER, number, at, keyword, end,
+                              *at == '>' ? NUMBER_ANY : NUMBER_POSITIVE});
   }
   return end - 1;
 }
 
+// Whether the number follows one of the keys, which end with a null.
+static bool is_value_of(const char *text, const char *number, const char *const *keys) {
+  for (; *keys; keys++)
+    if ((size_t)(number - text) >= strlen(*keys) &&
+        string_starts_with(number - strlen(*keys), *keys))
+      return true;
+  return false;
+}
+
 static Places find_places(const char *text) {
+  // MLIR verifies few of these, and LLVM all.
+  static const char *const alignments[] = {"align = ", "alignment = ", "alignstack = ", NULL};
+  static const char *const positives[] = {
+      "step = ", "dereferenceable = ", "dereferenceable_or_null = ", "bytes = ", NULL};
   Places places = {0};
   const char *order = strstr(text, "\"big\"");
   if (order)
-    add_place(&places, (Place){PLACE_ENDIANNESS, order + 1, order + 4, NULL, NULL, false});
+    add_place(&places, (Place){PLACE_ENDIANNESS, order + 1, order + 4, NULL, NULL, NUMBER_ANY});
   for (const char *at = text; *(at = skip_fixed(at));) {
     size_t scalar = scalar_length(text, at), digits = strspn(at, "0123456789");
     bool starts_word = at == text || !is_name_character(at[-1]);
     if (*at == '"' && strchr(at + 1, '"')) {
       at = strchr(at + 1, '"');
     } else if (scalar) {
-      add_place(&places, (Place){PLACE_SCALAR, at, at + scalar, at, at + scalar, false});
+      add_place(&places, (Place){PLACE_SCALAR, at, at + scalar, at, at + scalar, NUMBER_ANY});
     } else if (string_starts_with(at, "vector<") || string_starts_with(at, "memref<") ||
                string_starts_with(at, "array<")) {
       add_shape_places(strchr(at, '<'), &places);
       add_place(&places, (Place){PLACE_SHAPED, at, skip_brackets(strchr(at, '<')), at,
-                                 skip_brackets(strchr(at, '<')), false});
+                                 skip_brackets(strchr(at, '<')), NUMBER_ANY});
     } else if (string_starts_with(at, "strided<")) {
       at = add_stride_places(at, &places);
     } else if (string_starts_with(at, "struct<")) {
@@ -177,7 +191,9 @@ static Places find_places(const char *text) {
                !string_starts_with(at + digits, " x ") && at[-1] != ':' &&
                !is_type_parameter(text, at)) {
       add_place(&places, (Place){PLACE_NUMBER, at - (at[-1] == '-'), at + digits, NULL, NULL,
-                                 at - text > 7 && string_starts_with(at - 7, "step = ")});
+                                 is_value_of(text, at, alignments)  ? NUMBER_ALIGNMENT
+                                 : is_value_of(text, at, positives) ? NUMBER_POSITIVE
+                                                                    : NUMBER_ANY});
     }
     at++;
   }
@@ -212,10 +228,11 @@ static bool smaller_number(const Place *place, unsigned variant, Text *piece) {
     return false;
   old = llabs(old);
   // An extent or a step of 0 may verify, but no maintainer would look further.
-  long long least = place->kind == PLACE_EXTENT || place->is_step;
+  long long least = place->number != NUMBER_ANY;
   const long long choices[] = {least, least + 1, 4, old / 2, old - 1};
   if (variant >= COUNT_OF(choices) || (choices[variant] >= old && *place->begin != '-') ||
-      choices[variant] < least || (variant == 4 && old > 16))
+      choices[variant] < least || (variant == 4 && old > 16) ||
+      (place->number == NUMBER_ALIGNMENT && choices[variant] & (choices[variant] - 1)))
     return false;
   text_printf(piece, "%lld", choices[variant]);
   return true;
@@ -437,4 +454,12 @@ void respell_trim_layout(const char *text, bool is_final, Text *out) {
   }
   text_puts(out, layout.end);
   text_free(&layout.rest);
+}
+
+bool respell_has_wide_member(const char *text) {
+  for (const char *at = text; (at = strstr(at, "struct<"));)
+    for (const char *end = skip_brackets(strchr(at, '<')); at < end; at++)
+      if (scalar_length(text, at) && strtoul(at + strcspn(at, "0123456789"), NULL, 10) > 32)
+        return true;
+  return false;
 }

@@ -21,6 +21,9 @@ bool respell(const Respeller *respeller, size_t index, unsigned variant, Text *o
 // Appends the text without the entries of its data layout that nothing in it can depend on.
 // Unless that `is_final`, it keeps what other integer types would need.
 void respell_trim_layout(const char *text, bool is_final, Text *out);
+// Whether a struct holds a number of over 32 bits, which MLIR's default layout puts elsewhere than
+// any usual target does.
+bool respell_has_wide_member(const char *text);
 // How unusual the text's scalar types are. A change to i32 lowers this, though it may add letters.
 size_t respell_type_weight(const char *text);
 

@@ -94,9 +94,13 @@ function setUpFilters(table) {
   });
 }
 
+// A filter may hide the row, and then the browser has had nothing to scroll to.
 function openLinkedBug(table) {
   const entry = table.entries.find((candidate) => `#${candidate.row.id}` === location.hash);
-  if (entry) setOpen(entry, true);
+  if (!entry) return;
+  if (!entry.row.isConnected) byId("filter-clear").click();
+  setOpen(entry, true);
+  entry.row.scrollIntoView();
 }
 
 function showBugs(bugs) {

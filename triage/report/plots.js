@@ -42,8 +42,11 @@ function plot(title, axis, curves, seconds) {
       }))));
 }
 
+// A sample counts rows, and some of those were later folded into others: they never were distinct.
 function bugPoints(samples) {
-  return samples.flatMap((sample, i) => [[sample.seconds, i ? samples[i - 1].bugs : 0], [sample.seconds, sample.bugs]]);
+  const distinct = samples.map((sample) => sample.bugs);
+  for (let i = distinct.length - 2; i >= 0; i--) distinct[i] = Math.min(distinct[i], distinct[i + 1]);
+  return samples.flatMap((sample, i) => [[sample.seconds, i ? distinct[i - 1] : 0], [sample.seconds, distinct[i]]]);
 }
 
 function ratePoints(samples) {

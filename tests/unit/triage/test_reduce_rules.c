@@ -183,6 +183,31 @@ TEST(nothing_odd_is_made_without_need) {
   check_rows(rows, COUNT_OF(rows));
 }
 
+#define ALIGNED(number)                                                                            \
+  "llvm.func @f(%p: !llvm.ptr {llvm.align = " number                                               \
+  "}) { %v = llvm.load %p : !llvm.ptr -> i8 llvm.return }"
+
+TEST(an_alignment_stays_a_power_of_two) {
+  static const Row rows[] = {
+      {ALIGNED("8"), {"llvm.align = "}, "llvm.align = 1 ", NULL},
+      // No power of two will do for this predicate, though 15 would.
+      {ALIGNED("16"), {"llvm.align = ", "5 : i64"}, "llvm.align = 16", NULL},
+  };
+  check_rows(rows, COUNT_OF(rows));
+}
+
+#define LAID_OUT(type)                                                                             \
+  "module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>>, my.note} "    \
+  "{" FUNCTION("%s: " type, "") "}"
+
+TEST(a_data_layout_stays_only_where_it_places_a_member) {
+  static const Row rows[] = {
+      {LAID_OUT("!llvm.struct<(i8, i32)>"), {"(i8, i32)"}, "module {", NULL},
+      {LAID_OUT("!llvm.struct<(i8, i64)>"), {"(i8, i64)"}, "dlti.dl_spec", "my.note"},
+  };
+  check_rows(rows, COUNT_OF(rows));
+}
+
 TEST(poison_is_not_its_own_stand_in) {
   static const Row row = {"llvm.func @main() -> !llvm.ptr { %p = llvm.mlir.poison : !llvm.ptr "
                           "llvm.return %p : !llvm.ptr }",
@@ -213,6 +238,8 @@ int main(void) {
       cmocka_unit_test(maps_and_sets_lose_inputs_and_constraints),
       cmocka_unit_test(callees_lose_results_and_arguments),
       cmocka_unit_test(nothing_odd_is_made_without_need),
+      cmocka_unit_test(an_alignment_stays_a_power_of_two),
+      cmocka_unit_test(a_data_layout_stays_only_where_it_places_a_member),
       cmocka_unit_test(poison_is_not_its_own_stand_in),
       cmocka_unit_test(types_lose_their_wrapping),
   };
