@@ -21,6 +21,7 @@ struct ObjectFunction {
   const char *symbol; // mangled
   const uint8_t *bytes;
   size_t size;
+  uint64_t address;      // in a linked file; 0 in an archive
   bool weak;             // the linker may have kept another member's copy
   bool apart;            // cold or start-up code, which the linker puts elsewhere
   Reference *references; // by offset

@@ -18,9 +18,20 @@ typedef struct {
   Arena arena;
 } PassCode;
 
-// Reads the static archives in that folder. False, with the reason appended, when no pass is found.
-// Free the result in either case.
+// A linked file as some process has loaded it.
+typedef struct {
+  const char *path;
+  uintptr_t bias;
+} CodeImage;
+
+// Each of these is false, with the reason appended, when no pass is found. Free the result in
+// either case.
+
+// For this process. Takes a source file from the first shared object that has symbols for it, as a
+// preloaded or unstripped one does, and else from the static archives in that folder.
 bool pass_code_find(PassCode *code, const char *archive_folder, Text *why_not);
+// For any process, by symbols alone. A block's `code` is then an address in that process.
+bool pass_code_find_in_images(PassCode *code, const CodeImage *images, size_t count, Text *why_not);
 void pass_code_free(PassCode *code);
 
 #endif
