@@ -18,6 +18,7 @@ generators/memref generators/llvm generators/fir
 generators/affine
 generators/views
 generators
+generators/mutate_ir
 triage/store triage/reduce
 triage/group triage/report
 harness/process harness/coverage

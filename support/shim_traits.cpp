@@ -2,6 +2,7 @@
 
 #include <mlir/CAPI/IR.h>
 #include <mlir/Interfaces/CallInterfaces.h>
+#include <mlir/Interfaces/ControlFlowInterfaces.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
 #include <mlir/Interfaces/SideEffectInterfaces.h>
 
@@ -17,6 +18,14 @@ bool shim_is_constant(MlirOperation op) {
 
 bool shim_is_loop(MlirOperation op) {
   return isa<LoopLikeOpInterface>(unwrap(op));
+}
+
+bool shim_is_region_branch(MlirOperation op) {
+  return isa<RegionBranchOpInterface>(unwrap(op));
+}
+
+MlirAttribute shim_properties(MlirOperation op) {
+  return wrap(unwrap(op)->getPropertiesAsAttribute());
 }
 
 static ShimEffectKind kindOf(const MemoryEffects::Effect *effect) {

@@ -11,6 +11,10 @@ extern "C" {
 bool shim_is_call(MlirOperation op);
 bool shim_is_constant(MlirOperation op);
 bool shim_is_loop(MlirOperation op);
+// Whether its regions are plain control flow, unlike a reduction's or a kernel's.
+bool shim_is_region_branch(MlirOperation op);
+// The inherent attributes, which the C API cannot list for an unregistered op; may be null.
+MlirAttribute shim_properties(MlirOperation op);
 
 typedef enum { SHIM_READ, SHIM_WRITE, SHIM_ALLOCATE, SHIM_FREE } ShimEffectKind;
 typedef struct {
