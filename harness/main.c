@@ -1,4 +1,5 @@
 #include "harness/cli/commands/command.h"
+#include "harness/cli/outputs.h"
 #include "harness/cli/version.h"
 #include "harness/compiler/compiler.h"
 #include "support/ir.h"
@@ -76,6 +77,8 @@ static ExitStatus run_command(const Command *command, int argc, char **argv) {
   if (options.operand_count > command->most_operands)
     die_bad_input("%s does not expect '%s'; see 'slotsmith %s --help'", command->name,
                   options.operands[command->most_operands], command->name);
+  outputs_protect_inputs(&options);
+  outputs_check_or_die(&options, command->options);
   open_compilers(&options);
   return command->run(&options);
 }

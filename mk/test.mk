@@ -21,6 +21,14 @@ test: test-quick test-asan ## run all tests, plain and under ASan and UBSan
 test-quick: $(PLAIN_RUNS) ## run all tests without the sanitizers
 test-asan: $(ASAN_RUNS) ## run all tests under the sanitizers only
 
+KILLS ?= 200
+.PHONY: test-kills test-merge-growth
+test-merge-growth: $(BUILD)/slotsmith ## count the instructions of merging 30 and 300 bugs
+	objcopy --strip-debug $< $(BUILD)/stripped
+	python3 tools/evaluate/merge_growth.py $(BUILD)/stripped tests/lit/nightly/Inputs/version-2.sql 30
+test-kills: $(BUILD)/slotsmith ## kill campaigns, merges and retests, and look for lost bugs
+	python3 tools/evaluate/kills.py $< $(KILLS)
+
 $(ASAN_RUNS): export UNDER_ASAN := 1
 
 $(filter-out %/lit.run,$(PLAIN_RUNS) $(ASAN_RUNS)): %.run: %

@@ -1,7 +1,11 @@
 #include "support/files.h"
 
+#include "support/list.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,26 +92,98 @@ bool file_decode_text(const char *path, Text *contents, Text *error) {
   return true;
 }
 
-static bool write_and_close(FILE *file, const char *data, size_t length) {
+bool file_is_same(const char *first, const char *second) {
+  struct stat one, other;
+  return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
+static LIST(char *) inputs;
+
+void file_protect(const char *path) {
+  struct stat status;
+  if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    LIST_PUSH(inputs, xstrdup(path));
+}
+
+static bool is_database(const char *path) {
+  static const char magic[] = "SQLite format 3";
+  char start[sizeof magic];
+  struct stat status;
+  FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
   if (!file)
     return false;
+  bool matches = fread(start, sizeof start, 1, file) == 1 && !memcmp(start, magic, sizeof magic);
+  fclose(file);
+  return matches;
+}
+
+static bool is_log_of_database(const char *path) {
+  const char *end = strrchr(path, '-');
+  if (!end || !(string_equal(end, "-wal") || string_equal(end, "-shm") || string_equal(end, "-journal")))
+    return false;
+  Text database = {0};
+  text_append(&database, path, (size_t)(end - path));
+  bool is_log = is_database(text_string(&database));
+  text_free(&database);
+  return is_log;
+}
+
+const char *file_refusal(const char *path) {
+  if (is_database(path) || is_log_of_database(path))
+    return "it is a database, or part of one";
+  for (size_t i = 0; i < inputs.count; i++)
+    if (file_is_same(path, inputs.items[i]))
+      return "it is the input";
+  return NULL;
+}
+
+// A null `old` stands for a new file, which is executable if it is a script.
+static bool write_and_close(const char *path, int flags, const struct stat *old, const char *data,
+                            size_t length) {
+  mode_t mode = length > 1 && !memcmp(data, "#!", 2) ? 0777 : 0666;
+  int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, mode);
+  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  if (!file)
+    return false;
+  if (old)
+    fchmod(descriptor, old->st_mode & 0777);
   bool is_whole = fwrite(data, 1, length, file) == length;
   return fclose(file) == 0 && is_whole;
 }
 
-bool file_replace(const char *path, const char *data, size_t length, Text *error) {
-  struct stat old;
-  bool in_place = lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
+// Signals wait, so that an interrupt leaves no part behind. Returns an errno value.
+static int write_beside(const char *path, const struct stat *old, const char *data, size_t length) {
   Text beside = {0};
   text_printf(&beside, "%s.%ld.part", path, (long)getpid());
-  bool done = write_and_close(fopen(in_place ? path : beside.data, "w"), data, length) &&
-              (in_place || rename(beside.data, path) == 0);
-  if (!done) {
-    text_printf(error, "cannot write %s: %s", path, strerror(errno));
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  bool done = write_and_close(beside.data, O_CREAT | O_TRUNC, old, data, length) &&
+              rename(beside.data, path) == 0;
+  int cause = done ? 0 : errno;
+  if (!done)
     unlink(beside.data);
-  }
+  sigprocmask(SIG_SETMASK, &before, NULL);
   text_free(&beside);
-  return done;
+  return cause;
+}
+
+bool file_replace(const char *path, const char *data, size_t length, Text *error) {
+  const char *refusal = file_refusal(path);
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  bool is_stream = string_starts_with(path, "/dev/std") || string_starts_with(path, "/dev/fd/");
+  char *target = realpath(path, NULL); // a link stays one
+  int cause = 0;
+  if (!refusal && exists && (is_stream || !S_ISREG(old.st_mode)))
+    cause = write_and_close(path, O_APPEND, NULL, data, length) ? 0 : errno;
+  else if (!refusal)
+    cause = write_beside(target ? target : path, exists ? &old : NULL, data, length);
+  free(target);
+  if (refusal || cause)
+    text_printf(error, "cannot write %s: %s", path, refusal ? refusal : strerror(cause));
+  return !refusal && !cause;
 }
 
 void file_replace_or_die(const char *path, const char *text) {

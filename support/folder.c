@@ -3,11 +3,13 @@
 #include "support/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { OPEN_FOLDERS = 8 };
@@ -58,12 +60,36 @@ int folder_obstacle_beside(const char *path) {
   return obstacle;
 }
 
+// Leaves an orphan that removes the folder once this process and its forks have ended, however they
+// end: only then does the pipe close.
+static void remove_at_end(const char *path) {
+  enum { TRIES = 20, NAP_MICROSECONDS = 50000 }; // a tool that is being killed may still write there
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return;
+  pid_t child = fork();
+  if (child == 0) {
+    if (setsid() < 0 || fork() != 0 || dup2(ends[0], STDIN_FILENO) < 0)
+      _exit(EXIT_CLEAN);
+    closefrom(STDOUT_FILENO);
+    for (char byte; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;)
+      continue;
+    for (int i = 0; i < TRIES && access(path, F_OK) == 0 && !folder_remove(path); i++)
+      usleep(NAP_MICROSECONDS);
+    _exit(EXIT_CLEAN);
+  }
+  close(ends[0]);
+  if (child > 0)
+    waitpid(child, NULL, 0);
+}
+
 char *folder_make_temporary_or_die(void) {
   const char *parent = getenv("TMPDIR");
   Text path = {0};
   text_printf(&path, "%s/slotsmith-XXXXXX", parent && *parent ? parent : "/tmp");
   if (!mkdtemp(path.data))
     die_bad_input("cannot create %s: %s", path.data, strerror(errno));
+  remove_at_end(path.data);
   return text_take(&path);
 }
 

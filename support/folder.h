@@ -16,7 +16,7 @@ bool path_is_mlir(const char *path);
 // 0 when a file can be made beside this one, which need not exist; else an errno value.
 int folder_obstacle_beside(const char *path);
 
-// Under TMPDIR. The caller frees the path.
+// Under TMPDIR. The caller removes it and frees the path; if the process dies first, it goes too.
 char *folder_make_temporary_or_die(void);
 // With all that is in it, and without following links. On false, errno says why.
 bool folder_remove(const char *path);

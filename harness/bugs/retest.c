@@ -161,7 +161,8 @@ static void try_cases(Retest *retest, const Bug *bug, const StoredCase *cases, s
 }
 
 // `invalid` and `duplicate` are the user's word on the row, which no run overrules.
-static RetestResult result_of(Today today, BugStatus status) {
+static RetestResult result_of(Today today, const Bug *bug) {
+  BugStatus status = bug->passes ? STATUS_FIXED : bug->status;
   if (today == TODAY_NOT_JUDGED)
     return RETEST_NOT_JUDGED;
   if (today == TODAY_FAILS)
@@ -183,11 +184,11 @@ static void retest_bug(Retest *retest, const RetestRequest *request, int64_t id,
   if (!count)
     return;
   try_cases(retest, &bug, cases, count);
-  RetestResult result = result_of(retest->today, bug.status);
+  RetestResult result = result_of(retest->today, &bug);
   if (result == RETEST_CAME_BACK || result == RETEST_NOW_FIXED) {
     bool is_back = result == RETEST_CAME_BACK;
-    bug.status = is_back ? STATUS_NEW : STATUS_FIXED;
     store_note_change(store, bug.id, is_back ? NEWS_CAME_BACK : NEWS_NOW_FIXED, request->campaign);
+    store_find_bug(store, &retest->arena, bug.id, &bug);
   }
   LIST_PUSH(retest->retested, bug.id);
   totals->bugs++;

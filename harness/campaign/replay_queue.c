@@ -179,11 +179,8 @@ static StoredRecipe stored_recipe(Arena *arena, const Recipe *recipe, const char
   recipe_put_command(recipe, pipeline, &command);
   StoredRecipe stored = {.profile = profile_name(recipe->profile),
                          .seed = recipe->seed,
-                         .forced_on = recipe->forced_on.words[0],
-                         .forced_off = recipe->forced_off.words[0],
-                         .size = recipe->size,
-                         .command = arena_strdup(arena, text_string(&command)),
-                         .pipeline = recipe->forces_pipeline ? recipe->pipeline + 1 : 0};
+.size = recipe->size,
+.command = arena_strdup(arena, text_string(&command))};
   text_free(&command);
   return stored;
 }

@@ -2,6 +2,8 @@
 #include "support/list.h"
 #include "triage/store/database.h"
 
+#include <string.h>
+
 static const char *const status_names[] = {"new",   "known",   "reported",
                                            "fixed", "invalid", "duplicate"};
 
@@ -18,6 +20,11 @@ bool bug_status_parse(const char *name, BugStatus *status) {
   return false;
 }
 
+bool store_is_regression(const char *signature) {
+  const char *last = strrchr(signature, '|');
+  return last && string_equal(last, STORE_REGRESSION);
+}
+
 bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
                 int64_t duplicate_of) {
   store_begin(store);
@@ -28,6 +35,7 @@ bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
   if (!cycle) {
     EXECUTE(store, "REPLACE INTO marks SELECT id, " NOW ", 'user', 0 FROM bugs WHERE id = ?", "i",
             bug);
+    EXECUTE(store, "DELETE FROM changes WHERE bug = ?", "i", bug);
     EXECUTE(store,
             "UPDATE bugs SET status = ?, link = coalesce(?, link), duplicate_of = nullif(?, 0)"
             " WHERE id = ?",
@@ -67,9 +75,9 @@ static Shares find_shares(Store *store, int64_t campaign, const char *cheap_sign
   static const char *const sources[] = {
       "SELECT bug, reductions, reductions FROM hits"
       " WHERE campaign = ?1 AND cheap_signature = ?2 AND reductions > 0 ORDER BY 2 DESC, 1",
-      "SELECT id, 1, 0 FROM bugs WHERE signature = ?2 AND NOT reduced AND status != 'fixed'",
+      "SELECT id, 1, 0 FROM bugs WHERE signature = ?2 AND NOT reduced AND NOT " IS_FIXED,
       "SELECT bug, sum(reductions), 0 FROM hits JOIN bugs ON bugs.id = bug"
-      " WHERE cheap_signature = ?2 AND reductions > 0 AND status != 'fixed'"
+      " WHERE cheap_signature = ?2 AND reductions > 0 AND NOT " IS_FIXED
       " GROUP BY bug ORDER BY 2 DESC, 1",
   };
   Shares shares = {0};
@@ -136,7 +144,7 @@ static int64_t open_row(Store *store, const BugName *name, bool reduced, int64_t
                   " VALUES (?, ?, ?, ?, ?) RETURNING id",
                   "ittti", (int64_t)reduced, name->signature, name->pass, name->title, campaign);
     store_add_origin(store, bug);
-  } else if (EXECUTE(store, "SELECT status = 'fixed' FROM bugs WHERE id = ?", "i", bug)) {
+  } else if (EXECUTE(store, "SELECT " IS_FIXED " FROM bugs WHERE id = ?", "i", bug)) {
     store_note_change(store, bug, NEWS_CAME_BACK, campaign);
   }
   return bug;
@@ -145,10 +153,10 @@ static int64_t open_row(Store *store, const BugName *name, bool reduced, int64_t
 static void set_reduced_form(Store *store, int64_t id, const CaseForm *form) {
   EXECUTE(store,
           "UPDATE cases SET reduced_verdict = ?, reduced_ops = ?, reduced_pipeline = ?,"
-          " reduced_detail = ?, reduced_witness = ?, reduced_ir = ?"
+          " reduced_detail = ?, reduced_witness = ?, reduced_ir = ?, suspects = coalesce(?, '')"
           " WHERE id = ? AND coalesce(reduced_ops >= ?2, 1)",
-          "titttti", verdict_name(form->verdict), form->ops, form->pipeline, form->detail,
-          form->witness, form->ir, id);
+          "tittttti", verdict_name(form->verdict), form->ops, form->pipeline, form->detail,
+          form->witness, form->ir, form->suspects, id);
 }
 
 static void keep_if_small(Store *store, int64_t bug, const StoredCase *found) {
@@ -160,15 +168,21 @@ static void keep_if_small(Store *store, int64_t bug, const StoredCase *found) {
   int64_t id = EXECUTE(
       store,
       "INSERT INTO cases (bug, campaign, cheap_signature, profile, seed, forced_on, forced_off,"
-      " size, forced_pipeline, command, verdict, ops, pipeline, detail, witness, ir)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-      "iittiiiiittitttt", bug, found->campaign, found->cheap_signature, recipe->profile,
-      recipe->seed, recipe->forced_on, recipe->forced_off, recipe->size, recipe->pipeline,
-      recipe->command, verdict_name(form->verdict), form->ops, form->pipeline, form->detail,
-      form->witness, form->ir);
+      " size, forced_pipeline, command, origin, verdict, ops, pipeline, detail, witness, ir)"
+      " VALUES (?, ?, ?, ?, ?, 0, 0, ?, 0, ?, coalesce(?, ''), ?, ?, ?, ?, ?, ?) RETURNING id",
+      "iittiitttitttt", bug, found->campaign, found->cheap_signature, recipe->profile,
+      recipe->seed, recipe->size, recipe->command, recipe->origin, verdict_name(form->verdict),
+      form->ops, form->pipeline, form->detail, form->witness, form->ir);
   if (found->reduced.ir)
     set_reduced_form(store, id, &found->reduced);
   store_trim_cases(store, bug);
+}
+
+static void note_found(Store *store, int64_t bug, const StoredCase *found) {
+  EXECUTE(store,
+          "INSERT INTO results SELECT ?, coalesce(nullif(stamp, ''), compiler), compiler, ?, 1, " NOW
+          " FROM campaigns JOIN lineage ON campaign = id WHERE id = ?" KEEP_LATER_RESULT,
+          "iti", bug, verdict_name(store_best_form(found)->verdict), found->campaign);
 }
 
 int64_t store_add_failure(Store *store, const StoredCase *found, const char *pass,
@@ -180,6 +194,7 @@ int64_t store_add_failure(Store *store, const StoredCase *found, const char *pas
   if (!bug || bug == store_find_row(store, found->cheap_signature, false)) {
     bug = open_row(store, &(BugName){found->cheap_signature, pass, title}, false, found->campaign);
     keep_if_small(store, bug, found);
+    note_found(store, bug, found);
   }
   EXECUTE(store, "INSERT OR IGNORE INTO hits VALUES (?, ?, ?, 0, 1)", "tii", found->cheap_signature,
           found->campaign, bug);
@@ -216,6 +231,8 @@ static void carry_marks(Store *store, int64_t from, int64_t into) {
           "ii", from, into);
   EXECUTE(store, "REPLACE INTO marks SELECT ?2, made, cause, follows FROM marks WHERE bug = ?1",
           "ii", from, into);
+  EXECUTE(store, "DELETE FROM changes WHERE bug = ?", "i", into);
+  EXECUTE(store, "UPDATE changes SET bug = ?2 WHERE bug = ?1", "ii", from, into);
 }
 
 void store_fold(Store *store, int64_t from, int64_t into) {
@@ -228,6 +245,8 @@ void store_fold(Store *store, int64_t from, int64_t into) {
       "DELETE FROM cases WHERE bug = ?1 AND (reduced_ir IS NULL OR reduced_ir IN (SELECT "
       "reduced_ir FROM cases WHERE bug = ?2))",
       "UPDATE cases SET bug = ?2 WHERE bug = ?1",
+      "INSERT INTO results SELECT ?2, build, compiler, verdict, found, made FROM results"
+      " JOIN bugs ON id = bug WHERE bug = ?1 AND reduced" KEEP_LATER_RESULT,
       "UPDATE origins SET bug = ?2 WHERE bug = ?1",
       "UPDATE folds SET bug = ?2 WHERE bug = ?1",
       "DELETE FROM hits WHERE bug = ?1 AND bug != ?2",
@@ -246,6 +265,7 @@ void store_fold(Store *store, int64_t from, int64_t into) {
 // The row's other cases go, since they may have other causes.
 static void settle(Store *store, int64_t provisional, const BugName *name) {
   EXECUTE(store, "DELETE FROM cases WHERE bug = ?", "i", provisional);
+  EXECUTE(store, "DELETE FROM results WHERE bug = ?", "i", provisional);
   int64_t bug = store_find_row(store, name->signature, true);
   if (bug) {
     store_fold(store, provisional, bug);
@@ -268,11 +288,17 @@ int64_t store_add_reduced(Store *store, const StoredCase *found, const BugName *
       settle(store, provisional, name);
     bug = open_row(store, name, true, found->campaign);
     keep_if_small(store, bug, found);
+    note_found(store, bug, found);
     EXECUTE(store,
             "INSERT INTO hits VALUES (?, ?, ?, 1, 1) ON CONFLICT DO UPDATE"
             " SET reductions = reductions + 1, hits = max(hits, reductions + 1)",
             "tii", found->cheap_signature, found->campaign, bug);
   }
+  // The title is that of the case that `show` prints.
+  EXECUTE(store,
+          "UPDATE bugs SET title = ?1 WHERE id = ?2 AND signature = ?3 AND ?4 ="
+          " (SELECT reduced_ir FROM cases WHERE bug = ?2" SMALLEST_FIRST " LIMIT 1)",
+          "titt", name->title, bug, name->signature, found->reduced.ir);
   store_commit(store);
   return bug;
 }

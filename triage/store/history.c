@@ -6,15 +6,19 @@ const char *news_name(News news) {
   return names[news];
 }
 
+// A bug that a later campaign opened is back if it is older than that campaign, since a mark may have
+// cleared its change. An earlier campaign's hits do not tell: the two may have run at once.
 News store_news(Store *store, int64_t bug, int64_t since) {
   return (News)EXECUTE(
       store,
-      "SELECT CASE WHEN status = 'fixed' THEN iif(cause = 'now-fixed' AND follows >= ?2, ?5, 0)"
-      " WHEN opened_by > ?2 AND cause IS NOT 'came-back'"
-      "  AND NOT EXISTS (SELECT 1 FROM hits WHERE hits.bug = ?1 AND campaign <= ?2) THEN ?3"
-      " WHEN cause = 'came-back' AND follows >= ?2 THEN"
+      "SELECT CASE WHEN news = 'now-fixed' THEN iif(follows >= ?2, ?5, 0)"
+      " WHEN status = 'fixed' THEN 0"
+      " WHEN news = 'came-back' AND follows >= ?2 THEN"
       "  iif((SELECT min(campaign) FROM hits WHERE hits.bug = ?1) > ?2, ?3, ?4)"
-      " WHEN opened_by > ?2 THEN ?4 END FROM bugs LEFT JOIN marks ON bug = id WHERE id = ?1",
+      " WHEN opened_by > ?2 THEN iif(first_seen < started"
+      "  AND EXISTS (SELECT 1 FROM hits WHERE hits.bug = ?1 AND campaign <= ?2), ?4, ?3) END"
+      " FROM bugs LEFT JOIN changes ON bug = bugs.id JOIN campaigns ON campaigns.id = opened_by"
+      " WHERE bugs.id = ?1",
       "iiiii", bug, since, (int64_t)NEWS_NEW, (int64_t)NEWS_CAME_BACK, (int64_t)NEWS_NOW_FIXED);
 }
 
@@ -25,7 +29,7 @@ int64_t store_campaign_before(Store *store, int64_t campaign) {
 }
 
 bool store_has_campaign(Store *store, int64_t campaign) {
-  return EXECUTE(store, "SELECT 1 FROM campaigns WHERE id = ?", "i", campaign);
+  return EXECUTE(store, "SELECT 1 FROM campaigns WHERE ?1 IN (id, 0) LIMIT 1", "i", campaign);
 }
 
 bool store_has_seed(Store *store, uint64_t seed) {
@@ -48,14 +52,28 @@ void store_note_retest(Store *store, int64_t bug, const char *stamp) {
           bug);
 }
 
+void store_note_result(Store *store, int64_t bug, const BuildResult *result) {
+  EXECUTE(store,
+          "INSERT INTO results SELECT id, ?, ?, ?, ?, " NOW " FROM bugs WHERE id = ?"
+          KEEP_LATER_RESULT,
+          "tttii", result->build, result->compiler, verdict_name(result->verdict),
+          (int64_t)result->found, bug);
+}
+
 void store_note_change(Store *store, int64_t bug, News news, int64_t campaign) {
   bool is_back = news == NEWS_CAME_BACK;
   store_begin(store);
   int64_t follows = campaign ? store_campaign_before(store, campaign)
                              : EXECUTE(store, "SELECT " NEWEST_CAMPAIGN, "");
-  EXECUTE(store, "UPDATE bugs SET status = ?1, opened_by = iif(?2, ?2, opened_by) WHERE id = ?3",
-          "tii", bug_status_name(is_back ? STATUS_NEW : STATUS_FIXED), is_back ? campaign : 0, bug);
-  EXECUTE(store, "REPLACE INTO marks SELECT id, " NOW ", ?, ? FROM bugs WHERE id = ?", "tii",
+  if (is_back && campaign)
+    EXECUTE(store, "UPDATE bugs SET opened_by = ? WHERE id = ?", "ii", campaign, bug);
+  if (EXECUTE(store,
+              "UPDATE bugs SET status = ?1 WHERE id = ?2 AND iif(?3, status = 'fixed',"
+              " NOT EXISTS (SELECT 1 FROM marks WHERE bug = ?2 AND cause = 'user')) RETURNING 1",
+              "tii", bug_status_name(is_back ? STATUS_NEW : STATUS_FIXED), bug, (int64_t)is_back))
+    EXECUTE(store, "REPLACE INTO marks VALUES (?, " NOW ", ?, ?)", "iti", bug, news_name(news),
+            follows);
+  EXECUTE(store, "REPLACE INTO changes SELECT id, " NOW ", ?, ? FROM bugs WHERE id = ?", "tii",
           news_name(news), follows, bug);
   store_commit(store);
 }
@@ -91,6 +109,10 @@ int64_t store_split(Store *store, int64_t case_id, const BugName *name) {
     store_add_origin(store, bug);
     EXECUTE(store, "UPDATE cases SET bug = ? WHERE id = ?", "ii", bug, case_id);
     EXECUTE(store, "INSERT INTO marks SELECT ?, made, cause, follows FROM marks WHERE bug = ?",
+            "ii", bug, from);
+    EXECUTE(store,
+            "INSERT INTO results SELECT ?, build, compiler, verdict, found, made FROM results"
+            " WHERE bug = ?",
             "ii", bug, from);
     EXECUTE(store, "INSERT INTO retests SELECT ?, made, stamp FROM retests WHERE bug = ?", "ii",
             bug, from);

@@ -3,8 +3,13 @@
 #include "support/list.h"
 #include "triage/store/database.h"
 
-static const char *const tables[] = {"campaigns", "lineage", "verdicts", "samples", "bugs", "folds",
-                                     "origins",   "marks",   "retests",  "hits",    "cases"};
+// With the column that their rows are looked up by.
+static const struct {
+  const char *name, *key;
+} tables[] = {{"campaigns", "id"}, {"lineage", "campaign"}, {"verdicts", "campaign"},
+              {"samples", "campaign"}, {"bugs", "id"}, {"folds", "id"}, {"origins", "bug"},
+              {"marks", "bug"}, {"retests", "bug"}, {"results", "bug"}, {"changes", "bug"},
+              {"hits", "campaign"}, {"cases", "id"}};
 
 #define OUR_CAMPAIGN(id) "coalesce((SELECT ours FROM campaign_map WHERE theirs = " id "), 0)"
 #define OUR_BUG(theirs) "(SELECT ours FROM bug_map WHERE theirs = " theirs ")"
@@ -25,8 +30,10 @@ void store_check_or_die(Store *store, const char *path) {
   size_t count, case_count;
   store_list_campaigns(store, &arena, &count);
   const Bug *bugs = store_list_bugs(store, &arena, &count);
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
     store_list_cases(store, &arena, bugs[i].id, &case_count);
+    store_list_results(store, &arena, bugs[i].id, &case_count);
+  }
   arena_free(&arena);
 }
 
@@ -51,12 +58,16 @@ static void for_each_id(Store *store, const char *sql,
   LIST_FREE(ids);
 }
 
-static void copy_table(Store *store, Store *source, const char *table) {
+static void copy_table(Store *store, Store *source, const char *table, const char *key) {
   Arena arena = {0};
   EXECUTE(store,
           arena_printf(&arena,
                        "CREATE TEMP TABLE IF NOT EXISTS their_%s AS SELECT * FROM %s WHERE 0",
                        table, table),
+          "");
+  EXECUTE(store,
+          arena_printf(&arena, "CREATE INDEX IF NOT EXISTS their_%s_key ON their_%s (%s)", table,
+                       table, key),
           "");
   EXECUTE(store, arena_printf(&arena, "DELETE FROM their_%s", table), "");
   sqlite3_stmt *rows =
@@ -87,14 +98,14 @@ static void copy_source(Store *store, Store *source) {
   run_all(store, steps, COUNT_OF(steps));
   EXECUTE(source, "BEGIN", ""); // one moment of a campaign that may still run
   for (size_t i = 0; i < COUNT_OF(tables); i++)
-    copy_table(store, source, tables[i]);
+    copy_table(store, source, tables[i].name, tables[i].key);
   EXECUTE(source, "COMMIT", "");
 }
 
 #define TOTALS "finished, seconds, cases, changed, unconfirmed, faults, bugs, new_bugs"
 #define CAMPAIGN_COLUMNS                                                                           \
   "token, started, compiler, options, seed, aliasing, inputs, fuel, megabytes, "                   \
-  "cpu_seconds, " TOTALS
+  "cpu_seconds, lower, " TOTALS
 #define PROGRESS(row) "(" row ".finished IS NOT NULL, " row ".cases, " row ".seconds, " row ".bugs)"
 
 // A campaign is taken whole from the side where it got further, so nothing is counted twice.
@@ -128,6 +139,8 @@ static void merge_campaign(Store *store, int64_t theirs, MergeCounts *counts) {
             "ii", ours, theirs);
     counts->campaigns++;
   }
+  counts->cut_off +=
+      taken && EXECUTE(store, "SELECT finished IS NULL FROM campaigns WHERE id = ?", "i", ours);
   EXECUTE(store, "INSERT INTO campaign_map VALUES (?, ?, ?)", "iii", theirs, ours, (int64_t)taken);
 }
 
@@ -183,6 +196,7 @@ static int64_t settle_provisional(Store *store, int64_t theirs, int64_t ours) {
     }
     ours = rows.items[i];
     EXECUTE(store, "DELETE FROM cases WHERE bug = ?", "i", ours);
+    EXECUTE(store, "DELETE FROM results WHERE bug = ?", "i", ours);
     EXECUTE(store,
             "UPDATE bugs SET (reduced, signature, pass, title) = (SELECT 1, signature, pass, title "
             "FROM their_bugs WHERE id = ?) WHERE id = ?",
@@ -216,7 +230,7 @@ static void merge_bug(Store *store, int64_t theirs, MergeCounts *counts) {
 #define CASE_COLUMNS                                                                               \
   "cheap_signature, profile, seed, forced_on, forced_off, size, forced_pipeline, command, "        \
   "verdict, ops, pipeline, detail, witness, ir, reduced_verdict, reduced_ops, reduced_pipeline, "  \
-  "reduced_detail, reduced_witness, reduced_ir"
+  "reduced_detail, reduced_witness, reduced_ir, origin, suspects"
 #define SIZE_OF(row) "(coalesce(" row ".reduced_ops, 0), " row ".ops)"
 #define NO_LARGER " FROM cases our WHERE our.bug = ours AND " SIZE_OF("our") " <= " SIZE_OF("their")
 
@@ -244,12 +258,13 @@ static void merge_case(Store *store, int64_t theirs, MergeCounts *counts) {
   store_trim_cases(store, bug);
 }
 
+// A run's mark never replaces a person's, except that a bug marked `fixed` may come back.
 static bool has_later_mark(Store *store, int64_t theirs, int64_t ours) {
   return EXECUTE(store,
                  "SELECT CASE WHEN mine.bug IS NULL THEN 1"
                  " WHEN mine.cause = 'shipped' THEN mark.cause != 'shipped'"
-                 " WHEN mark.cause != 'user' AND our.status IN ('invalid', 'duplicate') THEN 0"
-                 " WHEN mine.cause != 'user' AND their.status IN ('invalid', 'duplicate') THEN 1"
+                 " WHEN mine.cause = 'user' AND mark.cause != 'user' AND our.status != 'fixed' THEN 0"
+                 " WHEN mark.cause = 'user' AND mine.cause != 'user' AND their.status != 'fixed' THEN 1"
                  " ELSE mark.made > mine.made END"
                  " FROM their_bugs their JOIN their_marks mark ON mark.bug = their.id, bugs our"
                  " LEFT JOIN marks mine ON mine.bug = our.id WHERE their.id = ? AND our.id = ?",
@@ -286,17 +301,27 @@ static void take_mark(Store *store, int64_t theirs, int64_t ours, MergeCounts *c
 }
 
 // The last campaign just taken that reduced a failure to the bug after it was marked fixed.
-static int64_t find_relapse(Store *store, int64_t theirs) {
+static int64_t find_relapse(Store *store, int64_t theirs, int64_t ours) {
   return EXECUTE(
       store,
-      "SELECT max(campaign) FROM their_bugs their JOIN bug_map ON theirs = their.id JOIN bugs our "
-      "ON our.id = ours"
-      " JOIN marks ON marks.bug = ours JOIN hits ON hits.bug = ours JOIN campaigns ON campaigns.id "
-      "= campaign"
-      " WHERE their.id = ? AND their.status != 'fixed' AND our.status = 'fixed' AND reductions > 0"
-      " AND campaign IN " TAKEN_CAMPAIGNS
-      " AND coalesce(finished, started) >= substr(made, 1, length(started))",
-      "i", theirs);
+      "SELECT max(campaign) FROM their_bugs their, bugs LEFT JOIN marks ON marks.bug = bugs.id"
+      " LEFT JOIN changes gone ON gone.bug = bugs.id JOIN hits ON hits.bug = bugs.id"
+      " JOIN campaigns ON campaigns.id = campaign"
+      " WHERE their.id = ?1 AND bugs.id = ?2 AND their.status != 'fixed' AND " IS_FIXED
+      " AND NOT EXISTS (SELECT 1 FROM their_changes WHERE bug = ?1 AND news = 'now-fixed')"
+      " AND reductions > 0 AND campaign IN " TAKEN_CAMPAIGNS " AND coalesce(finished, started)"
+      " >= substr(coalesce(gone.made, marks.made), 1, length(started))",
+      "ii", theirs, ours);
+}
+
+// The later change stays, unless a person has marked the bug since.
+static void take_change(Store *store, int64_t theirs, int64_t ours) {
+  EXECUTE(store,
+          "REPLACE INTO changes SELECT ?2, made, news, iif(follows, " OUR_CAMPAIGN("follows")
+          ", 0) FROM their_changes WHERE bug = ?1"
+          " AND made > coalesce((SELECT made FROM changes WHERE bug = ?2), '')"
+          " AND made >= coalesce((SELECT made FROM marks WHERE bug = ?2), '')",
+          "ii", theirs, ours);
 }
 
 static void merge_mark(Store *store, int64_t theirs, MergeCounts *counts) {
@@ -308,7 +333,8 @@ static void merge_mark(Store *store, int64_t theirs, MergeCounts *counts) {
           "  AND (bugs.link = '' OR NOT " SHIPPED_LINK ")), link)"
           " WHERE id = ? AND (link = '' OR " SHIPPED_LINK ")",
           "ii", theirs, ours);
-  int64_t campaign = find_relapse(store, theirs);
+  take_change(store, theirs, ours);
+  int64_t campaign = find_relapse(store, theirs, ours);
   if (campaign)
     store_note_change(store, ours, NEWS_CAME_BACK, campaign);
 }
@@ -336,6 +362,9 @@ static void merge_history(Store *store, bool was_empty) {
       "INSERT INTO retests SELECT ours, made, stamp FROM their_retests JOIN bug_map ON theirs = "
       "bug WHERE 1 ON CONFLICT DO UPDATE SET made = excluded.made, stamp = excluded.stamp WHERE "
       "excluded.made > made",
+      "INSERT INTO results SELECT ours, build, compiler, verdict, found, made FROM their_results"
+      " JOIN bug_map ON theirs = bug JOIN their_bugs their ON their.id = theirs"
+      " JOIN bugs our ON our.id = ours WHERE our.reduced = their.reduced" KEEP_LATER_RESULT,
   };
   // Only in a database that was empty do their ids mean the same.
   static const char *const old_ids[] = {

@@ -59,7 +59,7 @@ static const void *read_all(sqlite3_stmt *query, Arena *arena, size_t item_size,
 #define SELECT_BUGS(which_hits)                                                                    \
   "SELECT bugs.id, reduced, coalesce(reduced_verdict, verdict), pass, title, signature,"           \
   " first_seen, last_seen, (SELECT sum(hits) FROM hits WHERE bug = bugs.id" which_hits ") total,"  \
-  " coalesce(reduced_ops, ops), status, link, duplicate_of, opened_by FROM bugs JOIN cases"        \
+  " coalesce(reduced_ops, ops), status, link, duplicate_of, opened_by, " NOW_PASSES " FROM bugs JOIN cases"        \
   " ON cases.id = (SELECT id FROM cases WHERE bug = bugs.id" SMALLEST_FIRST " LIMIT 1)"
 
 static void read_bug(Row *row, void *item) {
@@ -78,6 +78,8 @@ static void read_bug(Row *row, void *item) {
   bug->link = next_text(row);
   bug->duplicate_of = next_number(row);
   bug->opened_by = next_number(row);
+  bug->passes = next_number(row);
+  bug->regression = store_is_regression(bug->signature);
 }
 
 const Bug *store_list_bugs(Store *store, Arena *arena, size_t *count) {
@@ -90,6 +92,14 @@ const Bug *store_list_campaign_bugs(Store *store, Arena *arena, int64_t campaign
       store->database, SELECT_BUGS(" AND hits.campaign = ?") " WHERE total > 0 ORDER BY bugs.id",
       "i", campaign);
   return read_all(query, arena, sizeof(Bug), read_bug, count);
+}
+
+const Bug *bugs_regressions_first(Arena *arena, const Bug *bugs, size_t count) {
+  Bug *sorted = ARENA_NEW(arena, Bug, count), *next = sorted;
+  for (size_t i = 0; i < 2 * count; i++)
+    if (bugs[i % count].regression == (i < count))
+      *next++ = bugs[i % count];
+  return sorted;
 }
 
 bool store_find_bug(Store *store, Arena *arena, int64_t id, Bug *bug) {
@@ -131,29 +141,31 @@ static CaseForm next_form(Row *row) {
 
 static void read_case(Row *row, void *item) {
   StoredCase *found = item;
+  *found = (StoredCase){0};
   found->id = next_number(row);
   found->bug = next_number(row);
   found->campaign = next_number(row);
   found->cheap_signature = next_text(row);
   found->recipe.profile = next_text(row);
   found->recipe.seed = next_number(row);
-  found->recipe.forced_on = next_number(row);
-  found->recipe.forced_off = next_number(row);
   found->recipe.size = next_number(row);
-  found->recipe.pipeline = next_number(row);
   found->recipe.command = next_text(row);
+  found->recipe.origin = next_text(row);
+  const char *suspects = next_text(row);
   found->compiler = next_text(row);
   found->options = next_text(row);
+  found->lower = next_text(row);
   found->settings = next_settings(row);
   found->original = next_form(row);
   found->reduced = next_form(row);
+  found->reduced.suspects = suspects;
 }
 
 const StoredCase *store_list_cases(Store *store, Arena *arena, int64_t bug, size_t *count) {
   sqlite3_stmt *query = database_query(
       store->database,
-      "SELECT cases.id, bug, campaign, cheap_signature, profile, cases.seed, forced_on, forced_off,"
-      " size, forced_pipeline, command, compiler, options, " SETTINGS
+      "SELECT cases.id, bug, campaign, cheap_signature, profile, cases.seed, size, command, origin,"
+      " suspects, compiler, options, lower, " SETTINGS
       ", verdict, ir, pipeline, detail, witness, ops,"
       " reduced_verdict, reduced_ir, reduced_pipeline, reduced_detail, reduced_witness, reduced_ops"
       " FROM cases JOIN campaigns ON campaigns.id = campaign WHERE bug = ?" SMALLEST_FIRST,
@@ -161,8 +173,27 @@ const StoredCase *store_list_cases(Store *store, Arena *arena, int64_t bug, size
   return read_all(query, arena, sizeof(StoredCase), read_case, count);
 }
 
+static void read_result(Row *row, void *item) {
+  BuildResult *result = item;
+  result->build = next_text(row);
+  result->compiler = next_text(row);
+  result->verdict = next_verdict(row);
+  result->found = next_number(row);
+  result->made = next_text(row);
+}
+
+const BuildResult *store_list_results(Store *store, Arena *arena, int64_t bug, size_t *count) {
+  sqlite3_stmt *query =
+      database_query(store->database,
+                     "SELECT build, compiler, verdict, found, substr(made, 1, 19) FROM results"
+                     " WHERE bug = ? ORDER BY made DESC, found DESC, build",
+                     "i", bug);
+  return read_all(query, arena, sizeof(BuildResult), read_result, count);
+}
+
 static void read_campaign(Row *row, void *item) {
   StoredCampaign *campaign = item;
+  *campaign = (StoredCampaign){0};
   campaign->id = next_number(row);
   campaign->started = next_text(row);
   campaign->finished = next_text(row);

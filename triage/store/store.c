@@ -6,12 +6,11 @@
 #include <stdlib.h>
 
 Store *store_open(const char *path, StoreMode mode, Text *error) {
-  sqlite3 *database = database_open(path, mode, error);
-  if (!database)
-    return NULL;
   Store *store = xcalloc(1, sizeof *store);
-  store->database = database;
-  return store;
+  if (database_open(store, path, mode, error))
+    return store;
+  store_close(store);
+  return NULL;
 }
 
 Store *store_open_or_die(const char *path, StoreMode mode) {
@@ -43,10 +42,9 @@ int64_t store_add_campaign(Store *store, const StoredCampaign *campaign) {
   int64_t follows = EXECUTE(store, "SELECT " NEWEST_CAMPAIGN, "");
   EXECUTE(store,
           "INSERT INTO campaigns (compiler, options, seed, aliasing, inputs, fuel, megabytes,"
-          " cpu_seconds) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-          "ttiiiiir", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
-          settings->inputs, settings->fuel, settings->limits.megabytes,
-          settings->limits.cpu_seconds);
+          " cpu_seconds, lower) VALUES (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ''))",
+          "ttiiiiirt", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
+          settings->inputs, settings->fuel, settings->limits.megabytes, settings->limits.cpu_seconds, campaign->lower);
   int64_t id = sqlite3_last_insert_rowid(store->database);
   EXECUTE(store, "REPLACE INTO lineage VALUES (?, ?, coalesce(?, ''))", "iit", id, follows,
           campaign->stamp);

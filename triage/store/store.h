@@ -3,6 +3,7 @@
 //
 // A failure has a cheap signature at once, and a final one when it is reduced. A bug is a row for a
 // final signature, or a provisional row for a cheap one that no reduction has explained yet.
+// Failures that a second compiler passes have signatures, and so rows, of their own.
 #ifndef TRIAGE_STORE_STORE_H
 #define TRIAGE_STORE_STORE_H
 
@@ -14,6 +15,9 @@
 #include <stdint.h>
 
 enum { STORE_CASES_A_BUG = 3 };
+// Ends the signature, cheap or final, of a failure that a second compiler passes.
+#define STORE_REGRESSION "|regression"
+bool store_is_regression(const char *signature);
 
 typedef struct {
   uint64_t cases, changed;
@@ -32,6 +36,7 @@ typedef struct {
   CaseSettings settings;
   CampaignCounts counts;
   const char *stamp; // see store_retest_is_due; may be null, and is not read back
+  const char *lower; // the pipeline of --lower; may be null, and is read back with its cases
 } StoredCampaign;
 
 // A campaign's running totals.
@@ -66,7 +71,18 @@ typedef struct {
   const char *link;     // empty when there is none
   int64_t duplicate_of; // 0 unless the status says so
   int64_t opened_by;    // the campaign that found it, or found it again after it was fixed
+  bool regression;      // its cases pass on a second compiler
+  bool passes;          // a retest saw it go, whatever its status says
 } Bug;
+
+// What one build of a compiler makes of a bug's cases, under their own campaigns' settings.
+typedef struct {
+  const char *build;    // a stamp; see store_retest_is_due
+  const char *compiler; // its name and version
+  Verdict verdict;      // that of a case that fails, else of one that was not judged, else ok
+  bool found;           // by a campaign on this build
+  const char *made;     // UTC; only filled in by reading
+} BuildResult;
 
 // A failing program.
 typedef struct {
@@ -75,13 +91,14 @@ typedef struct {
   const char *pipeline; // as mlir-opt takes it
   const char *detail, *witness;
   uint64_t ops;
+  const char *suspects; // of a reduced form: lines of evidence, a tab and a name; may be null
 } CaseForm;
 
 typedef struct {
   const char *profile;
-  uint64_t seed, forced_on, forced_off, size;
+  uint64_t seed, size;
   const char *command; // the `slotsmith gen` command that prints the original
-  uint64_t pipeline;   // the profile's pipeline that was forced, counting from 1; else 0
+  const char *origin;  // the place in a user's file that it was mutated from; may be null
 } StoredRecipe;
 
 typedef struct {
@@ -92,7 +109,7 @@ typedef struct {
   CaseForm original;
   CaseForm reduced; // its `ir` is null until it is reduced
   // Of the campaign; only filled in by reading:
-  const char *compiler, *options;
+  const char *compiler, *options, *lower;
   CaseSettings settings;
 } StoredCase;
 
@@ -110,7 +127,8 @@ Store *store_open(const char *path, StoreMode mode, Text *error);
 Store *store_open_or_die(const char *path, StoreMode mode);
 void store_close(Store *store);
 
-// Groups the writes in between into one transaction. May nest.
+// Groups the writes in between into one transaction. May nest. What is committed is in the
+// database's own file, and not only in SQLite's log beside it.
 void store_begin(Store *store);
 void store_commit(Store *store);
 
@@ -147,6 +165,7 @@ News store_news(Store *store, int64_t bug, int64_t since);
 // The newest campaign when this one started, or 0. Shards that started from copies of one database
 // share it. A `campaign` of 0 stands for the newest.
 int64_t store_campaign_before(Store *store, int64_t campaign);
+// Any at all, for 0.
 bool store_has_campaign(Store *store, int64_t campaign);
 bool store_has_seed(Store *store, uint64_t seed);
 
@@ -154,7 +173,9 @@ bool store_has_seed(Store *store, uint64_t seed);
 // or retested under this one within a day.
 bool store_retest_is_due(Store *store, int64_t bug, const char *stamp);
 void store_note_retest(Store *store, int64_t bug, const char *stamp);
-// Sets the status for NEWS_CAME_BACK or NEWS_NOW_FIXED. `campaign` is 0 outside one.
+void store_note_result(Store *store, int64_t bug, const BuildResult *result);
+// For NEWS_CAME_BACK or NEWS_NOW_FIXED. The status follows, unless a person has set it to anything
+// but `fixed`. `campaign` is 0 outside one.
 void store_note_change(Store *store, int64_t bug, News news, int64_t campaign);
 
 typedef struct {
@@ -169,6 +190,7 @@ int64_t store_split(Store *store, int64_t case_id, const BugName *name);
 
 typedef struct {
   uint64_t campaigns, grown, bugs, marks;
+  uint64_t cut_off; // of the campaigns added or grown, those that did not finish
 } MergeCounts;
 // Ends the process with the cause unless everything in the store can be read and merged.
 void store_check_or_die(Store *store, const char *path);
@@ -179,10 +201,14 @@ void store_merge(Store *store, Store *source, MergeCounts *counts);
 const Bug *store_list_bugs(Store *store, Arena *arena, size_t *count);
 // Those that the campaign hit, with its hits alone.
 const Bug *store_list_campaign_bugs(Store *store, Arena *arena, int64_t campaign, size_t *count);
+// A copy with the regressions first, and otherwise in the same order.
+const Bug *bugs_regressions_first(Arena *arena, const Bug *bugs, size_t count);
 // The id of a folded row finds the bug that it went to, so `bug->id` may differ.
 bool store_find_bug(Store *store, Arena *arena, int64_t id, Bug *bug);
 // Smallest first. Every bug has at least one.
 const StoredCase *store_list_cases(Store *store, Arena *arena, int64_t bug, size_t *count);
+// Newest first.
+const BuildResult *store_list_results(Store *store, Arena *arena, int64_t bug, size_t *count);
 const StoredCampaign *store_list_campaigns(Store *store, Arena *arena, size_t *count);
 // In the order of time.
 const Sample *store_list_samples(Store *store, Arena *arena, int64_t campaign, size_t *count);

@@ -1,15 +1,9 @@
 #include "harness/cli/commands/command.h"
+#include "support/files.h"
 #include "support/json.h"
 #include "triage/store/store.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *first, const char *second) {
-  struct stat one, other;
-  return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino;
-}
 
 static void print_counts(const Options *options, const MergeCounts *counts) {
   if (!options->json) {
@@ -24,6 +18,8 @@ static void print_counts(const Options *options, const MergeCounts *counts) {
   json_number(&line, "updated", counts->grown);
   json_number(&line, "bugs", counts->bugs);
   json_number(&line, "marks", counts->marks);
+  if (counts->cut_off)
+    json_number(&line, "cut_off", counts->cut_off);
   json_print_line(&line);
 }
 
@@ -38,10 +34,17 @@ static ExitStatus merge(const Options *options) {
   MergeCounts counts = {0};
   store_begin(target);
   for (size_t i = 0; i < options->operand_count; i++) {
-    if (is_same_file(options->operands[i], options->database))
+    if (file_is_same(options->operands[i], options->database))
       continue;
     Store *source = store_open_or_die(options->operands[i], STORE_READ);
+    uint64_t cut_off = counts.cut_off;
     store_merge(target, source, &counts);
+    if (counts.cut_off > cut_off)
+      notice("%s: a campaign was cut off, or still runs; what it had found is merged",
+             options->operands[i]);
+    if (!store_has_campaign(source, 0))
+      notice("%s holds no campaign: it was cut off, or copied without its -wal file",
+             options->operands[i]);
     store_close(source);
   }
   store_commit(target);

@@ -11,7 +11,6 @@
 #include "support/process.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t interrupted;
@@ -41,15 +40,7 @@ static void show_progress(void *argument, const ReductionProgress *progress) {
     file_replace_or_die(listener->output, progress->best);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 static void load_file(const Options *options, Arena *arena, Case *input) {
-  if (options->output && !options->force && is_same_file(options->output, input->name))
-    die_bad_input("%s is the input; give --force to overwrite it", options->output);
   Text error = {0};
   // A script needs no pipeline, but the file's own line stays with it.
   if (options->script && !input->pipeline)
@@ -83,7 +74,8 @@ static void keep_in_store(Store *store, StoredCase *found, const Reduction *redu
                               text_string(&reduction->pipeline),
                               text_string(&outcome->detail),
                               text_string(&outcome->witness),
-                              reduction->ops};
+                              reduction->ops,
+ NULL};
   store_add_reduced(store, found,
                     &(BugName){text_string(&reduction->signature), text_string(&outcome->pass),
                                text_string(&reduction->title)});

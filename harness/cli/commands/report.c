@@ -2,10 +2,10 @@
 #include "harness/cli/commands/command.h"
 #include "harness/compiler/stock_tool.h"
 #include "harness/sandbox/sandbox.h"
+#include "support/files.h"
 #include "support/ir.h"
 
-#include <errno.h>
-#include <sys/stat.h>
+#include <string.h>
 
 static Text source_of(const CaseForm *form) {
   return (Text){.data = (char *)form->ir, .length = strlen(form->ir)};
@@ -43,23 +43,9 @@ static bool transform(void *argument, const CaseForm *form, Text *out) {
   return has_output;
 }
 
-static bool is_same_file(const char *first_path, const char *second_path) {
-  struct stat first, second;
-  return stat(first_path, &first) == 0 && stat(second_path, &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static void write_page(const char *path, const Text *page) {
-  FILE *file = fopen(path, "w");
-  if (!file || fputs(text_string(page), file) < 0 || fclose(file) != 0)
-    die_bad_input("cannot write %s: %s", path, strerror(errno));
-}
-
 static ExitStatus report(const Options *options) {
   if (!options->output)
     die_bad_input("report needs -o FILE, or -o - for standard output");
-  if (is_same_file(options->output, options->database))
-    die_bad_input("%s is the database; name another file with -o", options->output);
   Store *store = store_open_or_die(options->database, STORE_READ);
   MlirContext context = ir_context_create();
   Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
@@ -73,7 +59,7 @@ static ExitStatus report(const Options *options) {
   if (string_equal(options->output, "-")) {
     fputs(text_string(&page), stdout);
   } else {
-    write_page(options->output, &page);
+    file_replace_or_die(options->output, text_string(&page));
     printf("%s: %zu bug%s\n", options->output, count, count == 1 ? "" : "s");
   }
   text_free(&page);

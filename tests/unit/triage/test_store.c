@@ -1,6 +1,6 @@
 // The store, on real database files.
 #include "tests/unit/unit.h"
-#include "triage/store/store.h"
+#include "triage/store/database.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,13 +36,13 @@ static void close_fixture(Fixture *fixture) {
 
 // A case has as many ops as its text has characters.
 static CaseForm form_of(const char *ir) {
-  return (CaseForm){VERDICT_CRASH, ir, "builtin.module(mem2reg)", "detail", "", strlen(ir)};
+  return (CaseForm){VERDICT_CRASH, ir, "builtin.module(mem2reg)", "detail", "", strlen(ir), "frame\tf"};
 }
 
 static StoredCase case_of(const Fixture *fixture, const char *cheap, const char *ir) {
   return (StoredCase){.campaign = fixture->campaign,
                       .cheap_signature = cheap,
-                      .recipe = {"memref", UINT64_MAX, 0, 1ULL << 63, 0, "slotsmith gen", 2},
+                      .recipe = {.profile = "memref", .seed = UINT64_MAX, .command = "gen", .origin = "a:1"},
                       .original = form_of(ir)};
 }
 
@@ -89,7 +89,8 @@ TEST(a_provisional_row_takes_the_final_name_and_keeps_its_smallest_distinct_case
   assert_string_equal(cases[2].reduced.ir, "12345");
   assert_string_equal(cases[0].original.ir, "the original");
   assert_int_equal(cases[0].recipe.seed, UINT64_MAX);
-  assert_int_equal(cases[0].recipe.forced_off, 1ULL << 63);
+  assert_string_equal(cases[0].recipe.origin, "a:1");
+  assert_string_equal(cases[0].reduced.suspects, "frame\tf");
   assert_int_equal(cases[0].settings.limits.megabytes, 4);
 
   StoredCase again = cases[2];
@@ -184,6 +185,88 @@ TEST(text_stays_text_and_a_reader_sees_each_commit) {
   close_fixture(&fixture);
 }
 
+TEST(a_run_leaves_the_mark_of_a_person_and_still_has_news) {
+  Fixture fixture = open_fixture();
+  reduce(&fixture, "one", "one", "a");
+  reduce(&fixture, "two", "two", "a");
+  store_mark(fixture.store, 1, STATUS_REPORTED, "link", 0);
+  next_campaign(&fixture);
+  for (int64_t bug = 1; bug <= 2; bug++) {
+    store_note_change(fixture.store, bug, NEWS_NOW_FIXED, 2);
+    assert_true(find(&fixture, bug).passes);
+    assert_int_equal(store_news(fixture.store, bug, 1), NEWS_NOW_FIXED);
+  }
+  assert_int_equal(find(&fixture, 1).status, STATUS_REPORTED);
+  assert_int_equal(find(&fixture, 2).status, STATUS_FIXED);
+  next_campaign(&fixture);
+  reduce(&fixture, "one", "one", "a");
+  assert_int_equal(store_news(fixture.store, 1, 2), NEWS_CAME_BACK);
+  assert_int_equal(find(&fixture, 1).status, STATUS_REPORTED);
+  assert_false(find(&fixture, 1).passes);
+  close_fixture(&fixture);
+}
+
+TEST(a_bug_that_two_campaigns_find_at_once_is_new_to_both) {
+  Fixture fixture = open_fixture();
+  next_campaign(&fixture);
+  reduce(&fixture, "one", "one", "a");
+  fixture.campaign = 1;
+  reduce(&fixture, "one", "one", "a");
+  assert_int_equal(store_news(fixture.store, 1, 0), NEWS_NEW);
+  assert_int_equal(store_news(fixture.store, 1, 1), NEWS_NEW);
+  close_fixture(&fixture);
+}
+
+TEST(a_merge_keeps_the_mark_of_a_person_in_either_order) {
+  for (int order = 0; order < 2; order++) {
+    Fixture sides[] = {open_fixture(), open_fixture()};
+    for (int i = 0; i < 2; i++)
+      reduce(&sides[i], "one", "one", "a");
+    store_mark(sides[0].store, 1, STATUS_REPORTED, "link", 0);
+    store_note_result(sides[1].store, 1, &(BuildResult){"later", "MLIR", VERDICT_OK, false, NULL});
+    store_note_change(sides[1].store, 1, NEWS_NOW_FIXED, 0);
+    Fixture *target = &sides[order];
+    store_merge(target->store, sides[!order].store, &(MergeCounts){0});
+    assert_int_equal(find(target, 1).status, STATUS_REPORTED);
+    size_t count;
+    store_list_results(target->store, &target->arena, 1, &count);
+    assert_int_equal(count, 2);
+    for (int i = 0; i < 2; i++)
+      close_fixture(&sides[i]);
+  }
+}
+
+static int count_step(void *steps) {
+  ++*(uint64_t *)steps;
+  return 0;
+}
+
+// The steps of SQLite's machine, when the target has half of the bugs already.
+static uint64_t steps_to_merge(int bugs) {
+  Fixture sides[] = {open_fixture(), open_fixture()};
+  for (int side = 0; side < 2; side++) {
+    store_begin(sides[side].store);
+    for (int i = 0; i < bugs; i++) {
+      const char *name = arena_printf(&sides[side].arena, "%d", side * bugs / 2 + i);
+      store_mark(sides[side].store, reduce(&sides[side], name, name, name), STATUS_KNOWN, NULL, 0);
+    }
+    store_commit(sides[side].store);
+  }
+  uint64_t steps = 0;
+  MergeCounts counts = {0};
+  sqlite3_progress_handler(sides[0].store->database, 1, count_step, &steps);
+  store_merge(sides[0].store, sides[1].store, &counts);
+  assert_int_equal(counts.bugs, bugs / 2);
+  for (int side = 0; side < 2; side++)
+    close_fixture(&sides[side]);
+  return steps;
+}
+
+TEST(ten_times_the_bugs_cost_a_merge_at_most_twelve_times_the_steps) {
+  uint64_t few = steps_to_merge(20);
+  assert_in_range(steps_to_merge(200), few, 12 * few);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(
@@ -192,6 +275,10 @@ int main(void) {
       cmocka_unit_test(hits_follow_the_reductions_and_only_a_reduction_reopens_a_bug),
       cmocka_unit_test(duplicates_form_no_cycle_even_by_folding),
       cmocka_unit_test(text_stays_text_and_a_reader_sees_each_commit),
+      cmocka_unit_test(a_run_leaves_the_mark_of_a_person_and_still_has_news),
+      cmocka_unit_test(a_bug_that_two_campaigns_find_at_once_is_new_to_both),
+      cmocka_unit_test(a_merge_keeps_the_mark_of_a_person_in_either_order),
+      cmocka_unit_test(ten_times_the_bugs_cost_a_merge_at_most_twelve_times_the_steps),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
