@@ -1,6 +1,7 @@
 #include "harness/input/ir_file.h"
 
 #include "harness/input/parse.h"
+#include "harness/input/pasted.h"
 #include "support/files.h"
 #include "support/ir.h"
 
@@ -69,6 +70,7 @@ bool ir_file_read(IrFile *document, const char *path, Text *error) {
   if (!parse_is_bytecode(&document->text)) {
     if (!file_decode_text(path, &document->text, error))
       return false;
+    pasted_clean(&document->text);
     read_text(document);
   }
   if (!document->sections.count)

@@ -1,6 +1,7 @@
 #include "harness/input/parse.h"
 
 #include "harness/input/nesting.h"
+#include "harness/input/pasted.h"
 #include "harness/process/watchdog.h"
 #include "support/ir.h"
 #include "support/shim.h"
@@ -54,6 +55,8 @@ MlirModule parse_module(MlirContext context, const char *name, const Text *sourc
     text_printf(error, "%s: ", name);
   if (mlirModuleIsNull(module))
     text_puts(error, text_string(&errors));
+  if (mlirModuleIsNull(module) && !parse_is_bytecode(source))
+    pasted_put_cause(name, text_string(source), text_string(&errors), error);
   const char *hint = ir_missing_dialect_hint(text_string(&errors));
   if (hint)
     text_printf(error, "\n%s", hint);
