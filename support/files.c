@@ -120,7 +120,8 @@ static bool is_database(const char *path) {
 
 static bool is_log_of_database(const char *path) {
   const char *end = strrchr(path, '-');
-  if (!end || !(string_equal(end, "-wal") || string_equal(end, "-shm") || string_equal(end, "-journal")))
+  if (!end ||
+      !(string_equal(end, "-wal") || string_equal(end, "-shm") || string_equal(end, "-journal")))
     return false;
   Text database = {0};
   text_append(&database, path, (size_t)(end - path));

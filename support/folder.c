@@ -63,7 +63,10 @@ int folder_obstacle_beside(const char *path) {
 // Leaves an orphan that removes the folder once this process and its forks have ended, however they
 // end: only then does the pipe close.
 static void remove_at_end(const char *path) {
-  enum { TRIES = 20, NAP_MICROSECONDS = 50000 }; // a tool that is being killed may still write there
+  enum {
+    TRIES = 20,
+    NAP_MICROSECONDS = 50000
+  }; // a tool that is being killed may still write there
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     return;

@@ -1,5 +1,5 @@
 # Red only for a case that newly fails. Copy it to .github/workflows/, set the repository variables
-# SLOTSMITH_URL and SLOTSMITH_REF (a tag, since a baseline is for one version's generators), and
+# SLOTSMITH_URL and SLOTSMITH_REF (a tag or branch), and
 # commit what `slotsmith gate --record slotsmith.baseline --opt TOOL` writes.
 name: slotsmith gate
 on:
@@ -18,7 +18,7 @@ jobs:
     container: debian:12
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install slotsmith
         run: |
           apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
@@ -26,7 +26,7 @@ jobs:
           make -C "$RUNNER_TEMP/slotsmith" install PREFIX=/usr/local
       - name: Gate
         run: slotsmith gate --baseline slotsmith.baseline --opt "$OPT" --junit gate.xml -o regressions
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: slotsmith-gate

@@ -33,7 +33,7 @@ jobs:
             echo "::notice::There is no earlier database, so this is a first night."
             touch slotsmith.db
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: last-night
           path: slotsmith.db
@@ -50,22 +50,22 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install slotsmith
         run: |
           apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
           git clone --depth 1 --branch "$SLOTSMITH_REF" "$SLOTSMITH_URL" "$RUNNER_TEMP/slotsmith"
           make -C "$RUNNER_TEMP/slotsmith" install PREFIX=/usr/local
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: last-night
       - name: Fuzz
         run: slotsmith fuzz --time 1h --shard ${{ matrix.shard }}/${{ strategy.job-total }} --fail-on none
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
-          path: slotsmith.db*
+          path: slotsmith.db
           retention-days: 2
           overwrite: true
 
@@ -76,22 +76,22 @@ jobs:
     container: debian:12
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install slotsmith
         run: |
           apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
           git clone --depth 1 --branch "$SLOTSMITH_REF" "$SLOTSMITH_URL" "$RUNNER_TEMP/slotsmith"
           make -C "$RUNNER_TEMP/slotsmith" install PREFIX=/usr/local
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: last-night
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
       - name: Merge
         run: find shards -name slotsmith.db -size +0 -exec slotsmith merge {} +
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: slotsmith-database
           path: slotsmith.db
@@ -102,7 +102,7 @@ jobs:
           slotsmith bugs --since last > news.txt
           sed 's/^/    /' news.txt >> "$GITHUB_STEP_SUMMARY"
           slotsmith report -o report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: slotsmith-report
           path: |

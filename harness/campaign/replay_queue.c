@@ -179,8 +179,8 @@ static StoredRecipe stored_recipe(Arena *arena, const Recipe *recipe, const char
   recipe_put_command(recipe, pipeline, &command);
   StoredRecipe stored = {.profile = profile_name(recipe->profile),
                          .seed = recipe->seed,
-.size = recipe->size,
-.command = arena_strdup(arena, text_string(&command))};
+                         .size = recipe->size,
+                         .command = arena_strdup(arena, text_string(&command))};
   text_free(&command);
   return stored;
 }

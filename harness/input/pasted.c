@@ -140,7 +140,7 @@ void pasted_put_cause(const char *name, const char *source, const char *errors, 
       break;
   }
   if (cause.length)
-    text_printf(out, "\n%s:%lu: it has %s, which is not MLIR; copy the IR from its raw source", name,
-                number, text_string(&cause));
+    text_printf(out, "\n%s:%lu: it has %s, which is not MLIR; copy the IR from its raw source",
+                name, number, text_string(&cause));
   text_free(&cause);
 }

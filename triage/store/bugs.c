@@ -170,19 +170,20 @@ static void keep_if_small(Store *store, int64_t bug, const StoredCase *found) {
       "INSERT INTO cases (bug, campaign, cheap_signature, profile, seed, forced_on, forced_off,"
       " size, forced_pipeline, command, origin, verdict, ops, pipeline, detail, witness, ir)"
       " VALUES (?, ?, ?, ?, ?, 0, 0, ?, 0, ?, coalesce(?, ''), ?, ?, ?, ?, ?, ?) RETURNING id",
-      "iittiitttitttt", bug, found->campaign, found->cheap_signature, recipe->profile,
-      recipe->seed, recipe->size, recipe->command, recipe->origin, verdict_name(form->verdict),
-      form->ops, form->pipeline, form->detail, form->witness, form->ir);
+      "iittiitttitttt", bug, found->campaign, found->cheap_signature, recipe->profile, recipe->seed,
+      recipe->size, recipe->command, recipe->origin, verdict_name(form->verdict), form->ops,
+      form->pipeline, form->detail, form->witness, form->ir);
   if (found->reduced.ir)
     set_reduced_form(store, id, &found->reduced);
   store_trim_cases(store, bug);
 }
 
 static void note_found(Store *store, int64_t bug, const StoredCase *found) {
-  EXECUTE(store,
-          "INSERT INTO results SELECT ?, coalesce(nullif(stamp, ''), compiler), compiler, ?, 1, " NOW
-          " FROM campaigns JOIN lineage ON campaign = id WHERE id = ?" KEEP_LATER_RESULT,
-          "iti", bug, verdict_name(store_best_form(found)->verdict), found->campaign);
+  EXECUTE(
+      store,
+      "INSERT INTO results SELECT ?, coalesce(nullif(stamp, ''), compiler), compiler, ?, 1, " NOW
+      " FROM campaigns JOIN lineage ON campaign = id WHERE id = ?" KEEP_LATER_RESULT,
+      "iti", bug, verdict_name(store_best_form(found)->verdict), found->campaign);
 }
 
 int64_t store_add_failure(Store *store, const StoredCase *found, const char *pass,

@@ -18,7 +18,8 @@ struct Store {
 #define SMALLEST_FIRST " ORDER BY reduced_ops, ops, cases.id"
 #define NOW "strftime('%Y-%m-%d %H:%M:%f', 'now')"
 // Of a row of `bugs`. A person's mark keeps its status when its cases stop failing.
-#define NOW_PASSES "EXISTS (SELECT 1 FROM changes WHERE changes.bug = bugs.id AND news = 'now-fixed')"
+#define NOW_PASSES                                                                                 \
+  "EXISTS (SELECT 1 FROM changes WHERE changes.bug = bugs.id AND news = 'now-fixed')"
 #define IS_FIXED "(bugs.status = 'fixed' OR " NOW_PASSES ")"
 #define NEWEST_CAMPAIGN "(SELECT coalesce(max(id), 0) FROM campaigns)"
 
@@ -40,9 +41,10 @@ int64_t store_find_row(Store *store, const char *signature, bool reduced);
 void store_add_origin(Store *store, int64_t bug);
 void store_trim_cases(Store *store, int64_t bug);
 // Ends an INSERT INTO results.
-#define KEEP_LATER_RESULT \
-  " ON CONFLICT DO UPDATE SET found = found OR excluded.found," \
-  " verdict = iif(excluded.made >= made, excluded.verdict, verdict), made = max(made, excluded.made)"
+#define KEEP_LATER_RESULT                                                                          \
+  " ON CONFLICT DO UPDATE SET found = found OR excluded.found,"                                    \
+  " verdict = iif(excluded.made >= made, excluded.verdict, verdict), made = max(made, "            \
+  "excluded.made)"
 // Moves all that `from` has to `into`, and leaves its id leading there.
 void store_fold(Store *store, int64_t from, int64_t into);
 

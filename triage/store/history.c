@@ -6,8 +6,8 @@ const char *news_name(News news) {
   return names[news];
 }
 
-// A bug that a later campaign opened is back if it is older than that campaign, since a mark may have
-// cleared its change. An earlier campaign's hits do not tell: the two may have run at once.
+// A bug that a later campaign opened is back if it is older than that campaign, since a mark may
+// have cleared its change. An earlier campaign's hits do not tell: the two may have run at once.
 News store_news(Store *store, int64_t bug, int64_t since) {
   return (News)EXECUTE(
       store,
@@ -54,8 +54,8 @@ void store_note_retest(Store *store, int64_t bug, const char *stamp) {
 
 void store_note_result(Store *store, int64_t bug, const BuildResult *result) {
   EXECUTE(store,
-          "INSERT INTO results SELECT id, ?, ?, ?, ?, " NOW " FROM bugs WHERE id = ?"
-          KEEP_LATER_RESULT,
+          "INSERT INTO results SELECT id, ?, ?, ?, ?, " NOW
+          " FROM bugs WHERE id = ?" KEEP_LATER_RESULT,
           "tttii", result->build, result->compiler, verdict_name(result->verdict),
           (int64_t)result->found, bug);
 }

@@ -6,10 +6,11 @@
 // With the column that their rows are looked up by.
 static const struct {
   const char *name, *key;
-} tables[] = {{"campaigns", "id"}, {"lineage", "campaign"}, {"verdicts", "campaign"},
-              {"samples", "campaign"}, {"bugs", "id"}, {"folds", "id"}, {"origins", "bug"},
-              {"marks", "bug"}, {"retests", "bug"}, {"results", "bug"}, {"changes", "bug"},
-              {"hits", "campaign"}, {"cases", "id"}};
+} tables[] = {{"campaigns", "id"},     {"lineage", "campaign"}, {"verdicts", "campaign"},
+              {"samples", "campaign"}, {"bugs", "id"},          {"folds", "id"},
+              {"origins", "bug"},      {"marks", "bug"},        {"retests", "bug"},
+              {"results", "bug"},      {"changes", "bug"},      {"hits", "campaign"},
+              {"cases", "id"}};
 
 #define OUR_CAMPAIGN(id) "coalesce((SELECT ours FROM campaign_map WHERE theirs = " id "), 0)"
 #define OUR_BUG(theirs) "(SELECT ours FROM bug_map WHERE theirs = " theirs ")"
@@ -260,15 +261,16 @@ static void merge_case(Store *store, int64_t theirs, MergeCounts *counts) {
 
 // A run's mark never replaces a person's, except that a bug marked `fixed` may come back.
 static bool has_later_mark(Store *store, int64_t theirs, int64_t ours) {
-  return EXECUTE(store,
-                 "SELECT CASE WHEN mine.bug IS NULL THEN 1"
-                 " WHEN mine.cause = 'shipped' THEN mark.cause != 'shipped'"
-                 " WHEN mine.cause = 'user' AND mark.cause != 'user' AND our.status != 'fixed' THEN 0"
-                 " WHEN mark.cause = 'user' AND mine.cause != 'user' AND their.status != 'fixed' THEN 1"
-                 " ELSE mark.made > mine.made END"
-                 " FROM their_bugs their JOIN their_marks mark ON mark.bug = their.id, bugs our"
-                 " LEFT JOIN marks mine ON mine.bug = our.id WHERE their.id = ? AND our.id = ?",
-                 "ii", theirs, ours);
+  return EXECUTE(
+      store,
+      "SELECT CASE WHEN mine.bug IS NULL THEN 1"
+      " WHEN mine.cause = 'shipped' THEN mark.cause != 'shipped'"
+      " WHEN mine.cause = 'user' AND mark.cause != 'user' AND our.status != 'fixed' THEN 0"
+      " WHEN mark.cause = 'user' AND mine.cause != 'user' AND their.status != 'fixed' THEN 1"
+      " ELSE mark.made > mine.made END"
+      " FROM their_bugs their JOIN their_marks mark ON mark.bug = their.id, bugs our"
+      " LEFT JOIN marks mine ON mine.bug = our.id WHERE their.id = ? AND our.id = ?",
+      "ii", theirs, ours);
 }
 
 // A link to a known bug's file gives way to one that the user wrote.
@@ -317,10 +319,10 @@ static int64_t find_relapse(Store *store, int64_t theirs, int64_t ours) {
 // The later change stays, unless a person has marked the bug since.
 static void take_change(Store *store, int64_t theirs, int64_t ours) {
   EXECUTE(store,
-          "REPLACE INTO changes SELECT ?2, made, news, iif(follows, " OUR_CAMPAIGN("follows")
-          ", 0) FROM their_changes WHERE bug = ?1"
-          " AND made > coalesce((SELECT made FROM changes WHERE bug = ?2), '')"
-          " AND made >= coalesce((SELECT made FROM marks WHERE bug = ?2), '')",
+          "REPLACE INTO changes SELECT ?2, made, news, iif(follows, " OUR_CAMPAIGN(
+              "follows") ", 0) FROM their_changes WHERE bug = ?1"
+                         " AND made > coalesce((SELECT made FROM changes WHERE bug = ?2), '')"
+                         " AND made >= coalesce((SELECT made FROM marks WHERE bug = ?2), '')",
           "ii", theirs, ours);
 }
 

@@ -59,7 +59,8 @@ static const void *read_all(sqlite3_stmt *query, Arena *arena, size_t item_size,
 #define SELECT_BUGS(which_hits)                                                                    \
   "SELECT bugs.id, reduced, coalesce(reduced_verdict, verdict), pass, title, signature,"           \
   " first_seen, last_seen, (SELECT sum(hits) FROM hits WHERE bug = bugs.id" which_hits ") total,"  \
-  " coalesce(reduced_ops, ops), status, link, duplicate_of, opened_by, " NOW_PASSES " FROM bugs JOIN cases"        \
+  " coalesce(reduced_ops, ops), status, link, duplicate_of, opened_by, " NOW_PASSES                \
+  " FROM bugs JOIN cases"                                                                          \
   " ON cases.id = (SELECT id FROM cases WHERE bug = bugs.id" SMALLEST_FIRST " LIMIT 1)"
 
 static void read_bug(Row *row, void *item) {

@@ -123,7 +123,6 @@ static const char rows_of_2[] =
     " bugs.id FROM bugs JOIN campaigns ON campaigns.id = opened_by;"
     "INSERT INTO marks SELECT id, '', 'user', 0 FROM bugs WHERE status != 'new'";
 
-
 static const char *const tables_of_3[] = {
     "results ( -- what a build makes of a bug's cases, under their own campaigns' settings\n"
     "  bug INTEGER NOT NULL REFERENCES bugs ON DELETE CASCADE,\n"

@@ -44,7 +44,8 @@ int64_t store_add_campaign(Store *store, const StoredCampaign *campaign) {
           "INSERT INTO campaigns (compiler, options, seed, aliasing, inputs, fuel, megabytes,"
           " cpu_seconds, lower) VALUES (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ''))",
           "ttiiiiirt", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
-          settings->inputs, settings->fuel, settings->limits.megabytes, settings->limits.cpu_seconds, campaign->lower);
+          settings->inputs, settings->fuel, settings->limits.megabytes,
+          settings->limits.cpu_seconds, campaign->lower);
   int64_t id = sqlite3_last_insert_rowid(store->database);
   EXECUTE(store, "REPLACE INTO lineage VALUES (?, ?, coalesce(?, ''))", "iit", id, follows,
           campaign->stamp);

@@ -75,7 +75,7 @@ static void keep_in_store(Store *store, StoredCase *found, const Reduction *redu
                               text_string(&outcome->detail),
                               text_string(&outcome->witness),
                               reduction->ops,
- NULL};
+                              NULL};
   store_add_reduced(store, found,
                     &(BugName){text_string(&reduction->signature), text_string(&outcome->pass),
                                text_string(&reduction->title)});

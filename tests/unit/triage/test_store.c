@@ -36,14 +36,16 @@ static void close_fixture(Fixture *fixture) {
 
 // A case has as many ops as its text has characters.
 static CaseForm form_of(const char *ir) {
-  return (CaseForm){VERDICT_CRASH, ir, "builtin.module(mem2reg)", "detail", "", strlen(ir), "frame\tf"};
+  return (CaseForm){VERDICT_CRASH, ir,        "builtin.module(mem2reg)", "detail", "",
+                    strlen(ir),    "frame\tf"};
 }
 
 static StoredCase case_of(const Fixture *fixture, const char *cheap, const char *ir) {
-  return (StoredCase){.campaign = fixture->campaign,
-                      .cheap_signature = cheap,
-                      .recipe = {.profile = "memref", .seed = UINT64_MAX, .command = "gen", .origin = "a:1"},
-                      .original = form_of(ir)};
+  return (StoredCase){
+      .campaign = fixture->campaign,
+      .cheap_signature = cheap,
+      .recipe = {.profile = "memref", .seed = UINT64_MAX, .command = "gen", .origin = "a:1"},
+      .original = form_of(ir)};
 }
 
 static int64_t add(Fixture *fixture, const char *cheap, const char *ir) {
