@@ -1,6 +1,7 @@
 // Judges one function over many inputs.
 #include "oracle/compare/never_run.h"
 #include "oracle/compare/search.h"
+#include "oracle/compare/signature.h"
 #include "oracle/compare/witness.h"
 
 // Boundary inputs often make a loop run for ever. So every input first gets a small share of the
@@ -23,42 +24,13 @@ void judgement_free(Judgement *judgement) {
   LIST_FREE(judgement->never_run);
 }
 
-static bool same_argument_type(const Type *a, const Type *b) {
-  return a->source.ptr == b->source.ptr ||
-         (a->kind != TYPE_POINTER && type_is_scalar(a) && a->kind == b->kind &&
-          a->width == b->width && a->format == b->format);
-}
-
-// A lowering may respell a function's type, but both versions must take the same inputs.
-static bool take_same_inputs(const Function *before, const Function *after) {
-  const Block *a = before->body.blocks, *b = after->body.blocks;
-  if (a->argument_count != b->argument_count)
-    return false;
-  for (uint32_t i = 0; i < a->argument_count; i++)
-    if (!same_argument_type(a->arguments[i].type, b->arguments[i].type))
-      return false;
-  return true;
-}
-
-static bool give_same_results(const Function *before, const Function *after) {
-  const Instr *a = function_find_return(before), *b = function_find_return(after);
-  if (!a || !b || a->operand_count != b->operand_count)
-    return !a && !b;
-  for (uint32_t i = 0; i < a->operand_count; i++)
-    if (!same_argument_type(a->operands[i].type, b->operands[i].type))
-      return false;
-  return true;
-}
-
-static const char *why_incomparable(const Function *before, const Function *after) {
+static const char *why_incomparable(const Function *before, const Function *after,
+                                    const Function *entry) {
   if (!before)
     return "the input has no such function";
   if (!after)
     return "the output has no such function";
-  if (before->signature.ptr != after->signature.ptr &&
-      !(take_same_inputs(before, after) && give_same_results(before, after)))
-    return "the function's type changed";
-  return NULL;
+  return entry ? NULL : "the function's type changed";
 }
 
 // What the oracle lacks is the most useful thing to hear, and the source's UB the least.
@@ -307,8 +279,12 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
                               .distinct_arguments = options->distinct_arguments,
                               .unchanged = options->unchanged,
                               .explain = options->explain}};
-  const char *obstacle = why_incomparable(judging.pair.source_entry, judging.pair.target_entry);
+  const Function *source = judging.pair.source_entry, *target = judging.pair.target_entry;
+  Arena arena = {0};
+  judging.pair.target_entry = source && target ? signature_adapt(&arena, source, target) : NULL;
+  const char *obstacle = why_incomparable(source, target, judging.pair.target_entry);
   if (obstacle) {
+    arena_free(&arena);
     judgement->verdict = VERDICT_UNSUPPORTED;
     text_puts(&judgement->detail, obstacle);
     return;
@@ -330,8 +306,8 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   }
   if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&judging) &&
       program_changed(before, after, function))
-    never_run_list(judging.pair.source_entry, judging.pair.target_entry, judging.covered,
-                   judgement);
+    never_run_list(source, target, judging.covered, judgement);
+  arena_free(&arena);
   search_free(&judging.search);
   free(judging.covered);
   LIST_FREE(judging.starved);

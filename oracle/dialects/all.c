@@ -6,11 +6,11 @@
 // The files that have rows and no hooks.
 // clang-format off
 #define OP_TABLES(X) \
-  X(func) X(arith) X(index) X(math) X(ub) X(cf) X(scf) X(affine) X(complex) X(linalg) \
+  X(builtin) X(func) X(arith) X(index) X(math) X(ub) X(cf) X(scf) X(affine) X(complex) X(linalg) \
   X(memref) X(memref_view) \
-  X(vector_lane) X(vector_memory) \
-  X(llvm_memory) X(llvm_intrinsics) \
-  X(libc) \
+  X(vector_lane) X(vector_memory) X(vector_reduce) \
+  X(llvm_memory) X(llvm_intrinsics) X(llvm_vector) \
+  X(libc) X(runner) \
   X(fir_memory) X(fir_value) X(fir_address) X(fir_control) X(fir_function) X(fir_derived) \
   X(fir_runtime) X(fir_intrinsics)
 // clang-format on

@@ -1,6 +1,5 @@
-// External functions whose meaning is known: the C library's, and MLIR's runner utilities.
+// External functions whose meaning is known: the C library's.
 #include "oracle/interp/elementwise.h"
-#include "oracle/interp/format.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/observe.h"
 
@@ -265,23 +264,6 @@ static void run_printf(Machine *machine, const Instr *instr) {
   emit(machine, instr, printer.taint);
 }
 
-static void run_print_value(Machine *machine, const Instr *instr) {
-  Value value = {instr->operands->type, operand(machine, instr, 0)};
-  observe_effect(machine, "a print", &value, 1);
-  Text *output = observe_output(machine);
-  if (output && instr->variant == UNSIGNED && !value.cells->taint)
-    format_decimal(value.cells->bits, output);
-  else if (output)
-    format_value(machine, value.type, value.cells, output);
-}
-
-static void run_print_punctuation(Machine *machine, const Instr *instr) {
-  static const char *const marks[] = {"\n", ", ", "( ", " )"};
-  text_clear(&machine->scratch_text);
-  text_puts(&machine->scratch_text, marks[instr->variant]);
-  emit(machine, instr, TAINT_NONE);
-}
-
 #define FLOAT_ROWS(name, types, op)                                                                \
   {"@" name types, run_float, import_float, op, 0},                                                \
       {"@" name "f" types, run_float, import_float, op, 0},
@@ -312,14 +294,6 @@ const OpDef libc_ops[] = {
     {"@puts(p)i", run_puts, NULL, true, 0},
     {"@putchar(i)i", run_putchar, NULL, 0, 0},
     {"@printString(p)", run_puts, NULL, false, 0},
-    {"@printI64(i)", run_print_value, NULL, SIGNED, 0},
-    {"@printU64(i)", run_print_value, NULL, UNSIGNED, 0},
-    {"@printF32(f)", run_print_value, NULL, SIGNED, 0},
-    {"@printF64(f)", run_print_value, NULL, SIGNED, 0},
-    {"@printNewline()", run_print_punctuation, NULL, 0, 0},
-    {"@printComma()", run_print_punctuation, NULL, 1, 0},
-    {"@printOpen()", run_print_punctuation, NULL, 2, 0},
-    {"@printClose()", run_print_punctuation, NULL, 3, 0},
     // clang-format off
     FLOAT_ROWS("fabs", "(f)f", FLOAT_ABS)
     FLOAT_ROWS("pow", "(ff)f", FLOAT_POW)

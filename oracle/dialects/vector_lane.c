@@ -1,21 +1,8 @@
-// The vector dialect's ops on values: moving lanes around, and reducing them.
+// The vector dialect's ops on values: moving lanes around, and masks.
+#include "oracle/dialects/vector_lane.h"
+
+#include "oracle/interp/control.h"
 #include "oracle/interp/elementwise.h"
-#include "oracle/interp/format.h"
-#include "oracle/interp/observe.h"
-#include "oracle/interp/view.h"
-
-static uint64_t lane_at(const Type *type, const int64_t *position) {
-  uint64_t lane = 0;
-  for (unsigned i = 0; i < type->rank; i++)
-    lane = lane * (uint64_t)type->shape[i] + (uint64_t)position[i];
-  return lane;
-}
-
-// Loops over a vector type's positions in row-major order, counting them in `lane`.
-#define EACH_POSITION(type, position, lane)                                                        \
-  int64_t position[MAX_RANK] = {0};                                                                \
-  for (uint32_t lane = 0; (lane) < (type)->cells;                                                  \
-       (lane)++, view_next_index((type)->rank, (type)->shape, position))
 
 static void import_list(Importer *importer, MlirOperation op, Instr *instr, const char *name) {
   IntegerList list = attribute_integers(importer->arena, ir_attr(op, name));
@@ -88,14 +75,18 @@ static void run_to_elements(Machine *machine, const Instr *instr) {
     *result(machine, instr, i) = operand(machine, instr, 0)[i];
 }
 
-static void run_interleave(Machine *machine, const Instr *instr) {
+void run_interleave(Machine *machine, const Instr *instr) {
   for (uint32_t lane = 0; lane < instr->results->type->cells; lane++)
     result(machine, instr, 0)[lane] = operand(machine, instr, lane % 2)[lane / 2];
 }
 
-static void run_deinterleave(Machine *machine, const Instr *instr) {
-  for (uint32_t lane = 0; lane < instr->operands->type->cells; lane++)
-    result(machine, instr, lane % 2)[lane / 2] = operand(machine, instr, 0)[lane];
+// The two halves are two results, or one pair.
+void run_deinterleave(Machine *machine, const Instr *instr) {
+  uint32_t lanes = instr->operands->type->cells;
+  Cell *even = result(machine, instr, 0);
+  Cell *odd = instr->result_count > 1 ? result(machine, instr, 1) : even + lanes / 2;
+  for (uint32_t lane = 0; lane < lanes; lane++)
+    (lane % 2 ? odd : even)[lane / 2] = operand(machine, instr, 0)[lane];
 }
 
 static void run_transpose(Machine *machine, const Instr *instr) {
@@ -135,9 +126,9 @@ static void run_insert_slice(Machine *machine, const Instr *instr) {
       operand(machine, instr, 0)[lane];
 }
 
-static void run_step(Machine *machine, const Instr *instr) {
+void run_step(Machine *machine, const Instr *instr) {
   for (uint32_t lane = 0; lane < instr->results->type->cells; lane++)
-    result(machine, instr, 0)[lane] = cell_of(lane);
+    result(machine, instr, 0)[lane] = cell_of(lane & bits_mask(instr->results->type->width));
 }
 
 // The limits are the op's operands, or its attribute when it has none.
@@ -148,7 +139,8 @@ static void run_mask(Machine *machine, const Instr *instr) {
     bool is_set = true;
     Taint taint = TAINT_NONE;
     for (unsigned i = 0; i < (type->rank ? type->rank : 1); i++) {
-      Cell limit = stated ? cell_index(stated->items[i]) : *operand(machine, instr, i);
+      int64_t scale = type->scalable >> i & 1 ? VSCALE : 1;
+      Cell limit = stated ? cell_index(stated->items[i] * scale) : *operand(machine, instr, i);
       is_set &= position[i] < (int64_t)limit.bits;
       taint = taint_join(taint, limit.taint);
     }
@@ -156,97 +148,52 @@ static void run_mask(Machine *machine, const Instr *instr) {
   }
 }
 
-typedef struct {
-  Combiner combiner;
-  IntegerList dimensions;
-} Reduction;
-
-static void import_reduction(Importer *importer, MlirOperation op, Instr *instr) {
-  enum { INTEGER = 1 << 8, FLOAT = 1 << 9, OP = 0xff };
-  static const Keyword integer_kinds[] = {
-      {"add", INTEGER | INT_ADD},    {"mul", INTEGER | INT_MUL},
-      {"minui", INTEGER | INT_UMIN}, {"minsi", INTEGER | INT_SMIN},
-      {"maxui", INTEGER | INT_UMAX}, {"maxsi", INTEGER | INT_SMAX},
-      {"and", INTEGER | INT_AND},    {"or", INTEGER | INT_OR},
-      {"xor", INTEGER | INT_XOR},    {0}};
-  static const Keyword float_kinds[] = {{"add", FLOAT | FLOAT_ADD},
-                                        {"mul", FLOAT | FLOAT_MUL},
-                                        {"minnumf", FLOAT | FLOAT_MINNUM},
-                                        {"maxnumf", FLOAT | FLOAT_MAXNUM},
-                                        {"minimumf", FLOAT | FLOAT_MINIMUM},
-                                        {"maximumf", FLOAT | FLOAT_MAXIMUM},
-                                        {0}};
-  bool is_float = instr->operands->type->element->kind == TYPE_REAL;
-  uint32_t kind =
-      attribute_keywords(importer, ir_attr(op, "kind"), is_float ? float_kinds : integer_kinds);
-  Reduction reduction = {{is_float ? COMBINE_FLOAT : COMBINE_INTEGER, (int)(kind & OP)},
-                         attribute_integers(importer->arena, ir_attr(op, "reduction_dims"))};
-  instr->data = arena_copy(importer->arena, &reduction, sizeof reduction);
-  import_float(importer, op, instr);
-  if (!kind)
-    import_refuse(importer, instr, "of this kind");
+static void run_masking(Machine *machine, const Instr *instr) {
+  control_run_for_results(machine, instr, 0);
+  for (uint32_t lane = 0; instr->operand_count > 1 && lane < instr->results->type->cells; lane++)
+    if (!lane_is_set(machine, operand(machine, instr, 0), lane))
+      result(machine, instr, 0)[lane] = operand(machine, instr, 1)[lane];
 }
 
-static void run_reduction(Machine *machine, const Instr *instr) {
-  Combiner combiner = ((const Reduction *)instr->data)->combiner;
-  const Type *type = instr->operands->type;
-  const Cell *lanes = operand(machine, instr, 0);
-  bool has_accumulator = instr->operand_count > 1;
-  Cell total = has_accumulator ? *operand(machine, instr, 1) : lanes[0];
-  // Without an accumulator the lowering starts a sum at +0, while the folder starts at lane 0.
-  bool is_open_sum =
-      !has_accumulator && combiner.domain == COMBINE_FLOAT && combiner.op == FLOAT_ADD;
-  for (uint32_t lane = !has_accumulator; lane < type->cells; lane++)
-    total = combiner_apply(machine, combiner, instr->flags, type, &total, &lanes[lane]);
-  if (is_open_sum && !total.taint && total.bits == bits_sign(type->width))
-    total = cell_tainted(total.bits, total.bits, TAINT_UNSPECIFIED);
-  *result(machine, instr, 0) = total;
+// The op inside applies the mask itself, and the verifier admits only those that can.
+const Cell *vector_outer_mask(const Machine *machine, const Instr *instr) {
+  return instr->parent && instr->parent->run == run_masking ? operand(machine, instr->parent, 0)
+                                                            : NULL;
 }
 
-static void run_multi_reduction(Machine *machine, const Instr *instr) {
-  const Reduction *reduction = instr->data;
-  const Type *type = instr->operands->type;
-  bool is_reduced[MAX_RANK] = {0};
-  for (uint32_t i = 0; i < reduction->dimensions.count; i++)
-    is_reduced[reduction->dimensions.items[i]] = true;
-  machine_assign(machine, instr->results, &instr->operands[1], 1);
-  EACH_POSITION(type, position, lane) {
-    uint64_t kept = 0;
-    for (unsigned i = 0; i < type->rank; i++)
-      kept = is_reduced[i] ? kept : kept * (uint64_t)type->shape[i] + (uint64_t)position[i];
-    Cell *total = &result(machine, instr, 0)[kept];
-    // The op leaves the order open.
-    *total = combiner_apply(machine, reduction->combiner, FAST_INEXACT, type, total,
-                            &operand(machine, instr, 0)[lane]);
-  }
+static void import_masking(Importer *importer, MlirOperation op, Instr *instr) {
+  (void)op;
+  const Instr *inner = instr->regions->blocks->instrs;
+  if (!string_starts_with(inner->name, "vector."))
+    import_refuse(importer, instr, "around %s", inner->name);
+  else if (instr->operand_count > 1 && instr->operands->type->cells != instr->results->type->cells)
+    import_refuse(importer, instr, "with a mask of another shape than the lanes that it keeps");
 }
 
-static void import_print(Importer *importer, MlirOperation op, Instr *instr) {
-  static const Keyword punctuation[] = {
-      {"no_punctuation", 1}, {"comma", 2}, {"open", 3}, {"close", 4}, {0}};
-  static const char *const endings[] = {"\n", "", ", ", "( ", " )"};
-  MlirAttribute literal = ir_attr(op, "stringLiteral");
-  if (mlirAttributeIsNull(literal)) {
-    instr->data = endings[attribute_keywords(importer, ir_attr(op, "punctuation"), punctuation)];
-    return;
-  }
-  MlirStringRef text = mlirStringAttrGetValue(literal);
-  instr->data = arena_strndup(importer->arena, text.data, text.length);
+void run_vscale(Machine *machine, const Instr *instr) {
+  *result(machine, instr, 0) = cell_of(VSCALE & bits_mask(instr->results->type->width));
 }
 
-static void run_print(Machine *machine, const Instr *instr) {
-  Cell ending = cell_of(hash_bytes(instr->data, strlen(instr->data)));
-  Value values[2] = {{&type_word, &ending}};
-  if (instr->operand_count) {
-    values[1] = values[0];
-    values[0] = (Value){instr->operands->type, operand(machine, instr, 0)};
-  }
-  observe_effect(machine, "a print", values, 1 + instr->operand_count);
-  Text *output = observe_output(machine);
-  if (output && instr->operand_count)
-    format_value(machine, values->type, values->cells, output);
-  if (output)
-    text_puts(output, instr->data);
+void import_part_position(Importer *importer, MlirOperation op, Instr *instr) {
+  bool inserts = instr->operand_count > 1;
+  const Type *part = inserts ? instr->operands[instr->variant].type : instr->results->type;
+  const Type *whole = instr->operands[inserts && !instr->variant].type;
+  uint64_t position = (uint64_t)attribute_integer(op, "pos", 0);
+  instr->immediate = (int64_t)(position * (part->scalable ? VSCALE : 1));
+  if (position > whole->cells || instr->immediate + part->cells > whole->cells)
+    import_refuse(importer, instr, "with a part that needs a vscale above %d", VSCALE);
+}
+
+void run_extract_part(Machine *machine, const Instr *instr) {
+  cells_copy(result(machine, instr, 0), operand(machine, instr, 0) + instr->immediate,
+             instr->results->type->cells);
+}
+
+void run_insert_part(Machine *machine, const Instr *instr) {
+  const Register *part = &instr->operands[instr->variant];
+  machine_assign(machine, instr->results, &instr->operands[!instr->variant], 1);
+  cells_copy(result(machine, instr, 0) + instr->immediate, machine_cells(machine, part),
+             part->type->cells);
 }
 
 const OpDef vector_lane_ops[] = {
@@ -267,8 +214,10 @@ const OpDef vector_lane_ops[] = {
     {"vector.create_mask", run_mask, NULL, 0, 0},
     {"vector.constant_mask", run_mask, import_mask_dim_sizes, 0, 0},
     {"vector.fma", run_float, import_float, FLOAT_FMA, 0},
-    {"vector.reduction", run_reduction, import_reduction, 0, 0},
-    {"vector.multi_reduction", run_multi_reduction, import_reduction, 0, 0},
-    {"vector.print", run_print, import_print, 0, 0},
+    {"vector.mask", run_masking, import_masking, 0, SINCE(2)},
+    {"vector.yield", run_nothing, NULL, 0, 0},
+    {"vector.vscale", run_vscale, NULL, 0, SINCE(2)},
+    {"vector.scalable.extract", run_extract_part, import_part_position, 0, SINCE(2)},
+    {"vector.scalable.insert", run_insert_part, import_part_position, 0, SINCE(2)},
     {0},
 };

@@ -1,6 +1,7 @@
 // The vector dialect's loads, stores and transfers.
 #include "oracle/dialects/vector_memory.h"
 
+#include "oracle/dialects/vector_lane.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/view.h"
@@ -123,7 +124,12 @@ static void run_lane_by_lane(Machine *machine, const Instr *instr) {
   const Register *offsets = instr->operand_count == rank + 4 ? mask - 1 : NULL;
   int64_t *last = &indices[rank ? rank - 1 : 0], start = *last, taken = 0;
   for (uint32_t i = 0; i < mask->type->cells; i++) {
-    if (!machine_defined(machine, &machine_cells(machine, mask)[i], "a mask that is"))
+    // Of a gather: vector.mask does not say what such a lane holds.
+    if (!lane_is_set(machine, vector_outer_mask(machine, instr), i)) {
+      lanes[i] = cell_unknown(TAINT_DOUBTFUL, instr->results->type->width);
+      continue;
+    }
+    if (!lane_is_set(machine, machine_cells(machine, mask), i))
       continue;
     int64_t offset = taken++;
     if (offsets)
@@ -194,7 +200,9 @@ static void run_transfer(Machine *machine, const Instr *instr) {
   const Register *memref = &instr->operands[!is_read];
   const Register *vector = is_read ? instr->results : instr->operands;
   const Register *padding = memref + 1 + memref->type->rank, *mask = padding + is_read;
-  bool has_mask = mask < instr->operands + instr->operand_count;
+  const Cell *masks[] = {
+      mask < instr->operands + instr->operand_count ? machine_cells(machine, mask) : NULL,
+      vector_outer_mask(machine, instr)};
   require_plain_lanes(machine, memref->type, vector->type);
   View view = view_require(machine, memref);
   int64_t start[MAX_RANK] = {0}, position[MAX_RANK] = {0}, indices[MAX_RANK];
@@ -203,10 +211,9 @@ static void run_transfer(Machine *machine, const Instr *instr) {
   do {
     memcpy(indices, start, sizeof indices);
     bool is_active = locate_lane(transfer, &view, position, indices);
-    if (is_active && has_mask)
-      is_active = machine_defined(
-          machine, &machine_cells(machine, mask)[mask_lane(transfer, vector->type, position)],
-          "a mask that is");
+    for (size_t i = 0; is_active && i < COUNT_OF(masks); i++)
+      is_active =
+          !masks[i] || lane_is_set(machine, masks[i], mask_lane(transfer, vector->type, position));
     if (is_active)
       access_element(machine, memref, indices, cells, 0, (Access)instr->variant);
     else if (is_read)

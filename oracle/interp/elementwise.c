@@ -175,8 +175,11 @@ void import_constant(Importer *importer, MlirOperation op, Instr *instr) {
   const Type *type = instr->results->type;
   Cell *cells = ARENA_NEW(importer->arena, Cell, type->cells);
   instr->data = cells;
-  if (!attribute_value(ir_attr(op, "value"), 0, type, cells))
+  // A scalable constant is one number in every lane.
+  if (!attribute_value(ir_attr(op, "value"), 0, type->scalable ? type->element : type, cells))
     import_refuse(importer, instr, "with this kind of value");
+  for (uint32_t lane = 1; type->scalable && lane < type->cells; lane++)
+    cells[lane] = cells[0];
 }
 
 void run_shuffle(Machine *machine, const Instr *instr) {

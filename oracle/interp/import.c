@@ -168,6 +168,7 @@ static void import_block(Importer *importer, MlirBlock source, Block *block, con
       import_successors(importer, op, instr);
     import_op(importer, op, &view, instr++);
   }
+  import_since(importer, importer->types->since);
   importer->block = outer;
 }
 
@@ -211,6 +212,7 @@ static void import_body(Importer *importer, const PendingBody *pending) {
   importer->scope = pending->scope;
   map_clear(&importer->registers);
   map_clear(&importer->blocks);
+  importer->types->since = 0;
   function->first_block = importer->program->block_count;
   function->body = import_region(importer, mlirOperationGetRegion(pending->op, 0), NULL);
   function->block_count = importer->program->block_count - function->first_block;

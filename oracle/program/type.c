@@ -94,11 +94,15 @@ uint64_t type_row_stride(const Type *vector) {
 // In memory an n-D vector is an array of 1-D vectors, whose lanes are packed bit to bit.
 static Type import_vector(TypeTable *table, MlirType source) {
   Type type = {.kind = TYPE_VECTOR, .count = 1};
-  if (mlirVectorTypeIsScalable(source) || !import_shape(table, source, &type) ||
-      !type_is_scalar(type.element))
+  if (!import_shape(table, source, &type) || !type_is_scalar(type.element))
     return unsupported;
   uint64_t rows = 1;
   for (unsigned i = 0; i < type.rank; i++) {
+    if (mlirVectorTypeIsDimScalable(source, i) && type.shape[i] <= MAX_VALUE_CELLS) {
+      type.scalable |= 1U << i;
+      type.shape[i] *= VSCALE;
+      type.since = 2;
+    }
     rows = type.count;
     type.count = capped_cells((Bits)type.count * (uint64_t)type.shape[i]);
   }
@@ -107,7 +111,7 @@ static Type import_vector(TypeTable *table, MlirType source) {
   type.cells = (uint32_t)type.count;
   type.width = type.element->width;
   type.format = type.element->format;
-  type.align = power_of_two_ceiling(type_row_size(&type));
+  type.align = power_of_two_ceiling(type_row_size(&type) / (type.scalable ? VSCALE : 1));
   type.stride = rows * type_row_stride(&type);
   type.size = type.rank > 1 ? type.stride : type_row_size(&type);
   return type;
@@ -203,21 +207,31 @@ static Type describe(TypeTable *table, MlirType source) {
   return unsupported;
 }
 
+static const Type *note_since(TypeTable *table, const Type *type) {
+  table->since = type->since > table->since ? type->since : table->since;
+  return type;
+}
+
 const Type *type_import(TypeTable *table, MlirType source) {
   MapValue *known = map_find(&table->types, pointer_key(source.ptr));
   if (known)
-    return known->pointer;
+    return note_since(table, known->pointer);
   // Entered first, so that a type that contains itself finds an unsupported part.
   Type *type = arena_copy(&table->arena, &unsupported, sizeof unsupported);
   map_slot(&table->types, pointer_key(source.ptr))->pointer = type;
   table->depth++;
+  uint8_t outer_since = table->since;
+  table->since = 0;
   *type = describe(table, source);
+  note_since(table, type);
+  type->since = table->since;
+  table->since = outer_since;
   type->source = source;
   for (const Dialect *dialect = table->dialects; table->depth == 1 && dialect->ops; dialect++)
     if (dialect->link_types)
       dialect->link_types(table);
   table->depth--;
-  return type;
+  return note_since(table, type);
 }
 
 const AffineMap *type_table_map(TypeTable *table, MlirAffineMap source) {

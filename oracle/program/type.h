@@ -11,6 +11,7 @@
 
 enum {
   MAX_RANK = 8,
+  VSCALE = 2, // a scalable dimension is so many times as long as its type says
   MAX_VALUE_CELLS = 1 << 20, // a larger type can sit in memory, but not in a register
 };
 #define MAX_TYPE_SIZE (1ULL << 48)
@@ -58,6 +59,8 @@ struct Type {
   bool is_logical;    // Fortran's, which is stored as an integer
   bool is_descriptor; // a struct whose fields must agree with each other, such as a Fortran box
   bool unranked;
+  uint8_t scalable; // a bit for each such dimension of a vector, whose `shape` is already scaled
+  uint8_t since;    // the ORACLE_VERSION that added the type or one of its parts; 0 for the first
   unsigned rank;
   int64_t shape[MAX_RANK];
   int64_t offset, strides[MAX_RANK]; // a strided memref's, in elements
@@ -81,6 +84,7 @@ typedef struct {
   Arena arena; // owns every type and map
   Map types, maps;
   unsigned depth; // of type_import
+  uint8_t since;  // the highest of the types imported since this was cleared
   struct PendingPointee *pending_pointees;
 } TypeTable;
 
