@@ -62,6 +62,12 @@ static FirType record_of(fir::RecordType record) {
   return type;
 }
 
+static FirType expression_of(hlfir::ExprType value) {
+  mlir::Type element = value.getElementType();
+  return holding(FIR_EXPRESSION,
+                 value.isArray() ? fir::SequenceType::get(value.getShape(), element) : element);
+}
+
 FirType shim_fir_type(MlirType type) {
   using namespace fir;
   return llvm::TypeSwitch<mlir::Type, FirType>(unwrap(type))
@@ -85,6 +91,7 @@ FirType shim_fir_type(MlirType type) {
       .Case([](FieldType) { return counting(FIR_FIELD, 0); })
       .Case([](DummyScopeType) { return counting(FIR_DUMMY_SCOPE, 0); })
       .Case([](TypeDescType) { return counting(FIR_TYPE_DESCRIPTOR, 0); })
+      .Case([](hlfir::ExprType it) { return expression_of(it); })
       .Default(FirType{});
 }
 

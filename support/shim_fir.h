@@ -34,6 +34,7 @@ typedef enum {
   FIR_FIELD,
   FIR_DUMMY_SCOPE,
   FIR_TYPE_DESCRIPTOR,
+  FIR_EXPRESSION, // hlfir.expr, whose element is a scalar or an array as in a box
 } FirKind;
 
 // A length or an extent that the type does not state is INT64_MIN.

@@ -12,7 +12,8 @@
   X(llvm_memory) X(llvm_intrinsics) X(llvm_vector) \
   X(libc) X(runner) \
   X(fir_memory) X(fir_value) X(fir_address) X(fir_control) X(fir_function) X(fir_derived) \
-  X(fir_runtime) X(fir_intrinsics)
+  X(fir_runtime) X(fir_intrinsics) \
+  X(hlfir_variable) X(hlfir_expression) X(hlfir_intrinsics) X(hlfir_ordered)
 // clang-format on
 #define DECLARE(name) extern const OpDef name##_ops[];
 #define DIALECT(name) {.ops = name##_ops},

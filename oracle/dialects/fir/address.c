@@ -186,7 +186,7 @@ static uint64_t apply_path(Machine *machine, const Addressing *it, const Cell *s
 static void apply_slice(Machine *machine, const Addressing *it, Box *box) {
   const Cell *slice = machine_cells(machine, it->slice), *triple = slice + SLICE_TRIPLES;
   uint64_t offset = apply_path(machine, it, slice, box);
-  unsigned kept = 0;
+  box->rank = 0;
   for (unsigned i = 0; i < it->rank; i++, triple += 3) {
     BoxDimension whole = box->dimensions[i];
     int64_t first = fir_word(&triple[0], &box->taint);
@@ -194,13 +194,8 @@ static void apply_slice(Machine *machine, const Addressing *it, Box *box) {
     if (slice[SLICE_DROPPED].bits >> i & 1)
       continue;
     int64_t last = fir_word(&triple[1], &box->taint), step = fir_word(&triple[2], &box->taint);
-    if (step == 0 && box->taint == TAINT_NONE)
-      box->taint = TAINT_POISON;
-    SignedBits extent = step ? ((SignedBits)last - first + step) / step : 0;
-    box->dimensions[kept++] = (BoxDimension){1, extent > 0 ? (int64_t)extent : 0,
-                                             (int64_t)((uint64_t)whole.stride * (uint64_t)step)};
+    box_add_section(box, whole.stride, first, last, step);
   }
-  box->rank = kept;
   box->base = fir_offset(box->base, offset, box->taint);
 }
 

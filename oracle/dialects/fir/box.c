@@ -165,7 +165,7 @@ void box_encode(const Type *type, const Box *box, Cell *cells) {
   encode(box, room_for_dimensions(type), cells, has_room_for_addendum(type));
 }
 
-static void require_defined(Machine *machine, const Box *box) {
+void box_require_defined(Machine *machine, const Box *box) {
   if (box->taint != TAINT_NONE)
     machine_stop_tainted(machine, box->taint, "a use of a descriptor that is");
   if (box->is_absent)
@@ -176,7 +176,7 @@ Box box_require(Machine *machine, const Register *value) {
   if (!fir_is_box(value->type))
     machine_stop(machine, STOP_UNSUPPORTED, "a descriptor that is not a fir.box");
   Box box = box_decode(value->type, machine_cells(machine, value));
-  require_defined(machine, &box);
+  box_require_defined(machine, &box);
   return box;
 }
 
@@ -214,7 +214,7 @@ Box box_load(Machine *machine, const Cell *pointer) {
   unsigned end = addendum + (cells[BOX_EXTRA].bits & BOX_HAS_ADDENDUM ? 1 : 0);
   transfer(machine, pointer, cells, BOX_DIMENSIONS, end, addendum, ACCESS_READ);
   Box box = decode(cells, (unsigned)rank, true);
-  require_defined(machine, &box);
+  box_require_defined(machine, &box);
   return box;
 }
 
@@ -245,6 +245,14 @@ void box_set_contiguous(Box *box) {
     box->dimensions[i].stride = (int64_t)stride;
     stride *= (uint64_t)box->dimensions[i].extent;
   }
+}
+
+void box_add_section(Box *box, int64_t stride, int64_t first, int64_t last, int64_t step) {
+  if (step == 0 && box->taint == TAINT_NONE)
+    box->taint = TAINT_POISON;
+  SignedBits extent = step ? ((SignedBits)last - first + step) / step : 0;
+  box->dimensions[box->rank++] = (BoxDimension){1, extent > 0 ? (int64_t)extent : 0,
+                                                (int64_t)((uint64_t)stride * (uint64_t)step)};
 }
 
 bool box_is_contiguous(const Box *box, unsigned rank) {

@@ -64,6 +64,7 @@ Box box_load(Machine *machine, const Cell *pointer);
 void box_store(Machine *machine, const Cell *pointer, const Box *box);
 // Decodes a box that is about to be used, so an undefined or absent one stops the run.
 Box box_require(Machine *machine, const Register *value);
+void box_require_defined(Machine *machine, const Box *box);
 
 static inline bool box_is_null(const Box *box) {
   return box->base.taint == TAINT_NONE && box->base.bits == 0;
@@ -71,6 +72,8 @@ static inline bool box_is_null(const Box *box) {
 // Saturates.
 int64_t box_element_count(const Box *box);
 void box_set_contiguous(Box *box);
+// Appends the dimension that a triplet takes from one with this stride.
+void box_add_section(Box *box, int64_t stride, int64_t first, int64_t last, int64_t step);
 // Over the first `rank` dimensions.
 bool box_is_contiguous(const Box *box, unsigned rank);
 // The element of this number in array element order. Requires that there is one.

@@ -47,7 +47,7 @@ void fir_make_descriptor(InputMaker *maker, const Type *type, Cell *cells) {
   Type owner = {.kind = TYPE_POINTER, .element = entity.unit};
   if (!entity.holder || !make_is_null(maker, &owner))
     box.base = make_buffer(maker, &owner, (uint64_t)box_element_count(&box) * (uint64_t)length);
-  if (fir_is_box(type)) {
+  if (fir_kind(type) != FIR_BOXCHAR) {
     box_encode(type, &box, cells);
   } else {
     cells[BOXCHAR_BASE] = box.base;

@@ -107,8 +107,6 @@ static void copy_and_pad(Machine *machine, const Box *to, const Box *from) {
                   to->element_size);
 }
 
-typedef enum { ASSIGN, ASSIGN_FIXED_LENGTH, ASSIGN_POLYMORPHIC, ASSIGN_TEMPORARY } Assignment;
-
 static void reallocate(Machine *machine, Box *to, const Box *from, Assignment kind) {
   bool takes_type = kind == ASSIGN_POLYMORPHIC ||
                     (kind != ASSIGN_FIXED_LENGTH && box_element(to).category == CATEGORY_CHARACTER);
@@ -128,19 +126,23 @@ static void reallocate(Machine *machine, Box *to, const Box *from, Assignment ki
 }
 
 // The right side is copied first, since the two may overlap.
+void runtime_assign(Machine *machine, Box *to, const Box *from, Assignment kind) {
+  Box value = box_clone(machine, from);
+  derived_for_each(machine, &value, derived_unshare);
+  if (to->attribute == BOX_ALLOCATABLE)
+    reallocate(machine, to, from, kind);
+  if (kind != ASSIGN_TEMPORARY)
+    derived_for_each(machine, to, derived_destroy);
+  copy_and_pad(machine, to, &value);
+  derived_for_each(machine, to, derived_unshare);
+  deallocate(machine, &value);
+}
+
 static void run_assign(Machine *machine, const Instr *call) {
   Box to = runtime_box(machine, call, 0), from = runtime_box(machine, call, 1);
-  Box value = box_clone(machine, &from);
-  derived_for_each(machine, &value, derived_unshare);
-  if (to.attribute == BOX_ALLOCATABLE) {
-    reallocate(machine, &to, &from, call->variant);
+  runtime_assign(machine, &to, &from, call->variant);
+  if (to.attribute == BOX_ALLOCATABLE)
     store_argument(machine, call, 0, &to);
-  }
-  if (call->variant != ASSIGN_TEMPORARY)
-    derived_for_each(machine, &to, derived_destroy);
-  copy_and_pad(machine, &to, &value);
-  derived_for_each(machine, &to, derived_unshare);
-  deallocate(machine, &value);
 }
 
 static void run_copy_in(Machine *machine, const Instr *call) {
@@ -389,6 +391,55 @@ static void run_push(Machine *machine, const Instr *call) {
   transfer_state(machine, call, state, ACCESS_WRITE);
 }
 
+// Stacks of values and of descriptors, in which FORALL and WHERE keep what they have evaluated. A
+// stack is a box of descriptors with room to spare; its lower bound counts those in use.
+
+enum { STACK_SLOT_BYTES = 24 + 24 * FIR_MAX_RANK + 16 };
+
+static void run_create_stack(Machine *machine, const Instr *call) {
+  Cell stack = memory_allocate(machine, OBJECT_HEAP, NULL, STACK_SLOT_BYTES, 8, TAINT_UNDEF);
+  box_store(machine, &stack, &(Box){.rank = 1, .element_size = STACK_SLOT_BYTES});
+  runtime_return(machine, call, stack);
+}
+
+// variant: whether the stack holds copies, which it owns.
+static void run_push_on_stack(Machine *machine, const Instr *call) {
+  Box slots = runtime_box(machine, call, 0), item = runtime_box(machine, call, 1);
+  int64_t count = slots.dimensions[0].lower;
+  if (count >= slots.dimensions[0].extent)
+    grow(machine, &slots, count, count + 1);
+  slots.dimensions[0].lower = count + 1;
+  store_argument(machine, call, 0, &slots);
+  if (call->variant) {
+    item = box_clone(machine, &item);
+    derived_for_each(machine, &item, derived_unshare);
+  }
+  Cell slot = box_element_at(&slots, count);
+  box_store(machine, &slot, &item);
+}
+
+static void run_stack_at(Machine *machine, const Instr *call) {
+  Box slots = runtime_box(machine, call, 0);
+  int64_t index = runtime_integer(machine, call, 1);
+  if (index < 0 || index >= slots.dimensions[0].lower)
+    runtime_fail(machine, "an entry that the stack lacks");
+  Cell slot = box_element_at(&slots, index);
+  Box item = box_load(machine, &slot);
+  store_argument(machine, call, 2, &item);
+}
+
+static void run_destroy_stack(Machine *machine, const Instr *call) {
+  Box slots = runtime_box(machine, call, 0);
+  for (int64_t i = 0; call->variant && i < slots.dimensions[0].lower; i++) {
+    Cell slot = box_element_at(&slots, i);
+    Box item = box_load(machine, &slot);
+    deallocate(machine, &item);
+  }
+  if (!box_is_null(&slots))
+    memory_release(machine, &slots.base);
+  memory_release(machine, runtime_pointer(machine, call, 0));
+}
+
 static void run_stop(Machine *machine, const Instr *call) {
   (void)call;
   machine_stop(machine, STOP_UNSUPPORTED, "a STOP statement, which ends the run without a result");
@@ -434,6 +485,14 @@ const OpDef fir_runtime_ops[] = {
     RUNTIME("InitArrayConstructorVector", run_begin_constructor, 0),
     RUNTIME("PushArrayConstructorValue", run_push, true),
     RUNTIME("PushArrayConstructorSimpleScalar", run_push, false),
+    RUNTIME_SINCE_2("CreateValueStack", run_create_stack, true),
+    RUNTIME_SINCE_2("PushValue", run_push_on_stack, true),
+    RUNTIME_SINCE_2("ValueAt", run_stack_at, true),
+    RUNTIME_SINCE_2("DestroyValueStack", run_destroy_stack, true),
+    RUNTIME_SINCE_2("CreateDescriptorStack", run_create_stack, false),
+    RUNTIME_SINCE_2("PushDescriptor", run_push_on_stack, false),
+    RUNTIME_SINCE_2("DescriptorAt", run_stack_at, false),
+    RUNTIME_SINCE_2("DestroyDescriptorStack", run_destroy_stack, false),
     RUNTIME("StopStatement", run_stop, 0),
     RUNTIME("StopStatementText", run_stop, 0),
     RUNTIME("ReportFatalUserError", run_fatal_error, 0),

@@ -7,6 +7,8 @@
 
 #define RUNTIME(name, run, variant)                                                                \
   {"@_FortranA" name, run, NULL, variant, TRAIT_READS | TRAIT_WRITES}
+#define RUNTIME_SINCE_2(name, run, variant)                                                        \
+  {"@_FortranA" name, run, NULL, variant, TRAIT_READS | TRAIT_WRITES | SINCE(2)}
 
 const Cell *runtime_pointer(Machine *machine, const Instr *call, unsigned index);
 int64_t runtime_integer(Machine *machine, const Instr *call, unsigned index);
@@ -20,5 +22,9 @@ void runtime_allocate_result(Machine *machine, const Instr *call, Box *box);
 // Fills the codes from byte `first` up to byte `end` with blanks.
 void runtime_pad(Machine *machine, Cell text, unsigned code_bytes, int64_t first, int64_t end);
 _Noreturn void runtime_fail(Machine *machine, const char *cause);
+
+typedef enum { ASSIGN, ASSIGN_FIXED_LENGTH, ASSIGN_POLYMORPHIC, ASSIGN_TEMPORARY } Assignment;
+// An allocatable `to` is allocated to fit.
+void runtime_assign(Machine *machine, Box *to, const Box *from, Assignment kind);
 
 #endif

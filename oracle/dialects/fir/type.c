@@ -133,8 +133,10 @@ bool fir_type_describe(TypeTable *table, MlirType source, Type *type) {
     return fir.count >= 0;
   case FIR_BOX:
   case FIR_CLASS:
+  case FIR_EXPRESSION:
     *type = describe_box(table, &fir);
     type->is_descriptor = true;
+    type->since = fir.kind == FIR_EXPRESSION ? 2 : 0;
     return true;
   case FIR_BOXCHAR: {
     const Type *members[] = {pointer_to(table, fir.element), keep(table, integer_of(table, 8))};
@@ -192,7 +194,7 @@ FirEntity fir_stored_entity(TypeTable *table, MlirType source) {
 
 FirEntity fir_entity(TypeTable *table, MlirType source) {
   FirType fir = shim_fir_type(source);
-  if (fir.kind != FIR_BOX && fir.kind != FIR_CLASS)
+  if (fir.kind != FIR_BOX && fir.kind != FIR_CLASS && fir.kind != FIR_EXPRESSION)
     return fir_stored_entity(table, fir.kind == FIR_BOXCHAR ? fir.element : without_holder(source));
   FirEntity entity = fir_stored_entity(table, without_holder(fir.element));
   FirKind holder = shim_fir_type(fir.element).kind;

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: compare.sh SLOTSMITH FILE.f90 SCRATCH
-# The file's function `answer` must run to the answer of native code, and each of its functions must
-# be judged. fir-memref-dataflow-opt really breaks some: `answer` is ok exactly when it does not.
+# The file's function `answer` must run to the answer of native code, in FIR and in HLFIR, and each
+# of its functions must be judged. fir-memref-dataflow-opt really breaks some: `answer` is ok exactly
+# when it does not.
 set -euo pipefail
 slotsmith=$1 source=$2 scratch=$3
 rm -rf "$scratch"
@@ -15,6 +16,9 @@ flang -fc1 -ffp-contract=off -emit-fir "$source" -o before.mlir
 # A broken loop may never end, so an output gets only the fuel that is enough for the input.
 answer() { "$slotsmith" run "$1" --entry _QPanswer --fuel 1000000; }
 answer before.mlir | diff expected -
+flang -fc1 -ffp-contract=off -emit-hlfir "$source" -o high.mlir
+answer high.mlir | diff expected -
+"$slotsmith" check high.mlir --pipeline canonicalize,cse --entry _QPanswer | grep -F ': ok '
 
 # Usage: judge PIPELINE PATTERN, where each function's line must match the pattern.
 judge() {
