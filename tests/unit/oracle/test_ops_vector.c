@@ -6,7 +6,7 @@
 #define WIDE "vector<2x3xi32>"
 #define GIVEN_FOUR "%v = arith.constant dense<[10, 20, 30, 40]> : " FOUR
 #define GIVEN_WIDE "%w = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : " WIDE
-#define MASK(lanes) "%mask = arith.constant dense<[" lanes "]> : vector<4xi1> "
+#define MASK(lanes) " %mask = arith.constant dense<[" lanes "]> : vector<4xi1> "
 #define RETURN_ROW " %r = vector.load %row[%c0] : " ROW ", vector<8xi32> return %r : vector<8xi32>"
 #define RETURN_GRID                                                                                \
   " %r = vector.load %grid[%c0, %c0] : " GRID ", vector<3x4xi32> return %r : vector<3x4xi32>"
@@ -82,7 +82,7 @@ TEST(lanes) {
       {"[1, 0, 0, 1, 0, 0]",
        "%r = vector.create_mask %c9, %c1 : vector<2x3xi1> return %r : vector<2x3xi1>"},
       {"[0, 0]", "%r = vector.create_mask %c-1 : vector<2xi1> return %r : vector<2xi1>"},
-      {"7; [10, 20, 30, 40]|7; ( 10, 20, 30, 40 )",
+      {"7; ( 10, 20, 30, 40 )",
        GIVEN_FOUR " vector.print %i32_7 : i32 vector.print %v : " FOUR " return"},
   };
   CHECK_RUNS(rows);
@@ -192,12 +192,65 @@ TEST(transfers) {
   CHECK_RUNS(rows);
 }
 
+#define UNDER_MASK(op, result) "%r = vector.mask %mask { " op " } : vector<4xi1> -> " result
+#define GIVEN_PAIR " %p = arith.constant dense<[1, -1]> : vector<2xi32> "
+#define SCAN(inclusive)                                                                            \
+  GIVEN_WIDE GIVEN_PAIR "%r:2 = vector.scan <add>, %w, %p {inclusive = " inclusive                 \
+                        ", reduction_dim = 1} : " WIDE ", vector<2xi32> return %r#0, %r#1 : " WIDE \
+                        ", vector<2xi32>"
+#define ROWS_TIMES_VECTOR                                                                          \
+  "vector.contract {indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (k)>, "    \
+  "affine_map<(i, k) -> (i)>], iterator_types = [\"parallel\", \"reduction\"]} %w, %x, %p : " WIDE \
+  ", vector<3xi32> into vector<2xi32>"
+#define GIVEN_FACTORS                                                                              \
+  GIVEN_WIDE GIVEN_PAIR "%x = arith.constant dense<[1, 10, 100]> : vector<3xi32> "
+
+TEST(products_and_masks) {
+  static const RunRow rows[] = {
+      {"[1, 3, 6, 4, 9, 15]; [6, 15]", SCAN("true")},
+      {"[1, 2, 4, -1, 3, 8]; [4, 8]", SCAN("false")},
+      {"[322, 653]", GIVEN_FACTORS "%r = " ROWS_TIMES_VECTOR RETURN_R("vector<2xi32>")},
+      {"[22, -1]", GIVEN_FACTORS "%mask = vector.constant_mask [1, 2] : vector<2x3xi1> %r = "
+                                 "vector.mask %mask { " ROWS_TIMES_VECTOR
+                                 " } : vector<2x3xi1> -> vector<2xi32>" RETURN_R("vector<2xi32>")},
+      {"[2, 12, 103, 3, -5, -94]",
+       GIVEN_FACTORS "%r = vector.outerproduct %p, %x, %w : vector<2xi32>, vector<3xi32>" RETURN_R(
+           WIDE)},
+      {"20", GIVEN_FOUR MASK("0, 1, 1, 0") UNDER_MASK(
+                 "vector.reduction <minsi>, %v : " FOUR " into i32", "i32") RETURN_R("i32")},
+      {"[6, -1, -1, -1]",
+       MASK("1, 0, 0, 0") UNDER_MASK("vector.transfer_read %row[%c6], %i32_-1 {in_bounds = [true]} "
+                                     ": " ROW ", " FOUR,
+                                     FOUR) RETURN_R(FOUR)},
+  };
+  CHECK_RUNS(rows);
+}
+
+#define SCALED "vector<[2]xi32>"
+
+TEST(scalable_vectors) {
+  static const RunRow rows[] = {
+      {"2", "%r = vector.vscale" RETURN_R("index")},
+      {"[7, 7, 7, 7]", "%r = arith.constant dense<7> : " SCALED RETURN_R(SCALED)},
+      {"[1, 1, 1, 1]", "%r = vector.constant_mask [2] : vector<[2]xi1>" RETURN_R("vector<[2]xi1>")},
+      {"[4, 5, 1, -1]", GIVEN_PAIR "%v = vector.load %row[%c4] : " ROW ", " SCALED
+                                   " %r = vector.scalable.insert %p, %v[2] : vector<2xi32> into " SCALED
+                                   RETURN_R(SCALED)},
+      {UB, "%r = vector.load %row[%c5] : " ROW ", " SCALED RETURN_R(SCALED)},
+      {"unsupported", "%v = arith.constant dense<7> : " SCALED
+                      " %r = vector.scalable.extract %v[4] : " FOUR " from " SCALED RETURN_R(FOUR)},
+  };
+  CHECK_RUNS(rows);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(lanes),
       cmocka_unit_test(loads_and_stores),
       cmocka_unit_test(masked_accesses),
       cmocka_unit_test(transfers),
+      cmocka_unit_test(products_and_masks),
+      cmocka_unit_test(scalable_vectors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
