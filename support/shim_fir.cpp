@@ -29,6 +29,8 @@ void shim_fir_register_passes(void) {
   fir::registerSimplifyRegionLite();
   fir::registerSimplifyFIROperations();
   fir::registerLoopInvariantCodeMotion();
+  fir::registerAffineDialectPromotion();
+  fir::registerAffineDialectDemotion();
 }
 
 static FirType holding(FirKind kind, mlir::Type element, bool is_volatile = false) {

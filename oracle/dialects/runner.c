@@ -50,9 +50,9 @@ static void run_print_half(Machine *machine, const Instr *instr) {
       {.kind = TYPE_REAL, .width = 16, .cells = 1, .format = REAL_F16},
       {.kind = TYPE_REAL, .width = 16, .cells = 1, .format = REAL_BF16},
   };
-  print_number(machine, &halves[instr->variant == REAL_BF16],
-               integer_resize(operand(machine, instr, 0), instr->operands->type->width, 16, false, 0),
-               true);
+  print_number(
+      machine, &halves[instr->variant == REAL_BF16],
+      integer_resize(operand(machine, instr, 0), instr->operands->type->width, 16, false, 0), true);
 }
 
 static void run_print_mark(Machine *machine, const Instr *instr) {
@@ -74,7 +74,8 @@ static void import_vector_print(Importer *importer, MlirOperation op, Instr *ins
   }
   if (!instr->operand_count)
     return;
-  const Type *type = instr->operands->type, *lane = type->kind == TYPE_VECTOR ? type->element : type;
+  const Type *type = instr->operands->type,
+             *lane = type->kind == TYPE_VECTOR ? type->element : type;
   instr->variant = !mlirTypeIsAIndex(lane->source) &&
                    !(mlirTypeIsAInteger(lane->source) && mlirIntegerTypeIsUnsigned(lane->source));
   if (!type_is_scalar(lane))
@@ -187,8 +188,9 @@ static void run_print_memref(Machine *machine, const Instr *call) {
 }
 
 #define MEMREF_ROWS(kind)                                                                          \
-  {"@printMemref" #kind, run_print_memref, NULL, kind, SINCE(2)},                                  \
-      {"@_mlir_ciface_printMemref" #kind, run_print_memref, NULL, kind, SINCE(2)}
+  {"@printMemref" #kind, run_print_memref, NULL, kind, SINCE(2)}, {                                \
+    "@_mlir_ciface_printMemref" #kind, run_print_memref, NULL, kind, SINCE(2)                      \
+  }
 
 const OpDef runner_ops[] = {
     {"vector.print", run_vector_print, import_vector_print, 0, 0},

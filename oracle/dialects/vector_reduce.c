@@ -121,8 +121,8 @@ static void run_scan(Machine *machine, const Instr *instr) {
 
 static Cell multiply(Machine *machine, uint32_t flags, const Type *type, const Cell *a,
                      const Cell *b) {
-  Combiner times = type->format ? (Combiner){COMBINE_FLOAT, FLOAT_MUL}
-                                : (Combiner){COMBINE_INTEGER, INT_MUL};
+  Combiner times =
+      type->format ? (Combiner){COMBINE_FLOAT, FLOAT_MUL} : (Combiner){COMBINE_INTEGER, INT_MUL};
   return combiner_apply(machine, times, flags, type, a, b);
 }
 
@@ -140,7 +140,8 @@ static void run_outer_product(Machine *machine, const Instr *instr) {
     else if (total && is_float_sum(combiner_of(instr)))
       *out = floating_apply(machine, FLOAT_FMA, 0, type->format, (const Cell *[]){a, b, total});
     else
-      *out = total ? combiner_apply(machine, combiner_of(instr), 0, type, &product, total) : product;
+      *out =
+          total ? combiner_apply(machine, combiner_of(instr), 0, type, &product, total) : product;
   }
 }
 

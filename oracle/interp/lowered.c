@@ -74,8 +74,8 @@ static bool same_scalar(const Type *a, const Type *b) {
 static bool same_memref(const Type *a, const Type *b) {
   const Type *x = a->element, *y = b->element;
   return a->kind == TYPE_MEMREF && b->kind == TYPE_MEMREF && a->cells == b->cells &&
-         (x == y || (x->width && x->width == y->width && x->stride == y->stride &&
-                     x->format == y->format)) &&
+         (x == y ||
+          (x->width && x->width == y->width && x->stride == y->stride && x->format == y->format)) &&
          a->layout_map == b->layout_map && !memcmp(a->shape, b->shape, sizeof a->shape);
 }
 
@@ -121,7 +121,8 @@ static bool match(Leaves from, Leaves to, bool is_bare, Respelling *plan) {
     Move *move = &plan->moves[plan->count];
     const Type *a = from.next->type, *b = to.next->type;
     move->form = FORM_SAME;
-    size_t count = same_scalar(a, b) || same_memref(a, b) ? 1 : match_parts(a, to, is_bare, &move->form);
+    size_t count =
+        same_scalar(a, b) || same_memref(a, b) ? 1 : match_parts(a, to, is_bare, &move->form);
     move->lowers = count;
     if (!count && !(count = match_parts(b, from, is_bare, &move->form)))
       return false;
@@ -159,8 +160,7 @@ static void lower_unranked(Machine *machine, const Cell *memref, Cell *rank, Cel
   Cell fields[MOST_FIELDS] = {allocation_of(machine, memref)};
   cells_copy(fields + FIELD_BASE, memref, VIEW_UNRANKED_RANK);
   Type type = fields_type((uint64_t)rank->bits);
-  *pointer =
-      memory_allocate(machine, OBJECT_HEAP, &type_word, type.count, type.align, TAINT_UNDEF);
+  *pointer = memory_allocate(machine, OBJECT_HEAP, &type_word, type.count, type.align, TAINT_UNDEF);
   memory_store(machine, pointer, &type, 0, fields);
 }
 

@@ -11,7 +11,7 @@
 
 enum {
   MAX_RANK = 8,
-  VSCALE = 2, // a scalable dimension is so many times as long as its type says
+  VSCALE = 2,                // a scalable dimension is so many times as long as its type says
   MAX_VALUE_CELLS = 1 << 20, // a larger type can sit in memory, but not in a register
 };
 #define MAX_TYPE_SIZE (1ULL << 48)

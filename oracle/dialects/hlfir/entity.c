@@ -66,7 +66,8 @@ Box entity_model(const Machine *machine, const Entity *entity) {
   if (box.has_addendum)
     box.type_info = derived_address(machine, derived_find(machine->program, stated->unit));
   for (unsigned i = 0; i < box.rank; i++)
-    box.dimensions[i] = (BoxDimension){1, stated->extents[i] == DYNAMIC ? -1 : stated->extents[i], 0};
+    box.dimensions[i] =
+        (BoxDimension){1, stated->extents[i] == DYNAMIC ? -1 : stated->extents[i], 0};
   box_set_contiguous(&box);
   return box;
 }
@@ -120,8 +121,8 @@ Box entity_peek(Machine *machine, const Entity *entity) {
   Box box = entity_model(machine, entity);
   box.base = cells[BOXCHAR_BASE];
   if (entity->form == ENTITY_BOXCHAR)
-    box.element_size =
-        (int64_t)((uint64_t)box.element_size * (uint64_t)fir_word(&cells[BOXCHAR_LENGTH], &box.taint));
+    box.element_size = (int64_t)((uint64_t)box.element_size *
+                                 (uint64_t)fir_word(&cells[BOXCHAR_LENGTH], &box.taint));
   return box;
 }
 

@@ -63,7 +63,8 @@ static void run_apply(Machine *machine, const Instr *instr) {
   const Entities *it = instr->data;
   Box box = entity_box(machine, it->operands);
   for (unsigned i = 0; i < box.rank && i + 1 < instr->operand_count; i++) {
-    uint64_t index = (uint64_t)machine_integer(machine, &instr->operands[1 + i], "an index that is");
+    uint64_t index =
+        (uint64_t)machine_integer(machine, &instr->operands[1 + i], "an index that is");
     if (index - 1 >= (uint64_t)box.dimensions[i].extent) {
       machine_break_pure_rule(machine, instr, "an element that the expression lacks");
       return;
@@ -71,7 +72,8 @@ static void run_apply(Machine *machine, const Instr *instr) {
     box.base = fir_offset(box.base, (index - 1) * (uint64_t)box.dimensions[i].stride, TAINT_NONE);
   }
   box.rank = 0;
-  entity_set(machine, it->results, it->results->form == ENTITY_VALUE ? box : box_clone(machine, &box));
+  entity_set(machine, it->results,
+             it->results->form == ENTITY_VALUE ? box : box_clone(machine, &box));
 }
 
 // A variable that must be freed is handed over.

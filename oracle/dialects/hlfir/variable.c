@@ -80,7 +80,8 @@ static uint64_t apply_subscripts(const Machine *machine, const Entities *it, Box
     if (!is_triplet->items[i])
       continue;
     int64_t last = fir_number(machine, next++->value, &box->taint);
-    box_add_section(box, whole.stride, first, last, fir_number(machine, next++->value, &box->taint));
+    box_add_section(box, whole.stride, first, last,
+                    fir_number(machine, next++->value, &box->taint));
   }
   return offset;
 }
@@ -151,7 +152,7 @@ static void import_assign(Importer *importer, MlirOperation op, Instr *instr) {
   }
   const Entities *it = entities_import(importer, op, instr);
   instr->immediate = attribute_present(op, "realloc");
-  instr->variant = attribute_present(op, "keep_lhs_length_if_realloc")          ? ASSIGN_FIXED_LENGTH
+  instr->variant = attribute_present(op, "keep_lhs_length_if_realloc")        ? ASSIGN_FIXED_LENGTH
                    : it && instr->immediate && it->operands[1].is_polymorphic ? ASSIGN_POLYMORPHIC
                    : attribute_present(op, "temporary_lhs")                   ? ASSIGN_TEMPORARY
                                                                               : ASSIGN;
@@ -172,7 +173,8 @@ static void run_copy_in(Machine *machine, const Instr *instr) {
   const Entities *it = instr->data;
   machine_assign(machine, instr->results, instr->operands, 1);
   *result(machine, instr, 1) = cell_of(false);
-  if (instr->operand_count > 2 && !machine_defined(machine, operand(machine, instr, 2), "a branch on"))
+  if (instr->operand_count > 2 &&
+      !machine_defined(machine, operand(machine, instr, 2), "a branch on"))
     return;
   Box variable = entity_box(machine, it->operands);
   if (box_is_contiguous(&variable, variable.rank))

@@ -21,8 +21,9 @@ static void run_predicated(Machine *machine, const Instr *instr) {
 static void run_active_lanes(Machine *machine, const Instr *instr) {
   const Cell *base = operand(machine, instr, 0), *end = operand(machine, instr, 1);
   for (uint32_t i = 0; i < instr->results->type->cells; i++)
-    result(machine, instr, 0)[i] = cell_smeared(base->bits < end->bits && i < end->bits - base->bits,
-                                                taint_join(base->taint, end->taint), 1);
+    result(machine, instr, 0)[i] =
+        cell_smeared(base->bits < end->bits && i < end->bits - base->bits,
+                     taint_join(base->taint, end->taint), 1);
 }
 
 // Where the lanes lie: side by side, at a pointer each, or only the set ones side by side.

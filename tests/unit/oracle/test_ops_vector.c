@@ -213,9 +213,8 @@ TEST(products_and_masks) {
       {"[22, -1]", GIVEN_FACTORS "%mask = vector.constant_mask [1, 2] : vector<2x3xi1> %r = "
                                  "vector.mask %mask { " ROWS_TIMES_VECTOR
                                  " } : vector<2x3xi1> -> vector<2xi32>" RETURN_R("vector<2xi32>")},
-      {"[2, 12, 103, 3, -5, -94]",
-       GIVEN_FACTORS "%r = vector.outerproduct %p, %x, %w : vector<2xi32>, vector<3xi32>" RETURN_R(
-           WIDE)},
+      {"[2, 12, 103, 3, -5, -94]", GIVEN_FACTORS
+       "%r = vector.outerproduct %p, %x, %w : vector<2xi32>, vector<3xi32>" RETURN_R(WIDE)},
       {"20", GIVEN_FOUR MASK("0, 1, 1, 0") UNDER_MASK(
                  "vector.reduction <minsi>, %v : " FOUR " into i32", "i32") RETURN_R("i32")},
       {"[6, -1, -1, -1]",
@@ -233,9 +232,9 @@ TEST(scalable_vectors) {
       {"2", "%r = vector.vscale" RETURN_R("index")},
       {"[7, 7, 7, 7]", "%r = arith.constant dense<7> : " SCALED RETURN_R(SCALED)},
       {"[1, 1, 1, 1]", "%r = vector.constant_mask [2] : vector<[2]xi1>" RETURN_R("vector<[2]xi1>")},
-      {"[4, 5, 1, -1]", GIVEN_PAIR "%v = vector.load %row[%c4] : " ROW ", " SCALED
-                                   " %r = vector.scalable.insert %p, %v[2] : vector<2xi32> into " SCALED
-                                   RETURN_R(SCALED)},
+      {"[4, 5, 1, -1]", GIVEN_PAIR
+       "%v = vector.load %row[%c4] : " ROW ", " SCALED
+       " %r = vector.scalable.insert %p, %v[2] : vector<2xi32> into " SCALED RETURN_R(SCALED)},
       {UB, "%r = vector.load %row[%c5] : " ROW ", " SCALED RETURN_R(SCALED)},
       {"unsupported", "%v = arith.constant dense<7> : " SCALED
                       " %r = vector.scalable.extract %v[4] : " FOUR " from " SCALED RETURN_R(FOUR)},
