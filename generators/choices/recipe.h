@@ -92,6 +92,8 @@ typedef struct {
   // Unless one is forced, a seed picks a `promotion` pipeline by weight, and given choices any.
   bool forces_pipeline;
   unsigned pipeline; // among the profile's
+  // Unless it is null, the program is a mutant of one of these, and only the choices count.
+  const struct SeedSet *from;
 } Recipe;
 
 static inline unsigned recipe_version(const Recipe *recipe) {

@@ -11,13 +11,14 @@ typedef struct {
   NumberVisitor visitor;
   LIST(int64_t) sizes;
   bool is_sorted;
+  int64_t largest; // a larger number is no size, but an edge of its type
 } Shrinker;
 
 // Sizes keep their order, so that what was in bounds mostly stays so, and their last two bits.
 static int64_t shrink_size(NumberVisitor *visitor, int64_t number) {
   Shrinker *shrinker = (Shrinker *)visitor;
   int64_t size = llabs(number), small = SMALL_SIZE, previous = 0;
-  if (size <= SMALL_SIZE || size > INT32_MAX / 2)
+  if (size <= SMALL_SIZE || size > shrinker->largest)
     return number;
   if (!shrinker->is_sorted) {
     LIST_PUSH(shrinker->sizes, size);
@@ -84,7 +85,11 @@ static int compare_sizes(const void *a, const void *b) {
 
 // FIR keeps its extents in types of its own, which must agree with the constants.
 bool mutate_shrink_sizes(Mutation *mutation) {
-  Shrinker shrinker = {.visitor = {.on_size = shrink_size, .on_type = shrink_type}};
+  Shrinker shrinker = {.visitor = {.on_size = shrink_size, .on_type = shrink_type},
+                       .largest = INT32_MAX / 2};
+  for (size_t i = 0; i < mutation->ops.count; i++)
+    if (shim_is_loop(mutation->ops.items[i]))
+      shrinker.largest = INT64_MAX / 2;
   if (mutation->styles & STYLE_MEMREF)
     mlirOperationWalk(mutation->module, shrink_op, &shrinker, MlirWalkPreOrder);
   shrinker.is_sorted = shrinker.sizes.count;

@@ -184,6 +184,7 @@ static CampaignCounts finish(Campaign *campaign) {
   save(campaign, true);
   if (campaign->engines)
     engines_destroy(campaign->engines, &campaign->tally.engines);
+  campaign->tally.invalid_mutants = pool_count_invalid(&campaign->pool);
   CampaignCounts counts = count(campaign);
   bool json = campaign->state.console->json; // whose last line is the summary
   if (json && !interrupted)

@@ -21,7 +21,13 @@ Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
   fprintf(stderr, "fuzzing %s with seed %" PRIu64 " on %u worker%s:",
           compiler_version(plan->options.compiler), plan->seed, plan->jobs,
           plan->jobs == 1 ? "" : "s");
-  for (size_t i = 0; i < schedule->profiles.count; i++)
+  if (plan->from) {
+    size_t counts[] = {plan->from->texts.count, plan->from->files, plan->from->groups.count};
+    fprintf(stderr, " %zu function%s of %zu file%s, under %zu pipeline%s", counts[0],
+            counts[0] == 1 ? "" : "s", counts[1], counts[1] == 1 ? "" : "s", counts[2],
+            counts[2] == 1 ? "" : "s");
+  }
+  for (size_t i = 0; !plan->from && i < schedule->profiles.count; i++)
     fprintf(stderr, "%s %s", i ? "," : "", profile_name(schedule->profiles.items[i]));
   fputc('\n', stderr);
   const char *terminal = getenv("TERM");
@@ -220,8 +226,9 @@ static void put_unknown_json(const Console *console, Text *out) {
   arena_free(&arena);
 }
 
-static void print_json(const Console *console, const CampaignCounts *counts,
-                       const EngineTotals *engines, bool interrupted) {
+static void print_json(const Console *console, const CampaignCounts *counts, const Tally *tally,
+                       bool interrupted) {
+  const EngineTotals *engines = &tally->engines;
   Text line = {0};
   json_open(&line, NULL, '{');
   json_number(&line, "cases", counts->cases);
@@ -240,6 +247,8 @@ static void print_json(const Console *console, const CampaignCounts *counts,
   changes_put_json(console->store, store_campaign_before(console->store, console->campaign), &line);
   put_unknown_json(console, &line);
   json_number(&line, "seed", console->seed);
+  if (console->schedule->plan->from)
+    json_number(&line, "invalid_mutants", tally->invalid_mutants);
   if (console->schedule->plan->corpus)
     json_number(&line, "corpus", engines->inputs);
   if (engines->stability > 0)
@@ -255,10 +264,12 @@ void console_summary(Console *console, const CampaignCounts *counts, const Tally
     return;
   if (console->json) {
     print_skips(tally, stderr);
-    print_json(console, counts, &tally->engines, interrupted);
+    print_json(console, counts, tally, interrupted);
     return;
   }
   print_counts(counts, interrupted);
+  if (console->schedule->plan->from)
+    printf("invalid mutants, which were dropped: %" PRIu64 "\n", tally->invalid_mutants);
   if (console->schedule->plan->corpus)
     printf("corpus: %zu inputs in %s\n", tally->engines.inputs, console->schedule->plan->corpus);
   if (tally->engines.stability > 0)

@@ -120,7 +120,7 @@ static void reduce(int socket, void *argument) {
                               .jobs = 1,
                               .seconds = fmin(REDUCTION_SECONDS * plan->options.compiler->slowness,
                                               MOST_REDUCTION_SECONDS)};
-  if (found->campaign == slot->state->campaign)
+  if (found->campaign == slot->state->campaign && !plan->from)
     request.input.recipe = &slot->pending.recipe;
   Limits *limits = &request.input.options.settings.limits;
   limits->cpu_seconds = fmin(limits->cpu_seconds, schedule_first_limits(plan).cpu_seconds);

@@ -177,7 +177,8 @@ void replay_queue_add(ReplayQueue *queue, CaseReport report) {
 static StoredRecipe stored_recipe(Arena *arena, const Recipe *recipe, const char *pipeline) {
   Text command = {0};
   recipe_put_command(recipe, pipeline, &command);
-  StoredRecipe stored = {.profile = profile_name(recipe->profile),
+  StoredRecipe stored = {.profile = recipe->from ? SEEDS_PROFILE : profile_name(recipe->profile),
+                         .origin = recipe->from ? seeds_origin(recipe) : NULL,
                          .seed = recipe->seed,
                          .size = recipe->size,
                          .command = arena_strdup(arena, text_string(&command))};
@@ -250,6 +251,13 @@ static void accept_fault(ReplayQueue *queue, const Lane *lane, const CaseReport 
   text_free(&reason);
 }
 
+// A mutant may be malformed in a way that its verifier misses, and its printer or parser does not.
+static void accept_unprintable(ReplayQueue *queue, const CaseReport *report) {
+  kind_of(queue, report)->refuted++;
+  queue->tally->counts.cases++;
+  count_unconfirmed(queue, report, "MLIR cannot print the mutant and read it back");
+}
+
 static void accept_replay(ReplayQueue *queue, const Lane *lane, const CaseReport *report) {
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   count_case(queue->tally, outcome->verdict, outcome->changed);
@@ -270,6 +278,9 @@ static void advance(ReplayQueue *queue, Lane *lane) {
   const CaseReport *report = &lane->queue.items[lane->head];
   if (lane->reply.status == REPLY_DONE)
     accept_replay(queue, lane, report);
+  else if (report->origin.recipe.from &&
+           (!lane->reply.source.length || lane->reply.mistake == MISTAKE_SYNTAX))
+    accept_unprintable(queue, report);
   else
     accept_fault(queue, lane, report);
   drop_first(lane);

@@ -38,6 +38,7 @@ typedef struct {
   LIST(FailureGroup *) groups; // in the arena
   LIST(SkipReason) skips;
   EngineTotals engines;
+  uint64_t invalid_mutants;
   Map groups_by_signature, skip_indices;
   Arena arena;
 } Tally;

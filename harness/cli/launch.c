@@ -6,11 +6,14 @@
 #include "harness/cli/print_outcome.h"
 #include "harness/compiler/build_id.h"
 #include "harness/compiler/compiler.h"
+#include "harness/worker/load_seeds.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/process.h"
 
 enum { DEFAULT_SECONDS = 60 };
+// Unlike generated programs, many mutants never end.
+enum { MUTANT_FUEL = 100000 };
 
 static unsigned sets_of(Passes passes) {
   return (passes != PASSES_NEIGHBOURS) << PIPELINES_PROMOTION | (passes != PASSES_PROMOTION)
@@ -45,6 +48,43 @@ Plan launch_plan(const Options *options) {
   if (!plan.options.settings.fuel)
     plan.options.settings.fuel = CAMPAIGN_FUEL;
   return plan;
+}
+
+static void put_flag(const char *name, const char *const *values, size_t count, Text *out) {
+  for (size_t i = 0; i < count && values[i]; i++) {
+    text_printf(out, " --%s%s", name, *values[i] == '-' ? "=" : " ");
+    shell_quote(out, values[i]);
+  }
+}
+
+SeedSet *launch_load_seeds(MlirContext context, const Options *options) {
+  if (!options->from.count)
+    return NULL;
+  if (options->given & (OPTION(PROFILE) | OPTION(PASSES) | OPTION(ENABLE) | OPTION(DISABLE) |
+                        OPTION(SIZE) | OPTION(GENERATOR_VERSION)))
+    die_bad_input("--from takes its programs from the files, so it excludes --profile, --passes, "
+                  "--enable, --disable, --size and --generator-version");
+  JudgeOptions judging = options_for_judge(options);
+  SeedSet *seeds = load_seeds_or_die(context, options->from.items, options->from.count,
+                                     options->pipeline, &judging);
+  Text flags = {0};
+  put_flag("from", options->from.items, options->from.count, &flags);
+  put_flag("pipeline", &options->pipeline, 1, &flags);
+  put_flag("opt", &options->opt, 1, &flags);
+  put_flag("opt-arg", options->opt_arguments.items, options->opt_arguments.count, &flags);
+  seeds->flags = arena_strdup(&seeds->arena, text_string(&flags));
+  text_free(&flags);
+  return seeds;
+}
+
+void launch_aim_at_seeds(Plan *plan, const SeedSet *seeds, const Options *options) {
+  if (!seeds)
+    return;
+  plan->from = seeds;
+  plan->programs = (GeneratorOptions){0};
+  plan->options.drops_undefined = true;
+  if (!options->settings.fuel)
+    plan->options.settings.fuel = MUTANT_FUEL;
 }
 
 static int64_t record_start(Store *store, const Options *options, const Plan *plan,
@@ -86,8 +126,9 @@ static bool has_finding(Store *store, int64_t campaign, FailOn fail_on) {
 static Plan equip(Plan plan, const Options *options, Arena *arena) {
   if (plan.engine == ENGINE_NATIVE)
     return plan;
-  plan.corpus =
-      options->corpus ? options->corpus : arena_printf(arena, "%s.corpus", options->database);
+  plan.corpus = options->corpus ? options->corpus
+                                : arena_printf(arena, "%s%s.corpus", options->database,
+                                               plan.from ? ".from" : "");
   engine_check_or_die(plan.engine, plan.corpus);
   Text why_not = {0};
   if (!plan.blocks && !(plan.blocks = breakpoints_create(&why_not)))

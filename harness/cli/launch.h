@@ -13,6 +13,10 @@
 
 // A mistake ends the process.
 Plan launch_plan(const Options *options);
+// Those of --from, which the caller destroys; null without that option. A mistake ends the process.
+SeedSet *launch_load_seeds(MlirContext context, const Options *options);
+// Makes the plan's programs mutants of the seeds, unless those are null.
+void launch_aim_at_seeds(Plan *plan, const SeedSet *seeds, const Options *options);
 // Runs it into the options' database. When quiet, it prints nothing but its progress.
 ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options *options,
                            bool quiet);

@@ -47,11 +47,18 @@ static void parse_symbol(const OptionSpec *spec, const char *text, void *field) 
   parse_string(spec, text + (*text == '@'), field);
 }
 
-static void parse_opt_argument(const OptionSpec *spec, const char *text, void *field) {
-  static __typeof__((Options){0}.opt_arguments) arguments;
+// A repeated option adds to its list.
+static void parse_strings(const OptionSpec *spec, const char *text, void *field) {
+  static Arena lists;
+  Strings *strings = field;
   parse_string(spec, text, &text);
-  LIST_PUSH(arguments, text);
-  memcpy(field, &arguments, sizeof arguments);
+  if (strings->count == strings->capacity) {
+    const char **items =
+        ARENA_NEW(&lists, const char *, strings->capacity = 2 * strings->count + 1);
+    strings->items =
+        strings->count ? memcpy(items, strings->items, strings->count * sizeof *items) : items;
+  }
+  strings->items[strings->count++] = text;
 }
 
 static void parse_argument(const OptionSpec *spec, const char *text, void *field) {
@@ -156,6 +163,8 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_ENTRY] = {"entry", "F", parse_symbol, FIELD(entry), "only this function", 0, 0},
   [OPTION_ARG] = {"arg", "[N=]VALUE", parse_argument, FIELD(arguments),
     "the next argument, or number N: 7, 0.5, [1,2,3], a shape such as 2000x?, null", 0, 0},
+  [OPTION_FROM] = {"from", "PATH...", parse_strings, FIELD(from),
+    "mutate the functions of these files and folders, and generate none", 0, 0},
   [OPTION_PROFILE] = {"profile", "P", parse_profiles, FIELD(profiles),
     "the kind of program: ", 0, 0},
   [OPTION_PASSES] = {"passes", "promotion|neighbours|all", parse_choice, FIELD(passes),
@@ -202,7 +211,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "say whether this mlir-opt fails too, and where it leaves fewer accesses", 0, 0},
   [OPTION_OPT] = {"opt", "TOOL", parse_string, FIELD(opt),
     "run the passes in this tool like mlir-opt, not in the linked MLIR", 0, 0},
-  [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_opt_argument, FIELD(opt_arguments),
+  [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_strings, FIELD(opt_arguments),
     "one more argument for that tool, such as --load-pass-plugin=FILE", 0, 0},
   [OPTION_CPU_LIMIT] = {"cpu-limit", "T", parse_duration, FIELD(settings.limits.cpu_seconds),
     "CPU time after which a pass is a hang (default: " SPELL(DEFAULT_CPU_SECONDS) "s)", 0, 0},
@@ -278,6 +287,8 @@ Options options_parse(OptionSet allowed, int argc, char **argv) {
     if (id < 0)
       reject_option(code, argv[0], argv[optind - 1]);
     specs[id].parse(&specs[id], optarg, (char *)&options + specs[id].offset);
+    while (id == OPTION_FROM && optind < argc && *argv[optind] != '-')
+      parse_strings(&specs[id], argv[optind++], &options.from);
     options.given |= (OptionSet)1 << id;
   }
   options.operands = argv + optind;

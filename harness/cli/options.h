@@ -2,6 +2,7 @@
 #ifndef HARNESS_CLI_OPTIONS_H
 #define HARNESS_CLI_OPTIONS_H
 
+#include "harness/input/run_lines.h"
 #include "harness/judge/case.h"
 #include "harness/worker/recipe.h"
 #include "harness/worker/shard.h"
@@ -12,6 +13,7 @@ typedef enum {
   OPTION_PIPELINE,
   OPTION_ENTRY,
   OPTION_ARG,
+  OPTION_FROM,
   OPTION_PROFILE,
   OPTION_PASSES,
   OPTION_ENABLE,
@@ -87,7 +89,8 @@ typedef struct {
   double seconds;
   CaseSettings settings;
   const char *opt, *baseline_opt;
-  LIST(const char *) opt_arguments;  // lasts as long as the process
+  Strings from;                      // lasts as long as the process
+  Strings opt_arguments;             // lasts as long as the process
   const Compiler *compiler, *second; // that those name; the latter may be null
   bool missed, trace, force, original, ir, json, help;
   bool unreached;

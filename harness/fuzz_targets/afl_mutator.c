@@ -28,13 +28,11 @@ void *afl_custom_init(void *afl, unsigned seed) {
 size_t afl_custom_fuzz(void *state, uint8_t *input, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t capacity) {
   State *own = state;
-  Mutator *mutator = engine_mutator_get(&own->owner);
   *out = own->out;
   capacity = capacity < ENGINE_INPUT_LIMIT ? capacity : ENGINE_INPUT_LIMIT;
-  if (other && !rng_below(&own->rng, CROSS_ONE_IN))
-    return mutator_cross(mutator, input, size, other, other_size, *out, capacity,
-                         rng_next(&own->rng));
-  return mutator_mutate(mutator, input, size, *out, capacity, rng_next(&own->rng));
+  bool crosses = other && !rng_below(&own->rng, CROSS_ONE_IN);
+  return engine_mutator_change(&own->owner, input, size, crosses ? other : NULL,
+                               crosses ? other_size : 0, *out, capacity, rng_next(&own->rng));
 }
 
 void afl_custom_deinit(void *state) {

@@ -31,11 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *input, size_t size, size_t capacity, unsigned seed) {
-  return mutator_mutate(engine_mutator_get(&owner), input, size, input, capacity, seed);
+  return engine_mutator_change(&owner, input, size, NULL, 0, input, capacity, seed);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *input, size_t size, const uint8_t *other,
                                  size_t other_size, uint8_t *out, size_t capacity, unsigned seed) {
-  return mutator_cross(engine_mutator_get(&owner), input, size, other, other_size, out, capacity,
-                       seed);
+  return engine_mutator_change(&owner, input, size, other, other_size, out, capacity, seed);
 }

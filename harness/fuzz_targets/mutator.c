@@ -12,16 +12,28 @@ static RecipeList find_recipes(MlirContext context) {
                  : env_options_read(context)->schedule.recipe_list;
 }
 
-Mutator *engine_mutator_get(EngineMutator *owner) {
-  if (owner->mutator && ++owner->uses < USES_A_CONTEXT)
-    return owner->mutator;
-  if (owner->mutator) {
+// A context never frees its types, so it is replaced now and then.
+static void renew(EngineMutator *owner) {
+  bool is_first = mlirContextIsNull(owner->context);
+  if (!is_first) {
     mutator_destroy(owner->mutator);
     mlirContextDestroy(owner->context);
   }
   owner->context = ir_context_create();
-  if (!owner->recipe_list.count)
+  if (is_first)
     owner->recipe_list = find_recipes(owner->context);
   owner->uses = 0;
-  return owner->mutator = mutator_create(owner->context, owner->recipe_list);
+  if (owner->recipe_list.count)
+    owner->mutator = mutator_create(owner->context, owner->recipe_list);
+}
+
+size_t engine_mutator_change(EngineMutator *owner, const uint8_t *input, size_t size,
+                             const uint8_t *other, size_t other_size, uint8_t *out, size_t capacity,
+                             uint64_t seed) {
+  if (mlirContextIsNull(owner->context) || (owner->mutator && ++owner->uses >= USES_A_CONTEXT))
+    renew(owner);
+  if (!owner->mutator)
+    return stream_mutate(input, size, other, other_size, out, capacity, seed);
+  return other ? mutator_cross(owner->mutator, input, size, other, other_size, out, capacity, seed)
+               : mutator_mutate(owner->mutator, input, size, out, capacity, seed);
 }

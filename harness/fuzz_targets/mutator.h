@@ -8,11 +8,13 @@
 typedef struct {
   MlirContext context;
   RecipeList recipe_list;
-  Mutator *mutator;
+  Mutator *mutator; // null when the inputs are those of mutants, which have no recipes
   unsigned uses;
 } EngineMutator;
 
-// Call for each mutation: a context never frees its types, so it is replaced now and then.
-Mutator *engine_mutator_get(EngineMutator *owner);
+// As mutator_cross(), or as mutator_mutate() when `other` is null.
+size_t engine_mutator_change(EngineMutator *owner, const uint8_t *input, size_t size,
+                             const uint8_t *other, size_t other_size, uint8_t *out, size_t capacity,
+                             uint64_t seed);
 
 #endif

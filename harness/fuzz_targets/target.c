@@ -1,6 +1,7 @@
 #include "harness/fuzz_targets/target.h"
 
 #include "harness/fuzz_targets/env_options.h"
+#include "harness/judge/case_maker.h"
 #include "harness/worker/feedback.h"
 #include "harness/worker/mailbox.h"
 #include "support/ir.h"
@@ -10,7 +11,7 @@
 struct Target {
   Mailbox *mailbox; // the rest is for when this is null
   const EnvOptions *settings;
-  Generator *generator;
+  CaseMaker maker;
   Judge *judge;
   Feedback feedback;
   bool shows_all_blocks;
@@ -24,7 +25,7 @@ Target *target_create(bool shows_all_blocks) {
     return target;
   MlirContext context = ir_context_create();
   target->settings = env_options_read(context);
-  target->generator = generator_create(context);
+  target->maker.context = context;
   target->judge = judge_create(context, NULL);
   Text why_not = {0};
   Breakpoints *blocks = breakpoints_create(&why_not);
@@ -38,12 +39,12 @@ Target *target_create(bool shows_all_blocks) {
   return target;
 }
 
-static _Noreturn void abort_on_finding(const Outcome *outcome) {
+static _Noreturn void abort_on_finding(const Outcome *outcome, const SeedSet *from) {
   notice(
-      "%s in %s: %s\nTo reduce it: slotsmith gen INPUT > case.mlir && slotsmith reduce case.mlir",
+      "%s in %s: %s\nTo reduce it: slotsmith gen INPUT%s > case.mlir && slotsmith reduce case.mlir",
       verdict_name(outcome->verdict),
       outcome->pass.length ? text_string(&outcome->pass) : "the pipeline",
-      text_string(&outcome->detail));
+      text_string(&outcome->detail), from ? from->flags : "");
   abort();
 }
 
@@ -51,8 +52,9 @@ const Signals *target_run(Target *target, const uint8_t *input, size_t size) {
   if (target->mailbox)
     return mailbox_ask(target->mailbox, input, size);
   const Schedule *schedule = &target->settings->schedule;
-  Recipe recipe = engine_input_recipe(schedule->recipe_list, input, size);
-  Generated generated = generator_build(target->generator, &recipe);
+  size_t arm;
+  Recipe recipe = schedule_input_recipe(schedule, input, size, &arm);
+  Generated generated = case_maker_build(&target->maker, &recipe);
   if (target->shows_all_blocks)
     breakpoints_rearm(target->feedback.blocks);
   feedback_begin(&target->feedback, input, size);
@@ -61,7 +63,7 @@ const Signals *target_run(Target *target, const uint8_t *input, size_t size) {
   judge_case(target->judge, mlirModuleGetOperation(generated.module),
              schedule_pipeline(schedule, &generated), GENERATED_ENTRY, &options, &target->outcome);
   if (target->settings->aborts && verdict_is_finding(target->outcome.verdict))
-    abort_on_finding(&target->outcome);
+    abort_on_finding(&target->outcome, recipe.from);
   feedback_end(&target->feedback, target->judge, &target->outcome, &target->signals);
   if (!judge_is_spoiled(target->judge))
     mlirModuleDestroy(generated.module);

@@ -4,6 +4,8 @@
 #include "support/list.h"
 #include "triage/group/symptom.h"
 
+enum { GLANCE_FUEL = 20000 };
+
 typedef struct {
   const Program *program; // in the judge's arena
   const char *pass;       // the one that made it; empty when that is one of several
@@ -261,9 +263,25 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
   text_puts(&outcome->function, function);
 }
 
+// Most inputs show at once, on one short run, that they are not.
+static bool is_undefined(Judge *judge, const char *function, Outcome *outcome) {
+  Stage unchanged = {judge->input, ""};
+  OracleOptions options = judge->options;
+  watchdog_enter(judge->watch, PHASE_ORACLE);
+  if (!cannot_compare(judge, judge->input, function, outcome)) {
+    judge->options = (OracleOptions){.inputs = 1, .fuel = GLANCE_FUEL};
+    compare(judge, &unchanged, function, outcome);
+    judge->options = options;
+    if (outcome->verdict == VERDICT_SOURCE_UB)
+      compare(judge, &unchanged, function, outcome);
+  }
+  return outcome->pass_failed = outcome->verdict == VERDICT_SOURCE_UB;
+}
+
 void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, const char *function,
                 const JudgeOptions *options, Outcome *outcome) {
   judge_begin(judge, module, pipeline, options);
-  if (judge_transform(judge, module, outcome))
+  if (!(options->drops_undefined && is_undefined(judge, function, outcome)) &&
+      judge_transform(judge, module, outcome))
     judge_function(judge, function, outcome);
 }

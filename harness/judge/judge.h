@@ -11,10 +11,11 @@ typedef struct {
   const Compiler *compiler; // may be null as long as no pass is run
   const Compiler *second;   // to compare with; may be null
   CaseSettings settings;
-  bool explain; // slower: trace a miscompile, and find the guilty pass among several
-  bool search;  // slower: look for inputs that reach every block
-  bool audit;   // look for the blemishes of a miscompile's input
-  bool missed;  // look for missed promotions; prints and forks
+  bool explain;         // slower: trace a miscompile, and find the guilty pass among several
+  bool search;          // slower: look for inputs that reach every block
+  bool audit;           // look for the blemishes of a miscompile's input
+  bool missed;          // look for missed promotions; prints and forks
+  bool drops_undefined; // in judge_case, an input that has UB on every run gets no pass
 } JudgeOptions;
 enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
 

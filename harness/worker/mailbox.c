@@ -34,7 +34,8 @@ Mailbox *mailbox_create(RecipeList recipe_list, int *descriptor) {
   mailbox->layout = sizeof *mailbox;
   mailbox->supervisor = getpid();
   mailbox->recipe_count = recipe_list.count;
-  memcpy(mailbox->recipes, recipe_list.recipes, recipe_list.count * sizeof(Recipe));
+  if (recipe_list.count)
+    memcpy(mailbox->recipes, recipe_list.recipes, recipe_list.count * sizeof(Recipe));
   return mailbox;
 }
 

@@ -13,10 +13,10 @@
 enum { MAILBOX_RECIPES = 256 };
 
 typedef struct {
-  uint64_t layout; // its own size, against a target from another build
-  int supervisor;  // its process id
-  int core;        // that both sides keep to, since waking another is slow; -1 for any
-  size_t recipe_count;
+  uint64_t layout;     // its own size, against a target from another build
+  int supervisor;      // its process id
+  int core;            // that both sides keep to, since waking another is slow; -1 for any
+  size_t recipe_count; // 0 when the inputs are those of mutants
   Recipe recipes[MAILBOX_RECIPES];
   _Atomic uint32_t asked, answered; // an input waits while these differ
   size_t size;

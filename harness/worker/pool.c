@@ -64,3 +64,10 @@ uint64_t pool_count_changed(const Pool *pool) {
     count += pool->workers[i].shared->changed;
   return count;
 }
+
+uint64_t pool_count_invalid(const Pool *pool) {
+  uint64_t count = 0;
+  for (unsigned i = 0; i < pool->count; i++)
+    count += pool->workers[i].shared->invalid;
+  return count;
+}

@@ -26,5 +26,6 @@ void pool_collect(Pool *pool, const struct pollfd *polled,
 // Of the cases that did not fail.
 uint64_t pool_count_verdict(const Pool *pool, Verdict verdict);
 uint64_t pool_count_changed(const Pool *pool);
+uint64_t pool_count_invalid(const Pool *pool);
 
 #endif

@@ -1,6 +1,7 @@
 #include "harness/worker/recipe.h"
 
 #include "generators/engine_input.h"
+#include "harness/input/seeds.h"
 #include "support/files.h"
 
 #include <inttypes.h>
@@ -129,7 +130,21 @@ static void put_input_command(const Recipe *recipe, Text *out) {
   text_free(&input);
 }
 
+static void put_mutant_command(const Recipe *recipe, Text *out) {
+  if (!recipe->choices) {
+    text_printf(out, "slotsmith gen%s --seed %" PRIu64, recipe->from->flags, recipe->seed);
+    return;
+  }
+  text_puts(out, "echo ");
+  base64_encode(out, recipe->choices, recipe->choice_count);
+  text_printf(out, " | base64 -d | slotsmith gen -%s", recipe->from->flags);
+}
+
 void recipe_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
+  if (recipe->from) {
+    put_mutant_command(recipe, out);
+    return;
+  }
   if (recipe->choices)
     put_input_command(recipe, out);
   else

@@ -1,5 +1,6 @@
 #include "harness/worker/run_case.h"
 
+#include "harness/judge/case_maker.h"
 #include "harness/worker/feedback.h"
 #include "support/clock.h"
 #include "triage/group/symptom.h"
@@ -11,7 +12,7 @@ struct CaseRunner {
   const Worker *worker;
   WorkerShared *shared;
   int socket;
-  Generator *generator;
+  CaseMaker maker;
   Judge *judge;
   Feedback feedback;
   Outcome outcome;
@@ -26,7 +27,7 @@ CaseRunner *case_runner_create(const Worker *worker, int socket) {
   runner->worker = worker;
   runner->shared = worker->shared;
   runner->socket = socket;
-  runner->generator = generator_create(worker->context);
+  runner->maker.context = worker->context;
   runner->judge = judge_create(worker->context, &worker->shared->watch);
   runner->feedback = feedback_create(worker->schedule->plan->blocks);
   return runner;
@@ -34,7 +35,7 @@ CaseRunner *case_runner_create(const Worker *worker, int socket) {
 
 static Generated generate(CaseRunner *runner) {
   watchdog_enter(&runner->shared->watch, PHASE_GENERATE);
-  return generator_build(runner->generator, &runner->shared->origin.recipe);
+  return case_maker_build(&runner->maker, &runner->shared->origin.recipe);
 }
 
 static Upcoming program_of(const CaseRunner *runner, const Generated *generated) {
@@ -132,11 +133,11 @@ static Generated begin_case(CaseRunner *runner, uint64_t number, size_t turn) {
 
 static Generated begin_input(CaseRunner *runner) {
   const Mailbox *mailbox = runner->worker->mailbox;
-  RecipeList recipe_list = runner->worker->schedule->recipe_list;
   WorkerShared *shared = runner->shared;
-  shared->origin =
-      (CaseOrigin){.arm = engine_input_choose(recipe_list, mailbox->input, mailbox->size),
-                   .recipe = engine_input_recipe(recipe_list, mailbox->input, mailbox->size)};
+  size_t arm;
+  Recipe recipe =
+      schedule_input_recipe(runner->worker->schedule, mailbox->input, mailbox->size, &arm);
+  shared->origin = (CaseOrigin){.arm = arm, .recipe = recipe};
   shared->started = shared->in_case = true;
   Generated generated = generate(runner);
   feedback_begin(&runner->feedback, mailbox->input, mailbox->size);
@@ -167,6 +168,7 @@ static size_t generate_range(CaseRunner *runner) {
     range->is_open[i] = false;
     uint64_t number = shard_case(worker->schedule->plan->shard, range->first + i);
     Generated generated = worker->mailbox ? begin_input(runner) : begin_case(runner, number, turn);
+    shared->invalid += runner->maker.invalid;
     runner->origins[count] = shared->origin;
     runner->programs[count] = program_of(runner, &generated);
     runner->places[count++] = i;

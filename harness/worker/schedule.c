@@ -3,6 +3,8 @@
 #include "harness/worker/probe.h"
 #include "support/hash.h"
 
+#include <math.h>
+
 // A program's seed fits a double, so that it stays exact in any JSON or SQL reader.
 enum { SEED_BITS = 53 };
 enum { FIRST_LOOK_OPS_A_SECOND = 250 };
@@ -56,7 +58,21 @@ static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, u
                plan->programs.pipeline ? plan->programs.pipeline : profile_pipeline(profile, 0));
 }
 
+// A pass with a thousand tests gets more than one with a single test, but does not crowd it out.
+static Schedule schedule_seeds(MlirContext context, const Plan *plan) {
+  Schedule schedule = {.plan = plan};
+  LIST_PUSH(schedule.profiles, 0);
+  for (size_t i = 0; i < plan->from->groups.count; i++) {
+    const SeedGroup *group = &plan->from->groups.items[i];
+    LIST_PUSH(schedule.arms, (Arm){{.from = plan->from}, sqrt((double)group->seeds.count)});
+    add_pipeline(&schedule, context, group->pipeline);
+  }
+  return schedule;
+}
+
 Schedule schedule_create(MlirContext context, const Plan *plan) {
+  if (plan->from)
+    return schedule_seeds(context, plan);
   Schedule schedule = {.plan = plan};
   uint64_t profiles = plan->profiles;
   for (unsigned profile = 0; !plan->profiles && profile < profile_count(); profile++)
@@ -112,6 +128,21 @@ size_t schedule_fixed_arm(const Schedule *schedule, uint64_t number) {
 Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number) {
   Recipe recipe = schedule->arms.items[arm].recipe;
   recipe.seed = case_hash(schedule, number) >> (64 - SEED_BITS);
+  if (recipe.from) // see seeds_pick
+    recipe.seed = recipe.seed / 2 / schedule->arms.count * schedule->arms.count + arm;
+  return recipe;
+}
+
+Recipe schedule_input_recipe(const Schedule *schedule, const uint8_t *input, size_t size,
+                             size_t *arm) {
+  if (!schedule->plan->from) {
+    *arm = engine_input_choose(schedule->recipe_list, input, size);
+    return engine_input_recipe(schedule->recipe_list, input, size);
+  }
+  Recipe recipe = {.from = schedule->plan->from,
+                   .choices = size ? input : (const uint8_t *)"",
+                   .choice_count = size};
+  *arm = seeds_pick(&recipe).group;
   return recipe;
 }
 

@@ -1,9 +1,11 @@
-// Which programs and pipelines a campaign's cases get. An arm is one profile under one pipeline.
+// Which programs and pipelines a campaign's cases get. An arm is one profile under one pipeline,
+// or the seeds that have one pipeline.
 #ifndef HARNESS_WORKER_SCHEDULE_H
 #define HARNESS_WORKER_SCHEDULE_H
 
 #include "generators/engine_input.h"
 #include "harness/coverage/breakpoints.h"
+#include "harness/input/seeds.h"
 #include "harness/worker/recipe.h"
 #include "harness/worker/shard.h"
 #include "support/list.h"
@@ -17,6 +19,7 @@ typedef struct {
   unsigned sets;         // bit i stands for PipelineSet i; unused when a pipeline is wished for
   const unsigned *turns; // null, or for each profile its share of a fixed schedule's cases
   GeneratorOptions programs;
+  const SeedSet *from; // borrowed; unless it is null, the programs are mutants of these
   Shard shard;
   uint64_t cases; // this shard's; 0 for no limit
   double seconds; // 0 for no limit
@@ -41,7 +44,7 @@ typedef struct {
   const Plan *plan;
   LIST(unsigned) profiles; // those with an arm, once for each turn
   LIST(Arm) arms;
-  RecipeList recipe_list;            // the arms' recipes
+  RecipeList recipe_list;            // the arms' recipes; empty when they have seeds
   LIST(ScheduledPipeline) pipelines; // every one that a case can get, parsed once
   Arena arena;
 } Schedule;
@@ -56,6 +59,9 @@ void schedule_free(Schedule *schedule);
 bool schedule_is_fixed(const Plan *plan);
 size_t schedule_fixed_arm(const Schedule *schedule, uint64_t number);
 Recipe schedule_recipe(const Schedule *schedule, size_t arm, uint64_t number);
+// For an engine's input, from which it borrows.
+Recipe schedule_input_recipe(const Schedule *schedule, const uint8_t *input, size_t size,
+                             size_t *arm);
 const Pipeline *schedule_pipeline(const Schedule *schedule, const Generated *generated);
 // The limits of a first look at a case. Only the plan's own make a hang.
 Limits schedule_first_limits(const Plan *plan);

@@ -91,6 +91,12 @@ static bool collect_end(Worker *worker, CrashReport *crashes, CaseReport *report
   if (shared->in_case) {
     Outcome death = {0};
     crash_report_examine(crashes, &shared->watch, status, text_string(&log), &death);
+    if (shared->origin.recipe.from && shared->watch.phase == PHASE_GENERATE) {
+      // Verifiers trust one another, and may die on what an earlier one should have refused.
+      death.verdict = VERDICT_UNSUPPORTED;
+      text_clear(&death.detail);
+      text_printf(&death.detail, "the mutant cannot be verified: %s", text_string(&death.symptom));
+    }
     *report = (CaseReport){.origin = shared->origin, .verdict = death.verdict};
     if (shared->watch.phase != PHASE_PASS && shared->watch.phase != PHASE_VERIFY)
       text_printf(&report->key, "%s|", text_string(&death.detail));

@@ -48,6 +48,7 @@ typedef struct {
   double since;
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
+  _Atomic uint64_t invalid; // mutants that were dropped, and are no cases
 } WorkerShared;
 
 // A case that failed, was not judged, or is `ok` but was not compared with the second compiler.

@@ -5,7 +5,10 @@
 static ExitStatus fuzz(const Options *options) {
   MlirContext context = ir_context_create();
   Plan plan = launch_plan(options);
+  SeedSet *seeds = launch_load_seeds(context, options);
+  launch_aim_at_seeds(&plan, seeds, options);
   ExitStatus status = launch_campaign(context, &plan, options, false);
+  seeds_destroy(seeds);
   mlirContextDestroy(context);
   return status;
 }
@@ -13,8 +16,8 @@ static ExitStatus fuzz(const Options *options) {
 const Command command_fuzz = {
     .name = "fuzz",
     .operands = "",
-    .summary = "Run a campaign on generated programs, and store the bugs that it finds.",
-    .options = CAMPAIGN_OPTIONS | OPTION(SHARD) | OPTION(RETEST) | OPTION(FAIL_ON) |
+    .summary = "Run a campaign on generated or mutated programs, and store the bugs that it finds.",
+    .options = CAMPAIGN_OPTIONS | OPTION(FROM) | OPTION(SHARD) | OPTION(RETEST) | OPTION(FAIL_ON) |
                MISSED_OPTIONS | OPTION(JSON),
     .run = fuzz,
 };

@@ -1,37 +1,50 @@
 #include "generators/engine_input.h"
 #include "harness/cli/commands/command.h"
+#include "harness/cli/launch.h"
 #include "support/files.h"
 #include "support/ir.h"
 
-// The profile that an engine's input names, unless the user names one.
-static unsigned read_input(const Options *options, Text *input) {
+static void read_input(const Options *options, Text *input) {
   Text error = {0};
   if (options->given & OPTION(SEED))
     die_bad_input("gen takes --seed or a file, not both");
   if (!file_read(options->operands[0], input, &error))
     die_bad_input("%s", text_string(&error));
-  unsigned version = engine_input_version((const uint8_t *)input->data, input->length);
+}
+
+// An engine's input names its profile, unless the user names one.
+static Recipe generated_recipe(MlirContext context, const Options *options, const Text *input) {
+  const uint8_t *bytes = (const uint8_t *)input->data;
+  unsigned version = options->operand_count ? engine_input_version(bytes, input->length) : 0;
   if (version > GENERATOR_VERSION)
     die_bad_input("%s is for version %u of the generators, and this slotsmith has only %d",
                   options->operands[0], version, GENERATOR_VERSION);
-  return engine_input_decode((const uint8_t *)input->data, input->length).profile;
+  unsigned profile = options->operand_count ? engine_input_decode(bytes, input->length).profile : 0;
+  if (options->profiles)
+    profile = (unsigned)__builtin_ctzll(options->profiles);
+  GeneratorOptions programs = options_for_generator(options);
+  recipe_check_options(&programs, (uint64_t)1 << profile);
+  Recipe recipe = recipe_from_options(options->compiler, context, &programs, profile);
+  recipe.seed = options->seed;
+  return options->operand_count
+             ? engine_input_recipe((RecipeList){&recipe, 1}, bytes, input->length)
+             : recipe;
 }
 
 static ExitStatus gen(const Options *options) {
   if (options->profiles & (options->profiles - 1))
     die_bad_input("gen takes one profile");
   Text input = {0};
-  unsigned profile = options->operand_count ? read_input(options, &input) : 0;
-  if (options->profiles)
-    profile = (unsigned)__builtin_ctzll(options->profiles);
-  GeneratorOptions programs = options_for_generator(options);
-  recipe_check_options(&programs, (uint64_t)1 << profile);
-  MlirContext context = ir_context_create();
-  Recipe recipe = recipe_from_options(options->compiler, context, &programs, profile);
-  recipe.seed = options->seed;
   if (options->operand_count)
-    recipe =
-        engine_input_recipe((RecipeList){&recipe, 1}, (const uint8_t *)input.data, input.length);
+    read_input(options, &input);
+  MlirContext context = ir_context_create();
+  SeedSet *seeds = launch_load_seeds(context, options);
+  const char *choices = options->operand_count ? text_string(&input) : NULL;
+  Recipe recipe = seeds ? (Recipe){.from = seeds,
+                                   .seed = options->seed,
+                                   .choices = (const uint8_t *)choices,
+                                   .choice_count = input.length}
+                        : generated_recipe(context, options, &input);
   Text source = {0}, error = {0}, command = {0};
   recipe_put_command(&recipe, options->pipeline, &command);
   if (!(options->given & OPTION(SEED)) && !options->operand_count)
@@ -45,6 +58,7 @@ static ExitStatus gen(const Options *options) {
   text_free(&source);
   text_free(&error);
   text_free(&command);
+  seeds_destroy(seeds);
   mlirContextDestroy(context);
   return EXIT_CLEAN;
 }
@@ -54,6 +68,7 @@ const Command command_gen = {
     .operands = "[INPUT]",
     .most_operands = 1,
     .summary = "Print the program of a seed, or of an engine's input file.",
-    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) | GENERATOR_OPTIONS,
+    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) | GENERATOR_OPTIONS |
+               OPTION(FROM) | TOOL_OPTIONS,
     .run = gen,
 };
