@@ -24,7 +24,7 @@ LAYERS := support oracle passes generators triage harness
 files_in = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
 
 ENGINE_ENTRIES := $(patsubst %,harness/fuzz_targets/%.c,afl afl_mutator libfuzzer)
-LIBRARY_SOURCES := $(filter-out harness/main.c $(ENGINE_ENTRIES),$(call files_in,$(LAYERS),*.c))
+LIBRARY_SOURCES := $(filter-out harness/main.c harness/server/% $(ENGINE_ENTRIES),$(call files_in,$(LAYERS),*.c))
 BENCH_SOURCES := $(wildcard tools/bench/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*/test_*.c)
 UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*/*.c))
@@ -80,6 +80,21 @@ $(BUILD)/asan/slotsmith: | $(BUILD)/asan/source
 $(BUILD)/source $(BUILD)/asan/source:
 	@mkdir -p $(@D) && ln -sfn '$(CURDIR)' $@
 endif
+
+# These run inside the user's compiler, so they have neither our MLIR nor a sanitizer.
+SERVER_FILES := slotsmith-opt slotsmith-preload.so
+SERVER_OBJECTS := $(patsubst %,$(BUILD)/%.o,harness/server/fork_server harness/coverage/traps \
+  support/message support/text support/fatal)
+$(BUILD)/slotsmith-opt: $(BUILD)/harness/server/library_opt.o $(BUILD)/harness/server/library.o $(SERVER_OBJECTS)
+	$(call say,LINK,$@)
+	$(Q)$(CC) $(LDFLAGS) $^ -o $@
+$(BUILD)/slotsmith-preload.so: harness/server/preload.map $(BUILD)/harness/server/preload.o $(SERVER_OBJECTS)
+	$(call say,LINK,$@)
+	$(Q)$(CC) $(LDFLAGS) -shared -Wl,--version-script=$^ -o $@
+$(SERVER_FILES:%=$(BUILD)/asan/%): $(BUILD)/asan/%: $(BUILD)/%
+	$(Q)mkdir -p $(@D) && ln -sf ../$* $@
+$(BUILD)/slotsmith: | $(SERVER_FILES:%=$(BUILD)/%)
+$(BUILD)/asan/slotsmith: | $(SERVER_FILES:%=$(BUILD)/asan/%)
 
 $(eval $(call variant,$(BUILD),$(OPTIMIZE)))
 $(eval $(call variant,$(BUILD)/asan,$(SANITIZE)))

@@ -21,7 +21,7 @@ $(MANUALS): $(BUILD)/manual/slotsmith.%: $(BUILD)/slotsmith scripts/manual.sh sc
 	$(Q)scripts/manual.sh $< $* > $@
 
 install: all ## install under PREFIX (/usr/local), within DESTDIR
-	$(Q)scripts/install.sh install $(DESTINATION) $(BUILD)/manual $(addprefix $(BUILD)/,slotsmith $(ENGINE_FILES))
+	$(Q)scripts/install.sh install $(DESTINATION) $(BUILD)/manual $(addprefix $(BUILD)/,slotsmith $(SERVER_FILES) $(ENGINE_FILES))
 
 uninstall: ## remove what install put there
 	$(Q)scripts/install.sh uninstall $(DESTINATION)

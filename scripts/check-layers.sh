@@ -22,7 +22,7 @@ generators/mutate_ir
 triage/store triage/reduce
 triage/group triage/report
 harness/process harness/coverage
-harness/input
+harness/input harness/server
 harness/compiler
 harness/judge
 harness/sandbox

@@ -1,5 +1,6 @@
 #include "support/ir.h"
 
+#include "support/shim_exchange.h"
 #include "support/shim_fir.h"
 
 #include <ctype.h>
@@ -18,6 +19,7 @@ MlirContext ir_context_create(void) {
   shim_fir_register_dialects(registry);
   MlirContext context = mlirContextCreateWithRegistry(registry, false);
   mlirDialectRegistryDestroy(registry);
+  shim_allow_opaque_elements(context);
   // The parser loads dialects on demand, but building an op through the C API does not.
   static const char *const dialects[] = {"affine", "arith",  "cf",  "dlti", "func", "index",
                                          "llvm",   "memref", "scf", "math", "ub",   "vector"};

@@ -39,9 +39,6 @@ Plan launch_plan(const Options *options) {
     plan.seconds = DEFAULT_SECONDS;
   if (options->corpus && plan.engine == ENGINE_NATIVE)
     die_bad_input("--corpus is for --engine libfuzzer or afl; the native engine keeps none");
-  if (options->opt && plan.engine != ENGINE_NATIVE)
-    die_bad_input(
-        "--opt needs --engine native: the others are guided by the linked MLIR's coverage");
   plan.options.search = false; // it would cost a hundred times the rest of a case
   if (!plan.options.settings.inputs)
     plan.options.settings.inputs = CAMPAIGN_INPUTS;
@@ -131,7 +128,7 @@ static Plan equip(Plan plan, const Options *options, Arena *arena) {
                                                plan.from ? ".from" : "");
   engine_check_or_die(plan.engine, plan.corpus);
   Text why_not = {0};
-  if (!plan.blocks && !(plan.blocks = breakpoints_create(&why_not)))
+  if (!plan.blocks && !(plan.blocks = options->compiler->cover(options->compiler, &why_not)))
     notice("going on without block coverage: %s", text_string(&why_not));
   text_free(&why_not);
   return plan;

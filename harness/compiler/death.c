@@ -77,10 +77,14 @@ static void put_witness(const Death *death, Text *out) {
   const char *log = death->log;
   if (*log)
     text_printf(out, "%s%s", log, log[strlen(log) - 1] == '\n' ? "" : "\n");
-  for (size_t i = 0, shown = 0; i < death->frame_count && shown < SHOWN_FRAMES; i++)
-    if (death->frames[i])
+  for (size_t i = 0, shown = 0; i < death->frame_count && shown < SHOWN_FRAMES; i++) {
+    const char *name = death->frames[i];
+    if (name)
       text_printf(out, "%s  #%zu %.*s\n", shown++ ? "" : "backtrace (named functions only):\n", i,
-                  SHOWN_NAME_LENGTH, death->frames[i]);
+                  SHOWN_NAME_LENGTH, name);
+    if (name && strstr(name, "OpToOpPassAdaptor")) // the pass manager: the rest is always the same
+      break;
+  }
 }
 
 void death_describe(const Death *death, Outcome *outcome) {

@@ -1,77 +1,51 @@
 // A compiler in another process. What either side cannot read is `unsupported`, and no finding.
 #include "harness/compiler/compiler.h"
-#include "harness/compiler/death.h"
 #include "harness/compiler/external_batch.h"
-#include "harness/input/parse.h"
+#include "harness/compiler/external_failure.h"
 #include "support/ir.h"
-#include "triage/group/symptom.h"
 
-enum {
-  NAMED_FRAMES = 64,
-  WITNESS_LINES = 24,
-  WITNESS_COLUMNS = 200,
-  BATCH_SIZE = 96,
-  SLOWNESS = 10
-};
+enum { SLOWNESS = 10 };
+#define LENIENT "--allow-unregistered-dialect"
+#define GENERIC "--mlir-print-op-generic"
+
+typedef struct {
+  Compiler compiler;
+  OptTool tool;
+  bool generic; // false for one that is older than the properties that the linked MLIR prints
+  Text version;
+} External;
 
 typedef struct {
   PassRunner base;
-  const OptTool *tool;
-  Watchdog *watch;
-  MlirContext context;
-  Text usual, generic; // the loaded module
-  bool is_generic;     // the form of the last run
+  const External *external;
+  Text input;
+  bool located, lenient;
   ProgramRun run;
   Batch batch;
-  size_t next;
-} ExternalCompiler;
+} Runner;
 
-// With locations, so that a witness speaks of the user's lines.
-static void print_located(MlirOperation module, bool generic, Text *out) {
-  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
-  mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
-  if (generic)
-    mlirOpPrintingFlagsPrintGenericOpForm(flags);
-  text_clear(out);
-  mlirOperationPrintWithFlags(module, flags, ir_append_to_text, out);
-  mlirOpPrintingFlagsDestroy(flags);
+static void load(Runner *runner, MlirOperation module) {
+  watchdog_enter(runner->base.watch, PHASE_IMPORT_INPUT);
+  runner->located = exchange_has_locations(module);
+  // Else a dialect that only this compiler lacks would pass for opaque ops.
+  runner->lenient = exchange_has_opaque(module);
+  text_clear(&runner->input);
+  exchange_print(module, runner->external->generic, runner->located, &runner->input);
 }
 
-static void external_load(ExternalCompiler *remote, MlirOperation module) {
-  watchdog_enter(remote->watch, PHASE_IMPORT_INPUT);
-  remote->context = mlirOperationGetContext(module);
-  remote->is_generic = false;
-  print_located(module, false, &remote->usual);
-  print_located(module, true, &remote->generic);
-}
-
-// In the generic form a dialect that the tool lacks would pass for opaque ops, so none is allowed.
-static bool run_tool(const ExternalCompiler *remote, const char *pipeline, const char *flag,
+static bool run_tool(const Runner *runner, const char *pipeline, const char *flag,
                      ProgramRun *run) {
-  const char *flags[] = {
-      "--mlir-disable-threading", "--mlir-print-debuginfo",
-      remote->is_generic ? "--mlir-print-op-generic" : "--allow-unregistered-dialect", flag, NULL};
-  return opt_tool_run(remote->tool, pipeline, flags,
-                      remote->is_generic ? &remote->generic : &remote->usual, remote->watch->limits,
-                      run);
-}
-
-// Null for an empty text too, which MLIR would take for an empty module.
-static MlirModule read_text(const ExternalCompiler *remote, const Text *text, Text *error) {
-  watchdog_enter(remote->watch, PHASE_PARSE);
-  if (strstr(text_string(text), "module"))
-    return parse_module(remote->context, "output", text, error);
-  text_puts(error, text->length ? "it is no module" : "it is empty");
-  return (MlirModule){0};
-}
-
-static MlirModule external_echo(ExternalCompiler *remote) {
-  Text error = {0};
-  MlirModule echo = run_tool(remote, PIPELINE_NO_PASSES, NULL, &remote->run)
-                        ? read_text(remote, &remote->run.output, &error)
-                        : (MlirModule){0};
-  text_free(&error);
-  return echo;
+  const char *flags[6] = {"--mlir-disable-threading",
+                          runner->located ? "--mlir-print-debuginfo" : "--mlir-print-local-scope"};
+  size_t count = 2;
+  if (runner->external->generic)
+    flags[count++] = GENERIC;
+  if (runner->lenient)
+    flags[count++] = LENIENT;
+  flags[count] = flag;
+  watchdog_enter(runner->base.watch, PHASE_PARSE); // the tool has limits of its own
+  return opt_tool_run(&runner->external->tool, pipeline, flags, &runner->input,
+                      runner->base.watch->limits, run);
 }
 
 static void replace_contents(MlirOperation module, MlirOperation output) {
@@ -86,98 +60,47 @@ static void replace_contents(MlirOperation module, MlirOperation output) {
   }
 }
 
-static bool take_output(const ExternalCompiler *remote, MlirOperation module, Outcome *failure) {
+static bool is_echo(const Text *input, const Text *output) {
+  return output->length >= input->length && !memcmp(output->data, input->data, input->length) &&
+         !output->data[input->length + strspn(output->data + input->length, "\n")];
+}
+
+// Requires that the module is the input, unless the runner has changed it.
+static bool take_output(Runner *runner, const Text *text, MlirOperation module, Outcome *failure) {
+  if (!runner->base.changed && is_echo(&runner->input, text))
+    return true;
   Text error = {0};
-  MlirModule output = read_text(remote, &remote->run.output, &error);
+  watchdog_enter(runner->base.watch, PHASE_PARSE);
+  MlirModule output = exchange_read(runner->base.context, text, &error);
   if (mlirModuleIsNull(output)) {
-    const char *why = text_string(&error), *label = strstr(why, "error: ");
-    why = label ? label + strlen("error: ") : why;
-    size_t length = strcspn(why, "\n");
     outcome_reset(failure, VERDICT_UNSUPPORTED);
-    text_printf(&failure->detail, "the linked MLIR cannot read the output of %s: %.*s",
-                remote->tool->path, length < WITNESS_COLUMNS ? (int)length : WITNESS_COLUMNS, why);
+    text_printf(&failure->detail, "the linked MLIR cannot read the output of %s: %s",
+                runner->base.compiler->name, text_string(&error));
   } else {
     replace_contents(module, mlirModuleGetOperation(output));
     mlirModuleDestroy(output);
+    runner->base.changed = true;
   }
   text_free(&error);
   return !mlirModuleIsNull(output);
 }
 
-static const char *next_line(const char *line) {
-  line = strchrnul(line, '\n');
-  return line + (*line != '\0');
-}
-
-// LLVM writes "4  libMLIR.so 0x7f00 name + 63", or like a sanitizer "#4 0x7f00 [in] name place".
-static const char *frame_on_line(Arena *arena, const char *line) {
-  line += strspn(line, " #");
-  char *copy = arena_strndup(arena, line, strcspn(line, "\n")), *name = strstr(copy, " 0x");
-  if (!strspn(copy, "0123456789") || !name || !(name = strchr(name + 1, ' ')))
-    return NULL;
-  name += string_starts_with(name, " in ") ? strlen(" in ") : 1;
-  static const char *const tails[] = {" + ", " (/", " /"};
-  for (size_t i = 0; i < COUNT_OF(tails); i++) {
-    char *tail = strstr(name, tails[i]);
-    if (tail)
-      *tail = '\0';
-  }
-  return *name ? name : NULL;
-}
-
-static void describe_death(const ProgramRun *run, Limits limits, Outcome *failure) {
-  Arena arena = {0};
-  const char *frames[NAMED_FRAMES], *log = text_string(&run->errors);
-  size_t count = 0;
-  for (const char *line = log; *line && count < NAMED_FRAMES; line = next_line(line))
-    count += (frames[count] = frame_on_line(&arena, line)) != NULL;
-  Text error = {0};
-  symptom_fatal_error(log, &error);
-  death_describe(&(Death){run->tool, strstr(log, " mlir::verify(") ? PHASE_VERIFY : PHASE_PASS,
-                          run->exceeded, limits_or_default(limits),
-                          run->end == PROGRAM_FAILED ? 0 : run->code, run->code,
-                          text_string(&error), frames, count},
-                 failure);
-  text_free(&error);
-  arena_free(&arena);
-}
-
-static void describe_diagnostic(const char *log, Outcome *failure) {
-  const char *first = log;
-  while (*first && !memmem(first, strcspn(first, "\n"), "error: ", strlen("error: ")))
-    first = next_line(first);
-  first = *first ? first : *log ? log : "no diagnostic";
-  symptom_of_diagnostic(first, &failure->symptom);
-  size_t lines = 0;
-  for (const char *line = first; *line && lines <= WITNESS_LINES; line = next_line(line)) {
-    size_t length = strcspn(line, "\n"), most = lines ? WITNESS_COLUMNS : 4 * WITNESS_COLUMNS;
-    text_printf(lines ? &failure->witness : &failure->detail, "%.*s%s",
-                (int)(length < most ? length : most), line, lines ? "\n" : "");
-    lines++;
-  }
-}
-
-// Requires a tool that reads the input, and fails with the passes.
-static void describe_failure(const ProgramRun *run, Limits limits, bool is_invalid,
-                             Outcome *failure) {
-  if (run->end == PROGRAM_TIMED_OUT || program_run_has_crashed(run)) {
-    describe_death(run, limits, failure);
-  } else {
-    outcome_reset(failure, is_invalid ? VERDICT_INVALID_IR : VERDICT_DECLINED);
-    describe_diagnostic(text_string(&run->errors), failure);
-  }
-}
-
 // Requires a run that failed.
-static void explain_failure(const ExternalCompiler *remote, const char *pipeline,
-                            Outcome *failure) {
+static void explain_failure(const Runner *runner, const char *pipeline, Outcome *failure) {
+  const ProgramRun *run = &runner->run;
+  outcome_reset(failure, VERDICT_UNSUPPORTED);
+  if (run->end == PROGRAM_MISSING || program_run_refuses_pipeline(run)) {
+    text_puts(&failure->detail, "the passes cannot be run: ");
+    program_run_describe(run, &failure->detail);
+    return;
+  }
   ProgramRun again = {0};
   // What fails only under the verifier left invalid IR, which may not even print.
-  bool gave_error = remote->run.end == PROGRAM_FAILED && !program_run_has_crashed(&remote->run);
-  bool ends_unverified = gave_error && run_tool(remote, pipeline, "--verify-each=false", &again);
+  bool gave_error = run->end == PROGRAM_FAILED && !program_run_has_crashed(run);
+  bool ends_unverified = gave_error && run_tool(runner, pipeline, "--verify-each=false", &again);
   bool is_invalid = ends_unverified || program_run_has_crashed(&again);
-  if (ends_unverified || run_tool(remote, PIPELINE_NO_PASSES, NULL, &again)) {
-    describe_failure(&remote->run, remote->watch->limits, is_invalid, failure);
+  if (ends_unverified || run_tool(runner, PIPELINE_NO_PASSES, NULL, &again)) {
+    external_failure_describe(run, runner->base.watch->limits, is_invalid, failure);
   } else {
     text_puts(&failure->detail, "the tool cannot read the input: with no pass, ");
     program_run_describe(&again, &failure->detail);
@@ -185,145 +108,108 @@ static void explain_failure(const ExternalCompiler *remote, const char *pipeline
   program_run_free(&again);
 }
 
-// The usual form changes least between versions, but MLIR cannot read back all that it prints so.
-static bool usual_form_is_broken(const ExternalCompiler *remote) {
-  Text error = {0};
-  MlirModule module = read_text(remote, &remote->usual, &error);
-  text_free(&error);
-  if (!mlirModuleIsNull(module))
-    mlirModuleDestroy(module);
-  return mlirModuleIsNull(module);
-}
-
-typedef enum { ATTEMPT_DONE, ATTEMPT_FAILED, ATTEMPT_WANTS_GENERIC } Attempt;
-
-static Attempt attempt(ExternalCompiler *remote, const char *pipeline, MlirOperation module,
-                       Outcome *failure) {
-  if (run_tool(remote, pipeline, NULL, &remote->run))
-    return take_output(remote, module, failure) ? ATTEMPT_DONE : ATTEMPT_WANTS_GENERIC;
-  outcome_reset(failure, VERDICT_UNSUPPORTED);
-  if (remote->run.end == PROGRAM_MISSING || program_run_refuses_pipeline(&remote->run)) {
-    text_puts(&failure->detail, "the passes cannot be run: ");
-    program_run_describe(&remote->run, &failure->detail);
-    return ATTEMPT_FAILED;
-  }
-  explain_failure(remote, pipeline, failure);
-  return ATTEMPT_FAILED;
-}
-
-static bool retry_generic(ExternalCompiler *remote, const char *pipeline, MlirOperation module) {
-  Outcome failure = {0};
-  remote->is_generic = true;
-  remote->is_generic =
-      run_tool(remote, pipeline, NULL, &remote->run) && take_output(remote, module, &failure);
-  outcome_free(&failure);
-  return remote->is_generic;
-}
-
-static bool external_run(ExternalCompiler *remote, const Pipeline *pipeline, MlirOperation module,
-                         Outcome *failure) {
-  Text passes = {0};
-  pipeline_print(pipeline, &passes);
-  remote->is_generic = usual_form_is_broken(remote);
-  Attempt end = attempt(remote, text_string(&passes), module, failure);
-  bool done = end == ATTEMPT_DONE || (end == ATTEMPT_WANTS_GENERIC && !remote->is_generic &&
-                                      retry_generic(remote, text_string(&passes), module));
-  text_free(&passes);
-  if (done)
-    return true;
-  failure->pass_failed = true;
-  text_puts(&failure->function, remote->watch->function);
-  if (failure->verdict != VERDICT_UNSUPPORTED && pipeline->count)
-    text_puts(&failure->pass, pipeline->steps[pipeline->count - 1].pass);
-  return false;
-}
-
-static void prepare(PassRunner *runner, const Upcoming *upcoming, size_t count) {
-  ExternalCompiler *remote = (ExternalCompiler *)runner;
-  batch_free(&remote->batch);
-  remote->next = 0;
-  for (size_t i = 0; i < count; i++)
-    batch_add(&remote->batch, upcoming[i].module, upcoming[i].pipeline);
-  (count && !upcoming->pipeline->count ? batch_echo : batch_run)(&remote->batch, remote->tool,
-                                                                 runner->watch->limits);
-}
-
-static bool is_prepared(const ExternalCompiler *remote, MlirOperation module) {
-  return remote->next < remote->batch.count &&
-         mlirOperationEqual(remote->batch.items[remote->next].module, module);
-}
-
-static MlirModule round_trip(PassRunner *runner, MlirOperation module) {
-  ExternalCompiler *remote = (ExternalCompiler *)runner;
-  if (is_prepared(remote, module))
-    return batch_output(&remote->batch, remote->next++, runner->context);
-  if (!mlirOperationIsNull(module))
-    external_load(remote, module);
-  return external_echo(remote);
-}
-
 // Each run starts from the input, since printing between passes would forget the order of uses.
-static bool run_first_steps(ExternalCompiler *remote, const Pipeline *pipeline, size_t count,
+// A failure is laid to the last pass. With no module, the output is not read.
+static bool run_first_steps(Runner *runner, const Pipeline *pipeline, size_t count,
                             MlirOperation module, Outcome *failure) {
   Pipeline first = pipeline_slice(pipeline, 0, count);
-  remote->base.changed = true;
-  return external_run(remote, &first, module, failure);
+  Text passes = {0};
+  pipeline_print(&first, &passes);
+  bool ran = run_tool(runner, text_string(&passes), NULL, &runner->run);
+  if (!ran)
+    explain_failure(runner, text_string(&passes), failure);
+  text_free(&passes);
+  if (ran &&
+      (mlirOperationIsNull(module) || take_output(runner, &runner->run.output, module, failure)))
+    return true;
+  failure->pass_failed = true;
+  text_puts(&failure->function, runner->base.watch->function);
+  if (failure->verdict != VERDICT_UNSUPPORTED && count)
+    text_puts(&failure->pass, pipeline->steps[count - 1].pass);
+  return false;
 }
 
-static bool run(PassRunner *runner, const Pipeline *pipeline, MlirOperation module,
+static void blame_first_failing(Runner *runner, const Pipeline *pipeline, Outcome *failure) {
+  Outcome earlier = {0};
+  for (size_t count = 1; count < pipeline->count && failure->pass.length; count++)
+    if (!run_first_steps(runner, pipeline, count, (MlirOperation){0}, &earlier) &&
+        earlier.pass.length) {
+      outcome_move(failure, &earlier);
+      break;
+    }
+  outcome_free(&earlier);
+}
+
+// A batch gives only outputs: any failure comes from a run of that module alone.
+static bool take_prepared(Runner *runner, MlirOperation module, Outcome *failure) {
+  const BatchCase *prepared = batch_take(&runner->batch, module);
+  if (!prepared || !prepared->output.length)
+    return false;
+  runner->located = false;
+  runner->lenient = prepared->lenient;
+  text_set(&runner->input, &prepared->input);
+  return take_output(runner, &prepared->output, module, failure);
+}
+
+static bool run(PassRunner *base, const Pipeline *pipeline, MlirOperation module,
                 const Stages *stages, Outcome *failure) {
-  ExternalCompiler *remote = (ExternalCompiler *)runner;
-  external_load(remote, module);
-  MlirModule output = is_prepared(remote, module)
-                          ? batch_output(&remote->batch, remote->next++, runner->context)
-                          : (MlirModule){0};
-  if (!mlirModuleIsNull(output)) {
-    replace_contents(module, mlirModuleGetOperation(output));
-    mlirModuleDestroy(output);
-    runner->changed = true;
+  Runner *runner = (Runner *)base;
+  base->changed = false;
+  if (!stages && take_prepared(runner, module, failure))
     return true;
-  }
-  for (size_t i = 0; stages && i < pipeline->count; i++)
-    if (!run_first_steps(remote, pipeline, i + 1, module, failure) ||
+  load(runner, module);
+  for (size_t i = 0; stages && i < pipeline->count; i++) {
+    base->changed = i > 0; // an earlier step may have, and this one may undo that
+    if (!run_first_steps(runner, pipeline, i + 1, module, failure) ||
         !stages->after_step(stages->owner, &pipeline->steps[i], module))
       return false;
-  if ((stages && pipeline->count) ||
-      run_first_steps(remote, pipeline, pipeline->count, module, failure))
-    return true;
-  Outcome earlier = {0};
-  for (size_t count = 1; count < pipeline->count && failure->pass.length; count++) {
-    if (run_first_steps(remote, pipeline, count, module, &earlier) || !earlier.pass.length)
-      continue;
-    outcome_move(failure, &earlier);
-    break;
   }
-  outcome_free(&earlier);
+  if ((stages && pipeline->count) ||
+      run_first_steps(runner, pipeline, pipeline->count, module, failure))
+    return true;
+  blame_first_failing(runner, pipeline, failure);
   return false;
+}
+
+static void prepare(PassRunner *base, const Upcoming *upcoming, size_t count) {
+  Runner *runner = (Runner *)base;
+  Batch *batch = &runner->batch;
+  batch_clear(batch);
+  for (size_t i = 0; i < count && base->compiler->batch_size > 1; i++)
+    batch_add(batch, upcoming[i].module, upcoming[i].pipeline);
+  batch_run(batch, base->watch->limits);
+}
+
+static MlirModule round_trip(PassRunner *base, MlirOperation module) {
+  Runner *runner = (Runner *)base;
+  const BatchCase *prepared = batch_take(&runner->batch, module);
+  if (!prepared && !mlirOperationIsNull(module))
+    load(runner, module);
+  Text error = {0};
+  MlirModule echo =
+      prepared || run_tool(runner, PIPELINE_NO_PASSES, NULL, &runner->run)
+          ? exchange_read(base->context, prepared ? &prepared->output : &runner->run.output, &error)
+          : (MlirModule){0};
+  text_free(&error);
+  return echo;
 }
 
 static PassRunner *open_runner(const Compiler *compiler, MlirContext context, Watchdog *watch) {
-  ExternalCompiler *remote = xcalloc(1, sizeof *remote);
-  *remote = (ExternalCompiler){.base = {.compiler = compiler, .context = context, .watch = watch},
-                               .tool = compiler->tool,
-                               .watch = watch,
-                               .context = context};
-  return &remote->base;
+  const External *external = (const External *)compiler;
+  Runner *runner = xmalloc(sizeof *runner);
+  *runner = (Runner){.base = {.compiler = compiler, .context = context, .watch = watch},
+                     .external = external,
+                     .batch = {.tool = &external->tool, .generic = external->generic}};
+  return &runner->base;
 }
 
-static void close_runner(PassRunner *runner) {
-  ExternalCompiler *remote = (ExternalCompiler *)runner;
-  text_free(&remote->usual);
-  text_free(&remote->generic);
-  program_run_free(&remote->run);
-  batch_free(&remote->batch);
-  free(remote);
+static void close_runner(PassRunner *base) {
+  Runner *runner = (Runner *)base;
+  text_free(&runner->input);
+  program_run_free(&runner->run);
+  batch_free(&runner->batch);
+  free(runner);
 }
-
-typedef struct {
-  Compiler compiler;
-  OptTool tool;
-  Text version;
-} External;
 
 static const char *version(const Compiler *compiler) {
   External *external = (External *)compiler;
@@ -336,39 +222,103 @@ static const char *refusal(const Compiler *compiler, const char *pipeline) {
   return opt_tool_refusal(compiler->tool, pipeline);
 }
 
-static bool respell(const Compiler *compiler, bool generic, Limits limits, Text *source) {
+static Breakpoints *cover(const Compiler *compiler, Text *why_not) {
+  const ForkServer *server = compiler->tool->server;
+  if (server)
+    return breakpoints_create_in(server->pid, server->images.items, server->images.count, why_not);
+  text_printf(why_not,
+              "block coverage needs a library, or a program that is neither a script nor static, "
+              "and %s is none",
+              compiler->name);
+  return NULL;
+}
+
+// The compiler names standard input in its own way, and a witness must name the user's file.
+static void name_locations(const char *text, const char *name, Text *out) {
+  static const char *const unnamed[] = {"loc(\"<stdin>\":", "loc(\"-\":"};
+  for (const char *at; (at = strstr(text, "loc(\"")); text = at) {
+    size_t i = 0;
+    while (i < COUNT_OF(unnamed) && !string_starts_with(at, unnamed[i]))
+      i++;
+    text_append(out, text, (size_t)(at - text) + strlen("loc(\""));
+    at += i < COUNT_OF(unnamed) ? strlen(unnamed[i]) - strlen("\":") : strlen("loc(\"");
+    for (const char *letter = name; i < COUNT_OF(unnamed) && *letter; letter++)
+      text_printf(out, "\\%02X", (unsigned char)*letter);
+  }
+  text_puts(out, text);
+}
+
+static MlirModule read_text(const Compiler *compiler, MlirContext context, const char *name,
+                            const Text *source) {
   ProgramRun run = {0};
-  bool is_read = opt_tool_run(compiler->tool, PIPELINE_NO_PASSES,
-                              (const char *[]){"--allow-unregistered-dialect",
-                                               generic ? "--mlir-print-op-generic" : NULL, NULL},
-                              source, limits, &run);
-  if (is_read)
-    text_set(source, &run.output);
+  Text named = {0}, error = {0};
+  if (opt_tool_run(compiler->tool, PIPELINE_NO_PASSES,
+                   (const char *[]){LENIENT, GENERIC, "--mlir-print-debuginfo", NULL}, source,
+                   (Limits){0}, &run))
+    name_locations(text_string(&run.output), name, &named);
+  MlirModule module = exchange_read(context, &named, &error);
+  text_free(&named);
+  text_free(&error);
   program_run_free(&run);
-  return is_read;
+  return module;
+}
+
+// In the generic form if it cannot read back what it prints.
+static void print(const Compiler *compiler, MlirOperation module, Text *out) {
+  ProgramRun own = {0}, again = {0};
+  Text sent = {0};
+  const char *const flags[] = {LENIENT, NULL};
+  compiler_adapt(compiler, module);
+  exchange_print(module, ((const External *)compiler)->generic, false, &sent);
+  if (opt_tool_run(compiler->tool, PIPELINE_NO_PASSES, flags, &sent, (Limits){0}, &own) &&
+      opt_tool_run(compiler->tool, PIPELINE_NO_PASSES, flags, &own.output, (Limits){0}, &again))
+    text_set(&sent, &own.output);
+  while (sent.length && sent.data[sent.length - 1] == '\n')
+    text_truncate(&sent, sent.length - 1);
+  text_printf(out, "%s\n", text_string(&sent));
+  text_free(&sent);
+  program_run_free(&own);
+  program_run_free(&again);
+}
+
+static bool complains_of(const OptTool *tool, const char *sample, const char *words) {
+  ProgramRun run = {0};
+  bool complains = !opt_tool_run(tool, PIPELINE_NO_PASSES, NULL,
+                                 &(Text){.data = (char *)sample, .length = strlen(sample)},
+                                 (Limits){.cpu_seconds = 1}, &run) &&
+                   strstr(text_string(&run.errors), words);
+  program_run_free(&run);
+  return complains;
 }
 
 const Compiler *external_compiler_open(const char *name, const char *const *arguments,
                                        size_t argument_count) {
-  static Arena lasting;
-  static LIST(External *) all;
-  External *external = ARENA_NEW(&lasting, External, 1);
+  static const char layout[] =
+      "\"builtin.module\"() ({ ^bb0: }) {dlti.dl_spec = #dlti.dl_spec<>} : () -> ()";
+  static const char flags[] = "%0 = \"llvm.mlir.zero\"() : () -> i8\n\"llvm.add\"(%0, %0) "
+                              "<{overflowFlags = 0 : i32}> : (i8, i8) -> i8";
+  static LIST(External *) all; // never freed
+  External *external = xcalloc(1, sizeof *external);
   LIST_PUSH(all, external);
-  external->tool = opt_tool_find_or_die(name);
-  external->tool.arguments = arguments;
-  external->tool.argument_count = argument_count;
-  external->compiler = (Compiler){external->tool.path,
-                                  BATCH_SIZE,
-                                  SLOWNESS,
-                                  &linked_compiler,
-                                  &external->tool,
-                                  version,
-                                  refusal,
-                                  open_runner,
-                                  close_runner,
-                                  run,
-                                  prepare,
-                                  round_trip,
-                                  respell};
+  const OptTool *tool = &external->tool;
+  external->tool = opt_tool_open_or_die(name, arguments, argument_count);
+  external->generic = !complains_of(tool, flags, "overflowFlags`");
+  external->compiler =
+      (Compiler){.name = tool->path,
+                 .batch_size = tool->loader ? 1 : BATCH_LIMIT,
+                 .slowness = tool->loader ? 1 : SLOWNESS,
+                 .stand_in = &linked_compiler,
+                 .has_layouts = !complains_of(tool, layout, "unregistered dialect"),
+                 .tool = tool,
+                 .version = version,
+                 .refusal = refusal,
+                 .cover = cover,
+                 .open = open_runner,
+                 .close = close_runner,
+                 .run = run,
+                 .prepare = prepare,
+                 .round_trip = round_trip,
+                 .read = read_text,
+                 .print = print};
   return &external->compiler;
 }

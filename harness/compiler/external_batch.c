@@ -1,23 +1,22 @@
 #include "harness/compiler/external_batch.h"
 
-#include "harness/input/parse.h"
+#include "harness/compiler/exchange.h"
 #include "support/ir.h"
 
 #include <stdio.h>
 
 // Each case lies in a module of this name and its index, so that it stays as it is.
-#define WRAPPER "module @slotsmith_case_"
+#define WRAPPER "slotsmith_case_"
 #define INPUT_PLACE "<stdin>:"
-// Beyond this, running the others again after a failure costs more than the starts that are saved.
-enum { CASES_A_PROCESS = 96 };
+enum { MOST_HALVINGS = 3 };
 static const double seconds_a_case = 0.01;
 
 typedef struct {
   Batch *batch;
-  const OptTool *tool;
   Limits limits;
   Text pipeline, source;
   ProgramRun run;
+  bool lenient;
   bool is_traced; // the tool says which module each pass starts on, which takes it longer
 } Group;
 
@@ -28,64 +27,76 @@ typedef struct {
 } Member;
 
 void batch_add(Batch *batch, MlirOperation module, const Pipeline *pipeline) {
-  BatchCase added = {.module = module, .pipeline = pipeline};
-  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
-  mlirOpPrintingFlagsUseLocalScope(flags); // aliases stand only at the top of a file
-  mlirOperationPrintWithFlags(module, flags, ir_append_to_text, &added.input);
-  mlirOpPrintingFlagsDestroy(flags);
-  LIST_PUSH(*batch, added);
+  if (exchange_has_locations(module))
+    return;
+  BatchCase added = {
+      .module = module, .pipeline = pipeline, .lenient = exchange_has_opaque(module)};
+  exchange_print(module, batch->generic, false, &added.input);
+  LIST_PUSH(batch->cases, added);
+}
+
+const BatchCase *batch_take(Batch *batch, MlirOperation module) {
+  bool is_next = batch->taken < batch->cases.count &&
+                 mlirOperationEqual(batch->cases.items[batch->taken].module, module);
+  return is_next ? &batch->cases.items[batch->taken++] : NULL;
+}
+
+void batch_clear(Batch *batch) {
+  for (size_t i = 0; i < batch->cases.count; i++) {
+    text_free(&batch->cases.items[i].input);
+    text_free(&batch->cases.items[i].output);
+  }
+  batch->cases.count = batch->taken = 0;
 }
 
 void batch_free(Batch *batch) {
-  for (size_t i = 0; i < batch->count; i++) {
-    text_free(&batch->items[i].input);
-    text_free(&batch->items[i].output);
-  }
-  LIST_FREE(*batch);
-  *batch = (Batch){0};
-}
-
-MlirModule batch_output(const Batch *batch, size_t index, MlirContext context) {
-  const Text *output = &batch->items[index].output;
-  Text error = {0};
-  MlirModule module =
-      output->length ? parse_module(context, "output", output, &error) : (MlirModule){0};
-  text_free(&error);
-  return module;
+  batch_clear(batch);
+  LIST_FREE(batch->cases);
+  map_free(&batch->troubles);
 }
 
 // Returns the number of lines.
 static size_t put_wrapped(const Batch *batch, size_t index, Text *out) {
   size_t start = out->length, lines = 0;
-  text_printf(out, WRAPPER "%zu {\n%s\n}\n", index, text_string(&batch->items[index].input));
+  text_printf(out, "module @" WRAPPER "%zu {\n%s\n}\n", index,
+              text_string(&batch->cases.items[index].input));
   for (const char *at = out->data + start; (at = strchr(at, '\n')); at++)
     lines++;
   return lines;
 }
 
-// A wrapper ends at the first brace that is indented as it is.
+// A wrapper's body is the lines after its own that are indented further.
 static void take_outputs(Batch *batch, const char *printed) {
   for (const char *at = printed; (at = strstr(at, WRAPPER));) {
     const char *line = at;
-    while (line > printed && line[-1] == ' ')
+    while (line > printed && line[-1] != '\n')
       line--;
-    char *body, closing[16];
-    size_t index = strtoull(at + strlen(WRAPPER), &body, 10);
-    snprintf(closing, sizeof closing, "\n%*s}\n", (int)(at - line), "");
-    bool opens = (line == printed || line[-1] == '\n') && string_starts_with(body, " {\n");
-    const char *end = opens && index < batch->count ? strstr(body, closing) : NULL;
-    if (end && !batch->items[index].output.length)
-      text_append(&batch->items[index].output, body + 2, (size_t)(end - body - 2));
-    at = end ? end : body;
+    size_t indent = strspn(line, " "), index = strtoull(at + strlen(WRAPPER), NULL, 10);
+    at = strchrnul(at, '\n');
+    if (at[-1] != '{' || index >= batch->cases.count) // a line of the trace
+      continue;
+    Text *output = &batch->cases.items[index].output;
+    text_clear(output);
+    for (const char *end; *at && strspn(at + 1, " ") >= indent + 2; at = end) {
+      end = strchrnul(at + 1, '\n');
+      text_append(output, at + indent + 3, (size_t)(end - at) - indent - 3);
+      text_putc(output, '\n');
+    }
   }
 }
 
 static bool run_source(Group *group, const char *flag, size_t count) {
-  const char *flags[] = {"--mlir-disable-threading", "--mlir-print-local-scope", flag, NULL};
-  Limits limits = group->limits;
+  const char *flags[6] = {"--mlir-disable-threading", "--mlir-print-local-scope"},
+             **next = flags + 2;
+  if (group->batch->generic)
+    *next++ = "--mlir-print-op-generic";
+  if (group->lenient)
+    *next++ = "--allow-unregistered-dialect";
+  *next = flag;
+  Limits limits = limits_or_default(group->limits);
   limits.cpu_seconds += seconds_a_case * (double)count;
-  return opt_tool_run(group->tool, text_string(&group->pipeline), flags, &group->source, limits,
-                      &group->run);
+  return opt_tool_run(group->batch->tool, text_string(&group->pipeline), flags, &group->source,
+                      limits, &group->run);
 }
 
 static bool run_members(Group *group, Member *members, size_t count) {
@@ -133,11 +144,14 @@ static size_t drop_suspects(const Group *group, Member *members, size_t count) {
 }
 
 // A wrong suspect costs only time. Where the tool gives no hint, the members are halved.
-static void settle(Group *group, Member *members, size_t count) {
+// Returns whether a run failed.
+static bool settle(Group *group, Member *members, size_t count) {
+  bool has_failed = false;
   while (count && !run_members(group, members, count)) {
+    has_failed = true;
     if (count == 1 || group->run.end == PROGRAM_MISSING ||
         program_run_refuses_pipeline(&group->run))
-      return;
+      return true;
     size_t left = drop_suspects(group, members, count);
     if (left == count && !group->is_traced && was_cut_off(&group->run)) {
       group->is_traced = true;
@@ -150,55 +164,66 @@ static void settle(Group *group, Member *members, size_t count) {
   }
   if (count)
     take_outputs(group->batch, text_string(&group->run.output));
+  return has_failed;
 }
 
-static Group open_group(Batch *batch, const OptTool *tool, Limits limits) {
-  for (size_t i = 0; i < batch->count; i++)
-    text_clear(&batch->items[i].output);
-  return (Group){.batch = batch, .tool = tool, .limits = limits};
+// With no pass, many may be unreadable. This way is slower, but none of those costs a second run.
+static void echo(Group *group, const Member *members, size_t count) {
+  text_puts(&group->pipeline, PIPELINE_NO_PASSES);
+  text_clear(&group->source);
+  for (size_t i = 0; i < count; i++) {
+    text_puts(&group->source, i ? "// -----\n" : "");
+    put_wrapped(group->batch, members[i].index, &group->source);
+  }
+  run_source(group, "--split-input-file", count);
+  take_outputs(group->batch, text_string(&group->run.output));
 }
 
-static void close_group(Group *group) {
-  text_free(&group->pipeline);
-  text_free(&group->source);
-  program_run_free(&group->run);
+// A pipeline whose runs keep failing gets fewer cases to each.
+static void run_group(Group *group, const Pipeline *pipeline, Member *members, size_t count) {
+  text_clear(&group->pipeline);
+  if (!pipeline->count) {
+    echo(group, members, count);
+    return;
+  }
+  text_puts(&group->pipeline, "builtin.module(builtin.module(");
+  pipeline_print(pipeline, &group->pipeline);
+  text_puts(&group->pipeline, "))");
+  uint64_t *troubles =
+      &map_slot(&group->batch->troubles, hash_bytes(group->pipeline.data, group->pipeline.length))
+           ->number;
+  for (size_t done = 0, size; done < count; done += size) {
+    size = BATCH_LIMIT >> *troubles;
+    size = size < count - done ? size : count - done;
+    group->is_traced = false;
+    if (settle(group, members + done, size))
+      *troubles += *troubles < MOST_HALVINGS;
+    else
+      *troubles -= *troubles > 0;
+  }
 }
 
-void batch_run(Batch *batch, const OptTool *tool, Limits limits) {
-  Group group = open_group(batch, tool, limits);
-  Member *members = xcalloc(batch->count + 1, sizeof *members);
-  bool *is_taken = xcalloc(batch->count + 1, sizeof *is_taken);
-  for (size_t first = 0; first < batch->count; first++) {
-    if (is_taken[first])
-      continue;
-    const Pipeline *pipeline = batch->items[first].pipeline;
+void batch_run(Batch *batch, Limits limits) {
+  Group group = {.batch = batch, .limits = limits};
+  const BatchCase *cases = batch->cases.items;
+  size_t total = batch->cases.count;
+  Member *members = xcalloc(total + 1, sizeof *members);
+  bool *is_taken = xcalloc(total + 1, sizeof *is_taken);
+  for (size_t first = 0; first < total; first++) {
     size_t count = 0;
-    for (size_t i = first; i < batch->count && count < CASES_A_PROCESS; i++) {
-      if (!pipeline_equal(batch->items[i].pipeline, pipeline))
-        continue;
-      is_taken[i] = true;
-      members[count++] = (Member){.index = i};
-    }
-    text_clear(&group.pipeline);
-    text_puts(&group.pipeline, "builtin.module(builtin.module(");
-    pipeline_print(pipeline, &group.pipeline);
-    text_puts(&group.pipeline, "))");
-    group.is_traced = false;
-    settle(&group, members, count);
+    group.lenient = cases[first].lenient;
+    for (size_t i = first; i < total && (count || !is_taken[first]); i++)
+      if (cases[i].lenient == group.lenient &&
+          pipeline_equal(cases[i].pipeline, cases[first].pipeline)) {
+        is_taken[i] = true;
+        members[count++] = (Member){.index = i};
+      }
+    if (count)
+      run_group(&group, cases[first].pipeline, members, count);
   }
   free(members);
   free(is_taken);
-  close_group(&group);
-}
-
-void batch_echo(Batch *batch, const OptTool *tool, Limits limits) {
-  Group group = open_group(batch, tool, limits);
-  text_puts(&group.pipeline, PIPELINE_NO_PASSES);
-  for (size_t i = 0; i < batch->count; i++) {
-    text_puts(&group.source, i ? "// -----\n" : "");
-    put_wrapped(batch, i, &group.source);
-  }
-  run_source(&group, "--split-input-file", batch->count);
-  take_outputs(batch, text_string(&group.run.output));
-  close_group(&group);
+  text_free(&group.pipeline);
+  text_free(&group.source);
+  program_run_free(&group.run);
 }

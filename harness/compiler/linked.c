@@ -114,9 +114,20 @@ static void prepare(PassRunner *runner, const Upcoming *upcoming, size_t count) 
   (void)runner, (void)upcoming, (void)count;
 }
 
-static bool respell(const Compiler *compiler, bool generic, Limits limits, Text *source) {
-  (void)compiler, (void)generic, (void)limits, (void)source;
-  return false;
+static MlirModule read_text(const Compiler *compiler, MlirContext context, const char *name,
+                            const Text *source) {
+  (void)compiler, (void)context, (void)name, (void)source;
+  return (MlirModule){0};
+}
+
+static void print(const Compiler *compiler, MlirOperation module, Text *out) {
+  (void)compiler;
+  ir_print(module, out);
+}
+
+static Breakpoints *cover(const Compiler *compiler, Text *why_not) {
+  (void)compiler;
+  return breakpoints_create(why_not);
 }
 
 static const char *version(const Compiler *compiler) {
@@ -127,9 +138,12 @@ static const char *version(const Compiler *compiler) {
 const Compiler linked_compiler = {.name = "the linked MLIR",
                                   .batch_size = 1,
                                   .slowness = 1,
+                                  .has_layouts = true,
                                   .version = version,
+                                  .cover = cover,
                                   .open = open_runner,
                                   .close = close_runner,
                                   .run = run,
                                   .prepare = prepare,
-                                  .respell = respell};
+                                  .read = read_text,
+                                  .print = print};

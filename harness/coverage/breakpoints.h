@@ -7,16 +7,24 @@
 #include "harness/coverage/signals.h"
 #include "support/text.h"
 
+#include <sys/types.h>
+
 typedef struct Breakpoints Breakpoints;
 
 // Finds the passes' blocks. This process's own code stays as it is, and so does that of any fork
 // which does not enter. Null, with the reason appended, where this cannot work. One a process.
 Breakpoints *breakpoints_create(Text *why_not);
+// The same in a fork server that has loaded these files.
+Breakpoints *breakpoints_create_in(pid_t server, const CodeImage *images, size_t count,
+                                   Text *why_not);
 void breakpoints_destroy(Breakpoints *blocks);
 
 // Call once in a process that runs passes, after watchdog_arm: from now on it meets the
 // breakpoints.
 void breakpoints_enter(Breakpoints *blocks);
+// For a run in that server: the file of traps if this process has entered them, else -1; and the
+// key that they are credited to.
+int breakpoints_entered_in(pid_t server, uint64_t *key);
 // Blocks that this process is the first to reach from now on are credited to the input's hash.
 void breakpoints_begin_input(Breakpoints *blocks, uint64_t input);
 // Raises a counter for each block that is credited to that input, by any process at any time. So an

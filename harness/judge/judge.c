@@ -88,6 +88,7 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   judge->pipeline = pipeline;
   judge->compiler = options->compiler;
   judge->options = judge_oracle_options(options, pipeline);
+  compiler_adapt(options->compiler, module);
   judge->input = oracle_import(judge->oracle, &judge->arena, module);
   judge->module = module;
   // Without passes, a case is a test of the oracle, which gets no short cut.

@@ -18,17 +18,18 @@ enum {
   QUOTED_BYTES = 300,
 };
 
-static int open_stream(const Text *contents) {
-  int file = memfd_create("slotsmith-stream", MFD_CLOEXEC);
-  for (size_t at = 0; file >= 0 && contents && at < contents->length;) {
-    ssize_t written = pwrite(file, contents->data + at, contents->length - at, (off_t)at);
-    if (written < 0)
+void program_streams_prepare(int streams[SPAWN_STREAMS], const Text *input) {
+  for (int i = 0; i < SPAWN_STREAMS; i++) {
+    if (streams[i] < 0 && (streams[i] = memfd_create("slotsmith-stream", MFD_CLOEXEC)) < 0)
+      die_bad_input("cannot start a tool: %s", strerror(errno));
+    size_t length = i == STDIN_FILENO && input ? input->length : 0;
+    bool is_ready =
+        lseek(streams[i], 0, SEEK_SET) == 0 && ftruncate(streams[i], (off_t)length) == 0;
+    for (ssize_t at = 0, written; is_ready && (size_t)at < length; at += written)
+      is_ready = (written = pwrite(streams[i], input->data + at, length - (size_t)at, at)) > 0;
+    if (!is_ready)
       die_bad_input("cannot pass input to a tool: %s", strerror(errno));
-    at += (size_t)written;
   }
-  if (file < 0)
-    die_bad_input("cannot start a tool: %s", strerror(errno));
-  return file;
 }
 
 static void read_stream(int file, Text *contents) {
@@ -49,35 +50,42 @@ static ProgramEnd end_of(const SpawnReport *report) {
                                                                     : PROGRAM_DIED;
 }
 
-bool program_run_within(const char *const *words, const Text *input, SpawnLimits limits,
+bool program_run_finish(const int streams[SPAWN_STREAMS], const SpawnReport *report,
                         ProgramRun *run) {
-  int streams[SPAWN_STREAMS] = {open_stream(input), open_stream(NULL), open_stream(NULL)};
+  run->end = end_of(report);
+  run->code = WIFEXITED(report->status) ? WEXITSTATUS(report->status) : WTERMSIG(report->status);
+  run->exceeded = report->exceeded;
+  text_clear(&run->output);
+  text_clear(&run->errors);
+  if (report->exceeded != EXCEEDED_OUTPUT) {
+    read_stream(streams[STDOUT_FILENO], &run->output);
+    read_stream(streams[STDERR_FILENO], &run->errors);
+  }
+  if (report->start_error)
+    text_puts(&run->errors, strerror(report->start_error));
+  return run->end == PROGRAM_DONE;
+}
+
+bool program_run_within(const char *const *words, const char *const *variables, const Text *input,
+                        SpawnLimits limits, ProgramRun *run) {
+  int streams[SPAWN_STREAMS] = {-1, -1, -1};
+  program_streams_prepare(streams, input);
   Text path = {0};
   text_printf(&path, "%s/%s", LLVM_BINDIR, words[0]);
-  Spawned guard = spawn_start(text_string(&path), words, streams, limits);
+  Spawned guard = spawn_start(text_string(&path), words, variables, streams, limits);
   SpawnReport report = spawn_finish(&guard);
   text_free(&path);
   run->tool = words[0];
-  run->end = end_of(&report);
-  run->code = WIFEXITED(report.status) ? WEXITSTATUS(report.status) : WTERMSIG(report.status);
-  run->exceeded = report.exceeded;
-  run->cpu_seconds = report.cpu_seconds;
-  Text *texts[SPAWN_STREAMS] = {NULL, &run->output, &run->errors};
-  for (int i = 0; i < SPAWN_STREAMS; i++) {
-    if (texts[i])
-      text_clear(texts[i]);
-    if (texts[i] && report.exceeded != EXCEEDED_OUTPUT)
-      read_stream(streams[i], texts[i]);
+  bool is_done = program_run_finish(streams, &report, run);
+  for (int i = 0; i < SPAWN_STREAMS; i++)
     close(streams[i]);
-  }
-  if (report.start_error)
-    text_puts(&run->errors, strerror(report.start_error));
-  return run->end == PROGRAM_DONE;
+  return is_done;
 }
 
 bool program_run(const char *const *words, const Text *input, unsigned cpu_seconds,
                  ProgramRun *run) {
-  return program_run_within(words, input, (SpawnLimits){cpu_seconds, MEGABYTES, OUTPUT_LIMIT}, run);
+  return program_run_within(words, NULL, input, (SpawnLimits){cpu_seconds, MEGABYTES, OUTPUT_LIMIT},
+                            run);
 }
 
 static const char *limit_name(Exceeded exceeded) {

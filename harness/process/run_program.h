@@ -19,7 +19,6 @@ typedef struct {
   ProgramEnd end;
   int code; // the status or the signal
   Exceeded exceeded;
-  double cpu_seconds;
   Text output, errors;
 } ProgramRun;
 
@@ -27,7 +26,12 @@ typedef struct {
 // The input may be the run's own last output.
 bool program_run(const char *const *words, const Text *input, unsigned cpu_seconds,
                  ProgramRun *run);
-bool program_run_within(const char *const *words, const Text *input, SpawnLimits limits,
+bool program_run_within(const char *const *words, const char *const *variables, const Text *input,
+                        SpawnLimits limits, ProgramRun *run);
+// For a caller that starts the program in another way. The first gives streams that hold the input,
+// and opens those that are negative. The second fills in the run.
+void program_streams_prepare(int streams[SPAWN_STREAMS], const Text *input);
+bool program_run_finish(const int streams[SPAWN_STREAMS], const SpawnReport *report,
                         ProgramRun *run);
 // "mlir-opt dies with signal 11", then the first error that it printed.
 void program_run_describe(const ProgramRun *run, Text *out);

@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 enum {
-  TICK_NANOSECONDS = 50 * 1000 * 1000,
   WALL_FACTOR = 20, // the last resort, for a program that the kernel's figures do not account for
   SWEEPS = 1000,
   NOT_STARTED = 127,
@@ -71,12 +70,32 @@ static void measure_family(pid_t pid, Usage *usage) {
   visit_children(pid, measure_family, usage);
 }
 
-static bool has_flooded(const int *streams, uint64_t limit) {
+bool spawn_meter_has_flooded(const SpawnMeter *meter) {
   struct stat file;
+  uint64_t limit = meter->limits.output_bytes;
   for (int i = STDOUT_FILENO; limit && i < SPAWN_STREAMS; i++)
-    if (fstat(streams[i], &file) == 0 && (uint64_t)file.st_size >= limit)
+    if (fstat(meter->streams[i], &file) == 0 && (uint64_t)file.st_size >= limit)
       return true;
   return false;
+}
+
+Exceeded spawn_meter_tick(SpawnMeter *meter) {
+  SpawnLimits limits = meter->limits;
+  Usage usage = {0};
+  measure_family(meter->program, &usage);
+  if (meter->first_tick == 0) {
+    meter->first_tick = clock_seconds();
+    meter->cpu_before = usage.cpu_seconds;
+  }
+  meter->asleep += usage.is_awake ? 0 : SPAWN_TICK_MILLISECONDS * 1e-3;
+  if (spawn_meter_has_flooded(meter))
+    return EXCEEDED_OUTPUT;
+  if (limits.megabytes && usage.bytes >> 20 > limits.megabytes)
+    return EXCEEDED_MEMORY;
+  return usage.cpu_seconds - meter->cpu_before > limits.seconds || meter->asleep > limits.seconds ||
+                 clock_seconds() - meter->first_tick > WALL_FACTOR * (limits.seconds + 1)
+             ? EXCEEDED_TIME
+             : EXCEEDED_NOTHING;
 }
 
 // The program stays a zombie, so that its group's number cannot pass to another.
@@ -85,32 +104,26 @@ static bool has_ended(pid_t program) {
   return waitid(P_PID, (id_t)program, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid;
 }
 
-static Exceeded keep_watch(pid_t program, const int *streams, SpawnLimits limits) {
-  sigset_t news;
-  sigemptyset(&news);
-  sigaddset(&news, SIGCHLD);
-  sigaddset(&news, SIGTERM);
-  sigaddset(&news, SIGINT);
+static Exceeded keep_watch(SpawnMeter meter) {
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  sigaddset(&awaited, SIGCHLD);
+  sigaddset(&awaited, SIGTERM);
+  sigaddset(&awaited, SIGINT);
   pid_t caller = getppid();
-  double start = clock_seconds(), asleep = 0;
-  for (;;) {
-    int heard = sigtimedwait(&news, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
+  const struct timespec tick = {.tv_nsec = SPAWN_TICK_MILLISECONDS * 1000000L};
+  Exceeded exceeded = EXCEEDED_NOTHING;
+  while (!exceeded) {
+    int heard = sigtimedwait(&awaited, NULL, meter.limits.seconds > 0 ? &tick : NULL);
     // A script that interrupts its parent means the caller.
     if (heard == SIGINT && getppid() == caller)
       kill(caller, SIGINT);
-    if (has_flooded(streams, limits.output_bytes))
-      return EXCEEDED_OUTPUT;
-    if (heard == SIGTERM || has_ended(program))
-      return EXCEEDED_NOTHING;
-    Usage usage = {0};
-    measure_family(program, &usage);
-    asleep += heard < 0 && !usage.is_awake ? TICK_NANOSECONDS * 1e-9 : 0;
-    if (limits.megabytes && usage.bytes >> 20 > limits.megabytes)
-      return EXCEEDED_MEMORY;
-    if (usage.cpu_seconds > limits.seconds || asleep > limits.seconds ||
-        clock_seconds() - start > WALL_FACTOR * (limits.seconds + 1))
-      return EXCEEDED_TIME;
+    if (heard == SIGTERM || has_ended(meter.program))
+      return spawn_meter_has_flooded(&meter) ? EXCEEDED_OUTPUT : EXCEEDED_NOTHING;
+    if (heard < 0 && meter.limits.seconds > 0)
+      exceeded = spawn_meter_tick(&meter);
   }
+  return exceeded;
 }
 
 static void kill_child(pid_t child, Usage *usage) {
@@ -132,7 +145,8 @@ static void sweep_orphans(void) {
 }
 
 static _Noreturn void become_program(const char *first_choice, const char *const *words,
-                                     const int *streams, SpawnLimits limits, SpawnReport *report) {
+                                     const char *const *variables, const int *streams,
+                                     SpawnLimits limits, SpawnReport *report) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
   for (int i = 0; i < SPAWN_STREAMS; i++)
@@ -147,6 +161,8 @@ static _Noreturn void become_program(const char *first_choice, const char *const
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true);
+  for (; variables && *variables; variables++)
+    putenv((char *)*variables);
   execv(first_choice, (char *const *)words);
   execvp(words[0], (char *const *)words);
   report->start_error = errno;
@@ -154,12 +170,9 @@ static _Noreturn void become_program(const char *first_choice, const char *const
 }
 
 static void collect(pid_t program, SpawnReport *report) {
-  struct rusage used = {0};
   kill(-program, SIGKILL);
   kill(program, SIGKILL);
-  wait4(program, &report->status, 0, &used);
-  report->cpu_seconds = (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
-                        (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) * 1e-6;
+  waitpid(program, &report->status, 0);
   sweep_orphans();
 }
 
@@ -172,7 +185,8 @@ static bool settle_guard(pid_t caller) {
 }
 
 Spawned spawn_start(const char *first_choice, const char *const *words,
-                    const int streams[SPAWN_STREAMS], SpawnLimits limits) {
+                    const char *const *variables, const int streams[SPAWN_STREAMS],
+                    SpawnLimits limits) {
   SpawnReport *report = shared_alloc(sizeof *report);
   report->status = SIGKILL; // stands if the guard itself is killed
   sigset_t all, before;
@@ -187,11 +201,12 @@ Spawned spawn_start(const char *first_choice, const char *const *words,
   }
   pid_t program = settle_guard(caller) ? fork() : -1;
   if (program == 0)
-    become_program(first_choice, words, streams, limits, report);
+    become_program(first_choice, words, variables, streams, limits, report);
   if (program < 0) {
     report->start_error = errno;
   } else {
-    report->exceeded = keep_watch(program, streams, limits);
+    report->exceeded =
+        keep_watch((SpawnMeter){.program = program, .streams = streams, .limits = limits});
     collect(program, report);
   }
   _exit(EXIT_CLEAN);

@@ -65,7 +65,7 @@ static void write_candidate(ScriptRun *run, const Text *text) {
 static void start_script(ScriptRun *run, const char *script) {
   int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
   run->keeper =
-      spawn_start(script, (const char *[]){script, run->path.data, NULL},
+      spawn_start(script, (const char *[]){script, run->path.data, NULL}, NULL,
                   (int[]){nowhere, nowhere, nowhere}, (SpawnLimits){.seconds = SCRIPT_SECONDS});
   close(nowhere);
 }

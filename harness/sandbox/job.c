@@ -202,7 +202,8 @@ static void transform_module(const Case *input, Judge *judge, Watchdog *watch, M
 
 static void perform_on_source(JobKind kind, const Case *input, MlirContext context, Judge *judge,
                               Watchdog *watch, const Pipeline *pipeline, Reply *reply) {
-  MlirModule module = parse_module(context, input->name, &input->source, &reply->text);
+  MlirModule module =
+      compiler_parse(input->options.compiler, context, input->name, &input->source, &reply->text);
   if (mlirModuleIsNull(module)) {
     reply_refuse(reply, MISTAKE_SYNTAX);
   } else if (isolate_function(mlirModuleGetOperation(module), input->isolate, watch, reply)) {

@@ -54,6 +54,8 @@ static void keep_misread(const Probe *probe, const Compiler *compiler, Recipes *
   for (size_t i = 0; i < count; i++)
     programs[i] = (Upcoming){
         mlirModuleGetOperation(generator_build(generator, &recipes->items[i]).module), &no_passes};
+  for (size_t i = 0; i < count; i++)
+    compiler_adapt(compiler, programs[i].module);
   compiler->prepare(runner, programs, count);
   recipes->count = 0;
   for (size_t i = 0; i < count; i++) {

@@ -185,6 +185,8 @@ bool case_runner_run_range(CaseRunner *runner) {
   Mailbox *mailbox = runner->worker->mailbox;
   WorkerShared *shared = runner->shared;
   size_t count = generate_range(runner);
+  for (size_t i = 0; i < count; i++)
+    compiler_adapt(compiler, runner->programs[i].module);
   if (count > 1 && !options->missed) // else each case needs runs of its own anyway
     compiler->prepare(judge_runner(runner->judge, compiler), runner->programs, count);
   for (size_t i = 0; i < count && !judge_is_spoiled(runner->judge); i++) {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { SIGNATURE_FRAMES = 2 };
+enum { SIGNATURE_FRAMES = 2, SIGNATURE_PLACES = 3 };
 
 static bool is_word_character(char character) {
   return isalnum((unsigned char)character) || character == '_';
@@ -79,14 +79,89 @@ void symptom_of_diagnostic(const char *diagnostic, Text *out) {
   text_free(&general);
 }
 
-void symptom_fatal_error(const char *log, Text *out) {
-  static const char *const labels[] = {"LLVM ERROR: ", "Assertion `", "UNREACHABLE executed"};
+#define ASSERTION ": Assertion `"
+#define UNREACHABLE "UNREACHABLE executed"
+
+static const char *line_start(const char *log, const char *at) {
+  while (at > log && at[-1] != '\n')
+    at--;
+  return at;
+}
+
+// UNREACHABLE has its message on the line before.
+void symptom_fatal_lines(const char *log, Text *out) {
+  static const char *const labels[] = {"LLVM ERROR: ", ASSERTION, UNREACHABLE, "std::bad_alloc"};
   const char *last = NULL;
   for (size_t i = 0; i < COUNT_OF(labels); i++)
     for (const char *at = log; (at = strstr(at, labels[i])); at++)
       last = !last || at > last ? at : last;
-  if (last)
-    text_append(out, last, strcspn(last, "\n"));
+  if (!last)
+    return;
+  const char *start = string_starts_with(last, "LLVM") ? last : line_start(log, last);
+  if (string_starts_with(last, UNREACHABLE) && start > log)
+    start = line_start(log, start - 1);
+  text_append(out, start, (size_t)(strchrnul(last, '\n') - start));
+}
+
+// Appends the file's name from "/some/folder/File.cpp:12", and returns what follows the number.
+static const char *put_file(const char *place, Text *out) {
+  const char *end = place;
+  while (*end && !(*end == ':' && isdigit((unsigned char)end[1])))
+    end++;
+  const char *name = end;
+  while (name > place && !strchr("/ ", name[-1]))
+    name--;
+  text_append(out, name, (size_t)(end - name));
+  return end + strspn(end, ":0123456789 ");
+}
+
+// From "int ns::f(int) const [with T = X]", only "ns::f". Compilers spell the rest differently.
+static void put_function(const char *signature, const char *end, Text *out) {
+  static const char *const unnamed[] = {"(anonymous namespace)::", "{anonymous}::"};
+  size_t start = out->length;
+  for (const char *at = signature;
+       at < end && (*at != '(' || out->length == start || string_starts_with(at, *unnamed));) {
+    const char *next = *at == '<' ? skip_angle_brackets(at) : NULL;
+    for (size_t i = 0; i < COUNT_OF(unnamed); i++)
+      next = string_starts_with(at, unnamed[i]) ? at + strlen(unnamed[i]) : next;
+    if (!next && string_starts_with(at, "decltype(auto)"))
+      next = at + strlen("decltype(auto)");
+    if (!next && strchr(" *&", *at))
+      text_truncate(out, start);
+    else if (!next)
+      text_putc(out, *at);
+    at = next ? next : at + 1;
+  }
+}
+
+// Returns whether the error is one of a generic helper, which says little without its caller.
+static bool put_fatal_error(const char *log, Text *out) {
+  Text lines = {0};
+  symptom_fatal_lines(log, &lines);
+  const char *error = text_string(&lines), *assertion = strstr(error, ASSERTION),
+             *place = strstr(error, UNREACHABLE);
+  bool is_generic = false;
+  if (assertion) {
+    text_puts(out, "assertion in ");
+    const char *function = put_file(error, out), *condition = assertion + strlen(ASSERTION),
+               *end = strrchr(condition, '\'');
+    is_generic = string_equal(out->data + out->length - strlen(".h"), ".h");
+    text_puts(out, ", ");
+    put_function(function, assertion, out);
+    text_printf(out, ": %.*s", end ? (int)(end - condition) : (int)strlen(condition), condition);
+  } else if (place) {
+    text_puts(out, "UNREACHABLE in ");
+    put_file(place, out);
+    text_printf(out, ": %.*s", (int)(place > error ? place - error - 1 : 0), error);
+  } else {
+    text_puts(out, error);
+  }
+  text_free(&lines);
+  return is_generic;
+}
+
+void symptom_fatal_error(const char *log, Text *out) {
+  put_fatal_error(log, out);
 }
 
 // Containers, walkers and the IR's own accessors are where any pass's bad pointer ends up.
@@ -101,9 +176,16 @@ static bool frame_is_telling(const char *frame) {
          !string_starts_with(frame, "std::");
 }
 
-static void put_frames(const char *const *frames, size_t frame_count, Text *out) {
+// A stripped compiler's frames are a file and an offset, and the first of them may be plumbing too.
+static void put_places(const char *const *frames, size_t frame_count, Text *out) {
+  for (size_t i = 0, taken = 0; i < frame_count && taken < SIGNATURE_PLACES; i++)
+    if (frames[i] && strstr(frames[i], "+0x"))
+      text_printf(out, "%s%s", taken++ ? " from " : "at ", frames[i]);
+}
+
+static void put_frames(const char *const *frames, size_t frame_count, size_t most, Text *out) {
   const char *previous = "";
-  for (size_t i = 0, taken = 0; i < frame_count && taken < SIGNATURE_FRAMES; i++) {
+  for (size_t i = 0, taken = 0; i < frame_count && taken < most; i++) {
     if (frames[i] && strstr(frames[i], "OpToOpPassAdaptor")) // the pass manager: the same for all
       return;
     if (!frames[i] || !frame_is_telling(frames[i]) || string_equal(frames[i], previous))
@@ -115,14 +197,23 @@ static void put_frames(const char *const *frames, size_t frame_count, Text *out)
 }
 
 void symptom_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out) {
-  Text error = {0};
-  symptom_fatal_error(log, &error);
+  Text error = {0}, caller = {0};
+  bool is_generic = put_fatal_error(log, &error);
+  const char *words = text_string(&error);
   // A garbage size may end in a failed allocation or in a fault, but at the same place.
-  if (error.length && !strstr(text_string(&error), "out of memory"))
-    symptom_of_diagnostic(text_string(&error), out);
+  if (strstr(words, "out of memory") || strstr(words, "bad_alloc"))
+    words = "";
+  if (string_starts_with(words, "LLVM ERROR"))
+    symptom_of_diagnostic(words, out);
   else
-    put_frames(frames, frame_count, out);
+    text_puts(out, words);
+  if (is_generic || !*words) {
+    put_frames(frames, frame_count, is_generic ? 1 : SIGNATURE_FRAMES, &caller);
+    put_places(frames, frame_count, &caller);
+    text_printf(out, "%s%s", is_generic && caller.length ? ", called " : "", text_string(&caller));
+  }
   text_free(&error);
+  text_free(&caller);
 }
 
 void symptom_signature(Verdict verdict, const char *pass, const char *symptom, Text *out) {

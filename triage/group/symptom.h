@@ -14,7 +14,9 @@ void symptom_of_diagnostic(const char *diagnostic, Text *out);
 // The symptom of a death: the fatal error in its log, or else the innermost frames that say
 // something. Frames are demangled names, innermost first, and null where unknown. May be empty.
 void symptom_of_crash(const char *log, const char *const *frames, size_t frame_count, Text *out);
-// The last fatal error or failed assertion in a log, to the end of its line. May be empty.
+// The last fatal error or failed assertion in a log, as it stands there. May be empty.
+void symptom_fatal_lines(const char *log, Text *out);
+// The same on one line. An assertion is its file, function and condition.
 void symptom_fatal_error(const char *log, Text *out);
 
 void symptom_signature(Verdict verdict, const char *pass, const char *symptom, Text *out);

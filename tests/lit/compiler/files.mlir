@@ -10,7 +10,7 @@
 // RUN: %exits 1 %slotsmith check %corpus/failing/mem2reg-alloca-in-cfg-loop-default-value.mlir --opt mlir-opt | FileCheck %s --check-prefix=INVALID
 // INVALID: invalid-ir in mem2reg: {{.*}}default-value.mlir:{{[0-9]+}}:3: error: operand #2 does not dominate
 // RUN: %exits 3 %slotsmith check %s --pipeline mem2reg %{fake} lacks-memref | FileCheck %s --check-prefix=UNREAD
-// UNREAD: unsupported: the tool cannot read the input: with no pass, {{.*}}unheard_of
+// UNREAD: unsupported: the tool cannot read the input: with no pass, {{.*}}unregistered dialect
 
 // A bug of the tool alone is reduced through it, and exported with its command.
 // RUN: rm -rf %t && mkdir %t

@@ -14,7 +14,7 @@ babbles) printf 'module \1\2 <<<\n' ;;
 is-silent) ;;
 crashes) kill -SEGV $$ ;;
 declines) echo 'x.mlir:1:1: error: not today' >&2 && exit 1 ;;
-misreads | miscompiles) mlir-opt "$@" | sed 's/constant 7 /constant 8 /' ;;
+misreads | miscompiles) mlir-opt "$@" | sed 's/value = 7 /value = 8 /' ;;
 lacks-memref) sed 's/memref\./unheard_of./' | mlir-opt "$@" ;;
 renames) exec mlir-opt "${@//my-promoter/mem2reg}" ;;
 dislikes-bytes)

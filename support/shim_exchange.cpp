@@ -1,0 +1,22 @@
+#include "support/shim_exchange.h"
+
+#include <mlir/CAPI/IR.h>
+#include <mlir/CAPI/Support.h>
+#include <mlir/IR/BuiltinTypes.h>
+#include <mlir/Parser/Parser.h>
+
+using namespace mlir;
+
+MlirModule shim_parse_unverified(MlirContext context, MlirStringRef source, MlirStringRef name) {
+  ParserConfig config(unwrap(context), /*verifyAfterParse=*/false);
+  return wrap(parseSourceString<ModuleOp>(unwrap(source), config, unwrap(name)).release());
+}
+
+namespace {
+struct InMemRef : MemRefElementTypeInterface::ExternalModel<InMemRef, OpaqueType> {};
+struct InVector : VectorElementTypeInterface::ExternalModel<InVector, OpaqueType> {};
+} // namespace
+
+void shim_allow_opaque_elements(MlirContext context) {
+  OpaqueType::attachInterface<InMemRef, InVector>(*unwrap(context));
+}

@@ -1,0 +1,20 @@
+// What it takes to read another compiler's IR, and MLIR's C API lacks. Accessors only.
+#ifndef SUPPORT_SHIM_EXCHANGE_H
+#define SUPPORT_SHIM_EXCHANGE_H
+
+#include <mlir-c/IR.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Requires NUL-terminated source. Null on error.
+MlirModule shim_parse_unverified(MlirContext context, MlirStringRef source, MlirStringRef name);
+// Lets a type of a dialect that the context lacks be the element of a memref or a vector.
+void shim_allow_opaque_elements(MlirContext context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
