@@ -33,7 +33,8 @@ bool profile_find(const char *name, unsigned *profile) {
 }
 
 const char *pipeline_set_name(PipelineSet set) {
-  return set == PIPELINES_PROMOTION ? "promotion" : "neighbours";
+  static const char *const names[PIPELINE_SET_COUNT] = {"promotion", "neighbours", "others"};
+  return names[set];
 }
 
 static FeatureSet find_features(const Catalog *catalog, const char *names) {
@@ -55,7 +56,7 @@ static void add_features(Catalog *catalog, unsigned since) {
 }
 
 // It takes the place of an earlier row with the same passes.
-static void add_pipeline(Catalog *catalog, const PipelineRow *row) {
+static void add_pipeline(Catalog *catalog, const PipelineRow *row, const PassRow *pass) {
   size_t at = 0;
   while (at < catalog->pipelines.count &&
          !string_equal(catalog->pipelines.items[at].passes, row->passes))
@@ -65,16 +66,38 @@ static void add_pipeline(Catalog *catalog, const PipelineRow *row) {
   catalog->pipelines.items[at] =
       (CatalogPipeline){.passes = row->passes,
                         .set = row->set,
+                        .pass = pass,
                         .weight = row->weight,
                         .likely = find_features(catalog, row->likely),
                         .unlikely = find_features(catalog, row->unlikely),
                         .unsuited = find_features(catalog, row->unsuited)};
 }
 
+static void add_uses(Catalog *catalog, const PassRow *pass) {
+  static Arena arena;
+  unsigned count = 0;
+  while (pass->uses[count])
+    count++;
+  for (unsigned i = 0; i < count; i++) {
+    const char *use = pass->uses[i], *mark = strchr(use, '@');
+    add_pipeline(catalog,
+                 &(PipelineRow){.passes = arena_printf(&arena, "%.*s%s%s", (int)(mark - use), use,
+                                                       pass->name, mark + 1),
+                                .weight = WEIGHT_OF_A_PASS / count,
+                                .set = PIPELINES_OTHERS,
+                                .likely = pass->needs,
+                                .unsuited = pass->avoids},
+                 pass);
+  }
+}
+
 static void add_pipelines(Catalog *catalog, unsigned since) {
   for (const PipelineRow *row = catalog->profile->pipelines; row->passes; row++)
     if ((row->since ? row->since : 1) == since)
-      add_pipeline(catalog, row);
+      add_pipeline(catalog, row, NULL);
+  for (const PassRow *pass = pass_table; pass->name; pass++)
+    if (pass->since == since && string_is_listed(pass->profiles, catalog->profile->name))
+      add_uses(catalog, pass);
 }
 
 const Catalog *catalog_of(const Recipe *recipe) {
@@ -118,6 +141,13 @@ const char *profile_feature_summary(unsigned profile, unsigned feature) {
 
 FeatureSet profile_features_named(unsigned profile, const char *names) {
   return find_features(newest(profile), names);
+}
+
+FeatureSet profile_features_needing(unsigned profile, const char *dialect) {
+  for (const OptionalDialect *row = profile_at(profile)->optional; row && row->dialect; row++)
+    if (string_equal(row->dialect, dialect))
+      return profile_features_named(profile, row->features);
+  return (FeatureSet){0};
 }
 
 const char *profile_pipeline(unsigned profile, unsigned index) {

@@ -4,6 +4,7 @@
 #define GENERATORS_CATALOG_H
 
 #include "generators/choices/recipe.h"
+#include "passes/table.h"
 #include "support/list.h"
 
 // A profile is an index below profile_count().
@@ -20,13 +21,19 @@ const char *profile_feature_summary(unsigned profile, unsigned feature);
 const char *profile_pipeline(unsigned profile, unsigned index);
 // Those of the names, between commas, that the profile has. The list may be null.
 FeatureSet profile_features_named(unsigned profile, const char *names);
+// What to force off so that no program has an op or attribute of the dialect. Empty for a dialect
+// that the profile does not use, or cannot do without.
+FeatureSet profile_features_needing(unsigned profile, const char *dialect);
 
+// That of all the uses of one pass in one profile. It is a multiple of their number.
+enum { WEIGHT_OF_A_PASS = 12 };
 const char *pipeline_set_name(PipelineSet set);
 
 // A pipeline that suits a profile's programs.
 typedef struct {
   const char *passes; // a bare list such as "sroa,mem2reg"
   PipelineSet set;
+  const PassRow *pass;         // whose use it is; null when the profile lists it
   unsigned weight;             // its share of the effort, among the profile's others in its set
   FeatureSet likely, unlikely; // nearly every seed, or hardly any, switches these on
   FeatureSet unsuited;         // off; if one is forced on, the first pipeline is used

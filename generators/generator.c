@@ -106,12 +106,19 @@ static ChoiceHeader draw_header(Rng *rng, const Recipe *recipe) {
   const Catalog *catalog = catalog_of(recipe);
   ChoiceHeader header = {.pipeline = recipe_pipeline(recipe, draw_pipeline(rng, catalog))};
   const CatalogPipeline *row = &catalog->pipelines.items[header.pipeline];
+  FeatureSet likely = features_union(row->likely, recipe->favoured);
+  // Most programs for one pass have little else, which would stop the pass or hide its rarer bugs.
+  static const unsigned dampings[] = {1, 3, 3, 10, 10};
+  bool is_aimed = row->set == PIPELINES_OTHERS || features_count(recipe->favoured);
+  unsigned damping = is_aimed ? dampings[rng_below(rng, COUNT_OF(dampings))] : 1;
   for (unsigned i = 0; i < catalog->features.count; i++) {
     unsigned percent = catalog->features.items[i]->percent;
-    if (features_has(row->likely, i))
+    if (features_has(likely, i))
       percent = percent > LIKELY_PERCENT ? percent : LIKELY_PERCENT;
     else if (features_has(row->unlikely, i))
       percent /= UNLIKELY_DIVISOR;
+    else if (percent != ALWAYS)
+      percent = (percent + damping - 1) / damping;
     if (rng_below(rng, 100) < percent)
       features_add(&header.features, i);
   }
@@ -183,6 +190,7 @@ static void load_dialects(MlirContext context, unsigned profile, const char *con
 static void begin_program(Generator *generator, const Recipe *recipe) {
   Gen *gen = &generator->gen;
   gen->profile = catalog_of(recipe)->profile;
+  gen->version = recipe_version(recipe);
   gen->spelling = gen->profile->spelling;
   if (!(generator->loaded >> recipe->profile & 1))
     load_dialects(gen->builder.context, recipe->profile, gen->profile->dialects);

@@ -29,6 +29,11 @@ endif
 
 PARTS := $(if $(filter yes,$(FLANG)),$(FLANG_PARTS)) $(C_API_PARTS)
 LLVM_FILES := $(call library_files,$(PARTS),$(PART_SUFFIX))
+
+# Upstream's test passes, where the build has them. The shim's references are weak, so that one that
+# is missing is no error, and a weak reference alone takes nothing from an archive.
+TEST_PASS_FILES := $(call library_files,$(patsubst %,MLIR%TestPasses,SCF AffineTransforms MemRef Vector),a)
+TEST_PASS_FLAGS := $(patsubst %,-u %,$(shell grep -oE '_ZN4mlir\w+' support/test_passes.c))
 ifeq ($(MLIR_LINK),shared)
 LLVM_FILES += $(call library_files,MLIR LLVM,so)
 ABSENT := $(if $(call library_files,MLIR,so),,MLIR) $(call missing_parts,$(PARTS))
@@ -49,7 +54,8 @@ CXX_LIBRARY := $(if $(filter -stdlib=libc++,$(LLVM_ABI_FLAGS)),-lc++,-lstdc++)
 # A prefix shared with other packages may have its own iconv.h, which hides the C library's.
 ICONV := $(if $(wildcard $(LLVM_INCLUDEDIRS:%=%/iconv.h)),$(call library_files,iconv,so))
 LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) \
-  -Wl,--gc-sections,-z,now,--push-state,--as-needed,--start-group $(LLVM_FILES) -Wl,--end-group \
+  $(TEST_PASS_FLAGS) -Wl,--gc-sections,-z,now,--push-state,--as-needed,--start-group \
+  $(TEST_PASS_FILES) $(LLVM_FILES) -Wl,--end-group \
   $(STATIC_FLAGS) -Wl,--pop-state $(CXX_LIBRARY) $(ICONV) -lsqlite3 -lm
 
 RUNNER_LIBRARY := $(or $(call library_files,mlir_c_runner_utils,so),$(LLVM_LIBDIR)/libmlir_c_runner_utils.so)

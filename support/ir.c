@@ -2,6 +2,7 @@
 
 #include "support/shim_exchange.h"
 #include "support/shim_fir.h"
+#include "support/test_passes.h"
 
 #include <ctype.h>
 #include <mlir-c/RegisterEverything.h>
@@ -12,6 +13,7 @@ MlirContext ir_context_create(void) {
   if (!passes_registered) {
     mlirRegisterAllPasses();
     shim_fir_register_passes();
+    test_passes_register();
   }
   passes_registered = true;
   MlirDialectRegistry registry = mlirDialectRegistryCreate();

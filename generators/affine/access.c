@@ -119,13 +119,6 @@ AffineAccess gen_access_invent(Gen *gen, const GenSlot *slot) {
   return access;
 }
 
-// In a vector, narrow or odd integers are packed more tightly than in a buffer.
-static bool takes_vectors(const GenType *layout) {
-  unsigned width = layout->element->width;
-  return layout->shape.rank && width >= 8 && (width & (width - 1)) == 0 &&
-         layout->element->kind != KIND_INDEX && !layout->is_mapped;
-}
-
 static unsigned pick_length(Gen *gen, int64_t room, unsigned most) {
   return 1 + gen_below(gen, room < most ? (unsigned)room : most);
 }
@@ -134,7 +127,8 @@ static void pick_width(Gen *gen, AffineAccess *access) {
   const GenType *layout = access->slot->layout;
   const GenShape *shape = &layout->shape;
   access->lanes = access->rows = 0;
-  if (!takes_vectors(layout) || !gen_uses(gen, &feature_affine_vectors, 50))
+  if (!shape->rank || !gen_buffer_takes_vectors(layout) ||
+      !gen_uses(gen, &feature_affine_vectors, 50))
     return;
   access->lanes = pick_length(gen, shape->extents[shape->rank - 1],
                               gen_chance(gen, 25) ? MAX_LANES : USUAL_LANES);

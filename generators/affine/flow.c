@@ -16,6 +16,11 @@ const Feature feature_loop_strides = {
 const Feature feature_min_max_bounds = {
     .name = "min-max-bounds", .summary = "bounds that are a minimum or maximum", .percent = 25};
 
+const Feature feature_no_stray_loops = {.name = "no-stray-loops",
+                                        .summary =
+                                            "no affine.for but those that another feature makes",
+                                        .percent = 2};
+
 static int64_t extreme(bool greatest, int64_t first, int64_t second) {
   return (first > second) == greatest ? first : second;
 }
@@ -64,6 +69,12 @@ static void vary_bound(Gen *gen, IndexForms *bound) {
   }
 }
 
+void gen_bounds_vary(Gen *gen, LoopBounds *bounds) {
+  if (gen_chance(gen, 50))
+    vary_bound(gen, &bounds->lower);
+  vary_bound(gen, &bounds->upper);
+}
+
 LoopBounds gen_bounds_pick(Gen *gen) {
   int64_t begin = gen_chance(gen, 25) ? gen_between(gen, 1, 2) : 0;
   int64_t trips = gen_between(gen, 1, gen_chance(gen, 25) ? MAX_TRIPS : 4);
@@ -76,24 +87,26 @@ LoopBounds gen_bounds_pick(Gen *gen) {
   }
   LoopBounds bounds = gen_bounds_constant(begin, begin + trips + step - 1);
   bounds.step = step;
-  if (gen_chance(gen, 50))
-    vary_bound(gen, &bounds.lower);
-  vary_bound(gen, &bounds.upper);
+  gen_bounds_vary(gen, &bounds);
   return bounds;
+}
+
+void gen_affine_draft_for(Gen *gen, Draft *draft, const LoopBounds *bounds, unsigned carried) {
+  Builder *builder = &gen->builder;
+  draft_begin(draft, "affine.for");
+  draft_attr(builder, draft, "lowerBoundMap", gen_index_map(gen, &bounds->lower, draft));
+  int32_t lower_count = (int32_t)draft->operand_count;
+  draft_attr(builder, draft, "upperBoundMap", gen_index_map(gen, &bounds->upper, draft));
+  draft_attr(builder, draft, "step", build_number_attr(builder, builder->index, bounds->step));
+  draft_segments(
+      builder, draft, 3,
+      (int32_t[]){lower_count, (int32_t)draft->operand_count - lower_count, (int32_t)carried});
 }
 
 GenLoop gen_affine_open_for(Gen *gen, const LoopBounds *bounds, const GenTypes *carried,
                             unsigned trips) {
-  Builder *builder = &gen->builder;
   Draft draft;
-  draft_begin(&draft, "affine.for");
-  draft_attr(builder, &draft, "lowerBoundMap", gen_index_map(gen, &bounds->lower, &draft));
-  int32_t lower_count = (int32_t)draft.operand_count;
-  draft_attr(builder, &draft, "upperBoundMap", gen_index_map(gen, &bounds->upper, &draft));
-  draft_attr(builder, &draft, "step", build_number_attr(builder, builder->index, bounds->step));
-  draft_segments(builder, &draft, 3,
-                 (int32_t[]){lower_count, (int32_t)draft.operand_count - lower_count,
-                             (int32_t)carried->count});
+  gen_affine_draft_for(gen, &draft, bounds, carried->count);
   GenLoop loop = gen_open_loop(gen, &draft, "affine.yield", carried, trips);
   gen_index_declare(gen, loop.counter, gen_bounds_range(bounds), false);
   return loop;
@@ -110,6 +123,8 @@ static bool emit_loop_over(Gen *gen, const LoopBounds *bounds, unsigned trips, u
 }
 
 static bool emit_for(Gen *gen, unsigned budget) {
+  if (gen_has(gen, &feature_no_stray_loops))
+    return false;
   LoopBounds bounds = gen_bounds_pick(gen);
   return emit_loop_over(gen, &bounds, gen_bounds_trips(&bounds), budget);
 }
@@ -277,7 +292,7 @@ static bool emit_dynamic_argument_use(Gen *gen, unsigned budget) {
 
 static const Feature feature_dynamic_argument = {
     "dynamic-argument", "an argument of unknown length", 15, 4, emit_dynamic_argument_use};
-static const Feature feature_if = {"affine-if", "affine.if, with and without else", 45, 5, emit_if};
+const Feature feature_affine_if = {"affine-if", "affine.if, with and without else", 45, 5, emit_if};
 static const Feature feature_apply = {"affine-apply", "affine.apply", 30, 3, emit_apply};
 static const Feature feature_extremes = {"affine-min-max", "affine.min and affine.max", 20, 2,
                                          emit_extreme};
@@ -297,7 +312,7 @@ static unsigned list_enabled(const Gen *gen, const Feature *const *group, const 
 // The passes look for two accesses to one place, and then at the control flow between them.
 static bool emit_access_pair(Gen *gen, unsigned budget) {
   enum { LEAST_BUDGET = 6, INNER_BUDGET = 16 };
-  static const Feature *const others[] = {&feature_if, &feature_block_graphs, NULL};
+  static const Feature *const others[] = {&feature_affine_if, &feature_block_graphs, NULL};
   if (budget < LEAST_BUDGET)
     return false;
   const Feature *compounds[FEATURE_BITS] = {&statement_affine_for};
@@ -309,20 +324,13 @@ static bool emit_access_pair(Gen *gen, unsigned budget) {
 }
 const Feature statement_access_pair = {.weight = 12, .emit = emit_access_pair};
 
-const Feature *const affine_flow_features[] = {&feature_mod_and_div,
-                                               &feature_symbols,
-                                               &feature_triangular,
-                                               &feature_empty_loops,
-                                               &feature_loop_strides,
-                                               &feature_min_max_bounds,
-                                               &feature_if,
-                                               &feature_apply,
-                                               &feature_extremes,
-                                               &feature_late_symbols,
-                                               &feature_semi_affine,
-                                               &feature_linearized,
-                                               &feature_dynamic_argument,
-                                               NULL};
+const Feature *const affine_flow_features[] = {&feature_mod_and_div,      &feature_symbols,
+                                               &feature_triangular,       &feature_empty_loops,
+                                               &feature_loop_strides,     &feature_min_max_bounds,
+                                               &feature_affine_if,        &feature_apply,
+                                               &feature_extremes,         &feature_late_symbols,
+                                               &feature_semi_affine,      &feature_linearized,
+                                               &feature_dynamic_argument, NULL};
 
 const GenType *gen_affine_extra_parameter(Gen *gen) {
   if (!gen_has(gen, &feature_dynamic_argument))

@@ -6,7 +6,7 @@
 #include "generators/core/standard.h"
 
 extern const Feature statement_affine_for, statement_access_pair, feature_loop_strides,
-    feature_empty_loops, feature_min_max_bounds;
+    feature_empty_loops, feature_min_max_bounds, feature_affine_if, feature_no_stray_loops;
 extern const Feature *const affine_flow_features[];
 
 // From the greatest of `lower` to below the least of `upper`.
@@ -17,10 +17,13 @@ typedef struct {
 
 LoopBounds gen_bounds_constant(int64_t begin, int64_t end);
 LoopBounds gen_bounds_pick(Gen *gen);
+// As the features allow, makes them depend on the variables in scope.
+void gen_bounds_vary(Gen *gen, LoopBounds *bounds);
 IndexRange gen_bounds_range(const LoopBounds *bounds);
 // At most.
 unsigned gen_bounds_trips(const LoopBounds *bounds);
 
+void gen_affine_draft_for(Gen *gen, Draft *draft, const LoopBounds *bounds, unsigned carried);
 // The counter becomes the newest variable in scope.
 GenLoop gen_affine_open_for(Gen *gen, const LoopBounds *bounds, const GenTypes *carried,
                             unsigned trips);

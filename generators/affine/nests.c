@@ -138,9 +138,7 @@ static void reduce_slot(Gen *gen, const GenSlot *slot) {
   element.subscripts.items[dimension] = gen_index_plus(gen->scope.model, 0);
   GenValue sum = gen_add(gen, loop.nest.arguments.items[1], gen_access_load(gen, &element));
   gen->pending.count = gen->frame.first_pending;
-  gen->frame.yields.count = 0;
-  gen_exit_region(gen, &(GenValues){1, {sum}});
-  gen_leave_region(gen, &loop.nest);
+  gen_yield(gen, &loop.nest, &(GenValues){1, {sum}});
   gen_observe_all(gen, &loop.results);
 }
 

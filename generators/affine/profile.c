@@ -1,8 +1,12 @@
 // The `affine` profile: small buffers, wholly initialized, under affine loops and conditions.
+#include "generators/affine/kernels.h"
 #include "generators/affine/nests.h"
+#include "generators/core/arithmetic.h"
+#include "generators/core/loops.h"
 #include "generators/core/profiles.h"
-#include "generators/core/standard.h"
 #include "generators/memref/buffer_effects.h"
+#include "generators/memref/heap.h"
+#include "generators/memref/parallel.h"
 
 enum { FEW_CELLS = 2 };
 
@@ -30,10 +34,14 @@ static void fill_element(Gen *gen, const AffineAccess *element, const void *cont
   gen_access_store(gen, element, gen_fresh(gen, element->slot->layout->element));
 }
 
+static bool prefers_sweep(Gen *gen) {
+  return !gen_has(gen, &feature_no_stray_loops) && gen_chance(gen, 20);
+}
+
 static bool fill(Gen *gen, GenSlot *slot) {
   if (slot->cell_count <= FEW_CELLS)
     return false;
-  if (gen_buffer_is_plain(slot->layout) && !gen_chance(gen, 20))
+  if (gen_buffer_is_plain(slot->layout) && !prefers_sweep(gen))
     gen_buffer_copy(gen, gen_buffer_global(gen, "table", slot->layout, gen_below(gen, 3)),
                     slot->address);
   else
@@ -51,7 +59,7 @@ static bool drain(Gen *gen, GenSlot *slot) {
   if (slot->cell_count <= FEW_CELLS)
     return false;
   if (gen_buffer_is_plain(slot->layout) && gen->frame.trips == 1 && !gen->frame.is_isolated &&
-      !gen_chance(gen, 20))
+      !prefers_sweep(gen))
     gen_buffer_copy(gen, slot->address,
                     gen_buffer_global(gen, "output", slot->layout, gen->serial++));
   else
@@ -60,6 +68,7 @@ static bool drain(Gen *gen, GenSlot *slot) {
 }
 
 static const Feature *const own_features[] = {&feature_vectors, NULL};
+static const Feature *const own_regions[] = {&feature_affine_if, &feature_alloca_scope, NULL};
 
 // Nothing is forwarded across a call.
 #define CALLS "observer-calls,helpers"
@@ -108,9 +117,17 @@ const Profile affine_profile = {
                                        &statement_affine_for, &statement_access_pair, NULL},
     .features = {FEATURE_GROUPS(value_features, cfg_features, scf_features, buffer_features,
                                 affine_access_features, affine_flow_features, affine_nest_features,
-                                buffer_effect_features, own_features)},
+                                buffer_effect_features, own_features),
+                 FEATURE_GROUPS(region_features, loop_features, loop_switch_features,
+                                parallel_features, affine_kernel_features, heap_features,
+                                call_features, arithmetic_features)},
+    .regions = FEATURE_GROUPS(scf_features, loop_features, parallel_features, own_regions),
+    .optional = (const OptionalDialect[]){{"vector", "vectors,vector-accesses,tile-accesses"},
+                                          {"ub", "poison-stores"},
+                                          {0}},
     // The affine passes never look at these.
-    .omitted = "wide-integers,half-floats,cell-copies,external-values,alignment",
+    .omitted = "wide-integers,half-floats,cell-copies,external-values,alignment,wide-buffers,wide-"
+               "arithmetic",
     .trip_limit = 128,
     .usual_size = 75,
     .most_first_slots = 2,
@@ -127,6 +144,7 @@ const Profile affine_profile = {
     .open_digest = open_digest,
     .fill = fill,
     .drain = drain,
+    .new_lasting_buffer = gen_heap_lasting_buffer,
     .extra_parameter = gen_affine_extra_parameter,
     .begin_function = gen_affine_begin_function,
 };

@@ -79,7 +79,13 @@ static inline unsigned features_next(const FeatureSet *set, unsigned from) {
 #define FOR_EACH_FEATURE(i, set)                                                                   \
   for (unsigned(i) = 0; ((i) = features_next(&(set), i)) < FEATURE_BITS; (i)++)
 
-typedef enum { PIPELINES_PROMOTION, PIPELINES_NEIGHBOURS, PIPELINE_SET_COUNT } PipelineSet;
+// The first two are listed by the profiles, and the last comes from the table of passes.
+typedef enum {
+  PIPELINES_PROMOTION,
+  PIPELINES_NEIGHBOURS,
+  PIPELINES_OTHERS,
+  PIPELINE_SET_COUNT
+} PipelineSet;
 
 typedef struct {
   unsigned version; // 0 for the newest
@@ -88,7 +94,8 @@ typedef struct {
   const uint8_t *choices; // borrowed; any byte string is a valid program
   size_t choice_count;
   FeatureSet forced_on, forced_off;
-  unsigned size; // roughly the number of ops; 0 lets the choices decide
+  FeatureSet favoured; // what a pipeline needs that is not the profile's; a seed prefers them
+  unsigned size;       // roughly the number of ops; 0 lets the choices decide
   // Unless one is forced, a seed picks a `promotion` pipeline by weight, and given choices any.
   bool forces_pipeline;
   unsigned pipeline; // among the profile's

@@ -144,6 +144,13 @@ void build_push_value(GenValues *values, GenValue value) {
   values->items[claim(&values->count, MAX_LIST)] = value;
 }
 
+GenTypes build_types_of(const GenValues *values) {
+  GenTypes types = {0};
+  for (unsigned i = 0; i < values->count; i++)
+    build_push_type(&types, values->items[i].type);
+  return types;
+}
+
 static bool find_attr(const Builder *builder, uint64_t key, MlirAttribute *attribute) {
   const MapValue *found = map_find(&builder->attributes, key);
   *attribute = (MlirAttribute){found ? found->pointer : NULL};
@@ -226,6 +233,11 @@ void draft_attr(Builder *builder, Draft *draft, const char *name, MlirAttribute 
     identifier->pointer = (void *)mlirIdentifierGet(builder->context, ir_ref(name)).ptr;
   draft->attributes[claim(&draft->attribute_count, MAX_ATTRIBUTES)] =
       (MlirNamedAttribute){{identifier->pointer}, value};
+}
+
+void draft_numbers(Builder *builder, Draft *draft, const char *name, unsigned count,
+                   const int64_t *numbers) {
+  draft_attr(builder, draft, name, mlirDenseI64ArrayGet(builder->context, count, numbers));
 }
 
 void draft_segments(Builder *builder, Draft *draft, unsigned count, const int32_t *sizes) {

@@ -82,6 +82,7 @@ const GenType *build_custom_buffer_type(Builder *builder, MlirType type, const G
 MlirType build_function_type(Builder *builder, const GenTypes *parameters, const GenTypes *results);
 void build_push_type(GenTypes *types, const GenType *type);
 void build_push_value(GenValues *values, GenValue value);
+GenTypes build_types_of(const GenValues *values);
 
 static inline const GenType *build_lane_type(const GenType *type) {
   return type->kind == KIND_VECTOR ? type->element : type;
@@ -111,6 +112,8 @@ void draft_operands(Draft *draft, const GenValues *values);
 void draft_successor(Draft *draft, MlirBlock block, const GenValues *arguments);
 // The name must be a string literal: it is cached by address.
 void draft_attr(Builder *builder, Draft *draft, const char *name, MlirAttribute value);
+void draft_numbers(Builder *builder, Draft *draft, const char *name, unsigned count,
+                   const int64_t *numbers);
 void draft_segments(Builder *builder, Draft *draft, unsigned count, const int32_t *sizes);
 // Inserts the op, with its regions empty.
 MlirOperation draft_finish(Builder *builder, const Draft *draft);

@@ -374,8 +374,7 @@ bool gen_can_guard(const Gen *gen) {
   return gen->frame.multi_block || gen->spelling->if_op;
 }
 
-static void guard_with_region(Gen *gen, GenValue condition, void (*body)(Gen *, void *),
-                              void *context) {
+void gen_guarded_region(Gen *gen, GenValue condition, void (*body)(Gen *, void *), void *context) {
   Draft draft;
   draft_begin(&draft, gen->spelling->if_op);
   draft_operand(&draft, condition);
@@ -388,7 +387,7 @@ static void guard_with_region(Gen *gen, GenValue condition, void (*body)(Gen *, 
 
 void gen_guarded(Gen *gen, GenValue condition, void (*body)(Gen *, void *), void *context) {
   if (!gen->frame.multi_block) {
-    guard_with_region(gen, condition, body, context);
+    gen_guarded_region(gen, condition, body, context);
     return;
   }
   Builder *builder = &gen->builder;

@@ -75,6 +75,11 @@ typedef struct {
     __VA_ARGS__, NULL                                                                              \
   }
 
+// The features, by name, without which a profile's programs have nothing of a dialect.
+typedef struct {
+  const char *dialect, *features;
+} OptionalDialect;
+
 // A memory model, and the features and pipelines that go with it. Optional callbacks may be null.
 typedef struct Profile {
   const char *name;
@@ -84,11 +89,13 @@ typedef struct Profile {
   const Feature *const *basics; // statements always on; the first always applies
   // What each version added: groups, which are lists that end with null.
   const Feature *const *const *features[GENERATOR_VERSION];
-  const char *omitted;       // names of members of those groups to leave out; or null
-  unsigned trip_limit;       // how often the innermost statement may run, roughly
-  unsigned overhead;         // ops that close a program of 100, after its statements
-  unsigned usual_size;       // the mean size that a seed asks for; 0 for 100
-  unsigned most_first_slots; // that the entry starts with; 0 for 4
+  const char *omitted;                  // names of members of those groups to leave out; or null
+  const Feature *const *const *regions; // groups of the statements that are one op with regions
+  const OptionalDialect *optional;      // ends with a zeroed one; may be null
+  unsigned trip_limit;                  // how often the innermost statement may run, roughly
+  unsigned overhead;                    // ops that close a program of 100, after its statements
+  unsigned usual_size;                  // the mean size that a seed asks for; 0 for 100
+  unsigned most_first_slots;            // that the entry starts with; 0 for 4
 
   const GenType *(*pick_layout)(Gen *gen);
   const GenType *(*single_layout)(Gen *gen, const GenType *cell);
@@ -108,6 +115,8 @@ typedef struct Profile {
   bool (*drain)(Gen *gen, GenSlot *slot);
   // Optional: whether an external function, which may write any bytes, can be given this layout.
   bool (*suits_escape)(const GenType *layout);
+  // Optional: an initialized buffer that is never freed, and is not put in scope.
+  GenValue (*new_lasting_buffer)(Gen *gen, const GenType *layout);
   // Optional: runs before any function is made, to set a data layout for instance.
   void (*begin_module)(Gen *gen);
   // Optional: the type of one more parameter of the entry, or null. See GenFunction.extra.
@@ -135,11 +144,13 @@ typedef struct {
   unsigned nesting;           // compound statements around the insertion point
   size_t first_pending;       // earlier pending values belong to enclosing blocks
   const GenSlot *outer_slots; // those in scope when the region began
+  const GenValues *arguments; // of the region, where it may yield them as they are; or null
   bool is_isolated; // may run in parallel with itself: no calls, and no write to outer memory
 } GenFrame;
 
 typedef struct {
   bool is_entry;
+  unsigned suspended; // functions that wait for this one to be finished
   MlirBlock entry_block;
   GenSlot *digest;
   GenValue extra; // the model's extra parameter, if any
@@ -158,7 +169,8 @@ typedef struct {
 struct Gen {
   Builder builder;
   Choices choices;
-  Arena arena; // dies with the program
+  Arena arena;      // dies with the program
+  unsigned version; // for what an older one did and no feature names
   const Profile *profile;
   const Spelling *spelling;
   LIST(const Feature *) enabled, statements;
@@ -192,6 +204,9 @@ static inline bool gen_chance(Gen *gen, unsigned percent) {
 
 // statements.c
 
+extern const Feature feature_swapped_carries;
+extern const Feature *const region_features[];
+
 bool gen_has(const Gen *gen, const Feature *feature);
 // Whether the feature is on and a choice with that chance takes it.
 bool gen_uses(Gen *gen, const Feature *feature, unsigned percent);
@@ -220,6 +235,8 @@ GenNest gen_open_region(Gen *gen, MlirOperation op, unsigned index, const Region
 // Ends the current block with the region's terminator, whose operands start with `leading`.
 void gen_exit_region(Gen *gen, const GenValues *leading);
 void gen_leave_region(Gen *gen, const GenNest *nest);
+// Exits with these operands and no others, and leaves.
+void gen_yield(Gen *gen, const GenNest *nest, const GenValues *values);
 // Exits with no leading operands, and leaves.
 void gen_close_region(Gen *gen, const GenNest *nest);
 // Finishes a drafted op that runs one of its regions once, picks its results, and fills them all.
@@ -235,11 +252,11 @@ GenValue gen_isolated_statements(Gen *gen, unsigned budget);
 
 extern const Feature feature_odd_integers, feature_wide_integers, feature_index_values,
     feature_floats, feature_half_floats, feature_vectors, feature_observer_calls,
-    feature_carried_values;
+    feature_carried_values, feature_many_results;
 extern const Feature *const value_features[];
 
 // The numbering that arith and LLVM share.
-typedef enum { COMPARE_SLT = 2, COMPARE_SGT = 4 } Comparison;
+typedef enum { COMPARE_SLT = 2, COMPARE_SGT = 4, COMPARISONS = 10 } Comparison;
 
 void gen_pick_palette(Gen *gen);
 const GenType *gen_pick_type(Gen *gen);
@@ -305,7 +322,7 @@ GenSlot *gen_ready_slot(Gen *gen, const GenType *layout);
 void gen_drain_slots(Gen *gen, const GenSlot *outer);
 
 // Buffers that regions and blocks carry like numbers, for models whose layouts are buffer types.
-extern const Feature feature_carried_buffers;
+extern const Feature feature_carried_buffers, feature_fresh_buffers;
 // The address of an initialized buffer that lives as long as the function, or no value.
 GenValue gen_lasting_buffer(Gen *gen, const GenType *layout);
 
@@ -317,15 +334,34 @@ extern const Feature *const cfg_features[];
 // Runs `body` only when the condition holds. Requires gen_can_guard().
 bool gen_can_guard(const Gen *gen);
 void gen_guarded(Gen *gen, GenValue condition, void (*body)(Gen *, void *), void *context);
+// The same, never with branches. Requires a spelling with an `if_op`.
+void gen_guarded_region(Gen *gen, GenValue condition, void (*body)(Gen *, void *), void *context);
 
 // functions.c
 
 extern const Feature feature_helpers, feature_slot_arguments, feature_external_values;
+extern const Feature *const call_features[];
 
 // Names the module's symbol for `key`, and returns true if the caller must now define it.
 bool gen_symbol(Gen *gen, const char *prefix, uint64_t key, char name[NAME_SIZE]);
 // Calls a function without a body, declared on first use. The result type may be null.
 GenValue gen_call_external(Gen *gen, const char *prefix, GenValue argument, const GenType *result);
+
+// A private function in the making, and the one that waits for it.
+typedef struct {
+  char name[NAME_SIZE];
+  GenTypes results;
+  GenNest nest;
+  GenFunction caller;
+  Map constants;
+} GenCallee;
+// Goes on in a new function, which has no digest and nothing in scope. It adds no op to the caller.
+GenCallee gen_open_function(Gen *gen, const char *prefix, const GenValues *arguments,
+                            const GenTypes *results);
+// Returns these values, and goes on in the caller.
+void gen_close_function(Gen *gen, GenCallee *callee, const GenValues *returned);
+GenValues gen_call(Gen *gen, const char *name, const GenValues *arguments, const GenTypes *results);
+
 void gen_functions(Gen *gen, unsigned size);
 
 #endif

@@ -161,11 +161,18 @@ const Feature feature_carried_buffers = {
     .summary = "buffers as block arguments, iter_args and region results",
     .percent = 15};
 
+const Feature feature_fresh_buffers = {
+    .name = "fresh-buffers",
+    .summary = "carried buffers that are allocated where they are handed on",
+    .percent = 25};
+
 static bool is_lasting(const Gen *gen, const GenSlot *slot, const void *layout) {
   return slot->lifetime == 0 && is_ready(gen, slot, layout);
 }
 
 GenValue gen_lasting_buffer(Gen *gen, const GenType *layout) {
+  if (layout && gen_uses(gen, &feature_fresh_buffers, 50))
+    return gen->profile->new_lasting_buffer(gen, layout);
   const GenSlot *slot = gen_pick_slot(gen, is_lasting, layout);
   return slot ? slot->address : (GenValue){0};
 }

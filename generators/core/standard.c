@@ -81,20 +81,30 @@ static GenValue observe_carried(Gen *gen, const GenValues *values) {
   return values->items[0];
 }
 
-GenLoop gen_open_loop(Gen *gen, Draft *draft, const char *terminator, const GenTypes *carried,
-                      unsigned trips) {
-  GenValues initial = gen_fresh_all(gen, carried);
-  draft_operands(draft, &initial);
-  draft->results = *carried;
+GenLoop gen_open_bare_loop(Gen *gen, Draft *draft, const char *terminator, const GenType *counter,
+                           const GenValues *initial, unsigned trips) {
+  GenTypes carried = build_types_of(initial);
+  draft_operands(draft, initial);
+  draft->results = carried;
   draft->region_count = 1;
   MlirOperation op = draft_finish(&gen->builder, draft);
   RegionPlan plan = {.terminator = terminator,
-                     .parameters = with_counter(gen->builder.index, carried),
-                     .yields = *carried,
+                     .parameters = with_counter(counter, &carried),
+                     .yields = carried,
                      .trips = trips};
   GenLoop loop = {.nest = gen_open_region(gen, op, 0, &plan),
-                  .results = build_results(op, carried)};
-  loop.counter = observe_carried(gen, &loop.nest.arguments);
+                  .results = build_results(op, &carried)};
+  loop.counter = loop.nest.arguments.items[0];
+  for (unsigned i = 0; i < carried.count; i++)
+    build_push_value(&loop.carried, loop.nest.arguments.items[1 + i]);
+  return loop;
+}
+
+GenLoop gen_open_loop(Gen *gen, Draft *draft, const char *terminator, const GenTypes *carried,
+                      unsigned trips) {
+  GenValues initial = gen_fresh_all(gen, carried);
+  GenLoop loop = gen_open_bare_loop(gen, draft, terminator, gen->builder.index, &initial, trips);
+  observe_carried(gen, &loop.nest.arguments);
   return loop;
 }
 

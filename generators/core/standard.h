@@ -12,10 +12,13 @@ extern const Feature *const scf_features[];
 typedef struct {
   GenNest nest;
   GenValue counter;
-  GenValues results;
+  GenValues carried, results;
 } GenLoop;
 GenLoop gen_open_loop(Gen *gen, Draft *draft, const char *terminator, const GenTypes *carried,
                       unsigned trips);
+// The same with a counter of any type, and with nothing observed or put in scope.
+GenLoop gen_open_bare_loop(Gen *gen, Draft *draft, const char *terminator, const GenType *counter,
+                           const GenValues *initial, unsigned trips);
 void gen_close_loop(Gen *gen, const GenLoop *loop);
 
 #endif

@@ -3,6 +3,13 @@
 
 enum { MAX_NESTING = 5, MIN_COMPOUND_BUDGET = 5, MAX_COMPOUND_BUDGET = 120, ATTEMPTS = 3 };
 
+enum { SMALL_REGION_BUDGET = 12 };
+
+const Feature feature_swapped_carries = {
+    .name = "swapped-carries",
+    .summary = "carried values handed on unchanged: swapped, kept or forwarded twice",
+    .percent = 20};
+
 bool gen_has(const Gen *gen, const Feature *feature) {
   for (size_t i = 0; i < gen->enabled.count; i++)
     if (gen->enabled.items[i] == feature)
@@ -77,12 +84,27 @@ GenNest gen_open_region(Gen *gen, MlirOperation op, unsigned index, const Region
   frame->trips *= plan->trips ? plan->trips : 1;
   frame->first_pending = gen->pending.count;
   frame->outer_slots = gen->scope.slots;
+  frame->arguments = gen_has(gen, &feature_swapped_carries)
+                         ? arena_copy(&gen->arena, &nest.arguments, sizeof nest.arguments)
+                         : NULL;
   return nest;
+}
+
+static GenValue pick_yield(Gen *gen, const GenType *type) {
+  const GenValues *arguments = gen->frame.arguments;
+  GenValues alike = {0};
+  for (unsigned i = 0; arguments && i < arguments->count; i++)
+    if (arguments->items[i].type == type)
+      build_push_value(&alike, arguments->items[i]);
+  return alike.count && gen_chance(gen, 50) ? alike.items[gen_below(gen, alike.count)]
+                                            : gen_fresh(gen, type);
 }
 
 void gen_exit_region(Gen *gen, const GenValues *leading) {
   gen_drain_slots(gen, gen->frame.outer_slots);
-  GenValues yielded = gen_fresh_all(gen, &gen->frame.yields);
+  GenValues yielded = {0};
+  for (unsigned i = 0; i < gen->frame.yields.count; i++)
+    build_push_value(&yielded, pick_yield(gen, gen->frame.yields.items[i]));
   gen_flush(gen);
   Draft draft;
   draft_begin(&draft, gen->frame.terminator);
@@ -98,6 +120,12 @@ void gen_leave_region(Gen *gen, const GenNest *nest) {
   gen->builder.block = nest->outer_block;
   gen->frame = nest->outer_frame;
   gen->scope = nest->outer_scope;
+}
+
+void gen_yield(Gen *gen, const GenNest *nest, const GenValues *values) {
+  gen->frame.yields.count = 0;
+  gen_exit_region(gen, values);
+  gen_leave_region(gen, nest);
 }
 
 void gen_close_region(Gen *gen, const GenNest *nest) {
@@ -146,3 +174,21 @@ GenValue gen_isolated_statements(Gen *gen, unsigned budget) {
   gen_leave_region(gen, &outer);
   return word;
 }
+
+// Other compound statements need a budget that a block of a graph, or a region, rarely has.
+static bool emit_small_region(Gen *gen, unsigned budget) {
+  (void)budget;
+  const Feature *kinds[FEATURE_BITS];
+  unsigned count = 0;
+  for (const Feature *const *const *group = gen->profile->regions; *group; group++)
+    for (const Feature *const *kind = *group; *kind; kind++)
+      if (gen_has(gen, *kind))
+        kinds[count++] = *kind;
+  return count && kinds[gen_below(gen, count)]->emit(gen, SMALL_REGION_BUDGET);
+}
+static const Feature feature_small_regions = {
+    "small-regions", "the program's kinds of region in any block, and in each other", 15, 6,
+    emit_small_region};
+
+const Feature *const region_features[] = {&feature_swapped_carries, &feature_many_results,
+                                          &feature_small_regions, NULL};

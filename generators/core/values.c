@@ -25,6 +25,8 @@ const Feature feature_observer_calls = {
 const Feature feature_carried_values = {.name = "carried-values",
                                         .summary = "block arguments, iter_args and region results",
                                         .percent = 50};
+const Feature feature_many_results = {
+    .name = "many-results", .summary = "up to five values carried at once", .percent = 12};
 const Feature *const value_features[] = {
     &feature_odd_integers, &feature_wide_integers,  &feature_index_values,   &feature_floats,
     &feature_half_floats,  &feature_observer_calls, &feature_carried_values, NULL};
@@ -72,6 +74,8 @@ GenTypes gen_pick_carried(Gen *gen) {
       break;
     build_push_type(&types, buffer.type);
   }
+  while (types.count < 5 && gen_uses(gen, &feature_many_results, 60))
+    build_push_type(&types, gen_pick_type(gen));
   return types;
 }
 

@@ -10,4 +10,7 @@ extern const Feature *const fir_alias_features[];
 // flow.c
 extern const Feature *const fir_flow_features[];
 
+// temporaries.c
+extern const Feature *const fir_temporary_features[];
+
 #endif

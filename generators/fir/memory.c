@@ -28,8 +28,7 @@ GenValue gen_fir_convert(Gen *gen, GenValue value, const GenType *type) {
   return value.type == type ? value : build_unary(&gen->builder, "fir.convert", value, type);
 }
 
-// A fir.shape, or a fir.shape_shift when the lower bound is not 1.
-static GenValue make_shape(Gen *gen, const GenShape *shape, int lower) {
+GenValue gen_fir_shape(Gen *gen, const GenShape *shape, int lower) {
   static const char *const ranks[] = {"0>", "1>", "2>", "3>"};
   Draft draft;
   draft_begin(&draft, lower == 1 ? "fir.shape" : "fir.shape_shift");
@@ -52,7 +51,7 @@ static GenValue declare(Gen *gen, GenValue address, const Entity *entity) {
   draft_begin(&draft, "fir.declare");
   draft_operand(&draft, address);
   if (is_array)
-    draft_operand(&draft, make_shape(gen, &entity->layout.shape, 1));
+    draft_operand(&draft, gen_fir_shape(gen, &entity->layout.shape, 1));
   draft_segments(builder, &draft, 5, (int32_t[]){1, is_array, 0, 0, 0});
   draft_attr(builder, &draft, "uniq_name", build_string_attr(builder, name));
   // Several names for one storage are what Fortran allows a TARGET.
@@ -147,7 +146,7 @@ GenValue gen_fir_part_address(Gen *gen, GenValue address, const Entity *whole, u
   draft_operand(&draft, address);
   if (is_shaped) {
     lower = gen_chance(gen, 30) ? gen_between(gen, -2, 3) : 1;
-    draft_operand(&draft, make_shape(gen, shape, lower));
+    draft_operand(&draft, gen_fir_shape(gen, shape, lower));
     draft_segments(builder, &draft, 5, (int32_t[]){1, 1, 0, (int32_t)shape->rank, 0});
   } else {
     draft_attr(builder, &draft, "baseType", mlirTypeAttrGet(address.type->mlir));

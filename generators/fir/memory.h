@@ -15,6 +15,8 @@ GenValue gen_fir_open_digest(Gen *gen);
 
 // No op when the value has the type.
 GenValue gen_fir_convert(Gen *gen, GenValue value, const GenType *type);
+// A fir.shape, or a fir.shape_shift when the lower bound is not 1.
+GenValue gen_fir_shape(Gen *gen, const GenShape *shape, int lower);
 // A fir.declare of the address, or conversions that end in its own type.
 GenValue gen_fir_rename(Gen *gen, GenValue address, const Entity *entity);
 // The address of a field or element. `is_computed` lets one subscript of an element be any.

@@ -124,7 +124,7 @@ static const Feature *const own_features[] = {
 const Profile fir_profile = {
     .name = "fir",
     .spelling = &standard_spelling,
-    .dialects = (const char *const[]){"func", "arith", "cf", "fir", NULL},
+    .dialects = (const char *const[]){"func", "arith", "cf", "fir", "llvm", NULL},
     .pipelines =
         (const PipelineRow[]){
             {.passes = "mem2reg", .weight = 6},
@@ -141,7 +141,9 @@ const Profile fir_profile = {
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = {FEATURE_GROUPS(own_features, cfg_features, uninitialized_features,
-                                fir_memory_features, fir_alias_features, fir_flow_features)},
+                                fir_memory_features, fir_alias_features, fir_flow_features),
+                 FEATURE_GROUPS(region_features, call_features, fir_temporary_features)},
+    .regions = FEATURE_GROUPS(fir_flow_features),
     // The lowering of FIR leaves a dead block as it is, so no finding in one could be run.
     .omitted = "unreachable-blocks",
     .trip_limit = 64,

@@ -278,6 +278,8 @@ static const Feature *const own_features[] = {&feature_debug,
                                               &llvm_feature_wild_accesses,
                                               NULL};
 
+static const Feature *const layout_features[] = {&llvm_feature_data_layout, NULL};
+
 const Profile llvm_profile = {
     .name = "llvm",
     .spelling = &llvm_spelling,
@@ -300,7 +302,9 @@ const Profile llvm_profile = {
         (const Feature *const[]){&statement_store, &statement_load, &statement_new_life, NULL},
     .features = {FEATURE_GROUPS(shared_features, cfg_features, uninitialized_features,
                                 llvm_type_features, llvm_address_features, llvm_byte_features,
-                                own_features)},
+                                own_features),
+                 FEATURE_GROUPS(layout_features, call_features)},
+    .optional = (const OptionalDialect[]){{"dlti", "data-layout,big-endian,loose-i64"}, {0}},
     .trip_limit = 64,
     .overhead = 30,
     .pick_layout = llvm_pick_layout,

@@ -31,6 +31,11 @@ static const Feature feature_big_endian = {
 static const Feature feature_loose_i64 = {
     .name = "loose-i64", .summary = "a data layout that aligns i64 to 4 bytes", .percent = 8};
 
+const Feature llvm_feature_data_layout = {.name = "data-layout",
+                                          .summary =
+                                              "a stated data layout, in place of MLIR's default",
+                                          .percent = ALWAYS};
+
 const Feature *const llvm_type_features[] = {&feature_structs,   &feature_arrays,
                                              &feature_packed,    &feature_empty,
                                              &feature_pointers,  &feature_exotic,
@@ -56,6 +61,8 @@ void llvm_set_data_layout(Gen *gen) {
   static const char *const layouts[2][2] = {
       {DATA_LAYOUT("little", "64"), DATA_LAYOUT("little", "32")},
       {DATA_LAYOUT("big", "64"), DATA_LAYOUT("big", "32")}};
+  if (!gen_has(gen, &llvm_feature_data_layout))
+    return;
   const char *text = layouts[gen_has(gen, &feature_big_endian)][gen_has(gen, &feature_loose_i64)];
   mlirOperationSetDiscardableAttributeByName(mlirBlockGetParentOperation(gen->module_body),
                                              ir_ref("dlti.dl_spec"),
@@ -83,6 +90,9 @@ static LlvmType *new_leaf(Gen *gen, const GenType *value, const GenType *cell) {
     type->align *= 2;
   if (value->kind == KIND_INTEGER && type->align == 8 && gen_has(gen, &feature_loose_i64))
     type->align = 4;
+  // MLIR's default is 4 bytes from 64 bits on.
+  if (value->kind == KIND_INTEGER && !gen_has(gen, &llvm_feature_data_layout))
+    type->align = value->width >= 64 ? 4 : (type->size > 4 ? 8 : type->align);
   type->stride = aligned(type->size, type->align);
   return type;
 }
@@ -99,6 +109,8 @@ static const LlvmType *pick_pointer_leaf(Gen *gen) {
   static const unsigned spaces[] = {0, 0, 0, 1, NARROW_SPACE};
   Builder *builder = &gen->builder;
   unsigned space = spaces[gen_below(gen, COUNT_OF(spaces))];
+  if (space == NARROW_SPACE && !gen_has(gen, &llvm_feature_data_layout))
+    space = 1;
   const GenType *value = llvm_pointer_type(gen, space);
   const GenType *cell = space == NARROW_SPACE ? builder->i32 : builder->i64;
   if (!space && gen_chance(gen, 15)) {

@@ -56,6 +56,7 @@ static inline unsigned llvm_align_at(unsigned align, unsigned offset) {
   return 1U << __builtin_ctz(align | offset);
 }
 
+extern const Feature llvm_feature_data_layout;
 void llvm_set_data_layout(Gen *gen);
 const GenType *llvm_pointer_type(Gen *gen, unsigned space);
 // From a number, a vector or a 64-bit pointer.

@@ -1,6 +1,8 @@
 #include "generators/memref/buffer_effects.h"
 
-enum { ATOMIC_ADDI = 1, PARALLEL_TRIPS = 3 };
+#include "generators/memref/parallel.h"
+
+enum { ATOMIC_ADDI = 1 };
 
 static void add_atomically(Gen *gen, const GenValues *place, GenValue addend) {
   Builder *builder = &gen->builder;
@@ -137,63 +139,6 @@ static bool emit_high_rank(Gen *gen, unsigned budget) {
   return true;
 }
 
-static void draft_forall(Gen *gen, Draft *draft, int64_t trips) {
-  Builder *builder = &gen->builder;
-  draft_begin(draft, "scf.forall");
-  draft_attr(builder, draft, "staticLowerBound",
-             mlirDenseI64ArrayGet(builder->context, 1, (int64_t[]){0}));
-  draft_attr(builder, draft, "staticUpperBound", mlirDenseI64ArrayGet(builder->context, 1, &trips));
-  draft_attr(builder, draft, "staticStep",
-             mlirDenseI64ArrayGet(builder->context, 1, (int64_t[]){1}));
-  draft_segments(builder, draft, 4, (int32_t[]){0, 0, 0, 0});
-}
-
-static void draft_scf_parallel(Gen *gen, Draft *draft, int64_t trips) {
-  const int64_t bounds[] = {0, trips, 1};
-  draft_begin(draft, "scf.parallel");
-  for (unsigned i = 0; i < COUNT_OF(bounds); i++)
-    draft_operand(draft, gen_constant(gen, gen->builder.index, bounds[i]));
-  draft_segments(&gen->builder, draft, 4, (int32_t[]){1, 1, 1, 0});
-}
-
-static void end_forall(Builder *builder) {
-  Draft draft;
-  draft_begin(&draft, "scf.forall.in_parallel");
-  draft.region_count = 1;
-  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(draft_finish(builder, &draft), 0),
-                             mlirBlockCreate(0, NULL, NULL));
-}
-
-// Each iteration leaves its digest in its own element of a hidden buffer.
-static bool emit_scf_parallel(Gen *gen, unsigned budget) {
-  if (!gen_can_nest(gen, budget / 4, PARALLEL_TRIPS))
-    return false;
-  Builder *builder = &gen->builder;
-  unsigned trips = 1 + gen_below(gen, PARALLEL_TRIPS);
-  const GenType *layout =
-      build_buffer_type(builder, builder->i64, (GenShape){.rank = 1, .extents = {trips}});
-  const GenSlot *words =
-      gen_describe_slot(gen, gen_buffer_allocate(gen, layout), layout, ORIGIN_LOCAL);
-  bool is_forall = gen_chance(gen, 50);
-  Draft draft;
-  (is_forall ? draft_forall : draft_scf_parallel)(gen, &draft, trips);
-  draft.region_count = 1;
-  RegionPlan plan = {.parameters = {1, {builder->index}}, .trips = trips};
-  GenNest nest = gen_open_region(gen, draft_finish(builder, &draft), 0, &plan);
-  GenValue counter = nest.arguments.items[0];
-  gen_remember(gen, counter);
-  GenValue word = gen_isolated_statements(gen, gen_share(gen, budget / 2));
-  gen_buffer_store_at(gen, &(GenValues){2, {words->address, counter}}, word);
-  if (is_forall)
-    end_forall(builder);
-  else
-    build_plain(builder, "scf.reduce", &(GenValues){0});
-  gen_leave_region(gen, &nest);
-  for (unsigned cell = 0; cell < trips; cell++)
-    gen_digest(gen, gen_buffer_load(gen, words, cell));
-  return true;
-}
-
 const Feature feature_wild_accesses = {
     "wild-accesses", "indices out of bounds, in code that never runs", 10, 1, emit_wild_access};
 const Feature feature_empty_buffers = {"empty-buffers",
@@ -205,8 +150,6 @@ static const Feature feature_atomics = {"atomics", "atomic updates and prefetche
                                         emit_atomic};
 static const Feature feature_poison = {"poison-stores", "poison stored, then overwritten", 10, 2,
                                        emit_poison_store};
-static const Feature feature_scf_parallel = {
-    "scf-parallel", "scf.parallel and scf.forall, on memory of their own", 8, 2, emit_scf_parallel};
 const Feature *const buffer_effect_features[] = {
     &feature_atomics,    &feature_poison,   &feature_scf_parallel, &feature_carried_buffers,
     &feature_heap_slots, &feature_reallocs, &feature_layout_maps,  NULL};

@@ -1,4 +1,4 @@
-// Rarer things to do to a buffer: atomics, hints, poison, parallel loops and accesses never run.
+// Rarer things to do to a buffer: atomics, hints, poison, and accesses never run.
 #ifndef GENERATORS_MEMREF_BUFFER_EFFECTS_H
 #define GENERATORS_MEMREF_BUFFER_EFFECTS_H
 

@@ -57,6 +57,12 @@ bool gen_buffer_is_plain(const GenType *layout) {
   return !layout->shape.dynamic && !layout->element->element && !layout->is_mapped;
 }
 
+bool gen_buffer_takes_vectors(const GenType *layout) {
+  unsigned width = layout->element->width;
+  return layout->shape.rank && width >= 8 && (width & (width - 1)) == 0 &&
+         layout->element->kind != KIND_INDEX && !layout->is_mapped;
+}
+
 // No larger than the cells, since whatever the buffer escapes to may read all of it.
 static GenValue dynamic_size(Gen *gen, const GenType *layout) {
   const GenType *index = gen->builder.index;
@@ -83,6 +89,10 @@ static GenValue allocate_with(Gen *gen, const char *name, const GenType *layout)
 GenValue gen_buffer_allocate(Gen *gen, const GenType *layout) {
   bool on_heap = gen_uses(gen, &feature_heap_slots, 60);
   return allocate_with(gen, on_heap ? "memref.alloc" : "memref.alloca", layout);
+}
+
+GenValue gen_buffer_allocate_on_heap(Gen *gen, const GenType *layout) {
+  return allocate_with(gen, "memref.alloc", layout);
 }
 
 int64_t gen_buffer_subscript(const GenType *layout, unsigned cell, unsigned dimension) {
@@ -216,7 +226,7 @@ static bool use_heap_buffer(Gen *gen, unsigned budget, bool is_moved) {
   if (!gen_can_nest(gen, budget, 1) || (is_moved && (layout->shape.rank != 1 || layout->is_mapped)))
     return false;
   bool is_freed = is_moved || gen_chance(gen, 60);
-  GenValue address = allocate_with(gen, "memref.alloc", layout);
+  GenValue address = gen_buffer_allocate_on_heap(gen, layout);
   gen->frame.lifetime += is_freed;
   GenSlot *slot = gen_adopt_slot(gen, address, layout, ORIGIN_LOCAL);
   gen_initialize(gen, slot);

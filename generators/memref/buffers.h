@@ -25,6 +25,10 @@ GenValue gen_buffer_allocate(Gen *gen, const GenType *layout);
 GenValue gen_buffer_load(Gen *gen, const GenSlot *slot, unsigned cell);
 void gen_buffer_store(Gen *gen, const GenSlot *slot, unsigned cell, GenValue value);
 
+GenValue gen_buffer_allocate_on_heap(Gen *gen, const GenType *layout);
+// Whether vectors may access it: in a vector, narrow or odd integers are packed more tightly.
+bool gen_buffer_takes_vectors(const GenType *layout);
+
 // A place is a buffer and then its indices.
 GenValues gen_buffer_place(Gen *gen, const GenSlot *slot, unsigned cell);
 GenValue gen_buffer_load_at(Gen *gen, const GenValues *place);

@@ -1,7 +1,11 @@
 // The `memref` profile: small memref.alloca slots under every kind of control flow.
+#include "generators/core/arithmetic.h"
+#include "generators/core/loops.h"
 #include "generators/core/profiles.h"
-#include "generators/core/standard.h"
 #include "generators/memref/buffer_effects.h"
+#include "generators/memref/heap.h"
+#include "generators/memref/parallel.h"
+#include "generators/memref/transfers.h"
 
 static const Feature feature_unit_shapes = {
     .name = "unit-shapes", .summary = "slots of one element and of rank 1 to 3", .percent = 35};
@@ -40,10 +44,48 @@ static const Feature *const own_features[] = {
     &feature_vectors,     &feature_unit_shapes,   &feature_arrays,     &feature_wild_accesses,
     &feature_long_arrays, &feature_empty_buffers, &feature_high_ranks, NULL};
 
+// The bounds are constants and the accesses are not affine, so the loop may stand anywhere.
+static bool emit_affine_regions(Gen *gen, unsigned budget) {
+  static const char *const bounds[] = {"affine_map<() -> (0)>", "affine_map<() -> (1)>",
+                                       "affine_map<() -> (2)>", "affine_map<() -> (3)>"};
+  Builder *builder = &gen->builder;
+  unsigned trips = gen_below(gen, COUNT_OF(bounds));
+  if (!gen_can_nest(gen, budget, trips))
+    return false;
+  GenTypes carried = gen_pick_carried(gen);
+  Draft draft;
+  draft_begin(&draft, "affine.for");
+  draft_attr(builder, &draft, "lowerBoundMap", build_parsed_attr(builder, bounds[0]));
+  draft_attr(builder, &draft, "upperBoundMap", build_parsed_attr(builder, bounds[trips]));
+  draft_attr(builder, &draft, "step", build_number_attr(builder, builder->index, 1));
+  draft_segments(builder, &draft, 3, (int32_t[]){0, 0, (int32_t)carried.count});
+  GenLoop loop = gen_open_loop(gen, &draft, "affine.yield", &carried, trips);
+  if (gen_chance(gen, 25)) {
+    draft_begin(&draft, "affine.if");
+    draft_operand(&draft, loop.counter);
+    draft_attr(builder, &draft, "condition",
+               build_parsed_attr(builder, "affine_set<(i) : (i - 1 >= 0)>"));
+    gen_fill_conditional(gen, &draft, "affine.yield", budget / 2);
+  }
+  gen_statements(gen, gen_share(gen, budget));
+  gen_close_loop(gen, &loop);
+  return true;
+}
+static const Feature feature_affine_regions = {
+    "affine-regions", "affine.for and affine.if around any statements", 6, 3, emit_affine_regions};
+
+static const Feature *const old_regions[] = {&feature_alloca_scope, NULL};
+static const Feature *const new_regions[] = {&feature_affine_regions, NULL};
+
+#define EVERY_REGION                                                                               \
+  "small-regions,scf-if,scf-for,scf-while,scf-execute-region,scf-index-switch,counted-whiles,"     \
+  "parallel-chains,lone-iterations,affine-regions"
+
 const Profile memref_profile = {
     .name = "memref",
     .spelling = &standard_spelling,
-    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "ub", NULL},
+    .dialects = (const char *const[]){"func", "arith", "cf", "scf", "memref", "vector", "ub",
+                                      "affine", NULL},
     .pipelines =
         (const PipelineRow[]){
             {.passes = "mem2reg", .weight = 8},
@@ -65,10 +107,32 @@ const Profile memref_profile = {
             {.passes = "func.func(sroa,mem2reg{region-simplify=false})",
              .weight = 1,
              .likely = "arrays"},
+            {.passes = "convert-scf-to-cf,sroa,mem2reg",
+             .weight = 1,
+             .unsuited = "alloca-scope,affine-regions",
+             .since = 2},
+            // For what mem2reg has learnt since 22.
+            {.passes = "func.func(mem2reg)",
+             .weight = 3,
+             .likely = EVERY_REGION ",unreachable-blocks,carried-values",
+             .since = 2},
+            {.passes = "mem2reg,cse",
+             .weight = 1,
+             .likely = "whole-transfers,sliced-accesses,arrays,small-regions",
+             .since = 2},
             {0}},
     .basics = (const Feature *const[]){&statement_store, &statement_load, NULL},
     .features = {FEATURE_GROUPS(value_features, cfg_features, scf_features, uninitialized_features,
-                                buffer_features, buffer_effect_features, own_features)},
+                                buffer_features, buffer_effect_features, own_features),
+                 FEATURE_GROUPS(region_features, loop_features, loop_switch_features,
+                                parallel_features, new_regions, transfer_features, heap_features,
+                                call_features, arithmetic_features)},
+    .regions =
+        FEATURE_GROUPS(scf_features, loop_features, parallel_features, new_regions, old_regions),
+    .optional = (const OptionalDialect[]){{"vector", "vectors,whole-transfers"},
+                                          {"ub", "poison-stores"},
+                                          {"affine", "affine-regions,tiled-ranges"},
+                                          {0}},
     .trip_limit = 64,
     .overhead = 21,
     .pick_layout = pick_layout,
@@ -78,7 +142,9 @@ const Profile memref_profile = {
     .cell_type = gen_buffer_cell_type,
     .suits_entry = gen_buffer_is_plain,
     .allocate = gen_buffer_allocate,
-    .load = gen_buffer_load,
-    .store = gen_buffer_store,
+    .load = gen_transfer_load,
+    .store = gen_transfer_store,
+    .fill = gen_transfer_fill,
+    .new_lasting_buffer = gen_heap_lasting_buffer,
     .open_digest = open_digest,
 };

@@ -19,6 +19,15 @@ static const Feature feature_permuted = {
 static const Feature feature_overhang = {
     .name = "overhanging-transfers", .summary = "transfers that pass the end", .percent = 35};
 
+static const Feature feature_mask_regions = {
+    .name = "mask-regions", .summary = "transfers inside vector.mask", .percent = 0};
+static const Feature feature_constant_masks = {
+    .name = "constant-masks", .summary = "vector.constant_mask", .percent = 20};
+static const Feature feature_gathers = {
+    .name = "gathers", .summary = "vector.gather and scatter", .percent = 10};
+static const Feature feature_tile_sums = {
+    .name = "tile-sums", .summary = "vector.multi_reduction of what was loaded", .percent = 0};
+
 // A vector's place in a slot.
 typedef struct {
   const GenSlot *slot;
@@ -27,24 +36,27 @@ typedef struct {
   int64_t lanes[MAX_VECTOR_RANK];
   unsigned along[MAX_VECTOR_RANK]; // the slot's dimension, or BROADCAST
   bool overhangs[MAX_VECTOR_RANK];
+  GenValue region_mask; // of a vector.mask around the access; or no value
 } Window;
 
-// In a vector, narrow or odd integers are packed more tightly than in a buffer.
-static bool takes_vectors(const GenSlot *slot, bool needs_unit_stride) {
+static bool takes_vectors(const Gen *gen, const GenSlot *slot, bool needs_unit_stride) {
   Geometry view = geometry_of(slot);
-  unsigned width = view.element->width;
-  return view.rank && !view.is_mapped && width >= 8 && (width & (width - 1)) == 0 &&
-         view.element->kind != KIND_INDEX &&
-         (!needs_unit_stride || measure_spelled(view.strides[view.rank - 1]) == 1);
+  if (!view.rank || view.is_mapped || !gen_buffer_takes_vectors(slot->layout))
+    return false;
+  // Verifiers after 22 refuse a negative stride under a load or store.
+  for (unsigned i = 0; needs_unit_stride && gen->version > 1 && i < view.rank; i++)
+    if (view.strides[i].actual < 0 && view.strides[i].actual != VIEW_UNKNOWN)
+      return false;
+  return !needs_unit_stride || measure_spelled(view.strides[view.rank - 1]) == 1;
 }
 
 // Often a view made for the occasion, since a pass folds only the view next to an access.
 static const GenSlot *pick_vector_slot(Gen *gen, unsigned budget, bool needs_unit_stride) {
   if (gen_chance(gen, 65) && statement_view_chain.emit(gen, budget) &&
-      takes_vectors(gen->scope.slots, needs_unit_stride))
+      takes_vectors(gen, gen->scope.slots, needs_unit_stride))
     return gen->scope.slots;
   const GenSlot *slot = gen_view_pick(gen);
-  return takes_vectors(slot, needs_unit_stride) ? slot : NULL;
+  return takes_vectors(gen, slot, needs_unit_stride) ? slot : NULL;
 }
 
 static int64_t pick_lanes(Gen *gen, int64_t extent) {
@@ -90,15 +102,45 @@ static GenValue fresh_vector(Gen *gen, const Window *window) {
   return reshape(gen, gen_fresh(gen, flat_type(gen, window)), window_type(gen, window));
 }
 
+static GenValues finish_in_mask_region(Gen *gen, const Draft *access, GenValue mask) {
+  Draft draft;
+  draft_begin(&draft, "vector.mask");
+  draft_operand(&draft, mask);
+  draft.results = access->results;
+  draft.region_count = 1;
+  MlirOperation op = draft_finish(&gen->builder, &draft);
+  GenNest nest = gen_open_region(gen, op, 0, &(RegionPlan){.terminator = "vector.yield"});
+  GenValues inner = build_results(draft_finish(&gen->builder, access), &access->results);
+  gen_yield(gen, &nest, &inner);
+  return build_results(op, &access->results);
+}
+
+static GenValue sum_along_one_dimension(Gen *gen, GenValue tile, const Window *window) {
+  Builder *builder = &gen->builder;
+  int64_t summed = gen_below(gen, MAX_VECTOR_RANK);
+  const GenType *type =
+      shaped_vector(gen, window->slot->layout->element, 1, &window->lanes[!summed]);
+  Draft draft;
+  draft_begin(&draft, "vector.multi_reduction");
+  draft_operands(&draft, &(GenValues){2, {tile, gen_fresh(gen, type)}});
+  draft_attr(builder, &draft, "kind", build_parsed_attr(builder, "#vector.kind<add>"));
+  draft_numbers(builder, &draft, "reduction_dims", 1, &summed);
+  return draft_finish_value(builder, &draft, type);
+}
+
 // The core observes the sum of a vector, so a single lane is what shows a wrong order.
 static void finish_access(Gen *gen, Draft *draft, const Window *window) {
   Builder *builder = &gen->builder;
-  if (window->is_store) {
-    draft_finish(builder, draft);
+  draft->results = (GenTypes){!window->is_store, {window_type(gen, window)}};
+  GenValues results = window->region_mask.type
+                          ? finish_in_mask_region(gen, draft, window->region_mask)
+                          : build_results(draft_finish(builder, draft), &draft->results);
+  if (window->is_store)
     return;
-  }
-  GenValue loaded = draft_finish_value(builder, draft, window_type(gen, window));
-  loaded = reshape(gen, loaded, flat_type(gen, window));
+  bool is_summed = window->rank > 1 && window->slot->layout->element->kind == KIND_INTEGER &&
+                   gen_uses(gen, &feature_tile_sums, 70);
+  GenValue loaded = is_summed ? sum_along_one_dimension(gen, results.items[0], window)
+                              : reshape(gen, results.items[0], flat_type(gen, window));
   if (gen_chance(gen, 40)) {
     int64_t lane = gen_below(gen, loaded.type->count);
     Draft extract;
@@ -138,17 +180,41 @@ static void draft_place(Gen *gen, Draft *draft, const Window *window) {
 
 // A mask has the slot's order of dimensions, and none that is broadcast.
 static GenValue make_mask(Gen *gen, const Window *window) {
-  int64_t lanes[MAX_VECTOR_RANK] = {0};
-  Draft draft;
-  draft_begin(&draft, "vector.create_mask");
+  int64_t lanes[MAX_VECTOR_RANK] = {0}, set[MAX_VECTOR_RANK] = {0};
+  unsigned rank = 0;
   for (unsigned dimension = 0; dimension < MAX_RANK; dimension++)
-    for (unsigned i = 0; i < window->rank; i++)
-      if (window->along[i] == dimension) {
-        lanes[draft.operand_count] = window->lanes[i];
-        draft_operand(&draft, index_below(gen, (unsigned)window->lanes[i] + 2));
-      }
-  const GenType *type = shaped_vector(gen, gen->builder.i1, draft.operand_count, lanes);
-  return draft_finish_value(&gen->builder, &draft, type);
+    for (unsigned i = 0; i < window->rank && rank < MAX_VECTOR_RANK; i++)
+      if (window->along[i] == dimension)
+        lanes[rank++] = window->lanes[i];
+  bool is_constant = gen_uses(gen, &feature_constant_masks, 50);
+  Draft draft;
+  draft_begin(&draft, is_constant ? "vector.constant_mask" : "vector.create_mask");
+  for (unsigned i = 0; i < rank; i++)
+    if (is_constant)
+      set[i] = 1 + gen_below(gen, (unsigned)lanes[i]);
+    else
+      draft_operand(&draft, index_below(gen, (unsigned)lanes[i] + 2));
+  if (is_constant)
+    draft_numbers(&gen->builder, &draft, "mask_dim_sizes", rank, set);
+  return draft_finish_value(&gen->builder, &draft,
+                            shaped_vector(gen, gen->builder.i1, rank, lanes));
+}
+
+// The lanes are the window's own, in a rotated order.
+static void access_scattered(Gen *gen, const GenSlot *slot) {
+  Builder *builder = &gen->builder;
+  Window window = pick_window(gen, slot, NULL);
+  unsigned lanes = (unsigned)window.lanes[0];
+  const GenType *type = build_vector_type(builder, builder->i32, lanes);
+  GenValue divisor = gen->spelling->splat(gen, gen_constant(gen, builder->i32, lanes), type);
+  Draft draft;
+  draft_begin(&draft, window.is_store ? "vector.scatter" : "vector.gather");
+  draft_place(gen, &draft, &window);
+  draft_operand(&draft, build_binary(builder, "arith.remui",
+                                     gen_constant(gen, type, gen_below(gen, lanes)), divisor));
+  draft_operand(&draft, make_mask(gen, &window));
+  draft_operand(&draft, fresh_vector(gen, &window));
+  finish_access(gen, &draft, &window);
 }
 
 static void access_masked(Gen *gen, const GenSlot *slot) {
@@ -188,7 +254,9 @@ static bool emit_vector_access(Gen *gen, unsigned budget) {
   const GenSlot *slot = pick_vector_slot(gen, budget, true);
   if (!slot)
     return false;
-  if (gen_uses(gen, &feature_masks, 40))
+  if (gen_uses(gen, &feature_gathers, 40))
+    access_scattered(gen, slot);
+  else if (gen_uses(gen, &feature_masks, 40))
     access_masked(gen, slot);
   else if (gen_chance(gen, 30) && !gen_has(gen, &feature_no_affine))
     access_affine_vector(gen, slot);
@@ -252,6 +320,8 @@ static bool emit_transfer(Gen *gen, unsigned budget) {
                  window.is_store ? (int32_t[]){1, 1, rank, is_masked}
                                  : (int32_t[]){1, rank, 1, is_masked});
   draft_transfer_attributes(gen, &draft, &window);
+  if (gen_uses(gen, &feature_mask_regions, 60))
+    window.region_mask = make_mask(gen, &window);
   finish_access(gen, &draft, &window);
   return true;
 }
@@ -353,3 +423,5 @@ const Feature *const view_access_features[] = {&feature_matrix_loads,
                                                &feature_affine_loops,
                                                &feature_no_affine,
                                                NULL};
+const Feature *const view_mask_features[] = {&feature_mask_regions, &feature_constant_masks,
+                                             &feature_gathers, &feature_tile_sums, NULL};

@@ -93,14 +93,22 @@ static bool can_drop(const Geometry *kept, Measure size, Measure stride) {
 
 static bool link_subview(Gen *gen, Draft *draft, GenValue source, Geometry *view) {
   Slice slice = {.rank = view->rank, .offset_count = view->rank};
+  // Where strides are dynamic, verifiers after 22 take the last unit dimensions for the dropped
+  // ones.
+  bool is_ambiguous = gen->version > 1 && gen_has(gen, &feature_dynamic), must_drop = false;
+  for (unsigned i = 0; i < view->rank; i++)
+    is_ambiguous |= gen->version > 1 && !view->strides[i].is_stated;
   view->rank = 0;
   view->is_identity = false;
   for (unsigned i = 0; i < slice.rank; i++) {
     slice_dimension(gen, &slice, i, (int)view->sizes[i].actual);
     view->offset = measure_sum(view->offset, measure_product(slice.offsets[i], view->strides[i]));
     Measure stride = measure_product(view->strides[i], slice.steps[i]);
-    if (can_drop(view, slice.sizes[i], stride) && gen_uses(gen, &feature_rank_reducing, 65))
+    if (can_drop(view, slice.sizes[i], stride) &&
+        (must_drop || gen_uses(gen, &feature_rank_reducing, 65))) {
+      must_drop = is_ambiguous;
       continue;
+    }
     view->sizes[view->rank] = slice.sizes[i];
     view->strides[view->rank++] = stride;
   }

@@ -25,6 +25,6 @@ extern const Feature *const view_route_features[];
 // access.c
 
 extern const Feature feature_no_affine;
-extern const Feature *const view_access_features[];
+extern const Feature *const view_access_features[], *const view_mask_features[];
 
 #endif

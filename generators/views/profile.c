@@ -197,7 +197,10 @@ const Profile views_profile = {
     .basics =
         (const Feature *const[]){&statement_store, &statement_load, &statement_view_chain, NULL},
     .features = {FEATURE_GROUPS(own_features, cfg_features, scf_features, view_chain_features,
-                                view_route_features, view_access_features)},
+                                view_route_features, view_access_features),
+                 FEATURE_GROUPS(region_features, view_mask_features)},
+    .regions = FEATURE_GROUPS(scf_features),
+    .optional = (const OptionalDialect[]){{"vector", "vector-accesses,transfers"}, {0}},
     .trip_limit = 64,
     .overhead = 21,
     .pick_layout = pick_layout,

@@ -9,10 +9,6 @@ static GenValues pick_pair(Gen *gen) {
   return (GenValues){2, {first->address, gen_ready_slot(gen, first->layout)->address}};
 }
 
-static GenTypes types_of_pair(const GenValues *pair) {
-  return (GenTypes){2, {pair->items[0].type, pair->items[1].type}};
-}
-
 static void adopt_arrival(Gen *gen, GenValue view) {
   gen_adopt_slot(gen, view, view.type, ORIGIN_ALIAS);
 }
@@ -40,11 +36,6 @@ static bool emit_block_argument(Gen *gen, unsigned budget) {
   return true;
 }
 
-static void yield_views(Gen *gen, const GenNest *nest, const GenValues *views) {
-  gen_exit_region(gen, views);
-  gen_leave_region(gen, nest);
-}
-
 static bool emit_region_result(Gen *gen, unsigned budget) {
   if (!gen_can_nest(gen, budget, 1))
     return false;
@@ -58,7 +49,7 @@ static bool emit_region_result(Gen *gen, unsigned budget) {
     GenNest nest = gen_open_region(gen, mlirOpResultGetOwner(result.mlir), i,
                                    &(RegionPlan){.terminator = "scf.yield"});
     gen_statements(gen, gen_share(gen, budget) / 4);
-    yield_views(gen, &nest, &(GenValues){1, {pair.items[i]}});
+    gen_yield(gen, &nest, &(GenValues){1, {pair.items[i]}});
   }
   adopt_arrival(gen, result);
   return true;
@@ -76,7 +67,7 @@ static bool emit_carried_views(Gen *gen, unsigned budget) {
   draft_operand(&draft, gen_bounded(gen, index, MAX_SWAPS + 1));
   draft_operand(&draft, gen_constant(gen, index, 1));
   draft_operands(&draft, &pair);
-  draft.results = types_of_pair(&pair);
+  draft.results = build_types_of(&pair);
   draft.region_count = 1;
   MlirOperation loop = draft_finish(&gen->builder, &draft);
   RegionPlan plan = {.terminator = "scf.yield",
@@ -88,7 +79,7 @@ static bool emit_carried_views(Gen *gen, unsigned budget) {
   adopt_arrival(gen, arguments[1]);
   adopt_arrival(gen, arguments[2]);
   gen_statements(gen, gen_share(gen, budget));
-  yield_views(gen, &nest, &(GenValues){2, {arguments[2], arguments[1]}});
+  gen_yield(gen, &nest, &(GenValues){2, {arguments[2], arguments[1]}});
   adopt_arrival(gen, build_results(loop, &draft.results).items[0]);
   return true;
 }
@@ -108,11 +99,11 @@ static void define_swap(Gen *gen, const char *name, const GenTypes *types) {
 static bool emit_returned_view(Gen *gen, unsigned budget) {
   (void)budget;
   GenValues pair = pick_pair(gen);
-  GenTypes types = types_of_pair(&pair);
+  GenTypes types = build_types_of(&pair);
   char name[NAME_SIZE];
   if (gen_symbol(gen, "swap", pointer_key(types.items[0]), name))
     define_swap(gen, name, &types);
-  GenValues results = build_results(gen->spelling->call(gen, name, &pair, &types), &types);
+  GenValues results = gen_call(gen, name, &pair, &types);
   adopt_arrival(gen, results.items[gen_below(gen, 2)]);
   return true;
 }

@@ -16,8 +16,9 @@ enum { DEFAULT_SECONDS = 60 };
 enum { MUTANT_FUEL = 100000 };
 
 static unsigned sets_of(Passes passes) {
-  return (passes != PASSES_NEIGHBOURS) << PIPELINES_PROMOTION | (passes != PASSES_PROMOTION)
-                                                                    << PIPELINES_NEIGHBOURS;
+  if (passes == PASSES_ALL)
+    return (1U << PIPELINE_SET_COUNT) - 1;
+  return 1U << (passes == PASSES_PROMOTION ? PIPELINES_PROMOTION : PIPELINES_NEIGHBOURS);
 }
 
 Plan launch_plan(const Options *options) {
@@ -153,6 +154,7 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
                            bool quiet) {
   Arena arena = {0};
   Plan equipped = *plan;
+  equipped.learns = plan->engine == ENGINE_NATIVE; // an engine finds its own way
   Schedule schedule = schedule_create(context, &equipped);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
   equipped = equip(equipped, options, &arena);

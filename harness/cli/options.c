@@ -168,7 +168,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_PROFILE] = {"profile", "P", parse_profiles, FIELD(profiles),
     "the kind of program: ", 0, 0},
   [OPTION_PASSES] = {"passes", "promotion|neighbours|all", parse_choice, FIELD(passes),
-    "the set of pipelines (default: promotion)", 0, 0},
+    "the set of pipelines; 'slotsmith passes' lists all (default: promotion)", 0, 0},
   [OPTION_ENABLE] = {"enable", "F,...", parse_list, FIELD(enable),
     "features that every program has; see 'slotsmith features'", 0, 0},
   [OPTION_DISABLE] = {"disable", "F,...", parse_list, FIELD(disable),

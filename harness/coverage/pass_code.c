@@ -142,7 +142,8 @@ static bool finish_search(Search *search, const char *need, Text *why_not) {
   *code = (PassCode){0};
   search->disassembler = basic_blocks_disassembler();
   for (const PassRow *row = pass_table; row->name && search->disassembler; row++)
-    for (const PassSource *source = row->code; source && source->file; source++)
+    for (const PassSource *source = row->code; row->traits & PASS_ALWAYS_COVERED && source->file;
+         source++)
       if (!string_starts_with(source->library, "FIR") || shim_fir_available())
         add_source(search, source->group ? source->group : row->name, source);
   if (!search->disassembler)

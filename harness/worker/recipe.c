@@ -84,21 +84,30 @@ void recipe_check_options(const GeneratorOptions *programs, uint64_t profiles) {
   check_names(programs->disable, programs->enable, profiles, 0);
 }
 
-static bool find_pipeline(const Compiler *compiler, MlirContext context, const Catalog *catalog,
-                          const char *source, unsigned *index) {
+static bool find_pipeline(MlirContext context, const Compiler *compiler, const Catalog *catalog,
+                          const Pipeline *wanted, unsigned *index) {
   Arena arena = {0};
   Text error = {0};
-  Pipeline wanted = pipeline_parse_or_die(compiler, context, &arena, source), listed;
   bool found = false;
-  for (unsigned i = 0; !found && i < catalog->pipelines.count; i++) {
-    found = pipeline_parse(&linked_compiler, context, &arena, catalog->pipelines.items[i].passes,
-                           &listed, &error) &&
-            pipeline_equal(&wanted, &listed);
+  for (unsigned i = 0; !found && wanted->count && i < catalog->pipelines.count; i++) {
+    const char *passes = catalog->pipelines.items[i].passes;
+    Pipeline listed;
+    found = strstr(passes, wanted->steps->pass) &&
+            pipeline_parse(compiler, context, &arena, passes, &listed, &error) &&
+            pipeline_equal(wanted, &listed);
     *index = found ? i : 0;
   }
   text_free(&error);
   arena_free(&arena);
   return found;
+}
+
+// The row of a step that has a say in the programs, or null. In version 1 none had.
+static const PassRow *guide_of(const Pipeline *pipeline, size_t step, const Recipe *recipe) {
+  const PassRow *row = pass_row(pipeline->steps[step].pass);
+  unsigned version = recipe_version(recipe);
+  bool is_aside = row->traits & PASS_CLEANS_UP && pipeline->count > 1;
+  return row->profiles && version > 1 && row->since <= version && !is_aside ? row : NULL;
 }
 
 Recipe recipe_from_options(const Compiler *compiler, MlirContext context,
@@ -108,10 +117,66 @@ Recipe recipe_from_options(const Compiler *compiler, MlirContext context,
                    .forced_on = profile_features_named(profile, programs->enable),
                    .forced_off = profile_features_named(profile, programs->disable),
                    .size = programs->size};
+  if (!programs->pipeline)
+    return recipe;
+  Arena arena = {0};
+  Pipeline pipeline = pipeline_parse_or_die(compiler, context, &arena, programs->pipeline);
   recipe.forces_pipeline =
-      programs->pipeline &&
-      find_pipeline(compiler, context, catalog_of(&recipe), programs->pipeline, &recipe.pipeline);
+      find_pipeline(context, compiler, catalog_of(&recipe), &pipeline, &recipe.pipeline);
+  for (size_t i = 0; !recipe.forces_pipeline && i < pipeline.count; i++) {
+    const PassRow *row = guide_of(&pipeline, i, &recipe);
+    if (!row)
+      continue;
+    FeatureSet avoided = profile_features_named(profile, row->avoids);
+    recipe.favoured = features_union(recipe.favoured, profile_features_named(profile, row->needs));
+    recipe.forced_off =
+        features_union(recipe.forced_off, features_without(avoided, recipe.forced_on));
+  }
+  arena_free(&arena);
   return recipe;
+}
+
+static uint64_t profiles_named(const char *names) {
+  uint64_t profiles = 0;
+  for (unsigned profile = 0; profile < profile_count(); profile++)
+    profiles |= (uint64_t)string_is_listed(names, profile_name(profile)) << profile;
+  return profiles;
+}
+
+// The first of these that is not empty: the profiles that list the pipeline, those that suit all
+// its passes, and those that suit one. A profile counts only if it has an enabled feature, if any
+// is.
+uint64_t recipe_suited_profiles(const Compiler *compiler, MlirContext context,
+                                const GeneratorOptions *programs, uint64_t profiles,
+                                bool *is_known) {
+  Recipe kind = {.version = programs->version};
+  Arena arena = {0};
+  Pipeline pipeline = {0};
+  if (programs->pipeline && recipe_version(&kind) > 1)
+    pipeline = pipeline_parse_or_die(compiler, context, &arena, programs->pipeline);
+  uint64_t listing = 0, suiting_all = UINT64_MAX, suiting_one = 0, allowed = 0;
+  bool knows_all = true;
+  for (; kind.profile < profile_count(); kind.profile++) {
+    unsigned index;
+    if (find_pipeline(context, compiler, catalog_of(&kind), &pipeline, &index))
+      listing |= UINT64_C(1) << kind.profile;
+    if (!programs->enable || features_count(profile_features_named(kind.profile, programs->enable)))
+      allowed |= profiles & UINT64_C(1) << kind.profile;
+  }
+  for (size_t i = 0; i < pipeline.count; i++) {
+    const PassRow *row = guide_of(&pipeline, i, &kind);
+    suiting_all &= row ? profiles_named(row->profiles) : UINT64_MAX;
+    suiting_one |= row ? profiles_named(row->profiles) : 0;
+    knows_all &= pass_row(pipeline.steps[i].pass)->profiles != NULL;
+  }
+  arena_free(&arena);
+  if (is_known)
+    *is_known = knows_all || listing;
+  uint64_t choices[] = {listing, suiting_all & suiting_one, suiting_one};
+  for (size_t i = 0; (knows_all || listing) && i < COUNT_OF(choices); i++)
+    if (choices[i] & allowed)
+      return choices[i] & profiles;
+  return profiles;
 }
 
 static void put_features(const char *option, unsigned profile, FeatureSet features, Text *out) {

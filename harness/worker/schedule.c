@@ -1,5 +1,6 @@
 #include "harness/worker/schedule.h"
 
+#include "harness/worker/learn.h"
 #include "harness/worker/probe.h"
 #include "support/hash.h"
 
@@ -7,6 +8,8 @@
 
 // A program's seed fits a double, so that it stays exact in any JSON or SQL reader.
 enum { SEED_BITS = 53 };
+// So many passes of the table get the time of one profile's promotion pipelines.
+enum { PASSES_A_SHARE = 6 };
 enum { FIRST_LOOK_OPS_A_SECOND = 250 };
 
 static void add_pipeline(Schedule *schedule, MlirContext context, const char *source) {
@@ -15,25 +18,37 @@ static void add_pipeline(Schedule *schedule, MlirContext context, const char *so
   LIST_PUSH(schedule->pipelines, (ScheduledPipeline){source, pipeline});
 }
 
-static double weight_in(Probe *probe, const CatalogPipeline *row, PipelineSet set) {
-  return row->set == set && probe_accepts_pipeline(probe, row->passes) ? row->weight : 0;
+// A build may lack some passes of the table, such as upstream's test passes.
+static bool is_built(const Schedule *schedule, MlirContext context, const CatalogPipeline *row) {
+  Arena arena = {0};
+  Text error = {0};
+  Pipeline pipeline;
+  bool parses = !row->pass || pipeline_parse(schedule->plan->options.compiler, context, &arena,
+                                             row->passes, &pipeline, &error);
+  text_free(&error);
+  arena_free(&arena);
+  return parses;
 }
 
 static void add_set(Schedule *schedule, MlirContext context, Probe *probe, Recipe recipe,
                     PipelineSet set) {
   const CatalogPipeline *rows = catalog_of(&recipe)->pipelines.items;
   size_t count = catalog_of(&recipe)->pipelines.count;
+  size_t first = schedule->arms.count;
   double total = 0;
-  for (size_t i = 0; i < count; i++)
-    total += weight_in(probe, &rows[i], set);
   recipe.forces_pipeline = true;
   for (recipe.pipeline = 0; recipe.pipeline < count; recipe.pipeline++) {
-    double weight = weight_in(probe, &rows[recipe.pipeline], set);
-    if (weight == 0)
+    const CatalogPipeline *row = &rows[recipe.pipeline];
+    if (row->set != set || !is_built(schedule, context, row) ||
+        !probe_accepts_pipeline(probe, row->passes))
       continue;
-    LIST_PUSH(schedule->arms, (Arm){recipe, weight / total});
-    add_pipeline(schedule, context, rows[recipe.pipeline].passes);
+    total += row->weight;
+    LIST_PUSH(schedule->arms, (Arm){recipe, row->weight});
+    add_pipeline(schedule, context, row->passes);
   }
+  for (size_t i = first; i < schedule->arms.count; i++)
+    schedule->arms.items[i].share /=
+        set == PIPELINES_OTHERS ? PASSES_A_SHARE * WEIGHT_OF_A_PASS : total;
 }
 
 static void add_profile(Schedule *schedule, MlirContext context, Probe *probe, unsigned profile) {
@@ -70,6 +85,51 @@ static Schedule schedule_seeds(MlirContext context, const Plan *plan) {
   return schedule;
 }
 
+static void add_lesson(Schedule *schedule, Recipe recipe, const Lesson *lesson, Text *summary) {
+  enum { LEARNT_SHARE = 3 };
+  LIST_PUSH(schedule->profiles, recipe.profile);
+  LIST_PUSH(schedule->arms, (Arm){recipe, 1});
+  text_printf(summary, "\n  %s: %u of %u programs", profile_name(recipe.profile), lesson->altered,
+              lesson->tried);
+  const char *separator = ", those with ";
+  FOR_EACH_FEATURE (i, lesson->features) {
+    text_printf(summary, "%s%s", separator, profile_feature_name(recipe.profile, i));
+    separator = ",";
+  }
+  recipe.forced_on = features_union(recipe.forced_on, lesson->features);
+  if (features_count(lesson->features))
+    LIST_PUSH(schedule->arms, (Arm){recipe, LEARNT_SHARE});
+}
+
+// Requires an arm a profile. Keeps those in which the pipeline alters a program, if it alters
+// enough, and gives each a second arm with the features that it seems to need.
+static void learn_arms(Schedule *schedule, MlirContext context) {
+  enum { LEAST_ALTERED = 4 };
+  const Plan *plan = schedule->plan;
+  size_t count = schedule->arms.count;
+  Recipe *recipes = ARENA_NEW(&schedule->arena, Recipe, count);
+  Lesson *lessons = ARENA_NEW(&schedule->arena, Lesson, count);
+  for (size_t i = 0; i < count; i++)
+    recipes[i] = schedule->arms.items[i].recipe;
+  learn_features(context, &plan->options, plan->programs.pipeline, recipes, count, lessons);
+  unsigned altered = 0;
+  for (size_t i = 0; i < count; i++)
+    altered += lessons[i].altered;
+  Text summary = {0};
+  if (altered >= LEAST_ALTERED)
+    schedule->arms.count = schedule->profiles.count = 0;
+  for (size_t i = 0; altered >= LEAST_ALTERED && i < count; i++)
+    if (lessons[i].altered)
+      add_lesson(schedule, recipes[i], &lessons[i], &summary);
+  if (summary.length)
+    notice("the pipeline is new to slotsmith. In a trial, it altered:%s", text_string(&summary));
+  else if (lessons->tried)
+    notice("the pipeline is new to slotsmith, and in a trial it altered %u programs: too few to "
+           "learn from",
+           altered);
+  text_free(&summary);
+}
+
 Schedule schedule_create(MlirContext context, const Plan *plan) {
   if (plan->from)
     return schedule_seeds(context, plan);
@@ -78,6 +138,10 @@ Schedule schedule_create(MlirContext context, const Plan *plan) {
   for (unsigned profile = 0; !plan->profiles && profile < profile_count(); profile++)
     profiles |= (uint64_t)profile_is_available(profile) << profile;
   recipe_check_options(&plan->programs, profiles);
+  bool is_known;
+  uint64_t suited =
+      recipe_suited_profiles(plan->options.compiler, context, &plan->programs, profiles, &is_known);
+  profiles = plan->profiles ? profiles : suited;
   Probe probe = probe_begin(context, &plan->options);
   for (unsigned profile = 0; profile < profile_count(); profile++)
     if (profiles >> profile & 1)
@@ -87,6 +151,8 @@ Schedule schedule_create(MlirContext context, const Plan *plan) {
     die_bad_input("no profile and pipeline is left that %s can run", plan->options.compiler->name);
   if (!schedule.arms.count)
     die_bad_input("the chosen profiles have no pipeline in that set; see 'slotsmith features'");
+  if (plan->learns && !is_known)
+    learn_arms(&schedule, context);
   Recipe *recipes = ARENA_NEW(&schedule.arena, Recipe, schedule.arms.count);
   for (size_t i = 0; i < schedule.arms.count; i++)
     recipes[i] = schedule.arms.items[i].recipe;

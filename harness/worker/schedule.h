@@ -20,6 +20,7 @@ typedef struct {
   const unsigned *turns; // null, or for each profile its share of a fixed schedule's cases
   GeneratorOptions programs;
   const SeedSet *from; // borrowed; unless it is null, the programs are mutants of these
+  bool learns;         // may try a pipeline out, so that the programs depend on the compiler
   Shard shard;
   uint64_t cases; // this shard's; 0 for no limit
   double seconds; // 0 for no limit
@@ -32,7 +33,7 @@ typedef struct {
 
 typedef struct {
   Recipe recipe; // but for its seed
-  double share;  // those of one profile and set add up to 1
+  double share;  // a profile's promotion arms add up to 1, and so do its neighbours
 } Arm;
 
 typedef struct {

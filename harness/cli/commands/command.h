@@ -17,6 +17,6 @@ extern const Command command_gen, command_run, command_check, command_reduce, co
     command_equiv, command_fuzz, command_bugs, command_show, command_confirm;
 
 extern const Command command_gate, command_export, command_report, command_coverage;
-extern const Command command_mark, command_retest, command_merge, command_features;
+extern const Command command_mark, command_retest, command_merge, command_features, command_passes;
 
 #endif

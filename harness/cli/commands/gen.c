@@ -19,10 +19,13 @@ static Recipe generated_recipe(MlirContext context, const Options *options, cons
   if (version > GENERATOR_VERSION)
     die_bad_input("%s is for version %u of the generators, and this slotsmith has only %d",
                   options->operands[0], version, GENERATOR_VERSION);
-  unsigned profile = options->operand_count ? engine_input_decode(bytes, input->length).profile : 0;
-  if (options->profiles)
-    profile = (unsigned)__builtin_ctzll(options->profiles);
   GeneratorOptions programs = options_for_generator(options);
+  uint64_t profiles = options->profiles;
+  if (!profiles && options->operand_count)
+    profiles = UINT64_C(1) << engine_input_decode(bytes, input->length).profile;
+  if (!profiles)
+    profiles = recipe_suited_profiles(options->compiler, context, &programs, UINT64_MAX, NULL);
+  unsigned profile = (unsigned)__builtin_ctzll(profiles);
   recipe_check_options(&programs, (uint64_t)1 << profile);
   Recipe recipe = recipe_from_options(options->compiler, context, &programs, profile);
   recipe.seed = options->seed;

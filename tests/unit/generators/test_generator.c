@@ -173,10 +173,14 @@ static void spans_nest_and_can_be_deleted(void **state) {
 
 static bool feature_matters(void **state, unsigned profile, unsigned feature) {
   FeatureSet bit = features_only(feature);
-  for (uint64_t seed = 0; seed < 100; seed++) {
-    Generated with = build(state, &(Recipe){.profile = profile, .seed = seed, .forced_on = bit});
-    Generated without =
-        build(state, &(Recipe){.profile = profile, .seed = seed, .forced_off = bit});
+  for (uint64_t seed = 0; seed < 200; seed++) {
+    // A switch may need a statement that is rare, or only on request.
+    Recipe recipe = {.profile = profile, .seed = seed};
+    recipe.favoured = seed % 2 ? features_other_than(bit) : (FeatureSet){0};
+    recipe.forced_on = bit;
+    Generated with = build(state, &recipe);
+    recipe.forced_off = bit;
+    Generated without = build(state, &recipe);
     bool comparable = with.pipeline_index == without.pipeline_index;
     if (comparable)
       assert_true(features_equal(features_without(with.features, without.features), bit));
@@ -209,6 +213,48 @@ static void the_size_is_honoured(void **state) {
     }
 }
 
+static void without_its_features_no_program_has_an_optional_dialect(void **state) {
+  static const char *const dialects[][2] = {
+      {"vector", "\"vector."}, {"ub", "\"ub."}, {"affine", "\"affine."}, {"dlti", "dlti."}};
+  for (size_t i = 0; i < COUNT_OF(dialects); i++) {
+    unsigned tried = 0;
+    FOR_EACH_RECIPE(recipe, 20) {
+      recipe.favoured = features_other_than((FeatureSet){0});
+      recipe.forced_off = profile_features_needing(recipe.profile, dialects[i][0]);
+      if (!features_count(recipe.forced_off))
+        continue;
+      Text text = {0};
+      MlirModule module = build(state, &recipe).module;
+      ir_print_generic(mlirModuleGetOperation(module), &text);
+      assert_null(strstr(text_string(&text), dialects[i][1]));
+      text_free(&text);
+      mlirModuleDestroy(module);
+      tried++;
+    }
+    assert_true(tried);
+  }
+}
+
+static void check_names_exist(const PassRow *row, const char *names) {
+  char *copy = xstrdup(names ? names : ""), *rest = names ? copy : NULL;
+  for (const char *name; (name = strsep(&rest, ","));) {
+    bool exists = false;
+    for (unsigned profile = 0; profile < profile_count(); profile++)
+      exists |= features_count(profile_features_named(profile, name)) != 0;
+    if (!exists)
+      fail_msg("%s names the feature %s, which no profile has", row->name, name);
+  }
+  free(copy);
+}
+
+static void the_table_of_passes_names_features_that_exist(void **state) {
+  (void)state;
+  for (const PassRow *row = pass_table; row->name; row++) {
+    check_names_exist(row, row->needs);
+    check_names_exist(row, row->avoids);
+  }
+}
+
 static void profiles_are_found_by_name(void **state) {
   (void)state;
   unsigned found = 0;
@@ -230,6 +276,8 @@ int main(void) {
       cmocka_unit_test(spans_nest_and_can_be_deleted),
       cmocka_unit_test(every_feature_has_its_own_name_and_effect),
       cmocka_unit_test(the_size_is_honoured),
+      cmocka_unit_test(without_its_features_no_program_has_an_optional_dialect),
+      cmocka_unit_test(the_table_of_passes_names_features_that_exist),
       cmocka_unit_test(profiles_are_found_by_name),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);

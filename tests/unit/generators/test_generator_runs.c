@@ -68,6 +68,16 @@ static void programs_with_most_features_run(void **state) {
   check_programs(force_most_features);
 }
 
+static void use_each_pipeline(Recipe *recipe) {
+  recipe->forces_pipeline = true;
+  recipe->pipeline = recipe->seed % catalog_of(recipe)->pipelines.count;
+}
+
+static void programs_for_each_pipeline_run(void **state) {
+  (void)state;
+  check_programs(use_each_pipeline);
+}
+
 static void use_random_bytes(Recipe *recipe) {
   static uint8_t bytes[400];
   Rng rng = {recipe->seed};
@@ -86,6 +96,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(seeded_programs_run),
       cmocka_unit_test(programs_with_most_features_run),
+      cmocka_unit_test(programs_for_each_pipeline_run),
       cmocka_unit_test(programs_from_any_bytes_run),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
