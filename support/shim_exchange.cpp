@@ -12,6 +12,10 @@ MlirModule shim_parse_unverified(MlirContext context, MlirStringRef source, Mlir
   return wrap(parseSourceString<ModuleOp>(unwrap(source), config, unwrap(name)).release());
 }
 
+bool shim_op_has_attribute(MlirContext context, MlirStringRef op, MlirStringRef name) {
+  return llvm::is_contained(OperationName(unwrap(op), unwrap(context)).getAttributeNames(), unwrap(name));
+}
+
 namespace {
 struct InMemRef : MemRefElementTypeInterface::ExternalModel<InMemRef, OpaqueType> {};
 struct InVector : VectorElementTypeInterface::ExternalModel<InVector, OpaqueType> {};

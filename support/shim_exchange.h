@@ -10,6 +10,8 @@ extern "C" {
 
 // Requires NUL-terminated source. Null on error.
 MlirModule shim_parse_unverified(MlirContext context, MlirStringRef source, MlirStringRef name);
+// Whether that attribute is one of the op's own. Requires a registered op.
+bool shim_op_has_attribute(MlirContext context, MlirStringRef op, MlirStringRef name);
 // Lets a type of a dialect that the context lacks be the element of a memref or a vector.
 void shim_allow_opaque_elements(MlirContext context);
 

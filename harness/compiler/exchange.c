@@ -43,41 +43,27 @@ void exchange_drop_layout(MlirOperation module) {
       exchange_drop_layout(op);
 }
 
-void exchange_print(MlirOperation module, bool generic, bool located, Text *out) {
+void exchange_print(MlirOperation module, Era era, bool located, Text *out) {
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsEnableDebugInfo(flags, located, false);
   if (!located)
     mlirOpPrintingFlagsUseLocalScope(flags);
-  if (generic)
+  if (era != ERA_EARLIER)
     mlirOpPrintingFlagsPrintGenericOpForm(flags);
-  mlirOperationPrintWithFlags(module, flags, ir_append_to_text, out);
+  Text printed = {0};
+  mlirOperationPrintWithFlags(module, flags, ir_append_to_text, era == ERA_LATER ? &printed : out);
+  drift_to_later(text_string(&printed), out);
+  text_free(&printed);
   mlirOpPrintingFlagsDestroy(flags);
 }
 
-// MLIR's parser drops a property that it does not know, and says nothing.
-static void keep_property(MlirOperation op, Property property) {
-  if (mlirOperationHasInherentAttributeByName(op, property.name) ||
-      ir_ref_is(property.name, "overflowFlags") || ir_ref_is(property.name, "noWrapFlags") ||
-      mlirTypeIDIsNull(mlirOperationGetTypeID(op)))
-    return;
-  MlirContext context = mlirOperationGetContext(op);
-  Text text = {0};
-  ir_append_to_text(property.value.length ? property.value : ir_ref("unit"), &text);
-  MlirAttribute value = mlirAttributeParseGet(context, ir_ref(text_string(&text)));
-  mlirOperationSetDiscardableAttributeByName(
-      op, property.name,
-      mlirAttributeIsNull(value) ? mlirStringAttrGet(context, property.value) : value);
-  text_free(&text);
-}
-
-// The text has a line for each op, in the order of this walk.
-static MlirWalkResult keep_properties(MlirOperation op, void *unread) {
-  OpLine line;
-  if (!drift_next_op(unread, &line))
-    return MlirWalkResultInterrupt;
-  for (Property property; drift_next_property(&line.properties, &property);)
-    keep_property(op, property);
-  return MlirWalkResultAdvance;
+// Rules of the linked verifier that later versions relax, and that the oracle does not rely on.
+static bool is_excused(const char *error) {
+  static const char *const rules[] = {"operand cannot be used as a symbol", "operand cannot be used as a dimension", "index must be a valid dimension or symbol", "mismatch of result layout"};
+  for (size_t i = 0; i < COUNT_OF(rules); i++)
+    if (strstr(error, rules[i]))
+      return true;
+  return false;
 }
 
 static MlirModule parse(MlirContext context, const char *source, Text *errors) {
@@ -86,22 +72,25 @@ static MlirModule parse(MlirContext context, const char *source, Text *errors) {
     return (MlirModule){0};
   }
   mlirContextSetAllowUnregisteredDialects(context, true);
-  MlirModule module = shim_parse_unverified(context, ir_ref(source), ir_ref(PARSE_OUTPUT));
+  Text respelt = {0};
+  bool has_dropped = drift_to_linked(context, source, &respelt);
+  MlirModule module = shim_parse_unverified(context, ir_ref(text_string(&respelt)), ir_ref(PARSE_OUTPUT));
+  text_free(&respelt);
   if (mlirModuleIsNull(module))
     return module;
-  if (strstr(source, "\"builtin.module\"("))
-    mlirOperationWalk(mlirModuleGetOperation(module), keep_properties, &source, MlirWalkPreOrder);
+  if (has_dropped)
+    drift_restore(mlirModuleGetOperation(module), source);
   text_clear(errors);
-  if (mlirOperationVerify(mlirModuleGetOperation(module)) || drift_excuses(text_string(errors)))
+  if (mlirOperationVerify(mlirModuleGetOperation(module)) || is_excused(text_string(errors)))
     return module;
   mlirModuleDestroy(module);
   return (MlirModule){0};
 }
 
 MlirModule exchange_read(MlirContext context, const Text *source, Text *error) {
-  Text errors = {0}, respelt = {0};
+  Text errors = {0};
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
-  MlirModule module = parse(context, text_string(drift_to_linked(source, &respelt)), &errors);
+  MlirModule module = parse(context, text_string(source), &errors);
   ir_diagnostics_detach(diagnostics);
   const char *why = text_string(&errors), *label = strstr(why, "error: ");
   why = label ? label + strlen("error: ") : why;
@@ -109,6 +98,5 @@ MlirModule exchange_read(MlirContext context, const Text *source, Text *error) {
   if (mlirModuleIsNull(module))
     text_append(error, why, length < QUOTED_BYTES ? length : QUOTED_BYTES);
   text_free(&errors);
-  text_free(&respelt);
   return module;
 }

@@ -7,6 +7,10 @@
 
 #include <mlir-c/IR.h>
 
+// Of a compiler, beside the linked MLIR. An earlier one gets the custom form, since the generic one
+// shows how properties are stored, and that has changed more.
+typedef enum { ERA_EARLIER, ERA_SAME, ERA_LATER } Era;
+
 // Whether it was read from text. A witness then speaks of its lines, so locations must travel too.
 bool exchange_has_locations(MlirOperation module);
 // Whether it has an op or a type of a dialect that the linked MLIR lacks.
@@ -14,7 +18,7 @@ bool exchange_has_opaque(MlirOperation module);
 void exchange_drop_layout(MlirOperation module);
 
 // Appends the module. Without locations it has no aliases either, and so can stand inside another.
-void exchange_print(MlirOperation module, bool generic, bool located, Text *out);
+void exchange_print(MlirOperation module, Era era, bool located, Text *out);
 // Requires text that its own compiler has verified. A property that the linked MLIR lacks becomes
 // an attribute, so that the oracle sees it. Null, with one line appended to `error`, when the
 // oracle could not rely on the result.

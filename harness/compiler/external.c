@@ -11,7 +11,7 @@ enum { SLOWNESS = 10 };
 typedef struct {
   Compiler compiler;
   OptTool tool;
-  bool generic; // false for one that is older than the properties that the linked MLIR prints
+  Era era;
   Text version;
 } External;
 
@@ -30,7 +30,7 @@ static void load(Runner *runner, MlirOperation module) {
   // Else a dialect that only this compiler lacks would pass for opaque ops.
   runner->lenient = exchange_has_opaque(module);
   text_clear(&runner->input);
-  exchange_print(module, runner->external->generic, runner->located, &runner->input);
+  exchange_print(module, runner->external->era, runner->located, &runner->input);
 }
 
 static bool run_tool(const Runner *runner, const char *pipeline, const char *flag,
@@ -38,7 +38,7 @@ static bool run_tool(const Runner *runner, const char *pipeline, const char *fla
   const char *flags[6] = {"--mlir-disable-threading",
                           runner->located ? "--mlir-print-debuginfo" : "--mlir-print-local-scope"};
   size_t count = 2;
-  if (runner->external->generic)
+  if (runner->external->era != ERA_EARLIER)
     flags[count++] = GENERIC;
   if (runner->lenient)
     flags[count++] = LENIENT;
@@ -199,7 +199,7 @@ static PassRunner *open_runner(const Compiler *compiler, MlirContext context, Wa
   Runner *runner = xmalloc(sizeof *runner);
   *runner = (Runner){.base = {.compiler = compiler, .context = context, .watch = watch},
                      .external = external,
-                     .batch = {.tool = &external->tool, .generic = external->generic}};
+                     .batch = {.tool = &external->tool, .era = external->era}};
   return &runner->base;
 }
 
@@ -269,7 +269,7 @@ static void print(const Compiler *compiler, MlirOperation module, Text *out) {
   Text sent = {0};
   const char *const flags[] = {LENIENT, NULL};
   compiler_adapt(compiler, module);
-  exchange_print(module, ((const External *)compiler)->generic, false, &sent);
+  exchange_print(module, ((const External *)compiler)->era, false, &sent);
   if (opt_tool_run(compiler->tool, PIPELINE_NO_PASSES, flags, &sent, (Limits){0}, &own) &&
       opt_tool_run(compiler->tool, PIPELINE_NO_PASSES, flags, &own.output, (Limits){0}, &again))
     text_set(&sent, &own.output);
@@ -297,12 +297,13 @@ const Compiler *external_compiler_open(const char *name, const char *const *argu
       "\"builtin.module\"() ({ ^bb0: }) {dlti.dl_spec = #dlti.dl_spec<>} : () -> ()";
   static const char flags[] = "%0 = \"llvm.mlir.zero\"() : () -> i8\n\"llvm.add\"(%0, %0) "
                               "<{overflowFlags = 0 : i32}> : (i8, i8) -> i8";
+  static const char constant[] = "\"llvm.mlir.constant\"() <{value = 1 : i16}> : () -> i8";
   static LIST(External *) all; // never freed
   External *external = xcalloc(1, sizeof *external);
   LIST_PUSH(all, external);
   const OptTool *tool = &external->tool;
   external->tool = opt_tool_open_or_die(name, arguments, argument_count);
-  external->generic = !complains_of(tool, flags, "overflowFlags`");
+  external->era = complains_of(tool, constant, "different integer types") ? ERA_LATER : complains_of(tool, flags, "overflowFlags`") ? ERA_EARLIER : ERA_SAME;
   external->compiler =
       (Compiler){.name = tool->path,
                  .batch_size = tool->loader ? 1 : BATCH_LIMIT,

@@ -1,6 +1,5 @@
 #include "harness/compiler/external_batch.h"
 
-#include "harness/compiler/exchange.h"
 #include "support/ir.h"
 
 #include <stdio.h>
@@ -31,7 +30,7 @@ void batch_add(Batch *batch, MlirOperation module, const Pipeline *pipeline) {
     return;
   BatchCase added = {
       .module = module, .pipeline = pipeline, .lenient = exchange_has_opaque(module)};
-  exchange_print(module, batch->generic, false, &added.input);
+  exchange_print(module, batch->era, false, &added.input);
   LIST_PUSH(batch->cases, added);
 }
 
@@ -88,7 +87,7 @@ static void take_outputs(Batch *batch, const char *printed) {
 static bool run_source(Group *group, const char *flag, size_t count) {
   const char *flags[6] = {"--mlir-disable-threading", "--mlir-print-local-scope"},
              **next = flags + 2;
-  if (group->batch->generic)
+  if (group->batch->era != ERA_EARLIER)
     *next++ = "--mlir-print-op-generic";
   if (group->lenient)
     *next++ = "--allow-unregistered-dialect";

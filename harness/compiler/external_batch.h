@@ -5,6 +5,7 @@
 #include "harness/compiler/opt_tool.h"
 #include "harness/compiler/pipeline.h"
 #include "support/map.h"
+#include "harness/compiler/exchange.h"
 
 // Beyond this, running the others again after a failure costs more than the runs that are saved.
 enum { BATCH_LIMIT = 96 };
@@ -19,7 +20,7 @@ typedef struct {
 // The first two fields are the owner's to set.
 typedef struct {
   const OptTool *tool;
-  bool generic;
+  Era era;
   LIST(BatchCase) cases;
   size_t taken;
   Map troubles; // by pipeline: how many of its last runs failed

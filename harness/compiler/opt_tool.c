@@ -9,6 +9,7 @@
 #include "support/installation.h"
 #include "support/list.h"
 #include "support/map.h"
+#include "harness/process/heap_shuffle.h"
 
 #include <ctype.h>
 #include <elf.h>
@@ -110,7 +111,8 @@ static bool run_with(const OptTool *tool, const char *const *flags, const char *
                          .output_bytes = LEAST_OUTPUT_LIMIT + OUTPUT_GROWTH * length};
   if (!tool->server || !served_run(tool->server, words.items, source, allowed, run)) {
     allowed.seconds += start_seconds;
-    program_run_within(words.items, (const char *[]){tool->preload, NULL}, source, allowed, run);
+    const char *variables[] = {"MALLOC_PERTURB_=165", tool->preload, NULL};
+    program_run_within(words.items, variables + (heap_in_use() % 2 == 0), source, allowed, run);
   }
   run->tool = tool->path;
   LIST_FREE(words);

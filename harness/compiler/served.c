@@ -2,6 +2,7 @@
 
 #include "harness/server/fork_server.h"
 #include "support/message.h"
+#include "harness/process/heap_shuffle.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -95,6 +96,7 @@ static void send_request(const ForkServer *server, uint64_t key, const char *con
   size_t count = 0;
   while (words[count])
     count++;
+  message_put_number(&request, heap_in_use());
   message_put_number(&request, key);
   message_put_number(&request, count);
   for (size_t i = 0; i < count; i++)

@@ -7,7 +7,14 @@
 
 enum { BLOCK_BYTES = 512 };
 
+static unsigned in_use;
+
+unsigned heap_in_use(void) {
+  return in_use;
+}
+
 Heap heap_shuffle(unsigned number) {
+  in_use = number;
   Heap heap = {0};
   Rng rng = {number};
   for (size_t i = 0; number && i < HEAP_BLOCKS; i++)
@@ -17,6 +24,7 @@ Heap heap_shuffle(unsigned number) {
 }
 
 void heap_restore(Heap *heap) {
+  in_use = 0;
   mallopt(M_PERTURB, 0);
   for (size_t i = 0; i < HEAP_BLOCKS; i++)
     free(heap->blocks[i]);

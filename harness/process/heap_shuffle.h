@@ -12,5 +12,7 @@ typedef struct {
 // Heap 0 is the one at hand. On those with an odd number, freed memory is overwritten too.
 Heap heap_shuffle(unsigned number);
 void heap_restore(Heap *heap);
+// Its number, for an external compiler to do likewise.
+unsigned heap_in_use(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "harness/coverage/traps.h"
 #include "support/message.h"
+#include "harness/process/heap_shuffle.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -62,6 +63,9 @@ static _Noreturn void run_requests(Served served, const int *descriptors) {
     traps_enter(table, traps);
   Message request = {0};
   while (message_receive(&request, channel)) {
+    unsigned heap = (unsigned)message_get_number(&request);
+    if (heap != heap_in_use())
+      heap_shuffle(heap);
     traps_credit_to(message_get_number(&request));
     int count = (int)message_get_number(&request);
     char *words[count + 1];
