@@ -8,7 +8,7 @@ WARNINGS := $(CXX_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wshadow
 # A user's own LLVM is edited, so then its headers are prerequisites too.
 DEPEND := $(if $(OWN_TOOLCHAIN),-MD,-MMD) -MP
 # Where `confirm` looks for the stock tools and their libraries.
-STOCK_PATHS := -DLLVM_BINDIR=\"$(LLVM_BINDIR)\" -DLLVM_LIBDIR=\"$(LLVM_LIBDIR)\" \
+STOCK_PATHS := -DLLVM_BINDIR=\"$(LLVM_BINDIR)\" -DLLVM_LIBDIR=\"$(MLIR_LIBDIR)\" \
   -DFORTRAN_RUNTIME=\"$(FORTRAN_RUNTIME)\" \
   $(patsubst %,-DRUNNER_LIBRARY=\"%\",$(filter-out %.so,$(RUNNER_LIBRARY)))
 PREPROCESS := -I. $(LLVM_INCLUDEDIRS:%=-isystem %) -D_GNU_SOURCE $(CPPFLAGS) $(STOCK_PATHS) \

@@ -1,8 +1,9 @@
 # Which of LLVM's libraries are linked, and how. docs/install.md explains the choices.
 
+LIBDIRS := $(MLIR_LIBDIR) $(filter-out $(MLIR_LIBDIR),$(LLVM_LIBDIR))
 # The file of each library named in $1 with the suffix $2. conda-forge has only versioned names.
-library_files = $(foreach name,$1,$(firstword $(wildcard $(LLVM_LIBDIR)/lib$(name).$2) \
-  $(wildcard $(LLVM_LIBDIR)/lib$(name).$2.*)))
+library_files = $(foreach name,$1,$(firstword $(wildcard $(LIBDIRS:%=%/lib$(name).$2)) \
+  $(wildcard $(LIBDIRS:%=%/lib$(name).$2.*))))
 # `make install` keeps the choice that the stamp $1 records.
 kept = $(if $(KEEP_CHOICES),$(patsubst $(BUILD)/$1-%.stamp,%,$(wildcard $(BUILD)/$1-*.stamp)))
 
@@ -39,8 +40,8 @@ LLVM_FILES += $(call library_files,MLIR LLVM,so)
 ABSENT := $(if $(call library_files,MLIR,so),,MLIR) $(call missing_parts,$(PARTS))
 else
 # All that there are, since llvm-config knows nothing of MLIR's, and refuses a partly built tree.
-EVERY_PART := $(sort $(wildcard $(foreach project,MLIR LLVM,$(LLVM_LIBDIR)/lib$(project)?*.$(PART_SUFFIX))))
-LLVM_FILES += $(filter-out $(LLVM_FILES) $(LLVM_LIBDIR)/libLLVM-%,$(foreach file,$(EVERY_PART), \
+EVERY_PART := $(sort $(wildcard $(addsuffix ?*.$(PART_SUFFIX),$(MLIR_LIBDIR)/libMLIR $(LLVM_LIBDIR)/libLLVM)))
+LLVM_FILES += $(filter-out $(LLVM_FILES) $(LLVM_LIBDIR)/libLLVM-% $(MLIR_LIBDIR)/libMLIR-%,$(foreach file,$(EVERY_PART), \
   $(if $(findstring Test,$(notdir $(file))),,$(file))))
 LLVM_FILES += $(if $(call missing_parts,LLVMSupport),$(call library_files,LLVM,so))
 ABSENT := $(call missing_parts,MLIRIR $(PARTS))
@@ -53,12 +54,12 @@ STATIC_FLAGS := $(if $(filter static,$(MLIR_LINK)),$(LLVM_SYSTEM_LIBRARIES) -pth
 CXX_LIBRARY := $(if $(filter -stdlib=libc++,$(LLVM_ABI_FLAGS)),-lc++,-lstdc++)
 # A prefix shared with other packages may have its own iconv.h, which hides the C library's.
 ICONV := $(if $(wildcard $(LLVM_INCLUDEDIRS:%=%/iconv.h)),$(call library_files,iconv,so))
-LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) \
+LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) $(LIBDIRS:%=-L%) $(LIBDIRS:%=-Wl$(comma)-rpath$(comma)%) \
   $(TEST_PASS_FLAGS) -Wl,--gc-sections,-z,now,--push-state,--as-needed,--start-group \
   $(TEST_PASS_FILES) $(LLVM_FILES) -Wl,--end-group \
   $(STATIC_FLAGS) -Wl,--pop-state $(CXX_LIBRARY) $(ICONV) -lsqlite3 -lm
 
-RUNNER_LIBRARY := $(or $(call library_files,mlir_c_runner_utils,so),$(LLVM_LIBDIR)/libmlir_c_runner_utils.so)
+RUNNER_LIBRARY := $(or $(call library_files,mlir_c_runner_utils,so),$(MLIR_LIBDIR)/libmlir_c_runner_utils.so)
 FORTRAN_RUNTIME := $(firstword $(wildcard $(LLVM_LIBDIR)/clang/*/lib/*/libflang_rt.runtime.a))
 
 # Each changes with its choice, so that the programs are linked again.
@@ -68,5 +69,5 @@ $(CHOICE_STAMPS): | libraries-present
 
 .PHONY: libraries-present
 libraries-present:
-	$(if $(strip $(ABSENT)),$(error $(LLVM_LIBDIR) lacks libraries that MLIR_LINK=$(MLIR_LINK) \
+	$(if $(strip $(ABSENT)),$(error $(MLIR_LIBDIR) lacks libraries that MLIR_LINK=$(MLIR_LINK) \
 	  FLANG=$(FLANG) needs. In a build tree, run: ninja $(strip $(ABSENT))))

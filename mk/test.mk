@@ -9,7 +9,7 @@ export UBSAN_OPTIONS ?= exitcode=86:print_stacktrace=1
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
 # An installed LLVM may lack FileCheck, `not` and `count`; those of another will do.
-TEST_TOOLS_DIR = $(dir $(realpath $(firstword $(wildcard $(LLVM_BINDIR)/FileCheck) \
+TEST_TOOLS_DIR = $(dir $(realpath $(firstword $(wildcard $(addsuffix /FileCheck,$(subst :, ,$(LLVM_BINDIR)))) \
   $(shell command -v FileCheck-22 || command -v FileCheck))))
 
 PLAIN_RUNS := $(UNIT_SOURCES:%.c=$(BUILD)/%.run) $(BUILD)/lit.run

@@ -19,7 +19,7 @@ DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
 # A bare `sudo make install` must install what was built, not build it again against another LLVM.
 CHOSEN_CC := $(if $(filter command,$(origin CC)),$(CC))
 KEEP_CHOICES := $(if $(filter-out install,$(GOALS))$(LLVM_CONFIG)$(CHOSEN_CC),,yes)
-CHOICES := LLVM_CONFIG='$(LLVM_CONFIG)' CHOSEN_CC='$(CHOSEN_CC)'
+CHOICES := LLVM_CONFIG='$(LLVM_CONFIG)' MLIR_PREFIX='$(MLIR_PREFIX)' CHOSEN_CC='$(CHOSEN_CC)'
 
 # A set of generator features has a bit for each that the source defines, in words of 64.
 WORDS_FOR_ALL_FEATURES := $$(($$(grep -rhE 'Feature \w+ =' generators | wc -l) / 64 + 1))

@@ -57,6 +57,7 @@ find_missing() {
 
 explain_own_llvm() {
   say "To use an MLIR of your own, 21 or later, run make with LLVM_CONFIG=/path/to/bin/llvm-config." \
+    "Add MLIR_PREFIX=/path if MLIR is installed apart from LLVM." \
     "It may be installed, or a build tree with -DLLVM_ENABLE_PROJECTS=mlir after" \
     "  ninja llvm-config mlir-opt MLIRCAPIIR MLIRCAPIRegisterEverything MLIRCAPILLVM MLIRCAPILinalg"
 }

@@ -72,13 +72,15 @@ version=$("$llvm_config" --version)
 ((${version%%.*} >= OLDEST_MAJOR)) ||
   fail "$llvm_config is of LLVM $version; slotsmith links against $OLDEST_MAJOR or later." \
     "To test an older MLIR, give its mlir-opt to --opt."
-[[ $llvm_libdir$llvm_includedir != *[[:space:]]* ]] ||
-  fail "make cannot use an LLVM with a space in its path: $llvm_libdir"
+[[ $llvm_libdir$mlir_libdir$llvm_includedir != *[[:space:]:]* ]] ||
+  fail "make cannot use an LLVM with a space or a colon in its path: $llvm_libdir, $mlir_libdir"
 compiler=$(c_compiler) || fail "cannot find the C compiler ${CHOSEN_CC:-clang}"
 
 echo "LLVM_VERSION := $version"
-echo "LLVM_BINDIR := $llvm_bindir"
+[[ $mlir_bindir == "$llvm_bindir" ]] || own_bindir=$mlir_bindir:
+echo "LLVM_BINDIR := ${own_bindir:-}$llvm_bindir"
 echo "LLVM_LIBDIR := $llvm_libdir"
+echo "MLIR_LIBDIR := $mlir_libdir"
 echo "LLVM_INCLUDEDIRS := ${llvm_includedirs[*]}"
 echo "LLVM_SHARED_MODE := $("$llvm_config" --shared-mode support 2>/dev/null)"
 echo "LLVM_SYSTEM_LIBRARIES := $(system_libraries)"

@@ -13,7 +13,8 @@ MlirModule shim_parse_unverified(MlirContext context, MlirStringRef source, Mlir
 }
 
 bool shim_op_has_attribute(MlirContext context, MlirStringRef op, MlirStringRef name) {
-  return llvm::is_contained(OperationName(unwrap(op), unwrap(context)).getAttributeNames(), unwrap(name));
+  return llvm::is_contained(OperationName(unwrap(op), unwrap(context)).getAttributeNames(),
+                            unwrap(name));
 }
 
 namespace {

@@ -4,7 +4,6 @@
 #include "support/map.h"
 #include "support/shim_exchange.h"
 
-
 // A property as each side spells it. An empty one is that side's default.
 static const struct {
   const char *op; // null for any
@@ -18,7 +17,8 @@ static const struct {
     {NULL, "", "fastmathFlags = #llvm.fastmath<none>"},
 };
 
-// An attribute's parameters that later versions leave out at their defaults. They go before `anchor`.
+// An attribute's parameters that later versions leave out at their defaults. They go before
+// `anchor`.
 static const struct {
   const char *anchor, *name, *value;
 } parameters[] = {
@@ -126,10 +126,12 @@ static void rewrite(const char *source, Rewriter *rewriter, void *state, Text *o
 static bool retype_constant(Property value, Text *out) {
   const char *number = value.value.data, *type = number + strspn(number, "-0123456789");
   const char *result = strstr(type, ") -> ");
-  if (type == number || !string_starts_with(type, " : i") || !result || result[strlen(") -> ")] != 'i')
+  if (type == number || !string_starts_with(type, " : i") || !result ||
+      result[strlen(") -> ")] != 'i')
     return false;
   result += strlen(") -> ");
-  text_printf(out, "value = %.*s : %.*s", (int)(type - number), number, (int)strcspn(result, " \n"), result);
+  text_printf(out, "value = %.*s : %.*s", (int)(type - number), number, (int)strcspn(result, " \n"),
+              result);
   return true;
 }
 
@@ -147,12 +149,19 @@ void drift_to_later(const char *source, Text *out) {
 // MLIR's parser drops a property that it does not know and says nothing, or refuses the op.
 static bool is_known(MlirContext context, OpLine op, Property property) {
   static Map answers; // 1 for no, 2 for yes; the same in every context
-  MapValue *answer = map_slot(&answers, hash_combine(hash_bytes(op.name.data, op.name.length), hash_bytes(property.name.data, property.name.length)));
+  MapValue *answer =
+      map_slot(&answers, hash_combine(hash_bytes(op.name.data, op.name.length),
+                                      hash_bytes(property.name.data, property.name.length)));
   if (!answer->number) {
-    mlirContextGetOrLoadDialect(context, (MlirStringRef){op.name.data, strcspn(op.name.data, ".\"")});
-    answer->number = 1 + (!mlirContextIsRegisteredOperation(context, op.name) || shim_op_has_attribute(context, op.name, property.name) ||
-                          // These are no attributes.
-                          (string_starts_with(op.name.data, "llvm.") && (ir_ref_is(property.name, "overflowFlags") || ir_ref_is(property.name, "noWrapFlags"))));
+    mlirContextGetOrLoadDialect(context,
+                                (MlirStringRef){op.name.data, strcspn(op.name.data, ".\"")});
+    answer->number =
+        1 +
+        (!mlirContextIsRegisteredOperation(context, op.name) ||
+         shim_op_has_attribute(context, op.name, property.name) ||
+         // These are no attributes.
+         (string_starts_with(op.name.data, "llvm.") &&
+          (ir_ref_is(property.name, "overflowFlags") || ir_ref_is(property.name, "noWrapFlags"))));
   }
   return answer->number == 2;
 }
@@ -214,7 +223,9 @@ static MlirWalkResult restore_op(MlirOperation op, void *unread) {
     Text text = {0};
     ir_append_to_text(property.value.length ? property.value : ir_ref("unit"), &text);
     MlirAttribute value = mlirAttributeParseGet(context, ir_ref(text_string(&text)));
-    mlirOperationSetDiscardableAttributeByName(op, property.name, mlirAttributeIsNull(value) ? mlirStringAttrGet(context, property.value) : value);
+    mlirOperationSetDiscardableAttributeByName(
+        op, property.name,
+        mlirAttributeIsNull(value) ? mlirStringAttrGet(context, property.value) : value);
     text_free(&text);
   }
   return MlirWalkResultAdvance;

@@ -59,7 +59,9 @@ void exchange_print(MlirOperation module, Era era, bool located, Text *out) {
 
 // Rules of the linked verifier that later versions relax, and that the oracle does not rely on.
 static bool is_excused(const char *error) {
-  static const char *const rules[] = {"operand cannot be used as a symbol", "operand cannot be used as a dimension", "index must be a valid dimension or symbol", "mismatch of result layout"};
+  static const char *const rules[] = {
+      "operand cannot be used as a symbol", "operand cannot be used as a dimension",
+      "index must be a valid dimension or symbol", "mismatch of result layout"};
   for (size_t i = 0; i < COUNT_OF(rules); i++)
     if (strstr(error, rules[i]))
       return true;
@@ -74,7 +76,8 @@ static MlirModule parse(MlirContext context, const char *source, Text *errors) {
   mlirContextSetAllowUnregisteredDialects(context, true);
   Text respelt = {0};
   bool has_dropped = drift_to_linked(context, source, &respelt);
-  MlirModule module = shim_parse_unverified(context, ir_ref(text_string(&respelt)), ir_ref(PARSE_OUTPUT));
+  MlirModule module =
+      shim_parse_unverified(context, ir_ref(text_string(&respelt)), ir_ref(PARSE_OUTPUT));
   text_free(&respelt);
   if (mlirModuleIsNull(module))
     return module;

@@ -303,7 +303,9 @@ const Compiler *external_compiler_open(const char *name, const char *const *argu
   LIST_PUSH(all, external);
   const OptTool *tool = &external->tool;
   external->tool = opt_tool_open_or_die(name, arguments, argument_count);
-  external->era = complains_of(tool, constant, "different integer types") ? ERA_LATER : complains_of(tool, flags, "overflowFlags`") ? ERA_EARLIER : ERA_SAME;
+  external->era = complains_of(tool, constant, "different integer types") ? ERA_LATER
+                  : complains_of(tool, flags, "overflowFlags`")           ? ERA_EARLIER
+                                                                          : ERA_SAME;
   external->compiler =
       (Compiler){.name = tool->path,
                  .batch_size = tool->loader ? 1 : BATCH_LIMIT,

@@ -2,10 +2,10 @@
 #ifndef HARNESS_COMPILER_EXTERNAL_BATCH_H
 #define HARNESS_COMPILER_EXTERNAL_BATCH_H
 
+#include "harness/compiler/exchange.h"
 #include "harness/compiler/opt_tool.h"
 #include "harness/compiler/pipeline.h"
 #include "support/map.h"
-#include "harness/compiler/exchange.h"
 
 // Beyond this, running the others again after a failure costs more than the runs that are saved.
 enum { BATCH_LIMIT = 96 };

@@ -2,6 +2,7 @@
 
 #include "harness/compiler/old_data_layout.h"
 #include "harness/compiler/pipeline.h"
+#include "harness/process/heap_shuffle.h"
 #include "harness/server/fork_server.h"
 #include "support/arena.h"
 #include "support/files.h"
@@ -9,7 +10,6 @@
 #include "support/installation.h"
 #include "support/list.h"
 #include "support/map.h"
-#include "harness/process/heap_shuffle.h"
 
 #include <ctype.h>
 #include <elf.h>

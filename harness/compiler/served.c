@@ -1,8 +1,8 @@
 #include "harness/compiler/served.h"
 
+#include "harness/process/heap_shuffle.h"
 #include "harness/server/fork_server.h"
 #include "support/message.h"
-#include "harness/process/heap_shuffle.h"
 
 #include <errno.h>
 #include <fcntl.h>

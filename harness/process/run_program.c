@@ -66,12 +66,21 @@ bool program_run_finish(const int streams[SPAWN_STREAMS], const SpawnReport *rep
   return run->end == PROGRAM_DONE;
 }
 
+// MLIR and LLVM may each have a folder.
+static void find_stock(const char *name, Text *path) {
+  char folders[] = LLVM_BINDIR, *rest = folders;
+  do {
+    text_clear(path);
+    text_printf(path, "%s/%s", strsep(&rest, ":"), name);
+  } while (rest && access(text_string(path), X_OK) != 0);
+}
+
 bool program_run_within(const char *const *words, const char *const *variables, const Text *input,
                         SpawnLimits limits, ProgramRun *run) {
   int streams[SPAWN_STREAMS] = {-1, -1, -1};
   program_streams_prepare(streams, input);
   Text path = {0};
-  text_printf(&path, "%s/%s", LLVM_BINDIR, words[0]);
+  find_stock(words[0], &path);
   Spawned guard = spawn_start(text_string(&path), words, variables, streams, limits);
   SpawnReport report = spawn_finish(&guard);
   text_free(&path);

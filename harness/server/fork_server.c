@@ -1,8 +1,8 @@
 #include "harness/server/fork_server.h"
 
 #include "harness/coverage/traps.h"
-#include "support/message.h"
 #include "harness/process/heap_shuffle.h"
+#include "support/message.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -16,8 +16,8 @@
 // After the standard streams. The traps may be left out.
 enum { SERVED_CHANNEL = 3, SERVED_TRAPS, SERVED_DESCRIPTORS };
 
-// A request on the channel is a message: a heap's number, the key for traps, a count, and that many arguments.
-// These come back.
+// A request on the channel is a message: a heap's number, the key for traps, a count, and that many
+// arguments. These come back.
 typedef struct {
   enum { SERVED_STARTED, SERVED_RETURNED, SERVED_ENDED } event;
   int value; // the fork's process id; or a wait status

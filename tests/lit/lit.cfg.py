@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -31,7 +32,7 @@ if build.name == "asan":
     config.available_features.add("asan")
 if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").exists():
     config.available_features.add("fir")
-    if (Path(llvm_bindir) / "flang").exists():
+    if shutil.which("flang", path=llvm_bindir):
         config.available_features.add("flang")
 for engine in ("libfuzzer", "afl"):
     if (build / f"slotsmith-{engine}").exists():
