@@ -35,6 +35,12 @@ $(filter-out %/lit.run,$(PLAIN_RUNS) $(ASAN_RUNS)): %.run: %
 	$(call say,TEST,$<)
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< > $<.log 2>&1 || { cat $<.log; exit 1; }
 
-$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck
+# A slotsmith with one more generator feature.
+$(BUILD)/slotsmith-grown $(BUILD)/asan/slotsmith-grown: %/slotsmith-grown: %/harness/main.o \
+  %/tests/grown/profile.o %/libslotsmith.a
+	$(call say,LINK,$@)
+	$(Q)$(CC) $(if $(filter $(BUILD),$*),$(OPTIMIZE),$(SANITIZE)) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck %/slotsmith-grown
 	$(call say,LIT,$<)
 	$(Q)PATH="$$PATH:$(TEST_TOOLS_DIR)" $(LIT) $(LIT_FLAGS) --param build='$(abspath $*)' --param llvm_bindir='$(LLVM_BINDIR)' tests/lit

@@ -171,7 +171,7 @@ const PassRow pass_table[] = {
    USES("@")},
   // Software pipelining, which a schedule may ask for, checks no dependence through memory.
   {"test-scf-pipelining", .traits = PASS_ASSUMES_DISTINCT | PASS_CHANGES_MEANING},
-  {"transform-interpreter", .traits = PASS_ASSUMES_DISTINCT},
+  {"transform-interpreter", .traits = PASS_ASSUMES_DISTINCT | PASS_CHANGES_MEANING},
 
   // Buffers.
   {"buffer-hoisting", 0, IN(BUFFERS, "BufferOptimizations"), contract_nothing_freed,
@@ -296,6 +296,7 @@ const PassRow pass_table[] = {
    .avoids = PASSED_BUFFERS "," ONE_BLOCK, USES("convert-scf-to-cf,@,reconcile-unrealized-casts")},
 
   // Most of upstream's test passes only exercise a utility.
+  {"snapshot-op-locations", .traits = PASS_CHANGES_MEANING}, // and writes files
   {"test-", .traits = PASS_CHANGES_MEANING},
   {0}};
 // clang-format on
