@@ -45,8 +45,8 @@ static const Command *find_command(const char *name) {
 static void check_pipeline(const Compiler *compiler, const char *source) {
   MlirContext context = ir_context_create();
   Arena arena = {0};
-  const char *refusal =
-      compiler->refusal(compiler, pipeline_spell_or_die(compiler, context, &arena, source));
+  const char *spelt = pipeline_spell_or_die(compiler, context, &arena, source);
+  const char *refusal = compiler->refusal ? compiler->refusal(compiler, spelt) : NULL;
   if (refusal)
     die_bad_input("bad pipeline '%s': %s", source, refusal);
   arena_free(&arena);
@@ -80,6 +80,8 @@ static ExitStatus run_command(const Command *command, int argc, char **argv) {
   outputs_protect_inputs(&options);
   outputs_check_or_die(&options, command->options);
   open_compilers(&options);
+  if (options.lower)
+    check_pipeline(options.compiler, options.lower);
   return command->run(&options);
 }
 

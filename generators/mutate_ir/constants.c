@@ -110,13 +110,19 @@ static size_t tweak_op(Mutation *mutation, MlirOperation op, size_t target) {
   return failed ? 0 : tweak.seen;
 }
 
+// FIR's verifiers do not check a field's number, and its printers trust it. What an unknown op has
+// beside its operands is mostly an enum, which only its own compiler could verify.
+static bool may_tweak(MlirOperation op, bool is_bold) {
+  return !string_starts_with(ir_op_name(op), "fir.") &&
+         (is_bold || mutation_is_registered(op) || !mlirOperationGetNumOperands(op));
+}
+
 bool mutate_attribute(Mutation *mutation) {
   size_t count = mutation->ops.count, first = mutation_below(mutation, count);
+  bool is_bold = choices_chance(&mutation->choices, 10);
   for (size_t i = 0; i < count; i++) {
     MlirOperation op = mutation->ops.items[(first + i) % count];
-    // FIR's verifiers do not check a field's number, and its printers trust it.
-    size_t numbers =
-        string_starts_with(ir_op_name(op), "fir.") ? 0 : tweak_op(mutation, op, SIZE_MAX);
+    size_t numbers = may_tweak(op, is_bold) ? tweak_op(mutation, op, SIZE_MAX) : 0;
     if (numbers)
       return tweak_op(mutation, op, mutation_below(mutation, numbers));
   }

@@ -19,6 +19,7 @@ Case stored_case(const StoredCase *found, const CaseForm *form, const JudgeOptio
                 .options = {.compiler = with->compiler,
                             .second = stored_case_needs_second(found) ? with->second : NULL,
                             .settings = found->settings,
+                            .lower = found->lower && *found->lower ? found->lower : NULL,
                             .explain = true,
                             .missed = found->original.verdict == VERDICT_MISSED}};
 }
@@ -40,6 +41,10 @@ static bool put_words(const StoredCase *found, const char *first, const char *la
 
 void stored_case_put_flags(const StoredCase *found, Text *out) {
   case_settings_put_flags(&found->settings, out);
+  if (found->lower && *found->lower) {
+    text_puts(out, " --lower ");
+    shell_quote(out, found->lower);
+  }
   put_words(found, " --opt ", " --opt-arg ", out);
   if (found->original.verdict == VERDICT_MISSED)
     text_puts(out, stored_case_needs_second(found) ? " --baseline-opt TOOL" : " --missed");

@@ -195,6 +195,7 @@ static PendingCase pending_case_of(const ReplayQueue *queue, const Lane *lane,
   StoredCase found = {.campaign = queue->state->campaign,
                       .cheap_signature = group->signature,
                       .settings = plan->options.settings,
+                      .lower = plan->options.lower,
                       .original = {.verdict = outcome->verdict, .ir = ir, .ops = lane->reply.ops}};
   Recipe recipe = lane->queue.items[lane->head].origin.recipe;
   if (recipe.choices)

@@ -68,6 +68,7 @@ SeedSet *launch_load_seeds(MlirContext context, const Options *options) {
   Text flags = {0};
   put_flag("from", options->from.items, options->from.count, &flags);
   put_flag("pipeline", &options->pipeline, 1, &flags);
+  put_flag("lower", &options->lower, 1, &flags);
   put_flag("opt", &options->opt, 1, &flags);
   put_flag("opt-arg", options->opt_arguments.items, options->opt_arguments.count, &flags);
   seeds->flags = arena_strdup(&seeds->arena, text_string(&flags));
@@ -97,6 +98,7 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
                              .options = text_string(&command),
                              .seed = plan->seed,
                              .stamp = stamp,
+                             .lower = plan->options.lower,
                              .settings = plan->options.settings};
   int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);

@@ -160,6 +160,8 @@ static void parse_profiles(const OptionSpec *spec, const char *text, void *field
 static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_PIPELINE] = {"pipeline", "P", parse_string, FIELD(pipeline),
     "passes, as for mlir-opt --pass-pipeline or as a list such as sroa,mem2reg", 0, 0},
+  [OPTION_LOWER] = {"lower", "P", parse_string, FIELD(lower),
+    "passes that both versions go through before they are compared, for your own dialect", 0, 0},
   [OPTION_ENTRY] = {"entry", "F", parse_symbol, FIELD(entry), "only this function", 0, 0},
   [OPTION_ARG] = {"arg", "[N=]VALUE", parse_argument, FIELD(arguments),
     "the next argument, or number N: 7, 0.5, [1,2,3], a shape such as 2000x?, null", 0, 0},
@@ -320,6 +322,7 @@ JudgeOptions options_for_judge(const Options *options) {
   return (JudgeOptions){.compiler = options->compiler,
                         .second = options->second,
                         .settings = options->settings,
+                        .lower = options->lower,
                         .missed = options->missed || options->second,
                         .explain = true,
                         .search = true};

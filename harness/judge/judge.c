@@ -1,20 +1,29 @@
 #include "harness/judge/judge.h"
 
+#include "harness/judge/lowering.h"
 #include "harness/judge/missed.h"
 #include "support/list.h"
 #include "triage/group/symptom.h"
 
 enum { GLANCE_FUEL = 20000 };
 
+// A module as the oracle has it, in the judge's arena.
 typedef struct {
-  const Program *program; // in the judge's arena
-  const char *pass;       // the one that made it; empty when that is one of several
+  const Program *program;
+  const Program *unlowered; // the same unless there is a lowering
+  const char *obstacle;     // why the lowering failed, and so was not applied; else null
+} Imported;
+
+typedef struct {
+  Imported version;
+  const char *pass; // the one that made it; empty when that is one of several
 } Stage;
 
 struct Judge {
   MlirContext context;
   Oracle *oracle;
   PassRunner *runner; // owned; may be null
+  Lowering *lowering; // likewise
   Watchdog *watch, unwatched;
   Judgement judgement;
   Missed missed;
@@ -25,9 +34,9 @@ struct Judge {
   OracleOptions options;
   bool seeks_missed, keeps_stages;
   Outcome *failure;
-  const Program *input;
+  Imported input;
   MlirOperation module;
-  const Program *current;        // what `module` holds now; null when that has not been imported
+  Imported current;              // what `module` holds now; zeroed when that has not been imported
   bool was_sent, asked_for_echo; // the first, if the output came from another process
   const Program *echo;           // the input as the compiler returns it with no pass; may be null
   LIST(Stage) stages;            // the last is the output; the others are kept only to explain
@@ -45,6 +54,7 @@ Judge *judge_create(MlirContext context, Watchdog *watch) {
 void judge_destroy(Judge *judge) {
   if (judge->runner)
     judge->runner->compiler->close(judge->runner);
+  lowering_destroy(judge->lowering);
   oracle_destroy(judge->oracle);
   judgement_free(&judge->judgement);
   missed_free(&judge->missed);
@@ -62,7 +72,7 @@ PassRunner *judge_runner(Judge *judge, const Compiler *compiler) {
 }
 
 bool judge_is_spoiled(const Judge *judge) {
-  return judge->runner && judge->runner->is_spoiled;
+  return (judge->runner && judge->runner->is_spoiled) || lowering_is_spoiled(judge->lowering);
 }
 
 OracleOptions judge_oracle_options(const JudgeOptions *options, const Pipeline *pipeline) {
@@ -77,6 +87,35 @@ OracleOptions judge_oracle_options(const JudgeOptions *options, const Pipeline *
                                                    : settings->aliasing == ALIASING_NO};
 }
 
+static void choose_lowering(Judge *judge, const JudgeOptions *options) {
+  if (lowering_is(judge->lowering, options->compiler, options->lower))
+    return;
+  lowering_destroy(judge->lowering);
+  judge->lowering = options->lower ? lowering_create(options->compiler, judge->context,
+                                                     judge->watch, options->lower)
+                                   : NULL;
+}
+
+void judge_prepare(Judge *judge, const Upcoming *upcoming, size_t count,
+                   const JudgeOptions *options) {
+  choose_lowering(judge, options);
+  if (judge->lowering)
+    lowering_prepare(judge->lowering, upcoming, count);
+  options->compiler->prepare(judge_runner(judge, options->compiler), upcoming, count);
+}
+
+static Imported import(Judge *judge, MlirOperation module) {
+  const Program *program = oracle_import(judge->oracle, &judge->arena, module);
+  if (!judge->lowering)
+    return (Imported){program, program, NULL};
+  Phase phase = judge->watch->phase;
+  Lowered lowered = lowering_apply(judge->lowering, module);
+  watchdog_enter(judge->watch, phase);
+  return (Imported){lowered.error ? program
+                                  : oracle_import(judge->oracle, &judge->arena, lowered.module),
+                    program, lowered.error};
+}
+
 const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                            const JudgeOptions *options) {
   watchdog_enter(judge->watch, PHASE_IMPORT_INPUT);
@@ -89,20 +128,23 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   judge->compiler = options->compiler;
   judge->options = judge_oracle_options(options, pipeline);
   compiler_adapt(options->compiler, module);
-  judge->input = oracle_import(judge->oracle, &judge->arena, module);
+  choose_lowering(judge, options);
+  if (judge->lowering)
+    lowering_begin_case(judge->lowering);
+  judge->input = import(judge, module);
   judge->module = module;
   // Without passes, a case is a test of the oracle, which gets no short cut.
-  judge->current = pipeline->count ? judge->input : NULL;
+  judge->current = pipeline->count ? judge->input : (Imported){0};
   judge->seeks_missed = options->missed && pipeline->count;
   text_clear(&judge->missed.notice);
   if (judge->seeks_missed)
     missed_begin(&judge->missed, module, pipeline, options->compiler, options->second);
-  return judge->input;
+  return judge->input.program;
 }
 
 bool judge_give_arguments(Judge *judge, const char *function, const char *given, Text *error) {
   judge->options.given = given;
-  return oracle_check_given(judge->oracle, judge->input, function, given, error);
+  return oracle_check_given(judge->oracle, judge->input.program, function, given, error);
 }
 
 // A compiler of another version may read the same text as another program, which is no pass's
@@ -114,12 +156,12 @@ static void rule_out_misreading(Judge *judge, const char *function, Outcome *out
   judge->asked_for_echo = true;
   watchdog_enter(judge->watch, PHASE_ORACLE);
   if (!mlirModuleIsNull(module)) {
-    judge->echo = oracle_import(judge->oracle, &judge->arena, mlirModuleGetOperation(module));
+    judge->echo = import(judge, mlirModuleGetOperation(module)).program;
     mlirModuleDestroy(module);
   }
   bool agrees = judge->echo && !program_broken_rule(judge->echo);
   if (agrees && function && (agrees = program_function_index(judge->echo, function) >= 0)) {
-    oracle_judge(judge->oracle, judge->input, judge->echo, function, &judge->options,
+    oracle_judge(judge->oracle, judge->input.program, judge->echo, function, &judge->options,
                  &judge->judgement);
     agrees = judge->judgement.verdict != VERDICT_MISCOMPILE;
   }
@@ -133,13 +175,12 @@ static void rule_out_misreading(Judge *judge, const char *function, Outcome *out
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
   watchdog_enter(judge->watch, PHASE_IMPORT_OUTPUT);
-  if (!judge->current || !mlirOperationEqual(module, judge->module))
-    judge->current = oracle_import(judge->oracle, &judge->arena, module);
+  if (!judge->current.program || !mlirOperationEqual(module, judge->module))
+    judge->current = import(judge, module);
   judge->module = module;
-  const Program *program = judge->current;
-  LIST_PUSH(judge->stages, (Stage){program, pass});
-  const char *rule = program_broken_rule(program);
-  if (!rule || program_broken_rule(judge->input))
+  LIST_PUSH(judge->stages, (Stage){judge->current, pass});
+  const char *rule = program_broken_rule(judge->current.unlowered);
+  if (!rule || program_broken_rule(judge->input.unlowered))
     return true;
   outcome_reset(failure, VERDICT_INVALID_IR);
   failure->pass_failed = true;
@@ -163,7 +204,7 @@ bool judge_run_passes(Judge *judge, const Compiler *compiler, MlirOperation modu
 
 static bool take_stage(Judge *judge, MlirOperation module, const char *pass) {
   if (judge->runner->changed)
-    judge->current = NULL;
+    judge->current = (Imported){0};
   judge->runner->changed = false;
   return add_stage(judge, module, pass, judge->failure);
 }
@@ -195,11 +236,11 @@ bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure) {
 }
 
 const Program *judge_before(const Judge *judge) {
-  return judge->input;
+  return judge->input.program;
 }
 
 const Program *judge_after(const Judge *judge) {
-  return judge->stages.items[judge->stages.count - 1].program;
+  return judge->stages.items[judge->stages.count - 1].version.program;
 }
 
 const char *judge_notice(const Judge *judge) {
@@ -209,8 +250,9 @@ const char *judge_notice(const Judge *judge) {
 static void compare(Judge *judge, const Stage *stage, const char *function, Outcome *outcome) {
   Judgement *judgement = &judge->judgement;
   OracleOptions options = judge->options;
-  options.unchanged = stage->program == judge->input;
-  oracle_judge(judge->oracle, judge->input, stage->program, function, &options, judgement);
+  options.unchanged = stage->version.program == judge->input.program;
+  oracle_judge(judge->oracle, judge->input.program, stage->version.program, function, &options,
+               judgement);
   outcome_reset(outcome, judgement->verdict);
   text_puts(&outcome->detail, text_string(&judgement->detail));
   for (size_t i = 0; i < judgement->never_run.count; i++)
@@ -234,33 +276,57 @@ static void blame(Judge *judge, const char *function, Outcome *outcome) {
   }
 }
 
-static bool cannot_compare(const Judge *judge, const Program *output, const char *function,
+static bool cannot_compare(const Judge *judge, const Imported *version, const char *function,
                            Outcome *outcome) {
-  const char *rule = program_broken_rule(judge->input);
+  const Program *output = version->program;
+  const char *obstacle = judge->input.obstacle ? judge->input.obstacle : version->obstacle;
+  const char *rule = program_broken_rule(judge->input.program);
   outcome_reset(outcome, rule ? VERDICT_SOURCE_UB : VERDICT_UNSUPPORTED);
   if (rule)
     text_printf(&outcome->detail, "the input is invalid: %s", rule);
+  else if (obstacle)
+    text_printf(&outcome->detail, "the lowering fails on the %s: %s",
+                judge->input.obstacle ? "input" : "output", obstacle);
   else if (program_function_index(output, function) < 0)
     text_puts(&outcome->detail, "the output has no such function");
   else if (judge->pipeline->interprocedural &&
-           !program_function_is_public(judge->input,
-                                       (size_t)program_function_index(judge->input, function)))
+           !program_function_is_public(judge->input.program, (size_t)program_function_index(
+                                                                 judge->input.program, function)))
     text_puts(&outcome->detail, "the passes may specialize a private function to its callers");
   return outcome->detail.length;
+}
+
+// Requires a miscompile after the lowering. Looks for it before, as far as the oracle can.
+static void doubt_lowering(Judge *judge, const Program *output, const char *function,
+                           Outcome *outcome) {
+  const Program *input = judge->input.unlowered;
+  Judgement *judgement = &judge->judgement;
+  bool are_there =
+      program_function_index(input, function) >= 0 && program_function_index(output, function) >= 0;
+  if (are_there)
+    oracle_judge(judge->oracle, input, output, function, &judge->options, judgement);
+  if (are_there && judgement->verdict == VERDICT_MISCOMPILE)
+    return;
+  text_puts(&outcome->detail,
+            are_there && judgement->verdict == VERDICT_OK && !judgement->detail.length
+                ? "; the two agree before the lowering, which is likely at fault"
+                : "; seen only through the lowering, which may itself be at fault");
 }
 
 void judge_function(Judge *judge, const char *function, Outcome *outcome) {
   watchdog_enter(judge->watch, PHASE_ORACLE);
   const Stage *output = &judge->stages.items[judge->stages.count - 1];
-  if (!cannot_compare(judge, output->program, function, outcome))
+  if (!cannot_compare(judge, &output->version, function, outcome))
     compare(judge, output, function, outcome);
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->stages.count > 1)
     blame(judge, function, outcome);
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->was_sent)
     rule_out_misreading(judge, function, outcome);
+  if (outcome->verdict == VERDICT_MISCOMPILE && judge->lowering)
+    doubt_lowering(judge, output->version.unlowered, function, outcome);
   if (outcome->verdict == VERDICT_OK && judge->seeks_missed)
-    missed_judge(&judge->missed, judge->input, function, &judge->options, outcome);
-  outcome->changed = program_changed(judge->input, output->program, function);
+    missed_judge(&judge->missed, judge->input.program, function, &judge->options, outcome);
+  outcome->changed = program_changed(judge->input.program, output->version.program, function);
   text_puts(&outcome->function, function);
 }
 
@@ -269,7 +335,7 @@ static bool is_undefined(Judge *judge, const char *function, Outcome *outcome) {
   Stage unchanged = {judge->input, ""};
   OracleOptions options = judge->options;
   watchdog_enter(judge->watch, PHASE_ORACLE);
-  if (!cannot_compare(judge, judge->input, function, outcome)) {
+  if (!cannot_compare(judge, &judge->input, function, outcome)) {
     judge->options = (OracleOptions){.inputs = 1, .fuel = GLANCE_FUEL};
     compare(judge, &unchanged, function, outcome);
     judge->options = options;

@@ -11,10 +11,11 @@ typedef struct {
   const Compiler *compiler; // may be null as long as no pass is run
   const Compiler *second;   // to compare with; may be null
   CaseSettings settings;
-  bool explain;         // slower: trace a miscompile, and find the guilty pass among several
-  bool search;          // slower: look for inputs that reach every block
-  bool audit;           // look for the blemishes of a miscompile's input
-  bool missed;          // look for missed promotions; prints and forks
+  const char *lower; // a pipeline that input and output go through before the oracle; may be null
+  bool explain;      // slower: trace a miscompile, and find the guilty pass among several
+  bool search;       // slower: look for inputs that reach every block
+  bool audit;        // look for the blemishes of a miscompile's input
+  bool missed;       // look for missed promotions; prints and forks
   bool drops_undefined; // in judge_case, an input that has UB on every run gets no pass
 } JudgeOptions;
 enum { CAMPAIGN_INPUTS = 4, CAMPAIGN_FUEL = 1000000 };
@@ -24,6 +25,10 @@ typedef struct Judge Judge;
 // The context, and the watch unless it is null, must outlive the judge.
 Judge *judge_create(MlirContext context, Watchdog *watch);
 void judge_destroy(Judge *judge);
+
+// Says which modules judge_case() gets next, so that the compiler may run them all at once.
+void judge_prepare(Judge *judge, const Upcoming *upcoming, size_t count,
+                   const JudgeOptions *options);
 
 // All in one, for a function of a module that verifies. Leaves the module transformed.
 void judge_case(Judge *judge, MlirOperation module, const Pipeline *pipeline, const char *function,

@@ -28,6 +28,7 @@ enum { WATCH_FRAMES = 64, WATCH_NAME_SIZE = 256 };
 typedef struct {
   Limits limits;
   volatile Phase phase;
+  volatile bool is_lowering;        // the passes that run are not those under test
   volatile uint32_t ticks;          // of the CPU timer, in this phase
   volatile uint64_t peak_megabytes; // as of the last tick
   char pass[WATCH_NAME_SIZE];       // the one that runs, or ran last

@@ -13,6 +13,7 @@ void job_put(JobKind kind, const Case *input, Message *message) {
   message_put_string(message, input->pipeline);
   message_put_string(message, input->function);
   message_put_string(message, input->arguments);
+  message_put_string(message, input->options.lower);
   if (!input->recipe)
     return;
   message_put_bytes(message, input->recipe, sizeof(Recipe));
@@ -32,6 +33,7 @@ JobKind job_get(Case *input, Recipe *recipe, Message *message) {
   input->pipeline = get_optional(message, input->pipeline);
   input->function = get_optional(message, input->function);
   input->arguments = get_optional(message, input->arguments);
+  input->options.lower = get_optional(message, input->options.lower);
   if (input->recipe) {
     message_get_bytes(message, recipe, sizeof *recipe);
     recipe->choices = (const uint8_t *)get_optional(message, recipe->choices);

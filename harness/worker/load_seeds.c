@@ -3,6 +3,7 @@
 #include "generators/mutate_ir/ir_mutator.h"
 #include "harness/input/ir_file.h"
 #include "harness/input/parse.h"
+#include "passes/table.h"
 #include "support/folder.h"
 #include "support/ir.h"
 #include "support/map.h"
@@ -47,13 +48,17 @@ PRINTF_LIKE(3, 4) static void leave_out(Loader *loader, LeftOut kind, const char
   text_truncate(first, strcspn(text_string(first), "\n"));
 }
 
-static bool can_run(Loader *loader, const char *spelt, Text *error) {
+static bool can_run(Loader *loader, const Pipeline *pipeline, const char *spelt, Text *error) {
   const Compiler *compiler = loader->options->compiler;
   const char *refusal = compiler->refusal ? compiler->refusal(compiler, spelt) : NULL;
   if (refusal)
     text_puts(error, refusal);
   else if (strchr(spelt, '%'))
     text_printf(error, "'%s' needs one of lit's substitutions", spelt);
+  for (size_t i = 0; i < pipeline->count && !error->length; i++)
+    if (pass_row(pipeline->steps[i].pass)->traits & PASS_CHANGES_MEANING)
+      text_printf(error, "%s need not keep a program's meaning; --pipeline runs it anyway",
+                  pipeline->steps[i].pass);
   return !error->length;
 }
 
@@ -68,7 +73,7 @@ static const char *spell_pipeline(Loader *loader, const char *path, const char *
   const char *spelt = NULL;
   if (pipeline_parse(loader->options->compiler, loader->context, arena, source, &pipeline, &error))
     spelt = pipeline_spell(&pipeline, arena);
-  if (!spelt || !can_run(loader, spelt, &error)) {
+  if (!spelt || !can_run(loader, &pipeline, spelt, &error)) {
     leave_out(loader, LEFT_PIPELINE, "%s: %s", path, text_string(&error));
     spelt = NULL;
   }
@@ -145,7 +150,8 @@ static void parse_sections(int socket, void *argument) {
     ir_file_section(file, loader->section, &source);
     MlirModule module = file->sections.items[loader->section].expects_error
                             ? (MlirModule){0}
-                            : parse_module(loader->context, file->path, &source, &error);
+                            : compiler_parse(loader->options->compiler, loader->context, file->path,
+                                             &source, &error);
     message_put_text(&loader->found, &error);
     if (!mlirModuleIsNull(module)) {
       ir_mutator_find_seeds(mlirModuleGetOperation(module), put_seed, loader);
@@ -239,7 +245,9 @@ SeedSet *load_seeds_or_die(MlirContext context, const char *const *paths, size_t
                            const char *pipeline, const JudgeOptions *options) {
   SeedSet *set = xcalloc(1, sizeof *set);
   Loader loader = {.context = context, .options = options, .set = set};
-  set->call_percent = options->compiler->tool ? EXTERNAL_CALL_PERCENT : LINKED_CALL_PERCENT;
+  set->call_percent = options->lower            ? 0
+                      : options->compiler->tool ? EXTERNAL_CALL_PERCENT
+                                                : LINKED_CALL_PERCENT;
   if (pipeline)
     pipeline = pipeline_spell_or_die(options->compiler, context, &set->arena, pipeline);
   for (size_t i = 0; i < count; i++)

@@ -181,14 +181,13 @@ static size_t generate_range(CaseRunner *runner) {
 
 bool case_runner_run_range(CaseRunner *runner) {
   const JudgeOptions *options = &runner->worker->schedule->plan->options;
-  const Compiler *compiler = options->compiler;
   Mailbox *mailbox = runner->worker->mailbox;
   WorkerShared *shared = runner->shared;
   size_t count = generate_range(runner);
   for (size_t i = 0; i < count; i++)
-    compiler_adapt(compiler, runner->programs[i].module);
+    compiler_adapt(options->compiler, runner->programs[i].module);
   if (count > 1 && !options->missed) // else each case needs runs of its own anyway
-    compiler->prepare(judge_runner(runner->judge, compiler), runner->programs, count);
+    judge_prepare(runner->judge, runner->programs, count, options);
   for (size_t i = 0; i < count && !judge_is_spoiled(runner->judge); i++) {
     shared->origin = runner->origins[i];
     shared->range.is_open[runner->places[i]] = false;

@@ -9,7 +9,8 @@ static bool emit_greeting(Gen *gen, unsigned budget) {
   gen_call_external(gen, "greet", gen_fresh(gen, gen->builder.i32), NULL);
   return true;
 }
-static const Feature feature_greetings = {"greetings", "calls of a function", 99, 16, emit_greeting};
+static const Feature feature_greetings = {"greetings", "calls of a function", 99, 16,
+                                          emit_greeting};
 static const Feature *const added_features[] = {&feature_greetings, NULL};
 
 #define transfer_features transfer_features, added_features

@@ -28,7 +28,7 @@ const Command command_check = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "Run the passes and judge every function.",
-    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS | MISSED_OPTIONS |
-               LIMIT_OPTIONS | OPTION(JSON),
+    .options = OPTION(LOWER) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS |
+               MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
     .run = check,
 };

@@ -41,7 +41,8 @@ static void compare_section(MlirContext context, const IrFile files[2], size_t s
   size_t parsed = 0;
   for (; parsed < 2; parsed++) {
     ir_file_section(&files[parsed], section, &source);
-    modules[parsed] = parse_module(context, files[parsed].path, &source, &reply->text);
+    modules[parsed] =
+        compiler_parse(options->compiler, context, files[parsed].path, &source, &reply->text);
     if (mlirModuleIsNull(modules[parsed]))
       break;
   }
@@ -90,6 +91,7 @@ const Command command_equiv = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "Judge whether the second file refines the first.",
-    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS | OPTION(JSON),
+    .options = OPTION(LOWER) | TOOL_OPTIONS | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) |
+               ORACLE_OPTIONS | OPTION(JSON),
     .run = equiv,
 };

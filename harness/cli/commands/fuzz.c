@@ -17,7 +17,7 @@ const Command command_fuzz = {
     .name = "fuzz",
     .operands = "",
     .summary = "Run a campaign on generated or mutated programs, and store the bugs that it finds.",
-    .options = CAMPAIGN_OPTIONS | OPTION(FROM) | OPTION(SHARD) | OPTION(RETEST) | OPTION(FAIL_ON) |
-               MISSED_OPTIONS | OPTION(JSON),
+    .options = OPTION(LOWER) | CAMPAIGN_OPTIONS | OPTION(FROM) | OPTION(SHARD) | OPTION(RETEST) |
+               OPTION(FAIL_ON) | MISSED_OPTIONS | OPTION(JSON),
     .run = fuzz,
 };

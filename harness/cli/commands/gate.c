@@ -172,7 +172,8 @@ const Command command_gate = {
     .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
     .summary = "Run a fixed set of cases, and fail for those that a baseline does not list.",
-    .options = OPTION(RECORD) | OPTION(BASELINE) | OPTION(JUNIT) | OPTION(OUTPUT) | CASE_OPTIONS |
-               OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | LIMIT_OPTIONS | OPTION(JSON),
+    .options = OPTION(LOWER) | OPTION(RECORD) | OPTION(BASELINE) | OPTION(JUNIT) | OPTION(OUTPUT) |
+               CASE_OPTIONS | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | LIMIT_OPTIONS |
+               OPTION(JSON),
     .run = gate,
 };

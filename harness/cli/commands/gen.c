@@ -71,7 +71,7 @@ const Command command_gen = {
     .operands = "[INPUT]",
     .most_operands = 1,
     .summary = "Print the program of a seed, or of an engine's input file.",
-    .options = OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) | GENERATOR_OPTIONS |
-               OPTION(FROM) | TOOL_OPTIONS,
+    .options = OPTION(LOWER) | OPTION(PROFILE) | OPTION(SEED) | OPTION(GENERATOR_VERSION) |
+               GENERATOR_OPTIONS | OPTION(FROM) | TOOL_OPTIONS,
     .run = gen,
 };

@@ -177,8 +177,8 @@ const Command command_reduce = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Shrink a failing file or a stored bug.",
-    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(OUTPUT) | OPTION(FORCE) | OPTION(TEST) |
-               OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS | MISSED_OPTIONS |
-               LIMIT_OPTIONS | OPTION(JSON),
+    .options = OPTION(LOWER) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(OUTPUT) | OPTION(FORCE) |
+               OPTION(TEST) | OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS |
+               MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
     .run = reduce,
 };

@@ -14,11 +14,9 @@ static const struct {
   unsigned version;
   uint64_t hash;
 } released[] = {
-{"memref", 1, UINT64_C(0x844bee1444cc5271)},
-{"affine", 1, UINT64_C(0x31621e493954cbf8)},
-{"llvm", 1, UINT64_C(0xca77672063e5157e)},
-{"fir", 1, UINT64_C(0x8a7786b8cf1dcf10)},
-{"views", 1, UINT64_C(0x9bf0aff940e851fb)},
+    {"memref", 1, UINT64_C(0x844bee1444cc5271)}, {"affine", 1, UINT64_C(0x31621e493954cbf8)},
+    {"llvm", 1, UINT64_C(0xca77672063e5157e)},   {"fir", 1, UINT64_C(0x8a7786b8cf1dcf10)},
+    {"views", 1, UINT64_C(0x9bf0aff940e851fb)},
 };
 
 // Of pipelines, texts and choices. Every other seed has a pipeline forced, so that all take part.
@@ -47,7 +45,8 @@ TEST(released_programs_are_unchanged) {
   for (size_t i = 0; i < COUNT_OF(released); i++) {
     Recipe recipe = {.version = released[i].version};
     assert_true(profile_find(released[i].profile, &recipe.profile));
-    if (profile_is_available(recipe.profile) && hash_programs(generator, recipe) != released[i].hash)
+    if (profile_is_available(recipe.profile) &&
+        hash_programs(generator, recipe) != released[i].hash)
       fail_msg("version %u of profile %s has changed", recipe.version, released[i].profile);
   }
   generator_destroy(generator);

@@ -1,5 +1,5 @@
 // RUN: mlir-opt %s --split-input-file --mem2reg | FileCheck %s
-// RUN: mlir-opt %s --split-input-file --test-only-pass
+// RUN: mlir-opt %s --split-input-file --absent-pass
 
 func.func private @through_slot(%x: i32) -> i32 {
   %m = memref.alloca() : memref<i32>
