@@ -101,7 +101,15 @@ static void run_integer_power(Machine *machine, const Instr *instr) {
   X(cos, ccos) X(exp, cexp) X(log, clog) X(sin, csin) X(sqrt, csqrt) X(tan, ctan) X(tanh, ctanh)
 
 #define ENUMERATOR(name, libm) COMPLEX_##name,
-typedef enum { UNARY_FUNCTIONS(ENUMERATOR) COMPLEX_DIVIDE, COMPLEX_POWER } ComplexFunction;
+typedef enum {
+  UNARY_FUNCTIONS(ENUMERATOR) COMPLEX_DIVIDE,
+  COMPLEX_POWER,
+  COMPLEX_ATAN2, // libm has none of these
+  COMPLEX_EXPM1,
+  COMPLEX_LOG1P,
+  COMPLEX_RSQRT,
+  COMPLEX_SIGN,
+} ComplexFunction;
 
 static double complex compute(ComplexFunction function, bool is_double, double complex a,
                               double complex b) {
@@ -111,6 +119,11 @@ static double complex compute(ComplexFunction function, bool is_double, double c
   case COMPLEX_##name: return is_double ? libm(a) : libm##f(narrow_a);
     UNARY_FUNCTIONS(LIBM_CASE)
   case COMPLEX_DIVIDE: return is_double ? a / b : narrow_a / narrow_b;
+  case COMPLEX_ATAN2: return -I * clog((b + I * a) / csqrt(a * a + b * b));
+  case COMPLEX_EXPM1: return cexp(a) - 1;
+  case COMPLEX_LOG1P: return clog(a + 1);
+  case COMPLEX_RSQRT: return 1 / csqrt(a);
+  case COMPLEX_SIGN: return a == 0 ? a : a / cabs(a);
   default: return is_double ? cpow(a, b) : cpowf(narrow_a, narrow_b);
   }
 }
@@ -160,6 +173,14 @@ static void import_libm_call(Importer *importer, MlirOperation op, Instr *instr)
     instr->run = run_call;
 }
 
+static void import_conjugate_call(Importer *importer, MlirOperation op, Instr *instr) {
+  if (instr->operand_count == 1 && instr->result_count == 1 &&
+      instr->operands->type == instr->results->type)
+    import_libm_call(importer, op, instr);
+  else
+    instr->run = run_call;
+}
+
 #define LIBM_ROWS(libm, function)                                                                  \
   {"@" #libm, run_function, import_libm_call, function, 0},                                        \
       {"@" #libm "f", run_function, import_libm_call, function, 0},
@@ -179,6 +200,13 @@ const OpDef complex_ops[] = {
     {"complex.mul", run_multiply, import_complex, 0, 0},
     {"complex.div", run_function, import_inexact, COMPLEX_DIVIDE, 0},
     {"complex.pow", run_function, import_inexact, COMPLEX_POWER, 0},
+    {"complex.atan2", run_function, import_inexact, COMPLEX_ATAN2, SINCE(2)},
+    {"complex.expm1", run_function, import_inexact, COMPLEX_EXPM1, SINCE(2)},
+    {"complex.log1p", run_function, import_inexact, COMPLEX_LOG1P, SINCE(2)},
+    {"complex.rsqrt", run_function, import_inexact, COMPLEX_RSQRT, SINCE(2)},
+    {"complex.sign", run_function, import_inexact, COMPLEX_SIGN, SINCE(2)},
+    {"@conj", run_conjugate, import_conjugate_call, 0, SINCE(2)},
+    {"@conjf", run_conjugate, import_conjugate_call, 0, SINCE(2)},
     {"complex.powi", run_integer_power, import_inexact, 0, 0},
     {"complex.eq", run_compare, import_complex, FLOAT_EQUAL, 0},
     {"complex.neq", run_compare, import_complex, FLOAT_NOT_EQUAL, 0},

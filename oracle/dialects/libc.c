@@ -1,13 +1,15 @@
 // External functions whose meaning is known: the C library's.
+#include "oracle/dialects/libc.h"
+
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/observe.h"
 
 #include <stdio.h>
 
-enum { MALLOC_ALIGN = 16, MAX_FIELD_WIDTH = 4096 };
+enum { MAX_FIELD_WIDTH = 4096 };
 
-static uint64_t size_operand(Machine *machine, const Instr *instr, unsigned index) {
+uint64_t libc_size(Machine *machine, const Instr *instr, unsigned index) {
   return (uint64_t)machine_defined(machine, operand(machine, instr, index), "a size that is");
 }
 
@@ -16,16 +18,16 @@ static bool is_null(const Cell *pointer) {
 }
 
 static void run_malloc(Machine *machine, const Instr *instr) {
-  uint64_t align = instr->operand_count > 1 ? size_operand(machine, instr, 0) : MALLOC_ALIGN;
+  uint64_t align = instr->operand_count > 1 ? libc_size(machine, instr, 0) : MALLOC_ALIGN;
   if (align & (align - 1))
     machine_stop(machine, STOP_UB, "an alignment that is not a power of two");
   *result(machine, instr, 0) =
       memory_allocate(machine, OBJECT_HEAP, NULL,
-                      size_operand(machine, instr, instr->operand_count - 1), align, TAINT_UNDEF);
+                      libc_size(machine, instr, instr->operand_count - 1), align, TAINT_UNDEF);
 }
 
 static void run_calloc(Machine *machine, const Instr *instr) {
-  Bits size = (Bits)size_operand(machine, instr, 0) * size_operand(machine, instr, 1);
+  Bits size = (Bits)libc_size(machine, instr, 0) * libc_size(machine, instr, 1);
   *result(machine, instr, 0) =
       memory_allocate(machine, OBJECT_HEAP, NULL, size > UINT64_MAX ? UINT64_MAX : (uint64_t)size,
                       MALLOC_ALIGN, TAINT_NONE);
@@ -38,7 +40,7 @@ static void run_free(Machine *machine, const Instr *instr) {
 
 static void run_realloc(Machine *machine, const Instr *instr) {
   const Cell *old = operand(machine, instr, 0);
-  uint64_t size = size_operand(machine, instr, 1);
+  uint64_t size = libc_size(machine, instr, 1);
   Cell new = memory_allocate(machine, OBJECT_HEAP, NULL, size, MALLOC_ALIGN, TAINT_UNDEF);
   if (!is_null(old)) {
     uint64_t old_size = memory_object(machine, memory_require_object(machine, old))->size;
@@ -51,18 +53,18 @@ static void run_realloc(Machine *machine, const Instr *instr) {
 // The variant says whether the ranges may overlap.
 static void run_copy(Machine *machine, const Instr *instr) {
   memory_copy(machine, operand(machine, instr, 0), 0, operand(machine, instr, 1), 0,
-              size_operand(machine, instr, 2), instr->variant);
+              libc_size(machine, instr, 2), instr->variant);
   run_identity(machine, instr);
 }
 
 static void run_memset(Machine *machine, const Instr *instr) {
   Cell byte =
       integer_resize(operand(machine, instr, 1), instr->operands[1].type->width, 8, false, 0);
-  memory_fill(machine, operand(machine, instr, 0), 0, &byte, size_operand(machine, instr, 2));
+  memory_fill(machine, operand(machine, instr, 0), 0, &byte, libc_size(machine, instr, 2));
   run_identity(machine, instr);
 }
 
-static uint8_t read_character(Machine *machine, const Cell *string, uint64_t index) {
+uint8_t libc_character(Machine *machine, const Cell *string, uint64_t index) {
   Cell pointer = pointer_offset(*string, (int64_t)index);
   machine_spend(machine, 1);
   Place place = memory_access(machine, &pointer, 1, 0, ACCESS_READ);
@@ -70,37 +72,36 @@ static uint8_t read_character(Machine *machine, const Cell *string, uint64_t ind
   return (uint8_t)machine_defined(machine, &byte, "a character that is");
 }
 
-// Appends to the machine's own buffer, which a stop cannot leak.
-static void read_string(Machine *machine, const Cell *string, uint64_t limit) {
+void libc_read_string(Machine *machine, const Cell *string, uint64_t limit) {
   for (uint64_t i = 0; i < limit; i++) {
-    char character = (char)read_character(machine, string, i);
+    char character = (char)libc_character(machine, string, i);
     if (!character)
       return;
     text_putc(&machine->scratch_text, character);
   }
 }
 
-static void set_integer_result(Machine *machine, const Instr *instr, int64_t value) {
+void libc_return(Machine *machine, const Instr *instr, int64_t value) {
   *result(machine, instr, 0) = cell_of((Bits)value & bits_mask(instr->results->type->width));
 }
 
 static void run_strlen(Machine *machine, const Instr *instr) {
   text_clear(&machine->scratch_text);
-  read_string(machine, operand(machine, instr, 0), UINT64_MAX);
-  set_integer_result(machine, instr, (int64_t)machine->scratch_text.length);
+  libc_read_string(machine, operand(machine, instr, 0), UINT64_MAX);
+  libc_return(machine, instr, (int64_t)machine->scratch_text.length);
 }
 
 // The variant says whether a NUL ends the comparison.
 static void run_compare(Machine *machine, const Instr *instr) {
-  uint64_t limit = instr->operand_count > 2 ? size_operand(machine, instr, 2) : UINT64_MAX;
+  uint64_t limit = instr->operand_count > 2 ? libc_size(machine, instr, 2) : UINT64_MAX;
   int difference = 0;
   for (uint64_t i = 0; i < limit && !difference; i++) {
-    int left = read_character(machine, operand(machine, instr, 0), i);
-    difference = left - read_character(machine, operand(machine, instr, 1), i);
+    int left = libc_character(machine, operand(machine, instr, 0), i);
+    difference = left - libc_character(machine, operand(machine, instr, 1), i);
     if (instr->variant && !left)
       break;
   }
-  set_integer_result(machine, instr, difference);
+  libc_return(machine, instr, difference);
 }
 
 static void run_exit(Machine *machine, const Instr *instr) {
@@ -122,7 +123,7 @@ static void emit(Machine *machine, const Instr *instr, Taint taint) {
 
 static void run_puts(Machine *machine, const Instr *instr) {
   text_clear(&machine->scratch_text);
-  read_string(machine, operand(machine, instr, 0), UINT64_MAX);
+  libc_read_string(machine, operand(machine, instr, 0), UINT64_MAX);
   text_puts(&machine->scratch_text, instr->variant ? "\n" : "");
   emit(machine, instr, TAINT_NONE);
 }
@@ -144,14 +145,14 @@ typedef struct {
 typedef struct {
   Machine *machine;
   const Instr *call;
+  const Cell *format;
   uint64_t position; // in the format
   uint32_t next_argument;
   Taint taint; // of all that was printed
 } Printer;
 
 static char peek(Printer *printer) {
-  return (char)read_character(printer->machine, operand(printer->machine, printer->call, 0),
-                              printer->position);
+  return (char)libc_character(printer->machine, printer->format, printer->position);
 }
 
 static const Cell *take_argument(Printer *printer, TypeKind kind) {
@@ -200,8 +201,8 @@ static void print_padded(Printer *printer, const Conversion *conversion) {
   Text *out = &printer->machine->scratch_text;
   size_t start = out->length;
   if (conversion->letter == 's') {
-    read_string(printer->machine, take_argument(printer, TYPE_POINTER),
-                (uint64_t)(int64_t)conversion->precision);
+    libc_read_string(printer->machine, take_argument(printer, TYPE_POINTER),
+                     (uint64_t)(int64_t)conversion->precision);
   } else {
     const Cell *character = take_argument(printer, TYPE_INTEGER);
     printer->taint = taint_join(printer->taint, character->taint);
@@ -244,13 +245,12 @@ static void print_conversion(Printer *printer, const Conversion *conversion) {
   }
 }
 
-static void run_printf(Machine *machine, const Instr *instr) {
-  Printer printer = {.machine = machine, .call = instr, .next_argument = 1};
-  // The numbers are observed before the text, so that a witness can show the one that differs.
-  for (uint32_t i = 1; i < instr->operand_count; i++)
-    if (instr->operands[i].type->kind != TYPE_POINTER)
-      observe_effect(machine, "a print",
-                     &(Value){instr->operands[i].type, operand(machine, instr, i)}, 1);
+// Into the machine's buffer. Returns the taint of all that went in.
+static Taint format_arguments(Machine *machine, const Instr *instr, uint32_t format) {
+  Printer printer = {.machine = machine,
+                     .call = instr,
+                     .format = operand(machine, instr, format),
+                     .next_argument = format + 1};
   text_clear(&machine->scratch_text);
   for (char character; (character = peek(&printer));) {
     printer.position++;
@@ -261,12 +261,35 @@ static void run_printf(Machine *machine, const Instr *instr) {
     Conversion conversion = read_conversion(&printer);
     print_conversion(&printer, &conversion);
   }
-  emit(machine, instr, printer.taint);
+  return printer.taint;
 }
 
-#define FLOAT_ROWS(name, types, op)                                                                \
-  {"@" name types, run_float, import_float, op, 0},                                                \
-      {"@" name "f" types, run_float, import_float, op, 0},
+static void run_printf(Machine *machine, const Instr *instr) {
+  // The numbers are observed before the text, so that a witness can show the one that differs.
+  for (uint32_t i = 1; i < instr->operand_count; i++)
+    if (instr->operands[i].type->kind != TYPE_POINTER)
+      observe_effect(machine, "a print",
+                     &(Value){instr->operands[i].type, operand(machine, instr, i)}, 1);
+  emit(machine, instr, format_arguments(machine, instr, 0));
+}
+
+// (buffer, [its size,] format, ...); the variant is the number of the format.
+static void run_sprintf(Machine *machine, const Instr *instr) {
+  Taint taint = format_arguments(machine, instr, (uint32_t)instr->variant);
+  uint64_t length = machine->scratch_text.length;
+  uint64_t room = instr->variant > 1 ? libc_size(machine, instr, 1) : UINT64_MAX;
+  if (room && room <= length)
+    text_truncate(&machine->scratch_text, room - 1);
+  libc_write_string(machine, operand(machine, instr, 0), room <= length ? room : length + 1, taint);
+  unsigned width = instr->results->type->width;
+  *result(machine, instr, 0) = cell_smeared(length & bits_mask(width), taint, width);
+}
+
+#define BOTH_WIDTHS(name, types, op, traits)                                                       \
+  {"@" name types, run_float, import_float, op, traits},                                           \
+      {"@" name "f" types, run_float, import_float, op, traits},
+#define FLOAT_ROWS(name, types, op) BOTH_WIDTHS(name, types, op, 0)
+#define NEWER_FLOAT_ROWS(name, types, op) BOTH_WIDTHS(name, types, op, SINCE(2))
 #define LIBM_ROWS(name, libm) FLOAT_ROWS(#libm, "(f)f", FLOAT_LIBM_##name)
 
 enum { UPDATES = TRAIT_READS | TRAIT_WRITES };
@@ -277,6 +300,15 @@ const OpDef libc_ops[] = {
     {"@calloc(ii)p", run_calloc, NULL, 0, TRAIT_HEAP},
     {"@realloc(pi)p", run_realloc, NULL, 0, TRAIT_HEAP},
     {"@free(p)", run_free, NULL, 0, TRAIT_HEAP},
+    // C++'s new and delete, for one object and for an array.
+    {"@_Znwm(i)p", run_malloc, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_Znam(i)p", run_malloc, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_ZdlPv(p)", run_free, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_ZdaPv(p)", run_free, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_ZdlPvm(pi)", run_free, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_ZdaPvm(pi)", run_free, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@sprintf(pp*)i", run_sprintf, NULL, 1, TRAIT_WRITES | SINCE(2)},
+    {"@snprintf(pip*)i", run_sprintf, NULL, 2, TRAIT_WRITES | SINCE(2)},
     {"@memcpy(ppi)p", run_copy, NULL, false, UPDATES},
     {"@memmove(ppi)p", run_copy, NULL, true, UPDATES},
     {"@memset(pii)p", run_memset, NULL, 0, TRAIT_WRITES},
@@ -295,6 +327,11 @@ const OpDef libc_ops[] = {
     {"@putchar(i)i", run_putchar, NULL, 0, 0},
     {"@printString(p)", run_puts, NULL, false, 0},
     // clang-format off
+    NEWER_FLOAT_ROWS("fma", "(fff)f", FLOAT_FMA)
+    NEWER_FLOAT_ROWS("copysign", "(ff)f", FLOAT_COPYSIGN)
+    NEWER_FLOAT_ROWS("rsqrt", "(f)f", FLOAT_RSQRT)
+    NEWER_FLOAT_ROWS("rint", "(f)f", FLOAT_LIBM_roundeven)
+    NEWER_FLOAT_ROWS("roundeven", "(f)f", FLOAT_LIBM_roundeven)
     FLOAT_ROWS("fabs", "(f)f", FLOAT_ABS)
     FLOAT_ROWS("pow", "(ff)f", FLOAT_POW)
     FLOAT_ROWS("fmod", "(ff)f", FLOAT_REM)

@@ -105,8 +105,7 @@ static void run_repeat(Machine *machine, const Instr *call) {
 
 // Inquiries.
 
-static unsigned dimension_argument(Machine *machine, const Instr *call, unsigned index,
-                                   const Box *box) {
+unsigned runtime_dimension(Machine *machine, const Instr *call, unsigned index, const Box *box) {
   int64_t dimension = runtime_integer(machine, call, index);
   if (dimension < 1 || dimension > box->rank)
     runtime_fail(machine, "a DIM= that the array lacks");
@@ -120,7 +119,7 @@ static void run_inquiry(Machine *machine, const Instr *call) {
   int64_t value =
       call->variant == ASK_SIZE ? box_element_count(&box) : box_is_contiguous(&box, box.rank);
   if (call->variant >= ASK_EXTENT) {
-    const BoxDimension *it = &box.dimensions[dimension_argument(machine, call, 1, &box)];
+    const BoxDimension *it = &box.dimensions[runtime_dimension(machine, call, 1, &box)];
     value = call->variant == ASK_EXTENT ? it->extent : it->lower;
   }
   runtime_return(machine, call, cell_index(value));
@@ -128,7 +127,7 @@ static void run_inquiry(Machine *machine, const Instr *call) {
 
 // Arrays of integers, reals and logicals.
 
-static Type number_type(Machine *machine, const Box *box) {
+Type runtime_number_type(Machine *machine, const Box *box) {
   BoxElement element = box_element(box);
   bool is_real = element.category == CATEGORY_REAL && element.format != REAL_OTHER;
   if (!is_real && element.category != CATEGORY_INTEGER && element.category != CATEGORY_LOGICAL)
@@ -138,22 +137,22 @@ static Type number_type(Machine *machine, const Box *box) {
   return type;
 }
 
-static Cell number_at(Machine *machine, const Box *box, const Type *type, int64_t index) {
+Cell runtime_number_at(Machine *machine, const Box *box, const Type *type, int64_t index) {
   Cell pointer = box_element_at(box, index), number;
   machine_spend(machine, 1);
   memory_load(machine, &pointer, type, 0, &number);
   return number;
 }
 
-static void set_number_at(Machine *machine, const Box *box, int64_t index, Cell number) {
-  Type type = number_type(machine, box);
+void runtime_set_number_at(Machine *machine, const Box *box, int64_t index, Cell number) {
+  Type type = runtime_number_type(machine, box);
   Cell pointer = box_element_at(box, index);
   memory_store(machine, &pointer, &type, 0, &number);
 }
 
-static int64_t integer_at(Machine *machine, const Box *box, int64_t index) {
-  Type type = number_type(machine, box);
-  Cell number = number_at(machine, box, &type, index);
+int64_t runtime_integer_at(Machine *machine, const Box *box, int64_t index) {
+  Type type = runtime_number_type(machine, box);
+  Cell number = runtime_number_at(machine, box, &type, index);
   return (int64_t)bits_signed(machine_defined(machine, &number, "a runtime call with"), type.width);
 }
 
@@ -216,13 +215,13 @@ static bool fold_prefers(Machine *machine, const Fold *fold, Cell number) {
 
 static void fold_add(Machine *machine, Fold *fold, const Box *array, int64_t index) {
   if (fold->reduction >= COUNT) {
-    Bits truth = integer_at(machine, array, index) != 0, *bits = &fold->value.bits;
+    Bits truth = runtime_integer_at(machine, array, index) != 0, *bits = &fold->value.bits;
     *bits = fold->reduction == COUNT ? *bits + truth
             : fold->reduction == ANY ? *bits | truth
                                      : *bits & truth;
     return;
   }
-  Cell number = number_at(machine, array, &fold->type, index);
+  Cell number = runtime_number_at(machine, array, &fold->type, index);
   if (fold->reduction == SUM) {
     fold_sum(machine, fold, number);
   } else if (fold->reduction == PRODUCT) {
@@ -240,7 +239,7 @@ typedef struct {
 
 static Fold fold_run(Machine *machine, const Instr *call, const Box *array, unsigned mask_argument,
                      Run run) {
-  Type type = number_type(machine, array);
+  Type type = runtime_number_type(machine, array);
   Fold fold = fold_begin(call->variant, &type);
   bool has_mask = fold.reduction < COUNT && runtime_has_box(machine, call, mask_argument);
   Box mask = has_mask ? runtime_box(machine, call, mask_argument) : (Box){0};
@@ -248,13 +247,13 @@ static Fold fold_run(Machine *machine, const Instr *call, const Box *array, unsi
     runtime_fail(machine, "a MASK= of another size");
   for (; fold.count < run.count; fold.count++) {
     int64_t index = run.first + fold.count * run.step;
-    if (!has_mask || integer_at(machine, &mask, index))
+    if (!has_mask || runtime_integer_at(machine, &mask, index))
       fold_add(machine, &fold, array, index);
   }
   return fold;
 }
 
-static void return_number(Machine *machine, const Instr *call, const Type *type, Cell number) {
+void runtime_return_number(Machine *machine, const Instr *call, const Type *type, Cell number) {
   runtime_return(machine, call, cell_of(0));
   if (call->results->type->width != type->width)
     machine_stop(machine, STOP_UNSUPPORTED, "this intrinsic on operands of different types");
@@ -268,31 +267,31 @@ static void run_reduce(Machine *machine, const Instr *call) {
   if (fold.reduction >= COUNT)
     runtime_return(machine, call, fold.value);
   else
-    return_number(machine, call, &fold.type, fold.value);
+    runtime_return_number(machine, call, &fold.type, fold.value);
 }
 
-static void make_integers(Machine *machine, Box *box, int64_t bytes) {
+void runtime_make_integers(Machine *machine, Box *box, int64_t bytes) {
   box->type_code = box_type_code((BoxElement){CATEGORY_INTEGER, (unsigned)bytes, REAL_OTHER});
   box->element_size = bytes;
   box->has_addendum = false;
-  number_type(machine, box);
+  runtime_number_type(machine, box);
 }
 
 static void reduce_dimension(Machine *machine, const Instr *call, unsigned dimension_index,
                              int64_t integer_bytes, bool wants_location) {
   Box array = runtime_box(machine, call, 1), box = array;
-  unsigned dimension = dimension_argument(machine, call, dimension_index, &array);
+  unsigned dimension = runtime_dimension(machine, call, dimension_index, &array);
   box.rank = dimension;
   Run run = {.step = box_element_count(&box), .count = array.dimensions[dimension].extent};
   for (unsigned i = dimension + 1; i < array.rank; i++)
     box.dimensions[box.rank++] = array.dimensions[i];
   if (integer_bytes)
-    make_integers(machine, &box, integer_bytes);
+    runtime_make_integers(machine, &box, integer_bytes);
   runtime_allocate_result(machine, call, &box);
   for (int64_t i = 0, count = box_element_count(&box); i < count; i++) {
     run.first = i % run.step + i / run.step * run.step * run.count;
     Fold fold = fold_run(machine, call, &array, dimension_index + 3, run);
-    set_number_at(machine, &box, i, wants_location ? cell_index(fold.best) : fold.value);
+    runtime_set_number_at(machine, &box, i, wants_location ? cell_index(fold.best) : fold.value);
   }
 }
 
@@ -313,29 +312,34 @@ static void run_locate_in_dimension(Machine *machine, const Instr *call) {
   reduce_dimension(machine, call, 3, runtime_integer(machine, call, 2), true);
 }
 
+void runtime_return_location(Machine *machine, const Instr *call, const Box *array, int64_t bytes,
+                             int64_t best) {
+  Box box = {.rank = 1, .dimensions = {{.extent = array->rank}}};
+  runtime_make_integers(machine, &box, bytes);
+  runtime_allocate_result(machine, call, &box);
+  for (int64_t i = 0, rest = best - 1; i < array->rank; i++) {
+    int64_t extent = best ? array->dimensions[i].extent : 1;
+    runtime_set_number_at(machine, &box, i, cell_index(best ? rest % extent + 1 : 0));
+    rest /= extent;
+  }
+}
+
 // (result, array, kind, source file, line, mask, back)
 static void run_locate(Machine *machine, const Instr *call) {
   refuse_backwards(machine, call, 6);
   Box array = runtime_box(machine, call, 1);
   int64_t best = fold_run(machine, call, &array, 5, (Run){0, 1, box_element_count(&array)}).best;
-  Box box = {.rank = 1, .dimensions = {{.extent = array.rank}}};
-  make_integers(machine, &box, runtime_integer(machine, call, 2));
-  runtime_allocate_result(machine, call, &box);
-  for (int64_t i = 0, rest = best - 1; i < array.rank; i++) {
-    int64_t extent = best ? array.dimensions[i].extent : 1;
-    set_number_at(machine, &box, i, cell_index(best ? rest % extent + 1 : 0));
-    rest /= extent;
-  }
+  runtime_return_location(machine, call, &array, runtime_integer(machine, call, 2), best);
 }
 
 static Cell dot(Machine *machine, const Box *a, Run in_a, const Box *b, int64_t first_in_b) {
-  Type type = number_type(machine, a);
+  Type type = runtime_number_type(machine, a);
   if (a->type_code != b->type_code || box_element(a).category == CATEGORY_LOGICAL)
     machine_stop(machine, STOP_UNSUPPORTED, "this intrinsic on logicals or on different types");
   Cell sum = cell_of(0);
   for (int64_t i = 0; i < in_a.count; i++) {
-    Cell left = number_at(machine, a, &type, in_a.first + i * in_a.step);
-    Cell right = number_at(machine, b, &type, first_in_b + i);
+    Cell left = runtime_number_at(machine, a, &type, in_a.first + i * in_a.step);
+    Cell right = runtime_number_at(machine, b, &type, first_in_b + i);
     sum = arithmetic(machine, &type, INT_ADD, FLOAT_ADD, sum,
                      arithmetic(machine, &type, INT_MUL, FLOAT_MUL, left, right));
   }
@@ -346,8 +350,9 @@ static void run_dot_product(Machine *machine, const Instr *call) {
   Box a = runtime_box(machine, call, 0), b = runtime_box(machine, call, 1);
   if (box_element_count(&a) != box_element_count(&b))
     runtime_fail(machine, "DOT_PRODUCT of vectors of different sizes");
-  Type type = number_type(machine, &a);
-  return_number(machine, call, &type, dot(machine, &a, (Run){0, 1, box_element_count(&a)}, &b, 0));
+  Type type = runtime_number_type(machine, &a);
+  runtime_return_number(machine, call, &type,
+                        dot(machine, &a, (Run){0, 1, box_element_count(&a)}, &b, 0));
 }
 
 // variant: whether the left operand is to be transposed.
@@ -366,8 +371,8 @@ static void run_matmul(Machine *machine, const Instr *call) {
     box.dimensions[box.rank - 1] = b.dimensions[1];
   runtime_allocate_result(machine, call, &box);
   for (int64_t i = 0, count = box_element_count(&box); i < count; i++)
-    set_number_at(machine, &box, i,
-                  dot(machine, &a, (Run){i % rows, rows, inner}, &b, i / rows * inner));
+    runtime_set_number_at(machine, &box, i,
+                          dot(machine, &a, (Run){i % rows, rows, inner}, &b, i / rows * inner));
 }
 
 // The result takes its elements from `source`, in array element order.
@@ -396,7 +401,7 @@ static void run_reshape(Machine *machine, const Instr *call) {
     runtime_fail(machine, "a shape with too many dimensions");
   box.rank = (unsigned)box_element_count(&shape);
   for (unsigned i = 0; i < box.rank; i++)
-    box.dimensions[i].extent = integer_at(machine, &shape, i);
+    box.dimensions[i].extent = runtime_integer_at(machine, &shape, i);
   return_copy(machine, call, &box, &source);
 }
 
@@ -405,7 +410,7 @@ static void run_spread(Machine *machine, const Instr *call) {
   Box source = runtime_box(machine, call, 1);
   if (source.rank++ == FIR_MAX_RANK)
     runtime_fail(machine, "a shape with too many dimensions");
-  unsigned dimension = dimension_argument(machine, call, 2, &source);
+  unsigned dimension = runtime_dimension(machine, call, 2, &source);
   int64_t copies = runtime_integer(machine, call, 3);
   for (unsigned i = source.rank - 1; i > dimension; i--)
     source.dimensions[i] = source.dimensions[i - 1];
@@ -425,10 +430,10 @@ static void run_pack(Machine *machine, const Instr *call) {
   box.rank = 1;
   box.dimensions[0].extent = 0;
   for (int64_t i = 0; i < count; i++)
-    box.dimensions[0].extent += integer_at(machine, &mask, i) != 0;
+    box.dimensions[0].extent += runtime_integer_at(machine, &mask, i) != 0;
   runtime_allocate_result(machine, call, &box);
   for (int64_t i = 0; i < count; i++)
-    if (integer_at(machine, &mask, i))
+    if (runtime_integer_at(machine, &mask, i))
       move_bytes(machine, box_element_at(&box, kept++), 0, box_element_at(&source, i), 0,
                  box.element_size);
   derived_for_each(machine, &box, derived_unshare);
@@ -449,7 +454,7 @@ enum { SHIFT_VECTOR, SHIFT_CIRCULAR, SHIFT_END_OFF };
 static void run_shift(Machine *machine, const Instr *call) {
   Box source = runtime_box(machine, call, 1), box = source;
   bool is_end_off = call->variant == SHIFT_END_OFF, is_vector = call->variant == SHIFT_VECTOR;
-  box.rank = is_vector ? 0 : dimension_argument(machine, call, is_end_off ? 4 : 3, &source);
+  box.rank = is_vector ? 0 : runtime_dimension(machine, call, is_end_off ? 4 : 3, &source);
   Run line = {.step = box_element_count(&box), .count = source.dimensions[box.rank].extent};
   box.rank = source.rank;
   runtime_allocate_result(machine, call, &box);
@@ -459,10 +464,10 @@ static void run_shift(Machine *machine, const Instr *call) {
   for (int64_t i = 0, count = line.count > 0 ? box_element_count(&box) : 0; i < count; i++) {
     int64_t which = i % line.step + i / line.step / line.count * line.step;
     int64_t shift =
-        is_vector ? runtime_integer(machine, call, 2) : integer_at(machine, &shifts, which);
+        is_vector ? runtime_integer(machine, call, 2) : runtime_integer_at(machine, &shifts, which);
     int64_t from = shifted_index(line, i, shift, !is_end_off);
     if (from < 0 && !has_boundary)
-      set_number_at(machine, &box, i, cell_of(0));
+      runtime_set_number_at(machine, &box, i, cell_of(0));
     else
       move_bytes(machine, box_element_at(&box, i), 0,
                  from < 0 ? box_element_at(&boundary, which) : box_element_at(&source, from), 0,
@@ -501,7 +506,7 @@ static void run_remainder(Machine *machine, const Instr *call) {
     runtime_fail(machine, "MOD or MODULO by zero");
   if (call->variant && left != 0 && (left < 0) != (by < 0))
     rest = arithmetic(machine, type, INT_ADD, FLOAT_ADD, rest, divisor);
-  return_number(machine, call, type, rest);
+  runtime_return_number(machine, call, type, rest);
 }
 
 // NINT.

@@ -23,6 +23,19 @@ void runtime_allocate_result(Machine *machine, const Instr *call, Box *box);
 void runtime_pad(Machine *machine, Cell text, unsigned code_bytes, int64_t first, int64_t end);
 _Noreturn void runtime_fail(Machine *machine, const char *cause);
 
+// Arrays of integers, reals and logicals. An index counts in array element order.
+Type runtime_number_type(Machine *machine, const Box *box);
+Cell runtime_number_at(Machine *machine, const Box *box, const Type *type, int64_t index);
+int64_t runtime_integer_at(Machine *machine, const Box *box, int64_t index);
+void runtime_set_number_at(Machine *machine, const Box *box, int64_t index, Cell number);
+void runtime_make_integers(Machine *machine, Box *box, int64_t bytes);
+// A DIM= argument, counted from 0.
+unsigned runtime_dimension(Machine *machine, const Instr *call, unsigned index, const Box *box);
+void runtime_return_number(Machine *machine, const Instr *call, const Type *type, Cell number);
+// The subscripts of the element whose number from 1 is `best`, or zeros.
+void runtime_return_location(Machine *machine, const Instr *call, const Box *array, int64_t bytes,
+                             int64_t best);
+
 typedef enum { ASSIGN, ASSIGN_FIXED_LENGTH, ASSIGN_POLYMORPHIC, ASSIGN_TEMPORARY } Assignment;
 // An allocatable `to` is allocated to fit.
 void runtime_assign(Machine *machine, Box *to, const Box *from, Assignment kind);

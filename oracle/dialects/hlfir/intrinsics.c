@@ -4,6 +4,7 @@
 
 // A letter stands for each argument of the call:
 //   r        where the result's descriptor goes
+//   z        where a complex result goes
 //   0 to 3   the descriptor of that group of operands, or null
 //   A to D   the number in that group, or 1; a to d: or 0
 //   x y X Y  the address of string 0 and 1, and their lengths
@@ -13,25 +14,27 @@
 typedef struct {
   const char *function, *arguments;
   const char *with_dimension, *its_arguments; // for a reduction whose group 1 is there
+  const char *on_complex, *those_arguments;   // for a scalar result of that type
   bool rounds;                                // the order of its float arithmetic is open
 } Intrinsic;
 
-#define REDUCTION(name, rounds) {name "Real8", "0___2", name "Dim", "r0B__2", rounds}
-#define LOCATION(name) {name "Real8", "r0k__2d", name "Dim", "r0kB__2d", false}
-#define TRUTH(name) {name, "0", name "Dim", "r0Bk", false}
+#define REDUCTION(name) name "Real8", "0___2", name "Dim", "r0B__2"
+#define ARITHMETIC(name) {REDUCTION(name), "Cpp" name "Complex8", "z0___2", true}
+#define LOCATION(name) {name "Real8", "r0k__2d", name "Dim", "r0kB__2d", .rounds = false}
+#define TRUTH(name) {name, "0", name "Dim", "r0Bk", .rounds = false}
 
 // clang-format off
 #define INTRINSICS(X) \
-  X(sum, REDUCTION("Sum", true)) \
-  X(product, REDUCTION("Product", true)) \
-  X(maxval, REDUCTION("Maxval", false)) \
-  X(minval, REDUCTION("Minval", false)) \
+  X(sum, ARITHMETIC("Sum")) \
+  X(product, ARITHMETIC("Product")) \
+  X(maxval, {REDUCTION("Maxval"), .rounds = false}) \
+  X(minval, {REDUCTION("Minval"), .rounds = false}) \
   X(maxloc, LOCATION("Maxloc")) \
   X(minloc, LOCATION("Minloc")) \
   X(all, TRUTH("All")) \
   X(any, TRUTH("Any")) \
   X(count, TRUTH("Count")) \
-  X(dot_product, {"DotProductReal8", "01", .rounds = true}) \
+  X(dot_product, {"DotProductReal8", "01", NULL, NULL, "CppDotProductComplex8", "z01", true}) \
   X(matmul, {"MatmulReal8Real8", "r01", .rounds = true}) \
   X(matmul_transpose, {"MatmulTransposeReal8Real8", "r01", .rounds = true}) \
   X(transpose, {"Transpose", "r0", .rounds = false}) \
@@ -60,11 +63,17 @@ static void import_intrinsic(Importer *importer, MlirOperation op, Instr *instr)
   Entities *it = entities_import(importer, op, instr);
   if (!it)
     return;
-  bool has_dimension = intrinsic->with_dimension && it->groups[1];
-  const char *name = arena_printf(importer->arena, "_FortranA%s",
-                                  has_dimension ? intrinsic->with_dimension : intrinsic->function);
-  Call call = {dialect_find_function(importer->types->dialects, name),
-               has_dimension ? intrinsic->its_arguments : intrinsic->arguments};
+  const char *name = intrinsic->function;
+  Call call = {.arguments = intrinsic->arguments};
+  if (intrinsic->on_complex && mlirTypeIsAComplex(instr->results->type->source)) {
+    name = intrinsic->on_complex;
+    call.arguments = intrinsic->those_arguments;
+  } else if (intrinsic->with_dimension && it->groups[1]) {
+    name = intrinsic->with_dimension;
+    call.arguments = intrinsic->its_arguments;
+  }
+  call.row = dialect_find_function(importer->types->dialects,
+                                   arena_printf(importer->arena, "_FortranA%s", name));
   it->details = arena_copy(importer->arena, &call, sizeof call);
   instr->immediate = attribute_integer(op, "predicate", 0);
   if (intrinsic->rounds)
@@ -92,7 +101,7 @@ static Cell string_part(Machine *machine, const Entity *string, bool wants_lengt
 }
 
 static Cell make_argument(Machine *machine, const Entities *it, char letter) {
-  if (letter == 'r')
+  if (letter == 'r' || letter == 'z')
     return descriptor_slot(machine);
   if (letter == 'k' || letter == '_')
     return cell_of(it->results->stated.unit->stride);
@@ -143,12 +152,14 @@ static void run_intrinsic(Machine *machine, const Instr *instr) {
   for (const char *letter = plan->arguments; *letter; letter++, call.operand_count++) {
     cells[call.operand_count] = make_argument(machine, it, *letter);
     arguments[call.operand_count] =
-        (Register){first + call.operand_count, strchr("r0123xy", *letter) ? &pointer : &type_word};
+        (Register){first + call.operand_count, strchr("rz0123xy", *letter) ? &pointer : &type_word};
   }
   plan->row->run(machine, &call);
   bool rounds = intrinsics[instr->variant].rounds && it->results->stated.unit->format;
   if (*plan->arguments == 'r')
     take_array(machine, instr, cells, rounds);
+  else if (*plan->arguments == 'z')
+    memory_load(machine, cells, instr->results->type, 0, result(machine, instr, 0));
   else if (rounds)
     mark_inexact(machine, instr->results->type, result(machine, instr, 0));
   else if (compares)

@@ -350,6 +350,33 @@ TEST(atomics) {
   CHECK_RUNS(rows);
 }
 
+#define FAST "memref<4xi32, 1>"
+#define BUFFERS "%fast = memref.alloc() : " FAST " %tag = memref.alloc() : memref<1xi32> "
+#define TRANSFER_TYPES " : " GRID ", " FAST ", memref<1xi32> "
+#define RETURN_FAST                                                                                \
+  "%r = vector.load %fast[%c0] : " FAST ", vector<4xi32> return %r : vector<4xi32>"
+#define PAIR_OF_BUFFERS "%a = memref.alloc() : " ROW " %b = memref.alloc() : " ROW " "
+#define DEALLOC(retained)                                                                          \
+  "%r = bufferization.dealloc (%a, %a, %b : " ROW ", " ROW ", " ROW ") if (%true, %true, %false) " \
+  "retain (" retained " : " ROW ") "
+#define TOUCH(name) "memref.store %i32_1, " name "[%c0] : " ROW " return %r : i1"
+
+TEST(transfers_and_ownership) {
+  static const RunRow rows[] = {
+      {"[3, 4, 5, 6]", BUFFERS
+       "memref.dma_start %grid[%c0, %c3], %fast[%c0], %c4, %tag[%c0]" TRANSFER_TYPES RETURN_FAST},
+      {"[5, 6, 9, 10]", BUFFERS
+       "affine.dma_start %grid[1, 1], %fast[0], %tag[0], %c4, %c4, %c2" TRANSFER_TYPES RETURN_FAST},
+      {UB, BUFFERS "affine.dma_start %grid[0, 0], %fast[1], %tag[0], %c4" TRANSFER_TYPES "return"},
+      {"3", "%c = bufferization.clone %row : " ROW " to " ROW " %r = memref.load %c[%c3] : " ROW
+            " memref.dealloc %c : " ROW " return %r : i32"},
+      {"1", PAIR_OF_BUFFERS DEALLOC("%a") TOUCH("%a")},
+      {"0", PAIR_OF_BUFFERS DEALLOC("%b") TOUCH("%b")},
+      {UB, PAIR_OF_BUFFERS DEALLOC("%b") TOUCH("%a")},
+  };
+  CHECK_RUNS(rows);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(loads_and_stores), cmocka_unit_test(dynamic_sizes),
@@ -358,7 +385,7 @@ int main(void) {
       cmocka_unit_test(reshapes),         cmocka_unit_test(byte_views),
       cmocka_unit_test(layouts),          cmocka_unit_test(alignment),
       cmocka_unit_test(copies),           cmocka_unit_test(memrefs_in_memrefs),
-      cmocka_unit_test(atomics),
+      cmocka_unit_test(atomics),          cmocka_unit_test(transfers_and_ownership),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
