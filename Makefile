@@ -23,9 +23,8 @@ BENCH_CASES ?= 1000000
 
 all: $(BUILD)/slotsmith engines ## build build/slotsmith and the engines' targets
 
-fuzz: $(BUILD)/slotsmith engines ## fuzz for a minute, then list the bugs found
+fuzz: $(BUILD)/slotsmith engines ## fuzz for a minute, and name the bugs that are new
 	$< fuzz --time $(FUZZ_TIME) --db '$(FUZZ_DB)' --fail-on none
-	$< bugs --db '$(FUZZ_DB)'
 
 bench: $(BUILD)/bench all ## measure speed and memory
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< speed $(BENCH_PROGRAMS) $(BENCH_SAMPLE) $(RUNNER_LIBRARY)

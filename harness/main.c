@@ -31,7 +31,7 @@ static void print_overview(FILE *stream) {
 static ExitStatus print_help(const Command *command) {
   printf("usage: slotsmith %s [options] %s\n\n%s\n\n", command->name, command->operands,
          command->summary);
-  options_print_help(command->options, stdout);
+  options_print_help(command->options, command->helps, stdout);
   return EXIT_CLEAN;
 }
 

@@ -49,6 +49,17 @@ bool path_is_mlir(const char *path) {
   return extension && (string_equal(extension, ".mlir") || string_equal(extension, ".mlirbc"));
 }
 
+const char *path_tidy(Arena *arena, const char *path) {
+  const char *tidy = *path == '/' ? "/" : "", *slash = "";
+  char *rest = arena_strdup(arena, path);
+  for (const char *part; (part = strsep(&rest, "/"));)
+    if (*part && !string_equal(part, ".")) {
+      tidy = arena_printf(arena, "%s%s%s", tidy, slash, part);
+      slash = "/";
+    }
+  return *tidy ? tidy : ".";
+}
+
 int folder_obstacle_beside(const char *path) {
   char *real = realpath(path, NULL);
   const char *file = real ? real : path, *slash = strrchr(file, '/');

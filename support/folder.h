@@ -13,6 +13,8 @@ typedef LIST(const char *) Paths;
 // Names with a leading dot are skipped. False, after a notice, when something cannot be read.
 bool folder_list(Arena *arena, const char *path, Paths *paths);
 bool path_is_mlir(const char *path);
+// Without the dots and slashes that change nothing: "./t//" is "t".
+const char *path_tidy(Arena *arena, const char *path);
 // 0 when a file can be made beside this one, which need not exist; else an errno value.
 int folder_obstacle_beside(const char *path);
 

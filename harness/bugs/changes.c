@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count) {
+void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count,
+                      News first_listed) {
   Arena arena = {0};
   News *news = ARENA_NEW(&arena, News, count);
   size_t totals[NEWS_COUNT] = {0};
@@ -17,20 +18,12 @@ void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count
   printf("since %s: %zu new, %zu came back, %zu now fixed\n",
          since ? arena_printf(&arena, "campaign %" PRId64, since) : "the start", totals[NEWS_NEW],
          totals[NEWS_CAME_BACK], totals[NEWS_NOW_FIXED]);
-  for (News kind = NEWS_NEW; kind < NEWS_COUNT; kind++)
+  for (News kind = first_listed; kind < NEWS_COUNT; kind++)
     for (size_t i = 0; i < count; i++)
       if (news[i] == kind) {
         printf("%-9s  ", news_name(kind));
         bug_print_heading(&bugs[i]);
       }
-  arena_free(&arena);
-}
-
-void changes_print(Store *store, int64_t since) {
-  Arena arena = {0};
-  size_t count;
-  const Bug *bugs = store_list_bugs(store, &arena, &count);
-  changes_print_of(store, since, bugs, count);
   arena_free(&arena);
 }
 

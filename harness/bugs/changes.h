@@ -4,9 +4,9 @@
 
 #include "triage/store/store.h"
 
-// Prints a line of counts, and one for each of the bugs that has news.
-void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count);
-void changes_print(Store *store, int64_t since);
+// Prints a line of counts, and one for each of the bugs whose news is of that kind or a later one.
+void changes_print_of(Store *store, int64_t since, const Bug *bugs, size_t count,
+                      News first_listed);
 // Appends `since`, and the ids under `new`, `came_back` and `now_fixed`, to an open object.
 void changes_put_json(Store *store, int64_t since, Text *out);
 

@@ -22,13 +22,15 @@ Bug bug_find_or_die(Store *store, Arena *arena, const char *database, uint64_t i
   return bug;
 }
 
-static const char *unreduced_mark(const Bug *bug) {
-  return bug->reduced ? "" : " (unreduced)";
+static void print_title(const Bug *bug) {
+  printf("%s%s%s%s\n", bug->title, bug->reduced ? "" : " (unreduced)",
+         bug->regression ? " (regression)" : "",
+         bug->passes && bug->status != STATUS_FIXED ? " (passes now)" : "");
 }
 
 void bug_print_heading(const Bug *bug) {
-  printf("bug %" PRId64 ": %s in %s: %s%s\n", bug->id, verdict_name(bug->verdict), bug->pass,
-         bug->title, unreduced_mark(bug));
+  printf("bug %" PRId64 ": %s in %s: ", bug->id, verdict_name(bug->verdict), bug->pass);
+  print_title(bug);
 }
 
 void bug_print_status(const Bug *bug) {
@@ -45,10 +47,12 @@ void bug_print(const Bug *bugs, size_t count) {
       pass_width = (int)strlen(bugs[i].pass);
   printf("%4s  %-10s  %-*s  %7s  %4s  %-9s  %s\n", "id", "verdict", pass_width, "pass", "hits",
          "ops", "status", "title");
-  for (const Bug *bug = bugs; bug < bugs + count; bug++)
-    printf("%4" PRId64 "  %-10s  %-*s  %7" PRIu64 "  %4" PRIu64 "  %-9s  %s%s\n", bug->id,
+  for (const Bug *bug = bugs; bug < bugs + count; bug++) {
+    printf("%4" PRId64 "  %-10s  %-*s  %7" PRIu64 "  %4" PRIu64 "  %-9s  ", bug->id,
            verdict_name(bug->verdict), pass_width, bug->pass, bug->hits, bug->ops,
-           bug_status_name(bug->status), bug->title, unreduced_mark(bug));
+           bug_status_name(bug->status));
+    print_title(bug);
+  }
 }
 
 void bug_put_json(const Bug *bug, Text *out) {
@@ -64,6 +68,9 @@ void bug_put_json(const Bug *bug, Text *out) {
     json_string(out, "link", bug->link);
   if (bug->duplicate_of)
     json_number(out, "duplicate_of", (uint64_t)bug->duplicate_of);
+  json_bool(out, "regression", bug->regression);
+  if (bug->passes)
+    json_bool(out, "passes", true);
 }
 
 void bug_print_json(const Bug *bug) {

@@ -19,18 +19,19 @@ typedef struct {
   MlirContext context;
   Store *store;
   JudgeOptions options; // the compilers, and the settings that override the stored ones
-  const char *stamp;    // today's
   // The one that is starting, or 0. Its options for judging are for its own cases, not for these.
   int64_t campaign;
   bool only_due;
-  // May be null. `detail` says why, unless the bug passes.
-  void (*on_result)(const void *listener, const Bug *bug, RetestResult result, const char *detail);
+  // May be null. `detail` says why, and may be empty; `failing` is null unless a case fails.
+  void (*on_result)(const void *listener, const Bug *bug, RetestResult result, const char *detail,
+                    const StoredCase *failing);
   const void *listener;
 } RetestRequest;
 
 typedef struct {
   uint64_t bugs, results[RETEST_RESULT_COUNT];
   bool finding, finding_came_back;
+  bool regression; // a finding that the second compiler passes
 } RetestTotals;
 
 RetestTotals retest_run(const RetestRequest *request);

@@ -17,7 +17,10 @@ Case stored_case(const StoredCase *found, const CaseForm *form, const JudgeOptio
                 .pipeline = form->pipeline,
                 .function = form == &found->original ? GENERATED_ENTRY : NULL,
                 .options = {.compiler = with->compiler,
-                            .second = stored_case_needs_second(found) ? with->second : NULL,
+                            .second = stored_case_needs_second(found) ||
+                                              found->original.verdict != VERDICT_MISSED
+                                          ? with->second
+                                          : NULL,
                             .settings = found->settings,
                             .lower = found->lower && *found->lower ? found->lower : NULL,
                             .explain = true,

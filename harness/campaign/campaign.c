@@ -154,18 +154,22 @@ static bool staff(Campaign *campaign) {
 
 static void hear_worker(void *owner, CaseReport report) {
   Campaign *campaign = owner;
-  if (verdict_is_finding(report.verdict))
+  bool is_finding = verdict_is_finding(report.verdict);
+  if (is_finding && campaign->plan->options.second && report.second == VERDICT_OK)
+    text_puts(&report.key, STORE_REGRESSION);
+  if (is_finding)
     steering_note(&campaign->steering, &report);
   replay_queue_add(campaign->replays, report);
 }
 
 static size_t polled_count(const Plan *plan) {
-  return 2 * (size_t)plan->jobs + REPLAY_LANES;
+  return pool_polled_count(plan) + plan->jobs + REPLAY_LANES;
 }
 
 static void supervise(Campaign *campaign) {
   unsigned jobs = campaign->plan->jobs;
-  struct pollfd *slots = campaign->polled + jobs, *lanes = slots + jobs;
+  struct pollfd *slots = campaign->polled + pool_polled_count(campaign->plan),
+                *lanes = slots + jobs;
   while (staff(campaign) && keep_time(campaign)) {
     reduce_queue_list_polled(campaign->reductions, slots);
     replay_queue_list_polled(campaign->replays, lanes);
@@ -186,12 +190,9 @@ static CampaignCounts finish(Campaign *campaign) {
     engines_destroy(campaign->engines, &campaign->tally.engines);
   campaign->tally.invalid_mutants = pool_count_invalid(&campaign->pool);
   CampaignCounts counts = count(campaign);
-  bool json = campaign->state.console->json; // whose last line is the summary
-  if (json && !interrupted)
+  if (campaign->state.console->json)
     second_compiler_report(&campaign->state);
   console_summary(campaign->state.console, &counts, &campaign->tally, interrupted);
-  if (!json && !interrupted)
-    second_compiler_report(&campaign->state);
   pool_destroy(&campaign->pool);
   free(campaign->polled);
   steering_free(&campaign->steering);

@@ -12,7 +12,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { LISTED_SKIPS = 12 };
+enum { LISTED_SKIPS = 5, LISTED_REGRESSIONS = 20, LISTED_IDS = 20 };
 static const double live_period = 0.2, plain_period = 10;
 
 Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
@@ -90,14 +90,28 @@ static Bug stored_bug(const Console *console, Arena *arena, int64_t id) {
   return bug;
 }
 
+static void print_settled(const Bug *bug, int64_t was) {
+  Text line = {0};
+  json_open(&line, NULL, '{');
+  bug_put_json(bug, &line);
+  json_number(&line, "was", (uint64_t)was);
+  json_print_line(&line);
+}
+
+// Until a row is reduced, nobody can tell whether its bug is known.
+static bool is_news(const Console *console, const Bug *bug) {
+  return bug->reduced && bug->opened_by == console->campaign &&
+         (bug->status == STATUS_NEW || bug->regression);
+}
+
 bool console_announce(Console *console, int64_t id) {
   Arena arena = {0};
   Bug bug = stored_bug(console, &arena, id);
-  if (!map_slot(&console->announced, (uint64_t)bug.id)->number++ && !console->quiet) {
+  if (!console->quiet && (console->json || is_news(console, &bug)) &&
+      !map_slot(&console->announced, (uint64_t)bug.id)->number++) {
     erase_line(console);
     if (!console->json)
-      fputs(bug.opened_by == console->campaign && bug.status == STATUS_NEW ? "new " : "known ",
-            stdout);
+      fputs(bug.status == STATUS_NEW ? "new " : "known ", stdout);
     (console->json ? bug_print_json : bug_print_heading)(&bug);
     fflush(stdout);
   }
@@ -105,31 +119,15 @@ bool console_announce(Console *console, int64_t id) {
   return bug.reduced;
 }
 
-static void print_settled(const Console *console, int64_t provisional, const Bug *bug) {
-  if (console->json) {
-    Text line = {0};
-    json_open(&line, NULL, '{');
-    bug_put_json(bug, &line);
-    json_number(&line, "was", (uint64_t)provisional);
-    json_print_line(&line);
-    return;
-  }
-  if (provisional == bug->id)
-    printf("reduced to %" PRIu64 " ops, %s", bug->ops, bug->status == STATUS_KNOWN ? "known " : "");
-  else
-    printf("bug %" PRId64 " is folded into ", provisional);
-  bug_print_heading(bug);
-}
-
 void console_reduced(Console *console, int64_t provisional, int64_t id) {
-  if (provisional != id)
+  if (provisional != id || !console->json)
     console_announce(console, id);
-  if (!provisional || console->quiet)
+  if (!provisional || !console->json || console->quiet)
     return;
   erase_line(console);
   Arena arena = {0};
   Bug bug = stored_bug(console, &arena, id);
-  print_settled(console, provisional, &bug);
+  print_settled(&bug, provisional);
   fflush(stdout);
   arena_free(&arena);
 }
@@ -163,35 +161,70 @@ static void print_skips(const Tally *tally, FILE *stream) {
 }
 
 static void print_unknown(const Bug *bugs, size_t count) {
-  size_t known = 0, unreduced = 0;
+  size_t known = 0, unknown = 0, unreduced = 0;
   Text ids = {0};
   for (const Bug *bug = bugs; bug < bugs + count; bug++)
     if (bug->status != STATUS_NEW)
       known++;
     else if (!bug->reduced)
       unreduced++;
-    else
+    else if (unknown++ < LISTED_IDS)
       text_printf(&ids, "%s%" PRId64, ids.length ? ", " : ": ", bug->id);
-  printf("\n%zu known, %zu not%s\n", known, count - known - unreduced, text_string(&ids));
+  printf("%zu known, %zu not%s%s\n", known, unknown, text_string(&ids),
+         unknown > LISTED_IDS ? ", ..." : "");
   if (unreduced)
     printf("%zu not reduced yet, and so perhaps known; the next campaign reduces them\n",
            unreduced);
   text_free(&ids);
 }
 
+// Requires the regressions first.
+static void print_regressions(const Console *console, const Bug *bugs, size_t count) {
+  const Compiler *second = console->schedule->plan->options.second;
+  size_t regressions = 0;
+  while (regressions < count && bugs[regressions].regression)
+    regressions++;
+  if (!second)
+    return;
+  printf("%zu regression%s against %s\n", regressions, regressions == 1 ? "" : "s", second->name);
+  if (regressions)
+    bug_print(bugs, regressions < LISTED_REGRESSIONS ? regressions : LISTED_REGRESSIONS);
+}
+
 static void print_bugs(const Console *console) {
   Arena arena = {0};
   size_t count;
   const Bug *bugs = store_list_campaign_bugs(console->store, &arena, console->campaign, &count);
+  bugs = bugs_regressions_first(&arena, bugs, count);
   if (count) {
+    const Bug *shown = bugs;
+    while (!bugs->regression && shown->status != STATUS_NEW && shown + 1 < bugs + count)
+      shown++;
     putchar('\n');
-    bug_print(bugs, count);
+    print_regressions(console, bugs, count);
     print_unknown(bugs, count);
     Text database = {0};
     shell_quote(&database, console->database);
-    printf("To see one: slotsmith show %" PRId64 " --db %s\n", bugs->id, text_string(&database));
+    printf("To see one: slotsmith show %" PRId64 " --db %s; all: slotsmith bugs --db %s\n",
+           (shown->status == STATUS_NEW ? shown : bugs)->id, text_string(&database),
+           text_string(&database));
     text_free(&database);
   }
+  arena_free(&arena);
+}
+
+// A known bug is no news to the reader, even where the database has not had it before.
+static void print_changes(const Console *console, int64_t since) {
+  Arena arena = {0};
+  size_t count, kept = 0;
+  const Bug *bugs = store_list_bugs(console->store, &arena, &count);
+  Bug *changed = ARENA_NEW(&arena, Bug, count);
+  for (size_t i = 0; i < count; i++)
+    if (store_news(console->store, bugs[i].id, since) != NEWS_NEW ||
+        (bugs[i].reduced && bugs[i].status == STATUS_NEW))
+      changed[kept++] = bugs[i];
+  putchar('\n');
+  changes_print_of(console->store, since, changed, kept, NEWS_CAME_BACK);
   arena_free(&arena);
 }
 
@@ -262,6 +295,9 @@ void console_summary(Console *console, const CampaignCounts *counts, const Tally
   erase_line(console);
   if (console->quiet)
     return;
+  if (counts->verdicts[VERDICT_OK] && !counts->changed && !counts->bugs)
+    notice("warning: the passes changed no memory access in any case, so little was tested; "
+           "see whether the pipeline suits the programs");
   if (console->json) {
     print_skips(tally, stderr);
     print_json(console, counts, tally, interrupted);
@@ -277,8 +313,6 @@ void console_summary(Console *console, const CampaignCounts *counts, const Tally
   print_skips(tally, stdout);
   print_bugs(console);
   int64_t since = store_campaign_before(console->store, console->campaign);
-  if (since) {
-    putchar('\n');
-    changes_print(console->store, since);
-  }
+  if (since)
+    print_changes(console, since);
 }

@@ -25,7 +25,8 @@ Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
 void console_free(Console *console);
 // Call often: it prints when a line is due.
 void console_progress(Console *console, const CampaignCounts *counts);
-// Names a stored bug, unless it has been named before. Returns whether it is reduced.
+// Names a stored bug once: in JSON at once, and otherwise only when it is settled as new or as a
+// regression. Returns whether it is reduced.
 bool console_announce(Console *console, int64_t id);
 // Says what a reduction gave, and what became of its provisional row, unless that is 0.
 void console_reduced(Console *console, int64_t provisional, int64_t id);

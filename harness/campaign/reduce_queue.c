@@ -2,7 +2,9 @@
 
 #include "harness/bugs/known.h"
 #include "harness/bugs/stored_case.h"
+#include "harness/campaign/second_compiler_report.h"
 #include "harness/reduce/reduction.h"
+#include "harness/sandbox/second_compiler.h"
 #include "support/clock.h"
 #include "support/process.h"
 
@@ -11,6 +13,7 @@
 enum {
   REDUCTION_SECONDS = 10,
   MOST_REDUCTION_SECONDS = 30,
+  ALIAS_SECONDS = 3,
   WORKERS_A_REDUCER = 3,
   FREQUENT_ONE_IN = 3
 };
@@ -30,7 +33,8 @@ struct ReduceQueue {
   ReductionSlot *slots; // one for each of the plan's jobs
   unsigned count;
   uint64_t started;
-  double seconds; // that the reductions took which have ended
+  double seconds, missed_seconds; // that the reductions took which have ended
+  bool skips_missed;              // those have had their share
   KnownBugs *known;
   Map yielded; // pairs of a group and a bug that it gave
 };
@@ -68,6 +72,7 @@ static void clear(ReduceQueue *queue, ReductionSlot *slot) {
   process_kill(&slot->process);
   double seconds = clock_seconds() - slot->start;
   queue->seconds += seconds;
+  queue->missed_seconds += slot->pending.found.original.verdict == VERDICT_MISSED ? seconds : 0;
   slot->group->yield.seconds += seconds;
   slot->group->yield.reductions++;
   slot->group->in_reduction = false;
@@ -96,6 +101,7 @@ static void put_result(const Reduction *reduction, Message *message) {
   message_put_text(message, &reduction->outcome.detail);
   message_put_text(message, &reduction->outcome.witness);
   message_put_number(message, reduction->ops);
+  outcome_put(&reduction->outcome, message);
 }
 
 // What follows the status and the error. Borrows from the message.
@@ -109,6 +115,25 @@ static void get_result(Message *message, BugName *name, CaseForm *form) {
   form->detail = message_get_string(message, NULL);
   form->witness = message_get_string(message, NULL);
   form->ops = message_get_number(message);
+}
+
+// A known bug may die in another way on another build, as under an assertion. Puts the signature
+// that the case has on the compiler's stand-in, which is empty unless it fails there.
+static void put_alias(ReductionRequest request, const Reduction *reduction, Message *message) {
+  JudgeOptions *options = &request.input.options;
+  Reduction there = {0};
+  if (options->compiler->stand_in && !options->second && reduction->signature.length &&
+      verdict_same_class(reduction->outcome.verdict, VERDICT_CRASH)) {
+    options->compiler = options->compiler->stand_in;
+    request.input = (Case){.name = CASE_NAME,
+                           .source = reduction->ir,
+                           .pipeline = text_string(&reduction->pipeline),
+                           .options = *options};
+    request.seconds = ALIAS_SECONDS;
+    there = reduction_run(&request);
+  }
+  message_put_text(message, &there.signature);
+  reduction_free(&there);
 }
 
 static void reduce(int socket, void *argument) {
@@ -127,9 +152,15 @@ static void reduce(int socket, void *argument) {
   Reduction reduction = reduction_run(&request);
   Message message = {0};
   put_result(&reduction, &message);
+  put_alias(request, &reduction, &message);
   message_send(&message, socket);
   message_free(&message);
   reduction_free(&reduction);
+}
+
+// Provisional regressions are what the user is waiting for.
+static bool is_urgent(const FailureGroup *group) {
+  return group->provisional && store_is_regression(group->signature);
 }
 
 static FailureGroup *next_group(const ReduceQueue *queue, bool only_provisional) {
@@ -140,9 +171,11 @@ static FailureGroup *next_group(const ReduceQueue *queue, bool only_provisional)
   FailureGroup *best = NULL;
   for (size_t i = 0; i < tally->groups.count; i++) {
     FailureGroup *group = tally->groups.items[i];
-    bool ready = group->next.found.original.ir && !group->in_reduction;
+    bool ready = group->next.found.original.ir && !group->in_reduction &&
+                 !(queue->skips_missed && group->next.found.original.verdict == VERDICT_MISSED);
     if (ready && (!only_provisional || group->provisional) &&
-        (!best || precedes(&group->yield, &best->yield)))
+        (!best || (is_urgent(group) != is_urgent(best) ? is_urgent(group)
+                                                       : precedes(&group->yield, &best->yield))))
       best = group;
   }
   return best;
@@ -165,6 +198,8 @@ static void count_skip(const ReductionSlot *slot, const char *reason) {
 
 void reduce_queue_staff(ReduceQueue *queue, double fuzzing_seconds) {
   double now = clock_seconds(), reducing = queue->seconds;
+  queue->skips_missed = queue->state->schedule->plan->samples_missed &&
+                        queue->missed_seconds > MISSED_SHARE * fuzzing_seconds;
   for (ReductionSlot *slot = queue->slots; slot < queue->slots + queue->count; slot++) {
     reducing += slot->group ? now - slot->start : 0;
     if (slot->group && now - slot->start > REDUCTION_SECONDS + OVERDUE_SECONDS) {
@@ -215,8 +250,18 @@ static void accept_result(ReduceQueue *queue, ReductionSlot *slot, Message *mess
     return;
   BugName name;
   get_result(message, &name, &slot->pending.found.reduced);
+  Outcome outcome = {0};
+  outcome_get(&outcome, message);
+  name.signature =
+      store_tag_regression(&slot->pending.arena, name.signature, second_compiler_passes(&outcome));
+  store_begin(queue->state->store);
   int64_t bug = store_add_reduced(queue->state->store, &slot->pending.found, &name);
-  known_bugs_mark(queue->known, queue->state->store, bug);
+  if (outcome.second.is_known)
+    second_compiler_note(queue->state, bug, outcome.second.verdict,
+                         text_string(&outcome.second.detail));
+  store_commit(queue->state->store);
+  outcome_free(&outcome);
+  known_bugs_mark(queue->known, queue->state->store, bug, message_get_string(message, NULL));
   console_reduced(queue->state->console, group->provisional, bug);
   group->yield.bugs +=
       !map_slot(&queue->yielded, hash_combine(pointer_key(group), (uint64_t)bug))->number++;

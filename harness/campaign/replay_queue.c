@@ -1,5 +1,6 @@
 #include "harness/campaign/replay_queue.h"
 
+#include "harness/campaign/second_compiler_report.h"
 #include "harness/input/run_lines.h"
 #include "harness/sandbox/sandbox.h"
 #include "triage/group/symptom.h"
@@ -223,11 +224,16 @@ static void accept_finding(ReplayQueue *queue, const Lane *lane, Kind *kind, con
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   Text signature = {0};
   outcome_signature(outcome, &signature);
+  if (store_is_regression(key) && verdict_is_finding(outcome->verdict))
+    text_puts(&signature, STORE_REGRESSION);
   FailureGroup *group = tally_group(queue->tally, text_string(&signature));
   text_free(&signature);
   PendingCase pending = pending_case_of(queue, lane, group);
   int64_t id = store_add_failure(queue->state->store, &pending.found, text_string(&outcome->pass),
                                  text_string(&outcome->symptom));
+  const CaseReport *report = &lane->queue.items[lane->head];
+  if (verdict_is_finding(report->verdict) && verdict_is_finding(outcome->verdict))
+    second_compiler_note(queue->state, id, report->second, "");
   // The case is committed by now, so no kill can lose what is announced.
   group->yield.provisional = !console_announce(queue->state->console, id);
   group->provisional = group->yield.provisional ? id : 0;

@@ -60,5 +60,6 @@ void tally_free(Tally *tally) {
   map_free(&tally->groups_by_signature);
   LIST_FREE(tally->skips);
   map_free(&tally->skip_indices);
+  map_free(&tally->second_details);
   arena_free(&tally->arena);
 }

@@ -40,6 +40,7 @@ typedef struct {
   EngineTotals engines;
   uint64_t invalid_mutants;
   Map groups_by_signature, skip_indices;
+  Map second_details; // by a bug's id, how the second compiler fails; in the arena
   Arena arena;
 } Tally;
 

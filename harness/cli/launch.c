@@ -11,7 +11,6 @@
 #include "support/hash.h"
 #include "support/process.h"
 
-enum { DEFAULT_SECONDS = 60 };
 // Unlike generated programs, many mutants never end.
 enum { MUTANT_FUEL = 100000 };
 
@@ -37,9 +36,12 @@ Plan launch_plan(const Options *options) {
                .engine = (EngineKind)options->engine,
                .options = options_for_judge(options)};
   if (!(options->given & (OPTION(TIME) | OPTION(CASES))))
-    plan.seconds = DEFAULT_SECONDS;
+    plan.seconds = CAMPAIGN_SECONDS;
   if (options->corpus && plan.engine == ENGINE_NATIVE)
     die_bad_input("--corpus is for --engine libfuzzer or afl; the native engine keeps none");
+  if (options->fail_on == FAIL_ON_REGRESSION && !options->second)
+    die_bad_input("--fail-on regression needs --baseline-opt, the compiler to compare with");
+  plan.samples_missed = options->second && !options->missed;
   plan.options.search = false; // it would cost a hundred times the rest of a case
   if (!plan.options.settings.inputs)
     plan.options.settings.inputs = CAMPAIGN_INPUTS;
@@ -107,7 +109,8 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
 
 static bool counts_for(FailOn fail_on, const Bug *bug, int64_t campaign) {
   return fail_on == FAIL_ON_ANY || (fail_on == FAIL_ON_NEW && bug->opened_by == campaign) ||
-         (fail_on == FAIL_ON_UNKNOWN && bug->status == STATUS_NEW);
+         (fail_on == FAIL_ON_UNKNOWN && bug->status == STATUS_NEW) ||
+         (fail_on == FAIL_ON_REGRESSION && bug->regression && bug->status != STATUS_INVALID);
 }
 
 // A missed promotion is a bug in the store, but no finding.
@@ -138,13 +141,12 @@ static Plan equip(Plan plan, const Options *options, Arena *arena) {
 }
 
 static RetestTotals retest_first(MlirContext context, Store *store, int64_t campaign,
-                                 const Options *options, const char *stamp) {
+                                 const Options *options) {
   if (options->retest == RETEST_NO)
     return (RetestTotals){0};
   RetestTotals totals = retest_run(&(RetestRequest){.context = context,
                                                     .store = store,
                                                     .options = options_for_judge(options),
-                                                    .stamp = stamp,
                                                     .campaign = campaign,
                                                     .only_due = options->retest == RETEST_AUTO});
   if (totals.bugs)
@@ -168,16 +170,18 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
   store_commit(store);
   Console console = console_start(&schedule, store, id, options->database, options->json);
   console.quiet = quiet;
-  RetestTotals retested =
-      quiet ? (RetestTotals){0} : retest_first(context, store, id, options, stamp);
+  RetestTotals retested = quiet ? (RetestTotals){0} : retest_first(context, store, id, options);
   console.retested = retested.bugs;
   // An engine's inputs have no numbers to share out.
   if (equipped.engine != ENGINE_NATIVE && equipped.shard.count > 1)
     equipped.seed = hash_combine(hash_scramble(equipped.seed), equipped.shard.index);
   CampaignCounts counts = campaign_run(context, &schedule, store, id, &console);
   Findings findings = {.own_fault = counts.faults,
-                       .finding = has_finding(store, id, (FailOn)options->fail_on) ||
-                                  (retested.finding_came_back && options->fail_on != FAIL_ON_NONE),
+                       .finding =
+                           has_finding(store, id, (FailOn)options->fail_on) ||
+                           (options->fail_on == FAIL_ON_REGRESSION
+                                ? retested.regression
+                                : retested.finding_came_back && options->fail_on != FAIL_ON_NONE),
                        .judged = tally_judged(&counts)};
   console_free(&console);
   store_close(store);

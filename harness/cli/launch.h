@@ -6,7 +6,9 @@
 #include "harness/worker/schedule.h"
 
 // What decides the programs, and how they are judged.
-#define CASE_OPTIONS (OPTION(PROFILE) | OPTION(PASSES) | GENERATOR_OPTIONS | ORACLE_OPTIONS)
+#define CASE_OPTIONS                                                                               \
+  (OPTION(PROFILE) | OPTION(PASSES) | GENERATOR_OPTIONS | OPTION(GENERATOR_VERSION) |              \
+   ORACLE_OPTIONS)
 #define CAMPAIGN_OPTIONS                                                                           \
   (CASE_OPTIONS | OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(DB) |        \
    OPTION(ENGINE) | OPTION(CORPUS) | OPTION(GENERATOR_VERSION) | LIMIT_OPTIONS)

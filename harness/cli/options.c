@@ -13,8 +13,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define STRINGIFY(token) #token
-#define SPELL(macro) STRINGIFY(macro)
 #define DEFAULT_DATABASE "slotsmith.db"
 #define DIGITS "0123456789"
 
@@ -159,7 +157,7 @@ static void parse_profiles(const OptionSpec *spec, const char *text, void *field
 // clang-format off
 static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_PIPELINE] = {"pipeline", "P", parse_string, FIELD(pipeline),
-    "passes, as for mlir-opt --pass-pipeline or as a list such as sroa,mem2reg", 0, 0},
+    "passes, as for mlir-opt or as a list such as sroa,mem2reg; also --pass-pipeline", 0, 0},
   [OPTION_LOWER] = {"lower", "P", parse_string, FIELD(lower),
     "passes that both versions go through before they are compared, for your own dialect", 0, 0},
   [OPTION_ENTRY] = {"entry", "F", parse_symbol, FIELD(entry), "only this function", 0, 0},
@@ -182,7 +180,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_GENERATOR_VERSION] = {"generator-version", "N", parse_number, FIELD(generator_version),
     "make the programs of an older release (default: the newest)", 1, GENERATOR_VERSION},
   [OPTION_TIME] = {"time", "T", parse_duration, FIELD(seconds),
-    "stop after this long (default: 60s, or no limit with --cases)", 0, 0},
+    "stop after this long (default: " SPELL(CAMPAIGN_SECONDS) "s, or no limit with --cases)", 0, 0},
   [OPTION_CASES] = {"cases", "N", parse_number, FIELD(cases),
     "stop after this many cases", 1, INT64_MAX},
   [OPTION_JOBS] = {"jobs", "N", parse_number, FIELD(jobs),
@@ -199,7 +197,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "what chooses the programs (default: native)", 0, 0},
   [OPTION_CORPUS] = {"corpus", "DIR", parse_string, FIELD(corpus),
     "an engine's inputs, kept from run to run (default: the database's name + .corpus)", 0, 0},
-  [OPTION_FAIL_ON] = {"fail-on", "any|new|unknown|none", parse_choice, FIELD(fail_on),
+  [OPTION_FAIL_ON] = {"fail-on", "any|new|unknown|none|regression", parse_choice, FIELD(fail_on),
     "which findings make the exit status 1 (default: any)", 0, 0},
   [OPTION_ALIASING] = {"aliasing", "auto|yes|no", parse_choice, FIELD(settings.aliasing),
     "whether arguments may overlap (default: auto, as the passes allow)", 0, 0},
@@ -210,7 +208,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_MISSED] = {"missed", NULL, parse_switch, FIELD(missed),
     "also report missed promotions, which never change the exit status", 0, 0},
   [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_string, FIELD(baseline_opt),
-    "say whether this mlir-opt fails too, and where it leaves fewer accesses", 0, 0},
+    "a second compiler: what fails only in the first is a regression", 0, 0},
   [OPTION_OPT] = {"opt", "TOOL", parse_string, FIELD(opt),
     "run the passes in this tool like mlir-opt, not in the linked MLIR", 0, 0},
   [OPTION_OPT_ARG] = {"opt-arg", "ARG", parse_strings, FIELD(opt_arguments),
@@ -274,6 +272,33 @@ static _Noreturn void reject_option(int code, const char *command, const char *w
                 command);
 }
 
+// Under the name that mlir-opt gives it, which has one dash or two. As an option of its own it
+// would make abbreviations of --passes ambiguous.
+static void respell_pass_pipeline(char **argv) {
+  static const char name[] = "-pass-pipeline";
+  for (char **word = argv + 1; *word && !string_equal(*word, "--"); word++) {
+    char *start = *word + string_starts_with(*word, "--");
+    if (string_starts_with(start, name) && strchr("=", start[strlen(name)]) &&
+        !string_equal(word[-1], "--opt-arg")) {
+      *word = start + strlen(name) - strlen("--pipeline");
+      **word = '-';
+    }
+  }
+}
+
+bool options_inherit(Options *options, OptionSet allowed, const char *name, const char *value) {
+  for (int id = 0; id < OPTION_COUNT; id++) {
+    if (!(allowed >> id & 1) || !string_starts_with(name, "--") ||
+        !string_equal(name + 2, specs[id].name))
+      continue;
+    if (!(options->given >> id & 1))
+      specs[id].parse(&specs[id], value, (char *)options + specs[id].offset);
+    options->given |= (OptionSet)1 << id;
+    return true;
+  }
+  return false;
+}
+
 Options options_parse(OptionSet allowed, int argc, char **argv) {
   Options options = {.database = DEFAULT_DATABASE,
                      .seed = fresh_seed(),
@@ -282,6 +307,8 @@ Options options_parse(OptionSet allowed, int argc, char **argv) {
                      .words = argv};
   struct option list[OPTION_COUNT + 1] = {0};
   list_allowed(allowed | OPTION(HELP), list);
+  if (allowed & OPTION(PIPELINE))
+    respell_pass_pipeline(argv);
   optind = 0;
   const char *letters = allowed & OPTION(OUTPUT) ? ":ho:" : ":h";
   for (int code; (code = getopt_long(argc, argv, letters, list, NULL)) != -1;) {
@@ -298,7 +325,14 @@ Options options_parse(OptionSet allowed, int argc, char **argv) {
   return options;
 }
 
-void options_print_help(OptionSet allowed, FILE *stream) {
+static const char *help_of(int id, const OptionHelp *own) {
+  for (; own && own->text; own++)
+    if ((int)own->id == id)
+      return own->text;
+  return specs[id].help;
+}
+
+void options_print_help(OptionSet allowed, const OptionHelp *own, FILE *stream) {
   Text help = {0};
   for (int id = 0; id < OPTION_COUNT; id++) {
     const OptionSpec *spec = &specs[id];
@@ -309,7 +343,7 @@ void options_print_help(OptionSet allowed, FILE *stream) {
     int used = (int)(help.length - start);
     bool fits = used < HELP_COLUMN;
     text_printf(&help, "%s%*s%s", fits ? "" : "\n", HELP_COLUMN - (fits ? used : 0), "",
-                spec->help);
+                help_of(id, own));
     if (id == OPTION_PROFILE)
       put_profile_names(&help);
     text_putc(&help, '\n');

@@ -66,9 +66,19 @@ typedef uint64_t OptionSet;
 // For every command that runs passes.
 #define LIMIT_OPTIONS (TOOL_OPTIONS | OPTION(CPU_LIMIT) | OPTION(MEMORY_LIMIT))
 
+// A command's own help for an option. A list of them ends with a null text.
+typedef struct {
+  OptionId id;
+  const char *text;
+} OptionHelp;
+// So that a help names the very default that the code uses.
+#define STRINGIFY(token) #token
+#define SPELL(macro) STRINGIFY(macro)
+#define CAMPAIGN_SECONDS 60
+
 typedef enum { PASSES_PROMOTION, PASSES_NEIGHBOURS, PASSES_ALL } Passes;
 typedef enum { RETEST_AUTO, RETEST_YES, RETEST_NO } RetestChoice;
-typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_UNKNOWN, FAIL_ON_NONE } FailOn;
+typedef enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_UNKNOWN, FAIL_ON_NONE, FAIL_ON_REGRESSION } FailOn;
 
 // Strings are borrowed from argv. What was not given is zero, unless the help names a default.
 typedef struct {
@@ -102,7 +112,10 @@ typedef struct {
 
 // `argv` starts at the command's name. A mistake ends the process with a message.
 Options options_parse(OptionSet allowed, int argc, char **argv);
-void options_print_help(OptionSet allowed, FILE *stream);
+// Sets an option such as "--seed" as if it were given, unless it was. False if it is not allowed.
+bool options_inherit(Options *options, OptionSet allowed, const char *name, const char *value);
+// `own` may be null.
+void options_print_help(OptionSet allowed, const OptionHelp *own, FILE *stream);
 JudgeOptions options_for_judge(const Options *options);
 // The file of that name, with the pipeline, function and arguments that were given.
 Case options_case(const Options *options, const char *name);

@@ -12,6 +12,7 @@ void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->changed = outcome->pass_failed = outcome->second.is_known = false;
   outcome->never_run.count = outcome->section = outcome->since = outcome->blemishes = 0;
   outcome->breakdown = BREAKDOWN_OTHER;
+  outcome->second.verdict = VERDICT_OK;
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_clear(texts[i]);
@@ -38,6 +39,8 @@ void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->since);
   message_put_number(message, outcome->blemishes);
   message_put_number(message, outcome->pass_failed);
+  message_put_number(message, outcome->second.is_known);
+  message_put_number(message, outcome->second.verdict);
   const Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     message_put_text(message, texts[i]);
@@ -54,6 +57,8 @@ void outcome_get(Outcome *outcome, Message *message) {
   outcome->since = (unsigned)message_get_number(message);
   outcome->blemishes = (unsigned)message_get_number(message);
   outcome->pass_failed = message_get_number(message);
+  outcome->second.is_known = message_get_number(message);
+  outcome->second.verdict = (Verdict)message_get_number(message);
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     message_get_text(message, texts[i]);

@@ -14,9 +14,8 @@ const EnvOptions *env_options_read(MlirContext context) {
   if (wordexp(line ? line : "", &words, WRDE_DOOFFS | WRDE_NOCMD) != 0)
     die_bad_input("cannot split " OPTIONS_VARIABLE " into words; quote them as for a shell");
   words.we_wordv[0] = "fuzz";
-  Options options =
-      options_parse(CASE_OPTIONS | OPTION(FROM) | OPTION(GENERATOR_VERSION) | OPTION(FAIL_ON),
-                    (int)words.we_wordc + 1, words.we_wordv);
+  Options options = options_parse(CASE_OPTIONS | OPTION(FROM) | OPTION(FAIL_ON),
+                                  (int)words.we_wordc + 1, words.we_wordv);
   if (options.operand_count)
     die_bad_input(OPTIONS_VARIABLE " takes only options, not '%s'", options.operands[0]);
   settings.plan = launch_plan(&options);

@@ -1,8 +1,6 @@
-#include "harness/gate/baseline_v1.h"
+#include "harness/gate/baseline_file.h"
 
-#include <string.h>
-
-// What version 0.2.0 shipped, in the order in which it hashed them. This list never changes.
+// What the release of format 1 shipped. This list never changes.
 static const char *const corpus_of_format_1[] = {
     "corpus/clean/firmem2reg-conditional-store-through-declare.mlir",
     "corpus/clean/foldalias-padded-read-through-subview.mlir",
@@ -45,16 +43,8 @@ static const char *const corpus_of_format_1[] = {
     "corpus/source-ub/index-outside-its-dimension.mlir",
 };
 
-// Format 1 has no list of the shipped files, but mixes their names into its hash of the programs.
-void baseline_v1_migrate(GateResults *baseline, uint64_t programs) {
-  if (baseline->format != 1)
-    return;
-  uint64_t with_names = programs;
-  for (size_t i = 0; i < COUNT_OF(corpus_of_format_1); i++) {
-    const char *name = corpus_of_format_1[i];
-    with_names = hash_combine(with_names, hash_bytes(name, strlen(name)));
-    LIST_PUSH(baseline->shipped, name);
-  }
-  if (baseline->programs == with_names)
-    baseline->programs = programs;
+void baseline_add_shipped_of_format_1(GateResults *baseline) {
+  baseline->is_shipped = true;
+  for (size_t i = 0; i < COUNT_OF(corpus_of_format_1); i++)
+    gate_results_add_file(baseline, corpus_of_format_1[i]);
 }

@@ -33,25 +33,25 @@ static void put_test(const char *name, const char *message, const char *story, T
   text_puts(out, "</failure>\n    </testcase>\n");
 }
 
-void gate_print_junit(const GateReport *news, Text *out) {
-  const GateVerdict *ruling = news->ruling;
-  size_t count = ruling->regressions.count;
+void gate_print_junit(const GateReport *report, Text *out) {
+  const GateVerdict *decision = report->decision;
+  size_t count = decision->regressions.count;
   text_printf(out,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
               "  <testsuite name=\"slotsmith gate\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" "
               "time=\"%.3f\">\n",
-              (count ? count : 1) + 1, count + (ruling->shortfall != NULL), news->seconds);
-  put_test("enough is judged", ruling->shortfall, "", out);
+              (count ? count : 1) + 1, count + (decision->shortfall != NULL), report->seconds);
+  put_test("enough is judged", decision->shortfall, "", out);
   if (!count)
     put_test("no case newly fails", NULL, NULL, out);
   for (size_t i = 0; i < count; i++) {
-    const Regression *regression = &ruling->regressions.items[i];
-    put_test(regression->name, gate_print_title(news, regression),
-             gate_print_story(news, regression), out);
+    const Regression *regression = &decision->regressions.items[i];
+    put_test(regression->name, gate_print_title(report, regression),
+             gate_print_story(report, regression), out);
   }
   text_printf(
       out,
       "    <system-out>%" PRIu64 " cases, %" PRIu64
       " judged, %zu known failures, %zu fixed</system-out>\n  </testsuite>\n</testsuites>\n",
-      news->today->cases, news->today->judged, ruling->known, ruling->fixed.count);
+      report->today->cases, report->today->judged, decision->known, decision->fixed.count);
 }

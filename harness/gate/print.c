@@ -11,13 +11,13 @@ static const Outcome *best_outcome(const Regression *regression) {
   return regression->reduction.ir.length ? &regression->reduction.outcome : &regression->outcome;
 }
 
-const char *gate_print_title(const GateReport *news, const Regression *regression) {
-  return arena_printf(&news->suite->arena, "%s in %s: %s",
+const char *gate_print_title(const GateReport *report, const Regression *regression) {
+  return arena_printf(&report->suite->arena, "%s in %s: %s",
                       verdict_name(regression->outcome.verdict),
                       text_string(&regression->outcome.pass), regression->name);
 }
 
-const char *gate_print_story(const GateReport *news, const Regression *regression) {
+const char *gate_print_story(const GateReport *report, const Regression *regression) {
   const Outcome *outcome = best_outcome(regression);
   Text story = {0};
   text_printf(&story, "%s\n%s", text_string(&outcome->detail), text_string(&outcome->witness));
@@ -30,14 +30,34 @@ const char *gate_print_story(const GateReport *news, const Regression *regressio
                 text_string(&regression->reduction.ir));
   else
     text_puts(&story, "it could not be reduced\n");
-  const char *kept = arena_strdup(&news->suite->arena, text_string(&story));
+  const char *kept = arena_strdup(&report->suite->arena, text_string(&story));
   text_free(&story);
   return kept;
 }
 
+// The cases that are named, and are not red.
+static const struct {
+  const char *type, *heading;
+  size_t offset;
+} lists[] = {
+    {"intermittent", "fails only sometimes, as this pass is known to",
+     offsetof(GateVerdict, intermittent)},
+    {"edited", "edited, and fails as it did", offsetof(GateVerdict, edited)},
+    {"newer-oracle", "seen only by an oracle newer than the baseline's",
+     offsetof(GateVerdict, newer)},
+    {"uncompared", "fails, and is not judged on the second compiler",
+     offsetof(GateVerdict, uncompared)},
+    {"fixed", "fixed", offsetof(GateVerdict, fixed)},
+};
+
+static const FailureList *list_of(const GateVerdict *decision, size_t index) {
+  return (const void *)((const char *)decision + lists[index].offset);
+}
+
 // Requires them sorted by pass and verdict.
-static void print_cases(const GateReport *news, const char *heading, const Failure *const *failures,
-                        size_t count) {
+static void print_cases(const GateReport *report, const char *heading, const FailureList *list) {
+  const Failure *const *failures = list->items;
+  size_t count = list->count;
   for (size_t first = 0, end = 0; first < count; first = end) {
     const Failure *group = failures[first];
     while (end < count && failures[end]->verdict == group->verdict &&
@@ -45,38 +65,38 @@ static void print_cases(const GateReport *news, const char *heading, const Failu
       end++;
     printf("%s: %s in %s", heading, verdict_name(group->verdict), group->pass);
     for (size_t i = first; i < end && i < first + LISTED_CASES; i++)
-      printf("%s %s", i == first ? ":" : ",", gate_verdict_case_name(news->suite, failures[i]));
+      printf("%s %s", i == first ? ":" : ",", gate_verdict_case_name(report->suite, failures[i]));
     if (end - first > LISTED_CASES)
       printf(" and %zu more", end - first - LISTED_CASES);
     putchar('\n');
   }
 }
 
-static const char *colour(const GateVerdict *ruling) {
-  return ruling->regressions.count || ruling->shortfall ? "red" : "green";
+static const char *colour(const GateVerdict *decision) {
+  return decision->regressions.count || decision->shortfall ? "red" : "green";
 }
 
-void gate_print_plain(const GateReport *news) {
-  const GateVerdict *ruling = news->ruling;
-  for (size_t i = 0; i < ruling->regressions.count; i++) {
-    printf("regression: %s\n", gate_print_title(news, &ruling->regressions.items[i]));
-    print_indented(gate_print_story(news, &ruling->regressions.items[i]), stdout);
+void gate_print_plain(const GateReport *report) {
+  const GateVerdict *decision = report->decision;
+  for (size_t i = 0; i < decision->regressions.count; i++) {
+    printf("regression: %s\n", gate_print_title(report, &decision->regressions.items[i]));
+    print_indented(gate_print_story(report, &decision->regressions.items[i]), stdout);
   }
-  if (ruling->unexamined)
-    printf("further cases that newly fail: %zu\n", ruling->unexamined);
-  if (ruling->unconfirmed)
-    printf("new failures that no fresh worker repeated: %zu\n", ruling->unconfirmed);
-  print_cases(news, "fails only sometimes, as this pass is known to", ruling->intermittent.items,
-              ruling->intermittent.count);
-  print_cases(news, "fixed", ruling->fixed.items, ruling->fixed.count);
-  if (ruling->fixed.count)
+  if (decision->unexamined)
+    printf("further cases that newly fail: %zu\n", decision->unexamined);
+  if (decision->unconfirmed)
+    printf("new failures that no fresh worker repeated: %zu\n", decision->unconfirmed);
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    print_cases(report, lists[i].heading, list_of(decision, i));
+  if (decision->fixed.count)
     puts("Record the baseline again, or the fixed cases may fail again unnoticed.");
-  if (ruling->shortfall)
-    printf("judged too little: %s\n", ruling->shortfall);
+  if (decision->shortfall)
+    printf("judged too little: %s\n", decision->shortfall);
   printf("%s: %" PRIu64 " cases in %.1f s, %" PRIu64
          " judged; %zu known failures, %zu fixed, %zu regression%s\n",
-         colour(ruling), news->today->cases, news->seconds, news->today->judged, ruling->known,
-         ruling->fixed.count, ruling->regressions.count, ruling->regressions.count == 1 ? "" : "s");
+         colour(decision), report->today->cases, report->seconds, report->today->judged,
+         decision->known, decision->fixed.count, decision->regressions.count,
+         decision->regressions.count == 1 ? "" : "s");
 }
 
 static Text open_case(const char *type, const char *name, Verdict verdict, const char *pass) {
@@ -89,19 +109,19 @@ static Text open_case(const char *type, const char *name, Verdict verdict, const
   return line;
 }
 
-static void print_json_cases(const GateReport *news, const char *type,
-                             const Failure *const *failures, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    Text line = open_case(type, gate_verdict_case_name(news->suite, failures[i]),
+static void print_json_cases(const GateReport *report, const char *type, const FailureList *list) {
+  const Failure *const *failures = list->items;
+  for (size_t i = 0; i < list->count; i++) {
+    Text line = open_case(type, gate_verdict_case_name(report->suite, failures[i]),
                           failures[i]->verdict, failures[i]->pass);
     json_print_line(&line);
   }
 }
 
-void gate_print_json(const GateReport *news) {
-  const GateVerdict *ruling = news->ruling;
-  for (size_t i = 0; i < ruling->regressions.count; i++) {
-    const Regression *regression = &ruling->regressions.items[i];
+void gate_print_json(const GateReport *report) {
+  const GateVerdict *decision = report->decision;
+  for (size_t i = 0; i < decision->regressions.count; i++) {
+    const Regression *regression = &decision->regressions.items[i];
     Text line = open_case("regression", regression->name, regression->outcome.verdict,
                           text_string(&regression->outcome.pass));
     json_string(&line, "detail", text_string(&best_outcome(regression)->detail));
@@ -110,21 +130,21 @@ void gate_print_json(const GateReport *news) {
     json_string(&line, "ir", regression->reduction.ir.data);
     json_print_line(&line);
   }
-  print_json_cases(news, "intermittent", ruling->intermittent.items, ruling->intermittent.count);
-  print_json_cases(news, "fixed", ruling->fixed.items, ruling->fixed.count);
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    print_json_cases(report, lists[i].type, list_of(decision, i));
   Text line = {0};
   json_open(&line, NULL, '{');
   json_string(&line, "type", "summary");
-  json_string(&line, "result", colour(ruling));
-  json_number(&line, "cases", news->today->cases);
-  json_number(&line, "judged", news->today->judged);
-  json_real(&line, "seconds", news->seconds);
-  json_number(&line, "regressions", ruling->regressions.count);
-  json_number(&line, "further", ruling->unexamined);
-  json_number(&line, "unconfirmed", ruling->unconfirmed);
-  json_number(&line, "known", ruling->known);
-  json_number(&line, "fixed", ruling->fixed.count);
-  json_string(&line, "shortfall", ruling->shortfall);
+  json_string(&line, "result", colour(decision));
+  json_number(&line, "cases", report->today->cases);
+  json_number(&line, "judged", report->today->judged);
+  json_real(&line, "seconds", report->seconds);
+  json_number(&line, "regressions", decision->regressions.count);
+  json_number(&line, "further", decision->unexamined);
+  json_number(&line, "unconfirmed", decision->unconfirmed);
+  json_number(&line, "known", decision->known);
+  json_number(&line, "fixed", decision->fixed.count);
+  json_string(&line, "shortfall", decision->shortfall);
   json_print_line(&line);
 }
 
@@ -150,21 +170,21 @@ static void annotate(const char *level, const char *path, const char *title, con
   fputc('\n', stream);
 }
 
-void gate_print_to_github(const GateReport *news) {
-  const GateVerdict *ruling = news->ruling;
-  Suite *suite = news->suite;
+void gate_print_to_github(const GateReport *report) {
+  const GateVerdict *decision = report->decision;
+  Suite *suite = report->suite;
   FILE *stream = suite->request->json ? stderr : stdout; // the runner reads both
-  for (size_t i = 0; i < ruling->regressions.count; i++) {
-    const Regression *regression = &ruling->regressions.items[i];
-    annotate("error", suite->own_corpus ? NULL : regression->path,
-             gate_print_title(news, regression), gate_print_story(news, regression), stream);
+  for (size_t i = 0; i < decision->regressions.count; i++) {
+    const Regression *regression = &decision->regressions.items[i];
+    annotate("error", suite->is_shipped ? NULL : regression->path,
+             gate_print_title(report, regression), gate_print_story(report, regression), stream);
   }
-  if (ruling->shortfall)
-    annotate("error", NULL, "judged too little", ruling->shortfall, stream);
-  if (ruling->fixed.count)
+  if (decision->shortfall)
+    annotate("error", NULL, "judged too little", decision->shortfall, stream);
+  if (decision->fixed.count)
     annotate("notice", suite->request->baseline, "fixed",
              arena_printf(&suite->arena,
                           "Cases of the baseline that now pass: %zu. Record it again.",
-                          ruling->fixed.count),
+                          decision->fixed.count),
              stream);
 }

@@ -16,21 +16,25 @@ typedef struct {
   Reduction reduction;  // its `ir` is empty when it could not be reduced
 } Regression;
 
+typedef LIST(const Failure *) FailureList;
+
 typedef struct {
   LIST(Regression) regressions; // the first few, of distinct kinds as far as there are any
   size_t unexamined;            // further cases that newly fail
-  size_t known;                 // failures that the baseline lists
+  size_t known;                 // failures that the baseline lists, or the second compiler has too
   size_t unconfirmed;           // newly failing, but in no fresh worker
-  LIST(const Failure *)
-  intermittent;                // newly failing only sometimes, as others of that pass are known to
-  LIST(const Failure *) fixed; // the baseline's
-  const char *shortfall;       // why too little was judged; else null
+  FailureList intermittent;     // newly failing only sometimes, as others of that pass are known to
+  FailureList edited;           // failing as they did before their section was edited
+  FailureList newer;            // failing in a way that the baseline's oracle could not see
+  FailureList uncompared;       // failing, and not judged on the second compiler
+  FailureList fixed;            // the baseline's
+  const char *shortfall;        // why too little was judged; else null
 } GateVerdict;
 
 // Borrows from all its arguments.
 GateVerdict gate_verdict_make(Suite *suite, const GateResults *baseline, const GateResults *today,
                               const GateResults *unjudged);
-void gate_verdict_free(GateVerdict *ruling);
+void gate_verdict_free(GateVerdict *decision);
 // Null unless too little was judged to say anything. The baseline may be empty.
 const char *gate_verdict_shortfall(Suite *suite, const GateResults *baseline,
                                    const GateResults *today, const GateResults *unjudged);

@@ -2,31 +2,43 @@
 
 #include "support/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static uint64_t key_of(const Failure *failure) {
   return failure->name ? hash_bytes(failure->name, strlen(failure->name)) : failure->number;
 }
 
-static const char *keep(GateResults *census, const char *string) {
-  return string ? arena_strdup(&census->arena, string) : NULL;
+static const char *keep(GateResults *results, const char *string) {
+  return string ? arena_strdup(&results->arena, string) : NULL;
 }
 
-void gate_results_add(GateResults *census, Failure failure) {
-  MapValue *slot = map_slot(&census->indices, key_of(&failure));
+void gate_results_add_file(GateResults *results, const char *name) {
+  LIST_PUSH(results->files, (GateFile){keep(results, name), ""});
+}
+
+void gate_results_add_section(GateResults *results, uint64_t section) {
+  GateFile *file = &results->files.items[results->files.count - 1];
+  file->sections = arena_printf(&results->arena, "%s %" PRIx64, file->sections, section);
+  map_slot(&results->sections, section);
+  results->contents += section;
+}
+
+void gate_results_add(GateResults *results, Failure failure) {
+  MapValue *slot = map_slot(&results->indices, key_of(&failure));
   if (!slot->number) {
-    failure.name = keep(census, failure.name);
-    failure.pass = keep(census, failure.pass);
-    failure.signature = keep(census, failure.signature);
-    LIST_PUSH(census->failures, failure);
-    slot->number = census->failures.count;
+    failure.name = keep(results, failure.name);
+    failure.pass = keep(results, failure.pass);
+    failure.signature = keep(results, failure.signature);
+    LIST_PUSH(results->failures, failure);
+    slot->number = results->failures.count;
   }
-  census->failures.items[slot->number - 1].sightings++;
+  results->failures.items[slot->number - 1].sightings++;
 }
 
-const Failure *gate_results_find(const GateResults *census, const Failure *failure) {
-  const MapValue *slot = map_find(&census->indices, key_of(failure));
-  return slot ? &census->failures.items[slot->number - 1] : NULL;
+const Failure *gate_results_find(const GateResults *results, const Failure *failure) {
+  const MapValue *slot = map_find(&results->indices, key_of(failure));
+  return slot ? &results->failures.items[slot->number - 1] : NULL;
 }
 
 static int in_order(const void *left, const void *right) {
@@ -39,23 +51,24 @@ static int in_order(const void *left, const void *right) {
   return order ? order : (first->number > second->number) - (first->number < second->number);
 }
 
-void gate_results_sort(GateResults *census) {
-  if (census->failures.count)
-    qsort(census->failures.items, census->failures.count, sizeof(Failure), in_order);
-  for (size_t i = 0; i < census->failures.count; i++)
-    map_slot(&census->indices, key_of(&census->failures.items[i]))->number = i + 1;
+void gate_results_sort(GateResults *results) {
+  if (results->failures.count)
+    qsort(results->failures.items, results->failures.count, sizeof(Failure), in_order);
+  for (size_t i = 0; i < results->failures.count; i++)
+    map_slot(&results->indices, key_of(&results->failures.items[i]))->number = i + 1;
 }
 
-bool gate_results_has_intermittent(const GateResults *census, const char *pass) {
-  for (size_t i = 0; i < census->failures.count; i++)
-    if (census->failures.items[i].sometimes && string_equal(census->failures.items[i].pass, pass))
+bool gate_results_has_intermittent(const GateResults *results, const char *pass) {
+  for (size_t i = 0; i < results->failures.count; i++)
+    if (results->failures.items[i].sometimes && string_equal(results->failures.items[i].pass, pass))
       return true;
   return false;
 }
 
-void gate_results_free(GateResults *census) {
-  LIST_FREE(census->shipped);
-  LIST_FREE(census->failures);
-  map_free(&census->indices);
-  arena_free(&census->arena);
+void gate_results_free(GateResults *results) {
+  LIST_FREE(results->files);
+  map_free(&results->sections);
+  LIST_FREE(results->failures);
+  map_free(&results->indices);
+  arena_free(&results->arena);
 }

@@ -1,5 +1,6 @@
 #include "harness/reduce/prepare.h"
 
+#include "harness/reduce/regression.h"
 #include "support/clock.h"
 #include "support/ir.h"
 
@@ -25,6 +26,7 @@ bool prepare_find_failure(Session *session) {
   if (failure) {
     session_note_suspects(session, failure);
     outcome_move(&session->same.wanted, failure);
+    regression_begin(session);
     return true;
   }
   session->result->status = REDUCTION_NOT_FAILING;
@@ -38,8 +40,13 @@ bool prepare_find_failure(Session *session) {
   return false;
 }
 
+static const Outcome *find_same(Session *session, const Case *job, const Text *source) {
+  Outcome *outcome = same_failure_find(&session->same, session_try(session, job, source));
+  return outcome && regression_is_kept(session, job, source, outcome) ? outcome : NULL;
+}
+
 static bool repeats(Session *session, const Case *job, const Text *source) {
-  const Outcome *outcome = same_failure_find(&session->same, session_try(session, job, source));
+  const Outcome *outcome = find_same(session, job, source);
   if (outcome)
     session_note_suspects(session, outcome);
   return outcome != NULL;
@@ -110,8 +117,7 @@ static void shrink_choices(Session *session) {
     text_clear(&text);
     ir_print_generic(mlirModuleGetOperation(candidate), &text);
     mlirModuleDestroy(candidate);
-    const Outcome *outcome =
-        is_smaller ? same_failure_find(&session->same, session_try(session, &job, &text)) : NULL;
+    const Outcome *outcome = is_smaller ? find_same(session, &job, &text) : NULL;
     if (outcome &&
         string_equal(text_string(&outcome->symptom), text_string(&session->same.wanted.symptom))) {
       best = shorter;

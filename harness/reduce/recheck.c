@@ -1,6 +1,7 @@
 #include "harness/reduce/recheck.h"
 
 #include "harness/input/parse.h"
+#include "harness/reduce/regression.h"
 #include "triage/group/signature.h"
 
 #include <math.h>
@@ -26,9 +27,10 @@ bool recheck_judge(Session *session) {
   // A hang may have been a slow way to a crash, which the smaller case reaches in time.
   if (!outcome && (same->is_unsteady || same->wanted.verdict == VERDICT_HANG))
     outcome = same_failure_find_any_crash(same, reply);
-  if (outcome)
-    outcome_move(&session->result->outcome, outcome);
-  return outcome != NULL;
+  if (!outcome || !regression_holds(session, &job, &session->result->ir, outcome))
+    return false;
+  outcome_move(&session->result->outcome, outcome);
+  return true;
 }
 
 // Makes the program the result. The usual form may lose what the failure needs, such as an

@@ -31,6 +31,8 @@ void session_close(Session *session) {
   candidates_close(&session->candidates);
   if (session->ub_sandbox)
     sandbox_destroy(session->ub_sandbox);
+  if (session->second.sandbox)
+    sandbox_destroy(session->second.sandbox);
   reply_free(&session->ub_reply);
   same_failure_free(&session->same);
   forget_parsed(session);

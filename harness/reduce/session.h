@@ -22,6 +22,11 @@ typedef struct {
   LIST(Text) trail;    // owned: the last candidate that failed, and before it ever larger ones
   Sandbox *ub_sandbox; // owned; null unless candidates must be checked for UB
   Reply ub_reply;
+  struct {
+    Sandbox *sandbox; // owned; null without a second compiler
+    bool passes;      // the input: it is a regression
+    bool is_asked;    // about every step
+  } second;
   bool cut_short;
 } Session;
 

@@ -2,6 +2,7 @@
 
 #include "harness/input/parse.h"
 #include "harness/reduce/recheck.h"
+#include "harness/reduce/regression.h"
 #include "support/clock.h"
 #include "support/ir.h"
 
@@ -90,7 +91,9 @@ static const Outcome *find_failure(Session *session, const Text *candidate, cons
   size_t steps = session->trail.count;
   same_failure_widen(&session->same, &rerun,
                      steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
-  const Outcome *failure = same_failure_find(&session->same, reply);
+  Outcome *failure = same_failure_find(&session->same, reply);
+  if (failure && !regression_is_kept(session, &session->job, candidate, failure))
+    return NULL;
   return failure && session->ub_sandbox && always_has_ub(session, candidate) ? NULL : failure;
 }
 

@@ -17,6 +17,12 @@ static const Outcome *counterpart(const Reply *theirs, const Outcome *finding) {
   return found;
 }
 
+Verdict second_compiler_verdict(Verdict finding, const Outcome *theirs) {
+  // Valid output answers a pass that failed, even where the oracle cannot judge it.
+  bool has_output = finding != VERDICT_MISCOMPILE && !theirs->pass_failed;
+  return has_output && !verdict_is_finding(theirs->verdict) ? VERDICT_OK : theirs->verdict;
+}
+
 static void note_answer(const Reply *theirs, Outcome *finding) {
   const Outcome *answer = counterpart(theirs, finding);
   bool passes_ran = theirs->status == REPLY_DONE && finding->pass_failed;
@@ -25,24 +31,31 @@ static void note_answer(const Reply *theirs, Outcome *finding) {
   finding->second.verdict = answer       ? answer->verdict
                             : passes_ran ? VERDICT_OK
                                          : VERDICT_UNSUPPORTED;
+  text_clear(&finding->second.detail);
   text_append(&finding->second.detail, detail, strcspn(detail, "\n"));
 }
 
-void second_compiler_compare(Sandbox *sandbox, const Case *input, Reply *reply) {
+void second_compiler_ask(Sandbox *sandbox, const Case *input, unsigned heap, Outcome *findings,
+                         size_t count) {
   Reply theirs = {0};
   Case again = *input;
   again.options.compiler = input->options.second;
-  again.options.missed = false;
+  again.options.missed = again.options.explain = false;
   bool has_run = false;
-  for (size_t i = 0; input->options.second && i < reply->outcomes.count; i++) {
-    if (!verdict_is_finding(reply->outcomes.items[i].verdict))
+  for (Outcome *finding = findings; input->options.second && count--; finding++) {
+    if (!verdict_is_finding(finding->verdict) || finding->second.verdict != VERDICT_OK)
       continue;
     if (!has_run)
-      sandbox_judge(sandbox, &again, 0, &theirs);
+      sandbox_judge(sandbox, &again, heap, &theirs);
     has_run = true;
-    note_answer(&theirs, &reply->outcomes.items[i]);
+    note_answer(&theirs, finding);
   }
   reply_free(&theirs);
+}
+
+void second_compiler_compare(Sandbox *sandbox, const Case *input, Reply *reply) {
+  for (unsigned heap = 0; heap < SECOND_HEAPS; heap++)
+    second_compiler_ask(sandbox, input, heap, reply->outcomes.items, reply->outcomes.count);
 }
 
 bool second_compiler_passes(const Outcome *outcome) {

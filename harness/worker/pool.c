@@ -1,5 +1,8 @@
 #include "harness/worker/pool.h"
 
+// Beyond so many findings for each job, the workers wait for the second compiler.
+enum { SECOND_BACKLOG_LIMIT = 384 };
+
 static size_t shared_size(const Schedule *schedule) {
   return sizeof(PoolShared) + schedule->arms.count * sizeof(ArmEffort);
 }
@@ -8,7 +11,8 @@ Pool pool_create(MlirContext context, const Schedule *schedule) {
   Pool pool = {.schedule = schedule,
                .shared = shared_alloc(shared_size(schedule)),
                .workers = xcalloc(schedule->plan->jobs, sizeof(Worker)),
-               .count = schedule->plan->jobs};
+               .count = schedule->plan->jobs,
+               .second = {.context = context, .schedule = schedule}};
   for (size_t i = 0; i < schedule->arms.count; i++)
     pool.shared->arms[i].share = schedule->arms.items[i].share;
   for (unsigned i = 0; i < pool.count; i++)
@@ -31,24 +35,33 @@ void pool_destroy(Pool *pool) {
   free(pool->workers);
   shared_free(pool->shared, shared_size(pool->schedule));
   crash_report_free(&pool->crashes);
+  second_queue_free(&pool->second);
 }
 
 bool pool_resume(Pool *pool, bool is_paused, struct pollfd *polled) {
   bool is_busy = false;
+  is_paused |= !pool->shared->stop &&
+               second_queue_backlog(&pool->second) >= SECOND_BACKLOG_LIMIT * (size_t)pool->count;
   for (unsigned i = 0; i < pool->count; i++) {
     Worker *worker = &pool->workers[i];
     polled[i] = is_paused ? (struct pollfd){.fd = -1} : worker_resume(worker);
     is_busy |= worker->process.pid || worker_has_cases(worker);
   }
-  return is_busy;
+  second_queue_resume(&pool->second, !is_busy || is_paused, polled + pool->count);
+  return is_busy || second_queue_backlog(&pool->second);
 }
 
-void pool_collect(Pool *pool, const struct pollfd *polled,
-                  void (*hear)(void *owner, CaseReport report), void *owner) {
+void pool_collect(Pool *pool, const struct pollfd *polled, ReportListener *hear, void *owner) {
   CaseReport report;
-  for (unsigned i = 0; i < pool->count; i++)
-    if (polled[i].revents && worker_collect(&pool->workers[i], &pool->crashes, &report))
+  for (unsigned i = 0; i < pool->count; i++) {
+    if (!polled[i].revents || !worker_collect(&pool->workers[i], &pool->crashes, &report))
+      continue;
+    if (pool->schedule->plan->options.second && verdict_is_finding(report.verdict))
+      second_queue_add(&pool->second, report);
+    else
       hear(owner, report);
+  }
+  second_queue_collect(&pool->second, polled + pool->count, hear, owner);
 }
 
 uint64_t pool_count_verdict(const Pool *pool, Verdict verdict) {

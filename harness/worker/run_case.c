@@ -27,6 +27,8 @@ CaseRunner *case_runner_create(const Worker *worker, int socket) {
   runner->worker = worker;
   runner->shared = worker->shared;
   runner->socket = socket;
+  if (runner->shared->born == 0)
+    runner->shared->born = clock_seconds();
   runner->maker.context = worker->context;
   runner->judge = judge_create(worker->context, &worker->shared->watch);
   runner->feedback = feedback_create(worker->schedule->plan->blocks);
@@ -44,9 +46,10 @@ static Upcoming program_of(const CaseRunner *runner, const Generated *generated)
 }
 
 // Consumes the module.
-static void judge_program(CaseRunner *runner, Upcoming program, bool explain) {
+static void judge_program(CaseRunner *runner, Upcoming program, bool explain, bool missed) {
   JudgeOptions options = runner->worker->schedule->plan->options;
   options.explain = explain;
+  options.missed = missed;
   judge_case(runner->judge, program.module, program.pipeline, GENERATED_ENTRY, &options,
              &runner->outcome);
   watchdog_enter(&runner->shared->watch, PHASE_DESTROY);
@@ -64,7 +67,8 @@ static void examine_failure(CaseRunner *runner, Text *key) {
     return;
   }
   if (runner->outcome.verdict == VERDICT_MISCOMPILE || !runner->outcome.pass.length)
-    judge_program(runner, program_of(runner, &generated), true);
+    judge_program(runner, program_of(runner, &generated), true,
+                  runner->outcome.verdict == VERDICT_MISSED);
   else
     mlirModuleDestroy(generated.module);
   outcome_signature(&runner->outcome, key);
@@ -179,6 +183,13 @@ static size_t generate_range(CaseRunner *runner) {
   return count;
 }
 
+static bool may_seek_missed(const CaseRunner *runner) {
+  const Plan *plan = runner->worker->schedule->plan;
+  return plan->options.missed &&
+         (!plan->samples_missed || runner->shared->missed_seconds <=
+                                       MISSED_SHARE * (clock_seconds() - runner->shared->born));
+}
+
 bool case_runner_run_range(CaseRunner *runner) {
   const JudgeOptions *options = &runner->worker->schedule->plan->options;
   Mailbox *mailbox = runner->worker->mailbox;
@@ -186,16 +197,19 @@ bool case_runner_run_range(CaseRunner *runner) {
   size_t count = generate_range(runner);
   for (size_t i = 0; i < count; i++)
     compiler_adapt(options->compiler, runner->programs[i].module);
-  if (count > 1 && !options->missed) // else each case needs runs of its own anyway
-    judge_prepare(runner->judge, runner->programs, count, options);
+  bool missed = true; // such a case needs runs of its own, so those go before the batch
   for (size_t i = 0; i < count && !judge_is_spoiled(runner->judge); i++) {
+    if (missed && !(missed = may_seek_missed(runner)) && count - i > 1)
+      judge_prepare(runner->judge, runner->programs + i, count - i, options);
+    double start = missed ? clock_seconds() : 0;
     shared->origin = runner->origins[i];
     shared->range.is_open[runner->places[i]] = false;
     shared->in_case = true;
-    judge_program(runner, runner->programs[i], false);
+    judge_program(runner, runner->programs[i], false, missed);
     if (mailbox)
       feedback_end(&runner->feedback, runner->judge, &runner->outcome, &mailbox->signals);
     account(runner);
+    shared->missed_seconds += missed ? clock_seconds() - start : 0;
     if (mailbox)
       mailbox_answer(mailbox);
   }

@@ -12,6 +12,8 @@
 
 typedef enum { ENGINE_NATIVE, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
 
+#define MISSED_SHARE 0.05 // and as much again for their reduction
+
 // What a campaign is asked to do.
 typedef struct {
   uint64_t seed;
@@ -26,6 +28,7 @@ typedef struct {
   double seconds; // 0 for no limit
   unsigned jobs;
   JudgeOptions options;
+  bool samples_missed; // the search for missed promotions gets only MISSED_SHARE of the time
   EngineKind engine;
   const char *corpus;  // the engine's folder
   Breakpoints *blocks; // borrowed; null unless the workers note the blocks that they reach

@@ -46,6 +46,8 @@ typedef struct {
   // Since when the origin's arm has had this shared; 0 at first. It outlasts a worker, so an arm
   // pays for its crashes and hangs, and for the next worker's start.
   double since;
+  double born,
+      missed_seconds; // when its first worker began, and the time that sought missed promotions
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
   _Atomic uint64_t invalid; // mutants that were dropped, and are no cases
@@ -57,6 +59,8 @@ typedef struct {
   Verdict verdict;
   bool changed;
   unsigned since;             // as in a Judgement
+  Verdict second;             // of a finding, on the second compiler if there is one
+  bool is_retried;            // there
   char pass[WATCH_NAME_SIZE]; // that failed; may be empty
   Text key;     // owned; a failure's signature as the worker saw it, or why it was not judged
   Text choices; // owned; what the origin's recipe borrows, if an engine gave it

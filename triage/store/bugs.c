@@ -25,6 +25,20 @@ bool store_is_regression(const char *signature) {
   return last && string_equal(last, STORE_REGRESSION);
 }
 
+const char *store_tag_regression(Arena *arena, const char *signature, bool is_regression) {
+  size_t length =
+      strlen(signature) - (store_is_regression(signature) ? strlen(STORE_REGRESSION) : 0);
+  return arena_printf(arena, "%.*s%s", (int)length, signature,
+                      is_regression ? STORE_REGRESSION : "");
+}
+
+const char *store_untagged(Arena *arena, const char *signature) {
+  const char *plain = store_tag_regression(arena, signature, false), *last = strrchr(plain, '|');
+  return last && string_starts_with(last, STORE_APART)
+             ? arena_strndup(arena, plain, (size_t)(last - plain))
+             : plain;
+}
+
 bool store_mark(Store *store, int64_t bug, BugStatus status, const char *link,
                 int64_t duplicate_of) {
   store_begin(store);
@@ -78,6 +92,7 @@ static Shares find_shares(Store *store, int64_t campaign, const char *cheap_sign
       "SELECT id, 1, 0 FROM bugs WHERE signature = ?2 AND NOT reduced AND NOT " IS_FIXED,
       "SELECT bug, sum(reductions), 0 FROM hits JOIN bugs ON bugs.id = bug"
       " WHERE cheap_signature = ?2 AND reductions > 0 AND NOT " IS_FIXED
+      " AND (signature GLOB '*" STORE_REGRESSION "') = (?2 GLOB '*" STORE_REGRESSION "')"
       " GROUP BY bug ORDER BY 2 DESC, 1",
   };
   Shares shares = {0};

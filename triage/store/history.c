@@ -1,6 +1,8 @@
 // What happens to bugs from night to night: news, retests and new names.
 #include "triage/store/database.h"
 
+#include <string.h>
+
 const char *news_name(News news) {
   static const char *const names[NEWS_COUNT] = {"", "new", "came-back", "now-fixed"};
   return names[news];
@@ -95,28 +97,46 @@ void store_rename(Store *store, const Renaming *renamings, size_t count) {
   store_commit(store);
 }
 
+static int64_t copy_row(Store *store, int64_t from, const BugName *name) {
+  static const char *const steps[] = {
+      "INSERT INTO marks SELECT ?, made, cause, follows FROM marks WHERE bug = ?",
+      "INSERT INTO changes SELECT ?, made, news, follows FROM changes WHERE bug = ?",
+      "INSERT INTO results SELECT ?,build,compiler,verdict,found,made FROM results WHERE bug = ?",
+      "INSERT INTO retests SELECT ?, made, stamp FROM retests WHERE bug = ?",
+  };
+  int64_t bug =
+      EXECUTE(store,
+              "INSERT INTO bugs SELECT NULL, 1, ?, ?, ?, status, link, duplicate_of, opened_by,"
+              " first_seen, last_seen FROM bugs WHERE id = ? RETURNING id",
+              "ttti", name->signature, name->pass, name->title, from);
+  store_add_origin(store, bug);
+  for (size_t i = 0; i < COUNT_OF(steps); i++)
+    EXECUTE(store, steps[i], "ii", bug, from);
+  return bug;
+}
+
+static const char *tags_of(Arena *arena, const char *signature) {
+  return signature + strlen(store_untagged(arena, signature));
+}
+
 int64_t store_split(Store *store, int64_t case_id, const BugName *name) {
+  Arena arena = {0};
+  Bug from;
   store_begin(store);
-  int64_t bug = 0;
-  int64_t from = EXECUTE(
+  int64_t bug = store_find_row(store, name->signature, true);
+  int64_t row = EXECUTE(
       store, "SELECT bug FROM cases WHERE id != ?1 AND bug = (SELECT bug FROM cases WHERE id = ?1)",
       "i", case_id);
-  if (from && !store_find_row(store, name->signature, true)) {
-    bug = EXECUTE(store,
-                  "INSERT INTO bugs SELECT NULL, 1, ?, ?, ?, status, link, duplicate_of, opened_by,"
-                  " first_seen, last_seen FROM bugs WHERE id = ? RETURNING id",
-                  "ttti", name->signature, name->pass, name->title, from);
-    store_add_origin(store, bug);
+  if (!store_find_bug(store, &arena, row, &from) ||
+      (bug && string_equal(tags_of(&arena, from.signature), tags_of(&arena, name->signature))))
+    bug = 0;
+  else if (!bug)
+    bug = copy_row(store, row, name);
+  if (bug) {
     EXECUTE(store, "UPDATE cases SET bug = ? WHERE id = ?", "ii", bug, case_id);
-    EXECUTE(store, "INSERT INTO marks SELECT ?, made, cause, follows FROM marks WHERE bug = ?",
-            "ii", bug, from);
-    EXECUTE(store,
-            "INSERT INTO results SELECT ?, build, compiler, verdict, found, made FROM results"
-            " WHERE bug = ?",
-            "ii", bug, from);
-    EXECUTE(store, "INSERT INTO retests SELECT ?, made, stamp FROM retests WHERE bug = ?", "ii",
-            bug, from);
+    store_trim_cases(store, bug);
   }
   store_commit(store);
+  arena_free(&arena);
   return bug;
 }

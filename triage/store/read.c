@@ -2,6 +2,8 @@
 #include "support/list.h"
 #include "triage/store/database.h"
 
+#include <string.h>
+
 // Reads a row's columns from left to right.
 typedef struct {
   sqlite3_stmt *statement;
@@ -150,7 +152,11 @@ static void read_case(Row *row, void *item) {
   found->recipe.profile = next_text(row);
   found->recipe.seed = next_number(row);
   found->recipe.size = next_number(row);
-  found->recipe.command = next_text(row);
+  const char *command = next_text(row); // before schema 3 it named no version
+  found->recipe.command =
+      strstr(command, "slotsmith gen ") && !strstr(command, " --generator-version ")
+          ? arena_printf(row->arena, "%s --generator-version 1", command)
+          : command;
   found->recipe.origin = next_text(row);
   const char *suspects = next_text(row);
   found->compiler = next_text(row);

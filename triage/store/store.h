@@ -15,9 +15,12 @@
 #include <stdint.h>
 
 enum { STORE_CASES_A_BUG = 3 };
-// Ends the signature, cheap or final, of a failure that a second compiler passes.
-#define STORE_REGRESSION "|regression"
+// Tags at a signature's end keep rows apart whose cases look alike. In this order:
+#define STORE_APART "|#"               // and a token: the cases that some build tells from the rest
+#define STORE_REGRESSION "|regression" // the failures that a second compiler passes
 bool store_is_regression(const char *signature);
+const char *store_tag_regression(Arena *arena, const char *signature, bool is_regression);
+const char *store_untagged(Arena *arena, const char *signature);
 
 typedef struct {
   uint64_t cases, changed;
@@ -184,8 +187,8 @@ typedef struct {
 } Renaming;
 // Each reduced row takes its name, or is folded into the row that has it once all are renamed.
 void store_rename(Store *store, const Renaming *renamings, size_t count);
-// Unless a row has the name, moves the case to a new one with the marks and age of its present row,
-// and returns that; else 0. A row's last case stays.
+// Moves the case to a new row with the marks and age of its present one. If a row has the name, the
+// case goes there only when its tags differ. Returns its new row, or 0. A row's last case stays.
 int64_t store_split(Store *store, int64_t case_id, const BugName *name);
 
 typedef struct {

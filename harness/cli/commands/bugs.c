@@ -17,7 +17,7 @@ static int64_t since_or_die(Store *store, const Options *options) {
 static void print_news(Store *store, const Options *options, const Bug *list, size_t count) {
   int64_t since = since_or_die(store, options);
   if (!options->json) {
-    changes_print_of(store, since, list, count);
+    changes_print_of(store, since, list, count, NEWS_NEW);
     return;
   }
   for (size_t i = 0; i < count; i++) {
@@ -37,6 +37,7 @@ static ExitStatus bugs(const Options *options) {
   Arena arena = {0};
   size_t stored, count = 0;
   const Bug *all = store_list_bugs(store, &arena, &stored);
+  all = bugs_regressions_first(&arena, all, stored);
   bool filtered = options->given & OPTION(STATUS);
   Bug *list = ARENA_NEW(&arena, Bug, stored);
   for (size_t i = 0; i < stored; i++)

@@ -10,6 +10,7 @@ typedef struct {
   size_t least_operands, most_operands;
   const char *summary;
   OptionSet options;
+  const OptionHelp *helps; // may be null
   ExitStatus (*run)(const Options *options);
 } Command;
 

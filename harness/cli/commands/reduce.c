@@ -171,6 +171,11 @@ static ExitStatus reduce(const Options *options) {
   return EXIT_CLEAN;
 }
 
+static const OptionHelp helps[] = {
+    {OPTION_TIME, "stop after this long, with the best case so far (default: no limit)"},
+    {0},
+};
+
 const Command command_reduce = {
     .name = "reduce",
     .operands = "FILE|ID",
@@ -180,5 +185,6 @@ const Command command_reduce = {
     .options = OPTION(LOWER) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(OUTPUT) | OPTION(FORCE) |
                OPTION(TEST) | OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS |
                MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
+    .helps = helps,
     .run = reduce,
 };

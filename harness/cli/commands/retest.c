@@ -2,12 +2,13 @@
 #include "harness/bugs/print.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
-#include "harness/compiler/build_id.h"
 #include "support/ir.h"
 #include "support/json.h"
 
+#include <inttypes.h>
+
 static void print_result(const void *listener, const Bug *bug, RetestResult result,
-                         const char *detail) {
+                         const char *detail, const StoredCase *failing) {
   const Options *options = listener;
   if (options->json) {
     Text line = {0};
@@ -15,28 +16,32 @@ static void print_result(const void *listener, const Bug *bug, RetestResult resu
     bug_put_json(bug, &line);
     json_string(&line, "result", retest_result_name(result));
     json_string(&line, "detail", detail);
+    if (failing) {
+      json_number(&line, "case", (uint64_t)failing->id);
+      json_string(&line, "generated", failing->recipe.command);
+    }
     json_print_line(&line);
   } else {
     printf("%-11s  ", retest_result_name(result));
     bug_print_heading(bug);
-    if (result == RETEST_NOT_JUDGED)
+    if (failing)
+      printf("  case %" PRId64 ", of %" PRIu64 " ops: %s\n", failing->id,
+             store_best_form(failing)->ops, detail);
+    else if (*detail)
       print_indented(detail, stdout);
   }
   fflush(stdout);
 }
 
 static ExitStatus retest_all(const Options *options) {
-  Arena arena = {0};
   RetestRequest request = {.store = store_open_or_die(options->database, STORE_UPDATE),
                            .context = ir_context_create(),
                            .options = options_for_judge(options),
-                           .stamp = build_id_of(options->compiler, &arena),
                            .on_result = print_result,
                            .listener = options};
   request.options.settings = options_given_settings(options);
   RetestTotals totals = retest_run(&request);
   retest_print_totals(&totals, options->json ? stderr : stdout);
-  arena_free(&arena);
   mlirContextDestroy(request.context);
   store_close(request.store);
   return findings_status(

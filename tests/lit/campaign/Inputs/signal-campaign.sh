@@ -5,7 +5,7 @@
 # Usage: signal-campaign.sh SLOTSMITH INT|KILL
 set -m
 : > out
-"$1" fuzz --seed 1 --time 2m --jobs 2 --profile memref --pipeline mem2reg > out &
+"$1" fuzz --seed 1 --time 2m --jobs 2 --profile memref --pipeline mem2reg --json > out &
 campaign=$!
 
 group_is_gone() {
@@ -17,7 +17,7 @@ group_is_gone() {
   return 0
 }
 
-until grep -q '^new bug' out; do
+until grep -q '^{"id"' out; do
   group_is_gone && exit 99
   sleep 0.05
 done
