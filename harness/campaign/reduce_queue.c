@@ -89,34 +89,6 @@ void reduce_queue_destroy(ReduceQueue *queue) {
   free(queue);
 }
 
-static void put_result(const Reduction *reduction, Message *message) {
-  message_put_number(message, reduction->status);
-  message_put_text(message, &reduction->error);
-  message_put_text(message, &reduction->signature);
-  message_put_text(message, &reduction->outcome.pass);
-  message_put_text(message, &reduction->title);
-  message_put_number(message, reduction->outcome.verdict);
-  message_put_text(message, &reduction->ir);
-  message_put_text(message, &reduction->pipeline);
-  message_put_text(message, &reduction->outcome.detail);
-  message_put_text(message, &reduction->outcome.witness);
-  message_put_number(message, reduction->ops);
-  outcome_put(&reduction->outcome, message);
-}
-
-// What follows the status and the error. Borrows from the message.
-static void get_result(Message *message, BugName *name, CaseForm *form) {
-  name->signature = message_get_string(message, NULL);
-  name->pass = message_get_string(message, NULL);
-  name->title = message_get_string(message, NULL);
-  form->verdict = (Verdict)message_get_number(message);
-  form->ir = message_get_string(message, NULL);
-  form->pipeline = message_get_string(message, NULL);
-  form->detail = message_get_string(message, NULL);
-  form->witness = message_get_string(message, NULL);
-  form->ops = message_get_number(message);
-}
-
 // A known bug may die in another way on another build, as under an assertion. Puts the signature
 // that the case has on the compiler's stand-in, which is empty unless it fails there.
 static void put_alias(ReductionRequest request, const Reduction *reduction, Message *message) {
@@ -129,6 +101,7 @@ static void put_alias(ReductionRequest request, const Reduction *reduction, Mess
                            .source = reduction->ir,
                            .pipeline = text_string(&reduction->pipeline),
                            .options = *options};
+    request.wants_suspects = false;
     request.seconds = ALIAS_SECONDS;
     there = reduction_run(&request);
   }
@@ -142,6 +115,7 @@ static void reduce(int socket, void *argument) {
   const Plan *plan = slot->state->schedule->plan;
   ReductionRequest request = {.context = slot->state->context,
                               .input = stored_case(found, &found->original, &plan->options),
+                              .wants_suspects = true,
                               .jobs = 1,
                               .seconds = fmin(REDUCTION_SECONDS * plan->options.compiler->slowness,
                                               MOST_REDUCTION_SECONDS)};
@@ -151,7 +125,7 @@ static void reduce(int socket, void *argument) {
   limits->cpu_seconds = fmin(limits->cpu_seconds, schedule_first_limits(plan).cpu_seconds);
   Reduction reduction = reduction_run(&request);
   Message message = {0};
-  put_result(&reduction, &message);
+  reduction_put(&reduction, &message);
   put_alias(request, &reduction, &message);
   message_send(&message, socket);
   message_free(&message);
@@ -237,10 +211,11 @@ void reduce_queue_list_polled(const ReduceQueue *queue, struct pollfd *polled) {
   }
 }
 
-static void accept_result(ReduceQueue *queue, ReductionSlot *slot, Message *message) {
+static void accept_result(ReduceQueue *queue, ReductionSlot *slot, const Reduction *reduction,
+                          const char *alias) {
   FailureGroup *group = slot->group;
-  ReductionStatus status = (ReductionStatus)message_get_number(message);
-  const char *error = message_get_string(message, NULL);
+  ReductionStatus status = reduction->status;
+  const char *error = text_string(&reduction->error);
   if (status == REDUCTION_NOT_FAILING || status == REDUCTION_BAD_INPUT) {
     count_skip(slot, status == REDUCTION_BAD_INPUT ? error : "it did not fail for the reducer");
     return;
@@ -248,20 +223,18 @@ static void accept_result(ReduceQueue *queue, ReductionSlot *slot, Message *mess
   // Half a reduction is better than none, but as a sample it would only add a row.
   if (status == REDUCTION_CUT_SHORT && !group->provisional)
     return;
-  BugName name;
-  get_result(message, &name, &slot->pending.found.reduced);
-  Outcome outcome = {0};
-  outcome_get(&outcome, message);
+  BugName name = reduction_name(reduction);
+  slot->pending.found.reduced = reduction_form(reduction);
+  const Outcome *outcome = &reduction->outcome;
   name.signature =
-      store_tag_regression(&slot->pending.arena, name.signature, second_compiler_passes(&outcome));
+      store_tag_regression(&slot->pending.arena, name.signature, second_compiler_passes(outcome));
   store_begin(queue->state->store);
   int64_t bug = store_add_reduced(queue->state->store, &slot->pending.found, &name);
-  if (outcome.second.is_known)
-    second_compiler_note(queue->state, bug, outcome.second.verdict,
-                         text_string(&outcome.second.detail));
+  if (outcome->second.is_known)
+    second_compiler_note(queue->state, bug, outcome->second.verdict,
+                         text_string(&outcome->second.detail));
   store_commit(queue->state->store);
-  outcome_free(&outcome);
-  known_bugs_mark(queue->known, queue->state->store, bug, message_get_string(message, NULL));
+  known_bugs_mark(queue->known, queue->state->store, bug, alias);
   console_reduced(queue->state->console, group->provisional, bug);
   group->yield.bugs +=
       !map_slot(&queue->yielded, hash_combine(pointer_key(group), (uint64_t)bug))->number++;
@@ -276,10 +249,14 @@ void reduce_queue_advance(ReduceQueue *queue, const struct pollfd *polled) {
     if (!polled[i].revents)
       continue;
     Message message = {0};
-    if (message_receive(&message, slot->process.socket))
-      accept_result(queue, slot, &message);
-    else
+    Reduction reduction = {0};
+    if (message_receive(&message, slot->process.socket)) {
+      reduction_get(&reduction, &message);
+      accept_result(queue, slot, &reduction, message_get_string(&message, NULL));
+    } else {
       count_skip(slot, "the reducer died");
+    }
+    reduction_free(&reduction);
     message_free(&message);
     clear(queue, slot);
   }

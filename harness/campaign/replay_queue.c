@@ -4,6 +4,7 @@
 #include "harness/input/run_lines.h"
 #include "harness/sandbox/sandbox.h"
 #include "triage/group/symptom.h"
+#include "triage/group/title.h"
 
 #include <string.h>
 
@@ -229,8 +230,12 @@ static void accept_finding(ReplayQueue *queue, const Lane *lane, Kind *kind, con
   FailureGroup *group = tally_group(queue->tally, text_string(&signature));
   text_free(&signature);
   PendingCase pending = pending_case_of(queue, lane, group);
-  int64_t id = store_add_failure(queue->state->store, &pending.found, text_string(&outcome->pass),
-                                 text_string(&outcome->symptom));
+  Text title = {0};
+  Evidence evidence = outcome_evidence(outcome);
+  title_of_failure(&evidence, &title);
+  int64_t id =
+      store_add_failure(queue->state->store, &pending.found, evidence.pass, text_string(&title));
+  text_free(&title);
   const CaseReport *report = &lane->queue.items[lane->head];
   if (verdict_is_finding(report->verdict) && verdict_is_finding(outcome->verdict))
     second_compiler_note(queue->state, id, report->second, "");

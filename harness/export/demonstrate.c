@@ -5,6 +5,7 @@
 #include "harness/export/lit.h"
 #include "harness/export/shell.h"
 #include "support/files.h"
+#include "support/folder.h"
 
 #include <string.h>
 
@@ -42,9 +43,9 @@ static bool tells_apart(Export *export, TestWriter *writer, const Wrapping *wrap
                         unsigned repeats) {
   const char *test = writer(export, wrapping, export->pipeline);
   for (unsigned i = 0; i < repeats; i++)
-    if (shell_run_test(test))
+    if (shell_run_test(export->scratch, test))
       return false;
-  if (!shell_run_test(writer(export, wrapping, PIPELINE_NO_PASSES)))
+  if (!shell_run_test(export->scratch, writer(export, wrapping, PIPELINE_NO_PASSES)))
     return false;
   export->test = test;
   export->remark = wrapping->remark;
@@ -70,7 +71,7 @@ static bool try_failing(Export *export, const Wrapping *wrapping, unsigned repea
   export->command = command_on(export, wrapping, export->pipeline, EXPORT_INPUT);
   // A hang says nothing, and takes long to say it.
   if (export->outcome->verdict != VERDICT_HANG)
-    shell_run(export->command, EXPORT_INPUT, text_string(&export->input), &run);
+    shell_run(export->scratch, export->command, EXPORT_INPUT, text_string(&export->input), &run);
   export->errors = arena_strdup(&export->arena, text_string(&run.errors));
   program_run_free(&run);
   return true;
@@ -128,7 +129,7 @@ static const char *printed_by(Export *export, const char *command, const char *f
                               const Text *module) {
   ProgramRun run = {0};
   Text printed = {0};
-  bool succeeded = shell_run(command, file, text_string(module), &run);
+  bool succeeded = shell_run(export->scratch, command, file, text_string(module), &run);
   // What follows that line is the runner's report of a crash, which is not the program's.
   const char *errors = text_string(&run.errors), *report = strstr(errors, "PLEASE submit");
   text_puts(&printed, text_string(&run.output));
@@ -161,13 +162,21 @@ static bool show_by_running(Export *export) {
   const Confirmation *confirmation = export->confirmation;
   if (!confirmation->command.length || !confirmation->pattern.length)
     return false;
-  if (try_running(export, text_string(&confirmation->command), NULL))
-    return true;
-  Text optimized = {0};
-  execute_put_optimized_command(confirmation->route, &optimized);
-  return try_running(export, keep(export, &optimized),
-                     "Unoptimized native code hides the difference, so both runs go through "
-                     "`opt -O2`.");
+  const char *programs =
+      arena_printf(&export->arena, "%s%s", text_string(&confirmation->closed_before),
+                   text_string(&confirmation->closed_after));
+  for (int optimized = 0; optimized < 2; optimized++) {
+    for (int is_full = 0; is_full < 2; is_full++) {
+      Text runner = {0};
+      execute_put_command(confirmation->route, is_full ? NULL : programs, optimized, &runner);
+      if (try_running(export, keep(export, &runner),
+                      optimized ? "Unoptimized native code hides the difference, so both runs go "
+                                  "through `opt -O2`."
+                                : NULL))
+        return true;
+    }
+  }
+  return false;
 }
 
 static void show_by_two_runs(Export *export) {
@@ -226,7 +235,7 @@ static bool show_invalid_output(Export *export) {
 
 // Sets the tool, and returns why it cannot do the job, or null.
 static const char *choose_tool(Export *export) {
-  const char *const lenient[] = {"--allow-unregistered-dialect", NULL};
+  const char *const lenient[] = {LENIENT_FLAG, NULL};
   const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
   Text obstacle = {0}, command = {0};
   const OptTool *tool =
@@ -246,7 +255,7 @@ static const char *choose_tool(Export *export) {
   return obstacle.length ? keep(export, &obstacle) : NULL;
 }
 
-void export_demonstrate(Export *export) {
+static void demonstrate(Export *export) {
   const char *obstacle = choose_tool(export);
   bool is_miscompile = export->outcome->verdict == VERDICT_MISCOMPILE && export->output;
   export->command = command_on(export, &plain, export->pipeline, EXPORT_INPUT);
@@ -262,4 +271,12 @@ void export_demonstrate(Export *export) {
                       "valgrind, MALLOC_PERTURB_=165 or a build with AddressSanitizer";
   export->remark = arena_printf(&export->arena, "The stock tools do not show this failure: %s.",
                                 obstacle ? obstacle : otherwise);
+}
+
+void export_demonstrate(Export *export) {
+  export->scratch = folder_make_temporary_or_die();
+  demonstrate(export);
+  folder_remove(export->scratch);
+  free(export->scratch);
+  export->scratch = NULL;
 }

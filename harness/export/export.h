@@ -3,10 +3,15 @@
 #define HARNESS_EXPORT_EXPORT_H
 
 #include "harness/native/confirm.h"
+#include "triage/store/store.h"
 
 #define EXPORT_INPUT "input.mlir"
 #define EXPORT_MAIN "main.mlir"
 #define EXPORT_MAIN_AFTER "main-after.mlir"
+#define EXPORT_POLICY                                                                              \
+  "Nothing has been filed: LLVM's policy asks that a person does that. Read and check the draft, " \
+  "try trunk, and look for an earlier report."
+#define LENIENT_FLAG "--allow-unregistered-dialect"
 
 // How the stock tools show the failure.
 typedef enum {
@@ -26,8 +31,11 @@ typedef struct {
   const Outcome *outcome;
   const char *output;
   const Confirmation *confirmation;
-  double cpu_seconds; // after which a pass is a hang
+  double cpu_seconds;       // after which a pass is a hang
+  const char *suspects;     // see triage/store/suspects.h
+  LIST(BuildResult) builds; // that it was tried on, the compiler's first
   // From the stock tools:
+  char *scratch; // the folder in which they run, while they do
   Shown shown;
   bool output_varies;  // from run to run, in the order of its ops
   const char *tool;    // with the flags that it needs to read the input
@@ -44,6 +52,10 @@ typedef struct {
 void export_set_input(Export *export, const char *source);
 // Tries the stock tools, and fills in the second half.
 void export_demonstrate(Export *export);
+// Unless the list has that compiler already.
+void export_add_build(Export *export, const char *compiler, Verdict verdict);
+// Appends a link that opens the input in Compiler Explorer. False where that site lacks the tool.
+bool export_put_explorer_link(const Export *export, Text *out);
 void export_put_issue(const Export *export, Text *out);
 
 #endif

@@ -1,9 +1,9 @@
 #include "harness/export/folder.h"
 
 #include "harness/export/shell.h"
+#include "support/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -85,9 +85,13 @@ void folder_check(const char *folder, bool force) {
   struct stat status;
   if (!*folder || (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode)))
     die_bad_input("'%s' is not a folder", folder);
-  for (size_t i = 0; i < COUNT_OF(files) && !force; i++)
-    if (lstat(arena_printf(&arena, "%s/%s", folder, files[i].name), &status) == 0)
-      die_bad_input("%s/%s exists; --force overwrites it", folder, files[i].name);
+  for (size_t i = 0; i < COUNT_OF(files); i++) {
+    const char *path = arena_printf(&arena, "%s/%s", folder, files[i].name);
+    if (!force && lstat(path, &status) == 0)
+      die_bad_input("%s exists; --force overwrites it", path);
+    if (file_refusal(path))
+      die_bad_input("cannot write %s: %s", path, file_refusal(path));
+  }
   arena_free(&arena);
 }
 
@@ -105,14 +109,6 @@ static void create_folder(char *path) {
   }
 }
 
-static void write_file(const char *path, const Text *contents) {
-  mode_t mode = string_starts_with(text_string(contents), "#!") ? 0777 : 0666;
-  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-  if (!file || fputs(text_string(contents), file) < 0 || fclose(file) != 0)
-    die_bad_input("cannot write %s: %s", path, strerror(errno));
-}
-
 void folder_write(const char *folder, const Export *export) {
   Arena arena = {0};
   Text contents = {0};
@@ -121,11 +117,11 @@ void folder_write(const char *folder, const Export *export) {
     const char *path = arena_printf(&arena, "%s/%s", folder, files[i].name);
     text_clear(&contents);
     files[i].put(export, &contents);
-    if (unlink(path) != 0 && errno != ENOENT)
-      die_bad_input("cannot replace %s: %s", path, strerror(errno));
+    if (!contents.length && unlink(path) != 0 && errno != ENOENT)
+      die_bad_input("cannot remove %s: %s", path, strerror(errno));
     if (!contents.length)
       continue;
-    write_file(path, &contents);
+    file_replace_or_die(path, text_string(&contents));
     printf("  %-16s %s\n", files[i].name, files[i].purpose);
   }
   text_free(&contents);

@@ -1,6 +1,8 @@
 // The text of an upstream issue, in GitHub's Markdown.
 #include "harness/compiler/compiler.h"
 #include "harness/export/export.h"
+#include "triage/group/title.h"
+#include "triage/store/suspects.h"
 
 #include <string.h>
 
@@ -37,11 +39,6 @@ static void put_span(const char *content, Text *out) {
   put_backticks(content, 1, out);
 }
 
-static const char *past(const char *text, const char *marker) {
-  const char *found = strstr(text, marker);
-  return found ? found + strlen(marker) : text;
-}
-
 static void put_title(const Export *export, Text *out) {
   const Outcome *outcome = export->outcome;
   const char *verb = outcome->verdict == VERDICT_MISCOMPILE   ? "miscompiles"
@@ -51,9 +48,10 @@ static void put_title(const Export *export, Text *out) {
   text_printf(out, "# [%s] ", string_starts_with(export->tool, "fir") ? "flang" : "mlir");
   put_span(outcome->pass.length ? text_string(&outcome->pass) : export->pipeline, out);
   text_printf(out, " %s", verb);
-  const char *gist = past(past(text_string(&outcome->detail), "error: "), "ERROR: ");
-  if (outcome->verdict == VERDICT_MISCOMPILE && outcome->symptom.length)
-    gist = text_string(&outcome->symptom);
+  Text title = {0};
+  Evidence evidence = outcome_evidence(outcome);
+  title_of_failure(&evidence, &title);
+  const char *gist = text_string(&title);
   size_t length = strlen(gist);
   if (length > TITLE_BYTES)
     for (length = TITLE_BYTES; length && gist[length] != ' ';)
@@ -62,6 +60,47 @@ static void put_title(const Export *export, Text *out) {
   for (size_t i = 0; i < length; i++)
     text_printf(out, "%s%c", strchr("\\`*_<[&", gist[i]) ? "\\" : "", gist[i]);
   text_puts(out, length && gist[length] ? " ...\n\n" : "\n\n");
+  text_free(&title);
+}
+
+void export_add_build(Export *export, const char *compiler, Verdict verdict) {
+  for (size_t i = 0; i < export->builds.count; i++)
+    if (string_equal(export->builds.items[i].compiler, compiler))
+      return;
+  LIST_PUSH(export->builds, (BuildResult){.compiler = compiler, .verdict = verdict});
+}
+
+static void put_builds(const Export *export, Text *out) {
+  text_puts(out, "**Builds tried:**\n\n");
+  for (size_t i = 0; i < export->builds.count; i++) {
+    const BuildResult *build = &export->builds.items[i];
+    text_printf(out, "- %s on ",
+                verdict_is_finding(build->verdict) ? "Fails"
+                : build->verdict == VERDICT_OK     ? "Passes"
+                                                   : "Not judged");
+    put_span(build->compiler, out);
+    text_printf(out, build->verdict == VERDICT_OK ? "\n" : " (%s)\n", verdict_name(build->verdict));
+  }
+  Text link = {0};
+  if (export_put_explorer_link(export, &link))
+    text_printf(out, "\n[Try it on trunk in Compiler Explorer](%s)\n", text_string(&link));
+  text_free(&link);
+  text_putc(out, '\n');
+}
+
+static void put_suspects(const Export *export, Text *out) {
+  if (!export->suspects || !*export->suspects)
+    return;
+  text_puts(out, "**Suspects**, found by experiment and not by reading the code:\n\n");
+  Arena arena = {0};
+  const char *list = export->suspects;
+  for (Suspect suspect; suspects_next(&list, &arena, &suspect);) {
+    text_puts(out, "- ");
+    put_span(suspect.name, out);
+    text_printf(out, ": %s\n", suspect.reason);
+  }
+  text_putc(out, '\n');
+  arena_free(&arena);
 }
 
 static void put_miscompile(const Export *export, Text *out) {
@@ -97,7 +136,9 @@ static void put_failure(const Export *export, Text *out) {
 
 void export_put_issue(const Export *export, Text *out) {
   put_title(export, out);
-  text_printf(out, "**Version:** %s\n\n**Command:**\n\n", compiler_version(export->compiler));
+  text_printf(out, "**Version:** %s\n\n", compiler_version(export->compiler));
+  put_builds(export, out);
+  text_puts(out, "**Command:**\n\n");
   put_block("sh", export->command, 0, out);
   text_puts(out, "**Input** (`" EXPORT_INPUT "`):\n\n");
   put_block("mlir", text_string(&export->input), 0, out);
@@ -108,8 +149,11 @@ void export_put_issue(const Export *export, Text *out) {
   (export->outcome->verdict == VERDICT_MISCOMPILE ? put_miscompile : put_failure)(export, out);
   if (export->remark)
     text_printf(out, "%s\n\n", export->remark);
-  text_printf(out, "Found by the fuzzer slotsmith. Its check with the stock tools says *%s*: ",
+  put_suspects(export, out);
+  text_printf(out,
+              "Found by the fuzzer slotsmith, which also drafted this text. Its check with the "
+              "stock tools says *%s*: ",
               opinion_name(export->confirmation->opinion));
   put_span(text_string(&export->confirmation->detail), out);
-  text_putc(out, '\n');
+  text_puts(out, "\n\n<!-- " EXPORT_POLICY " -->\n");
 }

@@ -12,14 +12,14 @@ void shell_put_path(Text *out) {
   text_puts(out, "}:$PATH\n");
 }
 
-bool shell_run(const char *command, const char *file, const char *contents, ProgramRun *run) {
+bool shell_run(const char *folder, const char *command, const char *file, const char *contents,
+               ProgramRun *run) {
   Text script = {0};
   text_puts(&script, "unset LLVM_BIN\n");
   shell_put_path(&script);
-  text_printf(&script,
-              "scratch=$(mktemp -d)\ntrap 'rm -r \"$scratch\"' EXIT\ncd \"$scratch\"\n"
-              "cat > %s\n%s\n",
-              file, command);
+  text_puts(&script, "cd -- ");
+  shell_quote(&script, folder);
+  text_printf(&script, "\ncat > %s\n%s\n", file, command);
   const char *words[] = {"bash", "-e", "-o", "pipefail", "-c", text_string(&script), NULL};
   Text input = {.data = (char *)contents, .length = strlen(contents)};
   bool succeeded = program_run(words, &input, TOOL_SECONDS, run);
@@ -27,7 +27,7 @@ bool shell_run(const char *command, const char *file, const char *contents, Prog
   return succeeded;
 }
 
-bool shell_run_test(const char *test) {
+bool shell_run_test(const char *folder, const char *test) {
   static const char label[] = "// RUN: ";
   Text command = {0};
   for (const char *at = test; string_starts_with(at, label); at++) {
@@ -42,7 +42,7 @@ bool shell_run_test(const char *test) {
     text_putc(&command, '\n');
   }
   ProgramRun run = {0};
-  bool passes = shell_run(text_string(&command), "test.mlir", test, &run);
+  bool passes = shell_run(folder, text_string(&command), "test.mlir", test, &run);
   program_run_free(&run);
   text_free(&command);
   return passes;

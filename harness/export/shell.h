@@ -6,9 +6,10 @@
 
 // A line of shell that puts the tools on PATH.
 void shell_put_path(Text *out);
-// The folder holds one file. A pipeline fails when any of its parts does.
-bool shell_run(const char *command, const char *file, const char *contents, ProgramRun *run);
+// Writes the file into the folder, and runs there. A pipeline fails when any of its parts does.
+bool shell_run(const char *folder, const char *command, const char *file, const char *contents,
+               ProgramRun *run);
 // Runs the test's RUN lines as lit would.
-bool shell_run_test(const char *test);
+bool shell_run_test(const char *folder, const char *test);
 
 #endif

@@ -15,6 +15,8 @@ typedef struct {
   const char *arguments; // values by hand, a line each; may be null
   // If not 0, every function but this one (counting from 1) is first made a declaration.
   unsigned isolate;
+  // If not 0, the passes may try only the rewrite patterns before this one, counting from 1.
+  unsigned first_refused;
   JudgeOptions options;
 } Case;
 

@@ -267,13 +267,21 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
   text_puts(&outcome->symptom, text_string(&judgement->symptom));
 }
 
-// Requires a miscompile in the last stage. Ends with the outcome of the first stage that has one.
+// Requires a miscompile in the last stage. Ends with the outcome of the first stage that has one,
+// which it lays to every pass since the last stage that was seen to be right.
 static void blame(Judge *judge, const char *function, Outcome *outcome) {
-  for (size_t i = 0; i < judge->stages.count; i++) {
-    compare(judge, &judge->stages.items[i], function, outcome);
+  const Stage *stages = judge->stages.items;
+  size_t first = 0, last = 0;
+  for (; last < judge->stages.count; last++) {
+    compare(judge, &stages[last], function, outcome);
     if (outcome->verdict == VERDICT_MISCOMPILE)
-      return;
+      break;
+    if (outcome->verdict == VERDICT_OK && !judge->judgement.output_unjudged)
+      first = last + 1;
   }
+  text_clear(&outcome->pass);
+  for (size_t i = first; i <= last && last < judge->stages.count; i++)
+    text_printf(&outcome->pass, "%s%s", i > first ? "," : "", stages[i].pass);
 }
 
 static bool cannot_compare(const Judge *judge, const Imported *version, const char *function,

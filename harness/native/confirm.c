@@ -71,7 +71,7 @@ static Opinion compare_natively(const Versions *versions, const RecordedRun *rec
     return OPINION_NOT_RUNNABLE;
   result->route = route;
   if (!route.big_endian)
-    execute_put_command(route, &result->command);
+    execute_put_command(route, NULL, false, &result->command);
   Stage stage = execute_closed(&result->closed_before, route, RUN_SECONDS, run);
   if (stage != STAGE_RUN || run->end == PROGRAM_DIED || run->end == PROGRAM_TIMED_OUT ||
       strstr(text_string(&run->errors), DRIVER_STRAY)) {

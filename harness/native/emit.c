@@ -448,38 +448,68 @@ static void learn_places(Emitter *emitter, Name address, const Image *image) {
   }
 }
 
+// A label as a format of dprintf, with its colon.
+static Name address_of_format(Emitter *emitter, const char *label, const char *rest) {
+  Text format = {0};
+  for (; *label; label++)
+    text_printf(&format, *label == '%' ? "%%%c" : "%c", *label);
+  text_printf(&format, ":%s", rest);
+  return address_of_string(emitter, keep(emitter, &format));
+}
+
+#define VARIADIC " vararg(!llvm.func<i32 (i32, ptr, ...)>) : (i32, "
+
+// The word may be null.
+static void print_directly(Emitter *emitter, Name format, Name wide) {
+  emit_line(emitter, "llvm.call @dprintf(%s, %s%s%s)" VARIADIC "!llvm.ptr%s) -> i32",
+            emit_value(emitter, "llvm.mlir.constant(2 : i32) : i32"), format, wide ? ", " : "",
+            wide ? wide : "", wide ? ", i64" : "");
+}
+
+static const char *widening(unsigned width, bool is_real) {
+  return width == 64 ? "bitcast" : is_real ? "zext" : "sext";
+}
+
+// Most of what a reduced case shows is one word, and then its driver needs no printer.
 void emit_show(Emitter *emitter, const char *label, Name address, const Image *image) {
-  *emitter->shows |= 1U << ((unsigned)__builtin_ctz(image->unit) + UNIT_COUNT * image->is_real);
-  Name text = address_of_string(emitter, label);
-  emit_line(emitter, "llvm.call @show.%c%u(%s, %s, %s) : (!llvm.ptr, !llvm.ptr, i64) -> ()",
-            image->is_real ? 'f' : 'i', 8 * image->unit, text, address,
-            word(emitter, image->size / image->unit));
+  unsigned width = 8 * image->unit;
+  if (image->size == image->unit) {
+    Name loaded = emit_value(emitter, "llvm.load %s {alignment = 1 : i64} : !llvm.ptr -> i%u",
+                             address, width);
+    Name wide = emit_value(emitter, "llvm.%s %s : i%u to i64", widening(width, image->is_real),
+                           loaded, width);
+    print_directly(
+        emitter, address_of_format(emitter, label, image->is_real ? " 0x%llx\n" : " %lld\n"), wide);
+  } else {
+    *emitter->shows |= 1U << ((unsigned)__builtin_ctz(image->unit) + UNIT_COUNT * image->is_real);
+    Name text = address_of_format(emitter, label, "");
+    emit_line(emitter, "llvm.call @show.%c%u(%s, %s, %s) : (!llvm.ptr, !llvm.ptr, i64) -> ()",
+              image->is_real ? 'f' : 'i', width, text, address,
+              word(emitter, image->size / image->unit));
+  }
   learn_places(emitter, address, image);
 }
 
 void emit_show_label(Emitter *emitter, const char *label) {
-  emit_line(emitter, "llvm.call @show.label(%s) : (!llvm.ptr) -> ()",
-            address_of_string(emitter, arena_printf(&emitter->arena, "%s:\n", label)));
+  print_directly(emitter, address_of_format(emitter, label, "\n"), NULL);
 }
 
 #define DPRINTF(arguments, types)                                                                  \
-  "    llvm.call @dprintf(%%fd, " arguments ") vararg(!llvm.func<i32 (i32, ptr, ...)>)"            \
-  " : (i32, " types ") -> i32\n"
-#define STANDARD_ERROR "    %%fd = llvm.mlir.constant(2 : i32) : i32\n"
+  "    llvm.call @dprintf(%%fd, " arguments ")" VARIADIC types ") -> i32\n"
 
 static void put_printer(unsigned width, bool is_real, Text *out) {
   char kind = is_real ? 'f' : 'i';
   text_printf(out,
               "  llvm.mlir.global internal constant @show.%c%u.word(\" %s\\00\")\n"
               "  llvm.func internal @show.%c%u(%%label: !llvm.ptr, %%data: !llvm.ptr, "
-              "%%count: i64) attributes {always_inline} {\n" STANDARD_ERROR
+              "%%count: i64) attributes {always_inline} {\n"
+              "    %%fd = llvm.mlir.constant(2 : i32) : i32\n"
               "    %%zero = llvm.mlir.constant(0 : i64) : i64\n"
               "    %%one = llvm.mlir.constant(1 : i64) : i64\n"
-              "    %%head = llvm.mlir.addressof @show.head : !llvm.ptr\n"
               "    %%format = llvm.mlir.addressof @show.%c%u.word : !llvm.ptr\n"
               "    %%tail = llvm.mlir.addressof @show.tail : !llvm.ptr\n",
               kind, width, is_real ? "0x%llx" : "%lld", kind, width, kind, width);
-  text_printf(out, DPRINTF("%%head, %%label", "!llvm.ptr, !llvm.ptr"));
+  text_printf(out, DPRINTF("%%label", "!llvm.ptr"));
   text_printf(out,
               "    llvm.br ^test(%%zero : i64)\n"
               "  ^test(%%i: i64):\n"
@@ -489,11 +519,7 @@ static void put_printer(unsigned width, bool is_real, Text *out) {
               "    %%at = llvm.getelementptr %%data[%%i] : (!llvm.ptr, i64) -> !llvm.ptr, i%u\n"
               "    %%word = llvm.load %%at {alignment = 1 : i64} : !llvm.ptr -> i%u\n"
               "    %%wide = llvm.%s %%word : i%u to i64\n",
-              width, width,
-              width == 64 ? "bitcast"
-              : is_real   ? "zext"
-                          : "sext",
-              width);
+              width, width, widening(width, is_real), width);
   text_printf(out, DPRINTF("%%format, %%wide", "!llvm.ptr, i64"));
   text_puts(out, "    %next = llvm.add %i, %one : i64\n"
                  "    llvm.br ^test(%next : i64)\n"
@@ -503,12 +529,8 @@ static void put_printer(unsigned width, bool is_real, Text *out) {
 
 void emit_runtime(unsigned shows, Text *out) {
   text_puts(out, "  llvm.func @dprintf(i32, !llvm.ptr, ...) -> i32\n");
-  text_puts(out, "  llvm.mlir.global internal constant @show.head(\"%s:\\00\")\n"
-                 "  llvm.mlir.global internal constant @show.tail(\"\\0A\\00\")\n"
-                 "  llvm.mlir.global internal constant @show.text(\"%s\\00\")\n");
-  text_printf(out, "  llvm.func internal @show.label(%%label: !llvm.ptr) {\n" STANDARD_ERROR
-                   "    %%text = llvm.mlir.addressof @show.text : !llvm.ptr\n");
-  text_printf(out, DPRINTF("%%text, %%label", "!llvm.ptr, !llvm.ptr") "    llvm.return\n  }\n");
+  if (shows)
+    text_puts(out, "  llvm.mlir.global internal constant @show.tail(\"\\0A\\00\")\n");
   for (unsigned i = 0; i < 2 * UNIT_COUNT; i++)
     if (shows >> i & 1)
       put_printer(8U << i % UNIT_COUNT, i >= UNIT_COUNT, out);

@@ -11,29 +11,31 @@
 #define RUNNER_LIBRARY LLVM_LIBDIR "/libmlir_c_runner_utils.so"
 #endif
 
-enum { TOOL_SECONDS = 60, MOST_RUNNER_WORDS = 5 };
+enum { TOOL_SECONDS = 60 };
 
-static const char *const lower_standard[] = {
-    "mlir-opt",
-    "--verify-each=false", // for speed: the next tool verifies
-    "--lower-affine",      // first, since folding can leave a loop without bounds
-    "--convert-linalg-to-loops",
-    "--expand-realloc",
-    "--lower-vector-mask",
-    "--lower-vector-multi-reduction",
-    "--convert-vector-to-scf=full-unroll",
-    "--expand-strided-metadata",
-    "--lower-affine",
-    "--arith-expand",
-    "--convert-math-to-libm",
-    "--convert-scf-to-cf",
-    "--convert-vector-to-llvm",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
-    NULL,
+#define VIEWS "memref.subview", "_shape ", "strided_metadata"
+
+// Every run takes all the flags. A command for people has those whose ops are in the program.
+static const struct {
+  const char *flag;
+  const char *ops[6]; // pieces of names; "" is in every program
+} lowerings[] = {
+    {"--verify-each=false", {NULL}}, // for speed: the next tool verifies
+    {"--lower-affine", {"affine."}}, // first, since folding can leave a loop without bounds
+    {"--convert-linalg-to-loops", {"linalg."}},
+    {"--expand-realloc", {"memref.realloc"}},
+    {"--lower-vector-mask", {"vector.mask "}},
+    {"--lower-vector-multi-reduction", {"vector.multi_reduction"}},
+    {"--convert-vector-to-scf=full-unroll", {"vector.transfer_", "vector.print"}},
+    {"--expand-strided-metadata", {VIEWS}},
+    {"--lower-affine", {VIEWS, "linalg.", "vector.transfer_"}},
+    {"--arith-expand", {"arith.ceildiv", "arith.floordiv"}},
+    {"--convert-math-to-libm", {"math."}},
+    {"--convert-scf-to-cf", {"scf.", "affine.", "linalg.", "memref.realloc", "vector."}},
+    {"--convert-vector-to-llvm", {"vector.", "affine.vector_"}},
+    {"--convert-to-llvm", {""}},
+    {"--reconcile-unrealized-casts", {""}},
 };
-static const char *const lower_fir[] = {"fir-opt", "--cfg-conversion", "--cg-rewrite",
-                                        "--fir-to-llvm-ir=target=x86_64-unknown-linux-gnu", NULL};
 // Unlike mlir-runner, these two take a module with a data layout.
 static const char *const translate[] = {"mlir-translate", "--mlir-to-llvmir", NULL};
 static const char *const fold[] = {"opt", "-O2", "-S", "-unroll-threshold=100000", NULL};
@@ -41,15 +43,35 @@ static const char *const optimize[] = {"opt", "-O2", "-S", "-mtriple=x86_64-unkn
                                        NULL};
 
 typedef struct {
-  const char *words[MOST_RUNNER_WORDS];
-} Runner;
+  const char *words[COUNT_OF(lowerings) + 2];
+} Words;
 
-static Runner runner_for(Route route) {
-  Runner runner = {{"lli", "-O0"}};
+// The pieces end with a null. A null program has them all.
+static bool has_any(const char *program, const char *const *pieces) {
+  while (program && *pieces && !strstr(program, *pieces))
+    pieces++;
+  return !program || *pieces;
+}
+
+static Words lowering_for(Route route, const char *program) {
+  Words lowering = {{"mlir-opt"}};
+  for (size_t i = 0, count = 1; i < COUNT_OF(lowerings) && !route.is_fir; i++)
+    if (has_any(program, lowerings[i].ops))
+      lowering.words[count++] = lowerings[i].flag;
+  return route.is_fir ? (Words){{"fir-opt", "--cfg-conversion", "--cg-rewrite",
+                                 "--fir-to-llvm-ir=target=x86_64-unknown-linux-gnu"}}
+                      : lowering;
+}
+
+// lli finds a library that lies beside its own by name alone, on any machine.
+static Words runner_for(Route route, const char *program) {
+  static const char *const callers[] = {
+      "memref.copy", "memref.realloc", "vector.print", "@print", "rtclock", "_Fortran", NULL};
+  Words runner = {{"lli", "-O0"}};
   const char *library =
       route.is_fir ? "--extra-archive=" FORTRAN_RUNTIME : "--dlopen=" RUNNER_LIBRARY;
-  if (access(strchr(library, '=') + 1, R_OK) == 0)
-    runner.words[2] = library;
+  if (access(strchr(library, '=') + 1, R_OK) == 0 && has_any(program, callers))
+    runner.words[2] = program && !route.is_fir ? "--dlopen=libmlir_c_runner_utils.so" : library;
   return runner;
 }
 
@@ -76,15 +98,19 @@ static bool port_folded(ProgramRun *run) {
   return portable;
 }
 
-Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run) {
-  if (!program_run(route.is_fir ? lower_fir : lower_standard, module, TOOL_SECONDS, run))
+Stage execute_translate(const Text *module, Route route, ProgramRun *run) {
+  if (!program_run(lowering_for(route, NULL).words, module, TOOL_SECONDS, run))
     return STAGE_LOWER;
-  if (!program_run(translate, &run->output, TOOL_SECONDS, run))
-    return STAGE_TRANSLATE;
+  return program_run(translate, &run->output, TOOL_SECONDS, run) ? STAGE_FOLD : STAGE_TRANSLATE;
+}
+
+Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run) {
+  Stage stage = execute_translate(module, route, run);
+  if (stage != STAGE_FOLD)
+    return stage;
   if (route.big_endian && !(program_run(fold, &run->output, TOOL_SECONDS, run) && port_folded(run)))
     return STAGE_FOLD;
-  Runner runner = runner_for(route);
-  program_run(runner.words, &run->output, cpu_seconds, run);
+  program_run(runner_for(route, NULL).words, &run->output, cpu_seconds, run);
   return strstr(text_string(&run->errors), DRIVER_BANNER) ? STAGE_RUN : STAGE_COMPILE;
 }
 
@@ -95,19 +121,10 @@ static void put_words(const char *const *words, const char *after, Text *out) {
   }
 }
 
-static void put_command(Route route, bool optimized, Text *out) {
-  Runner runner = runner_for(route);
-  put_words(route.is_fir ? lower_fir : lower_standard, " | ", out);
+void execute_put_command(Route route, const char *programs, bool optimized, Text *out) {
+  put_words(lowering_for(route, programs).words, " | ", out);
   put_words(translate, " | ", out);
   if (optimized)
     put_words(optimize, " | ", out);
-  put_words(runner.words, "", out);
-}
-
-void execute_put_command(Route route, Text *out) {
-  put_command(route, false, out);
-}
-
-void execute_put_optimized_command(Route route, Text *out) {
-  put_command(route, true, out);
+  put_words(runner_for(route, programs).words, "", out);
 }

@@ -19,9 +19,11 @@ typedef enum {
 // Returns the stage that `run` is the outcome of. At STAGE_RUN its errors are the driver's lines,
 // and its output is what the program itself printed.
 Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run);
-// The same as a shell pipeline that reads standard input. Requires a little-endian route.
-void execute_put_command(Route route, Text *out);
-// The same with LLVM's optimizer before the run, which may bring poison and UB to light.
-void execute_put_optimized_command(Route route, Text *out);
+// Only its first two stages, for any module. Returns the one that fails, or else STAGE_FOLD.
+Stage execute_translate(const Text *module, Route route, ProgramRun *run);
+// execute_closed as a shell pipeline that reads standard input. Requires a little-endian route.
+// With the text of the programs that it is for, it leaves out what those seem not to need. LLVM's
+// optimizer may bring poison and UB to light.
+void execute_put_command(Route route, const char *programs, bool optimized, Text *out);
 
 #endif

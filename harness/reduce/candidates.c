@@ -1,11 +1,11 @@
 #include "harness/reduce/candidates.h"
 
 #include "harness/process/spawn.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -53,15 +53,6 @@ typedef struct {
   Spawned keeper;
 } ScriptRun;
 
-static void write_candidate(ScriptRun *run, const Text *text) {
-  const char *folder = getenv("TMPDIR");
-  text_printf(&run->path, "%s/slotsmith-XXXXXX.mlir", folder && *folder ? folder : "/tmp");
-  int descriptor = mkstemps(run->path.data, (int)strlen(".mlir"));
-  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-  if (!file || fwrite(text->data, 1, text->length, file) != text->length || fclose(file) != 0)
-    die_bad_input("cannot write %s: %s", run->path.data, strerror(errno));
-}
-
 static void start_script(ScriptRun *run, const char *script) {
   int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
   run->keeper =
@@ -81,12 +72,14 @@ static bool finish_script(ScriptRun *run, bool is_wanted, int *error) {
   return is_wanted && report.status == 0;
 }
 
-size_t candidates_run_script(const char *script, const Text *texts, size_t count) {
+size_t candidates_run_script(const char *script, const char *folder, const Text *texts,
+                             size_t count) {
   ScriptRun runs[REDUCER_MAX_WIDTH] = {0};
   for (size_t i = 0; i < count; i++) {
     if (!texts[i].length)
       continue;
-    write_candidate(&runs[i], &texts[i]);
+    text_printf(&runs[i].path, "%s/candidate-%zu.mlir", folder, i);
+    file_replace_or_die(runs[i].path.data, text_string(&texts[i]));
     start_script(&runs[i], script);
   }
   size_t first = count;

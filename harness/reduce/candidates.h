@@ -21,9 +21,10 @@ void candidates_run(Candidates *candidates, JobKind kind, Case input, const Text
 
 enum { SCRIPT_SECONDS = 300 };
 
-// Gives the script each text as a file, all at once. Returns the index of the first for which it
-// exits with 0, or `count`; an empty text is passed over. A script that cannot be started ends the
-// process, and one that runs for longer than SCRIPT_SECONDS is killed.
-size_t candidates_run_script(const char *script, const Text *texts, size_t count);
+// Gives the script each text as a file in the folder, all at once. Returns the index of the first
+// for which it exits with 0, or `count`; an empty text is passed over. A script that cannot be
+// started ends the process, and one that runs for longer than SCRIPT_SECONDS is killed.
+size_t candidates_run_script(const char *script, const char *folder, const Text *texts,
+                             size_t count);
 
 #endif

@@ -1,8 +1,10 @@
 #include "harness/reduce/prepare.h"
 
+#include "harness/input/parse.h"
 #include "harness/reduce/regression.h"
 #include "support/clock.h"
 #include "support/ir.h"
+#include "triage/reduce/reachable.h"
 
 enum { MAX_CHOICE_SHIFT = 3, QUICK_INPUTS = 8 };
 // Many candidates of a hang hang too, and each takes this long: far more than a pass needs.
@@ -18,13 +20,54 @@ static Outcome *first_failure(const Reply *reply) {
   return NULL;
 }
 
+typedef struct {
+  const char *name;
+  unsigned seen, number; // counting from 1
+} FunctionSearch;
+
+static MlirWalkResult number_function(MlirOperation op, void *argument) {
+  FunctionSearch *search = argument;
+  if (source_is_defined_function(op) && ++search->seen &&
+      string_equal(ir_symbol_name(op), search->name))
+    search->number = search->seen;
+  return search->number ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
+}
+
+// A pass that fails on the module may fail on any of its functions. Leaves as the source only what
+// the wanted one reaches; or that one alone, as `check` takes it, if it then has a failure.
+static Reply *try_entry_apart(Session *session) {
+  MlirOperation module = mlirModuleGetOperation(session->parsed);
+  FunctionSearch search = {.name = session->job.function};
+  Text text = {0};
+  reachable_keep_only(module, search.name);
+  mlirOperationWalk(module, number_function, &search, MlirWalkPreOrder);
+  ir_print_generic(module, &text);
+  session_set_source(session, &text);
+  Reply *reply = session_try(session, &session->job, &session->source);
+  if (reply_pass_failure(reply)) {
+    Case alone = {.name = session->job.name,
+                  .pipeline = PIPELINE_NO_PASSES,
+                  .isolate = search.number,
+                  .options.compiler = &linked_compiler};
+    candidates_run(&session->candidates, JOB_TRANSFORM, alone, &session->source, 1);
+    text_set(&text, &reply->text);
+    if (first_failure(session_try(session, &session->job, &text)))
+      session_set_source(session, &text);
+    reply = session_try(session, &session->job, &session->source);
+  }
+  text_free(&text);
+  return reply;
+}
+
 bool prepare_find_failure(Session *session) {
   Reply *reply = session_try(session, &session->job, &session->source);
+  if (session->request->is_entry_named && reply_pass_failure(reply))
+    reply = try_entry_apart(session);
   Outcome *failure = first_failure(reply);
   if (reply->status != REPLY_DONE)
     return session_refuse(session, REDUCTION_BAD_INPUT, &reply->text);
   if (failure) {
-    session_note_suspects(session, failure);
+    session_note_lines(session, failure);
     outcome_move(&session->same.wanted, failure);
     regression_begin(session);
     return true;
@@ -48,7 +91,7 @@ static const Outcome *find_same(Session *session, const Case *job, const Text *s
 static bool repeats(Session *session, const Case *job, const Text *source) {
   const Outcome *outcome = find_same(session, job, source);
   if (outcome)
-    session_note_suspects(session, outcome);
+    session_note_lines(session, outcome);
   return outcome != NULL;
 }
 
@@ -77,10 +120,11 @@ static bool start_at_step(Session *session, const Pipeline *pipeline, size_t fir
 
 // Printing forgets the order of uses, so a pass may fail only straight after its neighbours.
 static void cut_pipeline(Session *session, const Pipeline *pipeline) {
+  const char *span = text_string(&session->same.wanted.pass);
+  const char *guilty = strrchr(span, ',') ? strrchr(span, ',') + 1 : span;
   for (size_t count = 1; count < pipeline->count; count++)
     for (size_t first = 0; first + count <= pipeline->count; first++)
-      if (string_equal(pipeline->steps[first + count - 1].pass,
-                       text_string(&session->same.wanted.pass)) &&
+      if (string_equal(pipeline->steps[first + count - 1].pass, guilty) &&
           start_at_step(session, pipeline, first, count))
         return;
 }
@@ -121,7 +165,7 @@ static void shrink_choices(Session *session) {
     if (outcome &&
         string_equal(text_string(&outcome->symptom), text_string(&session->same.wanted.symptom))) {
       best = shorter;
-      session_note_suspects(session, outcome);
+      session_note_lines(session, outcome);
       session_set_source(session, &text);
     } else {
       shift++;

@@ -21,6 +21,7 @@ bool recheck_judge(Session *session) {
   Case job = session->job;
   job.name = CASE_NAME;
   job.options.explain = true;
+  job.options.audit = false;
   const SameFailure *same = &session->same;
   const Reply *reply = session_try(session, &job, &session->result->ir);
   Outcome *outcome = same_failure_find(same, reply);

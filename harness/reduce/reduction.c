@@ -1,17 +1,60 @@
 #include "harness/reduce/reduction.h"
 
 #include "harness/input/parse.h"
+#include "harness/reduce/locate.h"
 #include "harness/reduce/prepare.h"
 #include "harness/reduce/recheck.h"
 #include "harness/reduce/shrink.h"
 #include "support/ir.h"
 
+#define REDUCTION_TEXTS(reduction)                                                                 \
+  {&(reduction)->error, &(reduction)->ir,       &(reduction)->pipeline, &(reduction)->signature,   \
+   &(reduction)->title, &(reduction)->suspects, &(reduction)->output}
+
 void reduction_free(Reduction *reduction) {
-  Text *texts[] = {&reduction->error, &reduction->ir, &reduction->pipeline, &reduction->signature,
-                   &reduction->title};
+  Text *texts[] = REDUCTION_TEXTS(reduction);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_free(texts[i]);
   outcome_free(&reduction->outcome);
+}
+
+void reduction_put(const Reduction *reduction, Message *message) {
+  const uint64_t numbers[] = {reduction->status, reduction->ops_before, reduction->ops,
+                              reduction->candidates};
+  message_put_bytes(message, numbers, sizeof numbers);
+  const Text *texts[] = REDUCTION_TEXTS(reduction);
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    message_put_text(message, texts[i]);
+  outcome_put(&reduction->outcome, message);
+}
+
+void reduction_get(Reduction *reduction, Message *message) {
+  uint64_t numbers[4];
+  message_get_bytes(message, numbers, sizeof numbers);
+  reduction->status = (ReductionStatus)numbers[0];
+  reduction->ops_before = numbers[1];
+  reduction->ops = numbers[2];
+  reduction->candidates = numbers[3];
+  Text *texts[] = REDUCTION_TEXTS(reduction);
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    message_get_text(message, texts[i]);
+  outcome_get(&reduction->outcome, message);
+}
+
+CaseForm reduction_form(const Reduction *reduction) {
+  return (CaseForm){.verdict = reduction->outcome.verdict,
+                    .ir = text_string(&reduction->ir),
+                    .pipeline = text_string(&reduction->pipeline),
+                    .detail = text_string(&reduction->outcome.detail),
+                    .witness = text_string(&reduction->outcome.witness),
+                    .ops = reduction->ops,
+                    .suspects = text_string(&reduction->suspects),
+                    .output = text_string(&reduction->output)};
+}
+
+BugName reduction_name(const Reduction *reduction) {
+  return (BugName){text_string(&reduction->signature), text_string(&reduction->outcome.pass),
+                   text_string(&reduction->title)};
 }
 
 // With `expected`, any other failure of the input is not reduced.
@@ -36,6 +79,7 @@ static bool reduce_in_stand_in(Session *session) {
   if (stands) {
     text_set(&result->pipeline, &linked.pipeline);
     result->ops = linked.ops;
+    text_set(&result->suspects, &linked.suspects);
     session->cut_short = linked.status == REDUCTION_CUT_SHORT;
     recheck_name(session);
   }
@@ -56,6 +100,8 @@ static void reduce_failure(Session *session, const Pipeline *pipeline, const Out
     session->result->status = REDUCTION_NOT_FAILING;
     return;
   }
+  if (!mlirModuleIsNull(session->parsed))
+    session_tell(session, mlirModuleGetOperation(session->parsed));
   if (session->job.options.compiler->stand_in && reduce_in_stand_in(session))
     return;
   prepare_input(session, pipeline);
@@ -63,7 +109,16 @@ static void reduce_failure(Session *session, const Pipeline *pipeline, const Out
     return;
   if (!session->result->outcome.symptom.length)
     outcome_move(&session->result->outcome, &session->same.wanted);
+  if (session->request->wants_suspects && !session_should_stop(session))
+    locate_suspects(session);
   recheck_name(session);
+}
+
+static void keep_output(Session *session) {
+  Reduction *result = session->result;
+  const Reply *reply = session_transform(session, text_string(&result->pipeline), &result->ir);
+  if (reply->status == REPLY_DONE)
+    text_set(&result->output, &reply->text);
 }
 
 static bool read_request(Session *session, Pipeline *pipeline) {
@@ -98,6 +153,9 @@ static Reduction run_session(const ReductionRequest *request, const Outcome *exp
     shrink_by_script(&session);
   else
     reduce_failure(&session, &pipeline, expected);
+  if (request->wants_suspects && result.signature.length && !result.outcome.pass_failed &&
+      !expected)
+    keep_output(&session);
   if (result.status == REDUCTION_DONE && session.cut_short)
     result.status = REDUCTION_CUT_SHORT;
   session_close(&session);

@@ -2,6 +2,8 @@
 
 #include "harness/sandbox/sandbox.h"
 
+#include <string.h>
+
 enum { OTHER_HEAPS = 3, LEAST_LEAD = -2 };
 
 void same_failure_free(SameFailure *same) {
@@ -29,8 +31,10 @@ static bool fails_alike(const SameFailure *same, const Outcome *outcome) {
   const Outcome *wanted = &same->wanted;
   if (!verdict_same_class(wanted->verdict, outcome->verdict))
     return false;
+  // A span of passes may narrow, as more of its middle can be judged.
   if (wanted->verdict == VERDICT_MISCOMPILE)
-    return !(outcome->blemishes & ~wanted->blemishes) &&
+    return strstr(text_string(&wanted->pass), text_string(&outcome->pass)) &&
+           !(outcome->blemishes & ~wanted->blemishes) &&
            !is_other_harm(wanted->harm, outcome->harm);
   return string_equal(text_string(&wanted->symptom), text_string(&outcome->symptom)) ||
          (same->is_unsteady && map_find(&same->unsteady, text_hash(&outcome->symptom)));

@@ -7,6 +7,8 @@
 #include <limits.h>
 #include <math.h>
 
+#define PROGRESS_SECONDS 0.05
+
 Session session_open(const ReductionRequest *request, Reduction *result) {
   Session session = {.request = request,
                      .result = result,
@@ -37,10 +39,12 @@ void session_close(Session *session) {
   same_failure_free(&session->same);
   forget_parsed(session);
   text_free(&session->source);
-  LIST_FREE(session->suspects);
+  LIST_FREE(session->lines);
   for (size_t i = 0; i < session->trail.count; i++)
     text_free(&session->trail.items[i]);
   LIST_FREE(session->trail);
+  for (size_t i = 0; i < NEIGHBOURS; i++)
+    text_free(&session->neighbours[i]);
   arena_free(&session->arena);
 }
 
@@ -104,12 +108,24 @@ static void push_lines_after(const Text *text, const char *label, Lines *lines) 
 }
 
 // A witness speaks of an op "at line 7", and a diagnostic of "file.mlir:7:3".
-void session_note_suspects(Session *session, const Outcome *outcome) {
+void session_note_lines(Session *session, const Outcome *outcome) {
   const char *place = arena_printf(&session->arena, "%s:", session->job.name);
-  session->suspects.count = 0;
+  session->lines.count = 0;
   const Text *texts[] = {&outcome->witness, &outcome->detail};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
-    push_lines_after(texts[i], outcome->pass_failed ? place : " at line ", &session->suspects);
+    push_lines_after(texts[i], outcome->pass_failed ? place : " at line ", &session->lines);
+}
+
+void session_tell(Session *session, MlirOperation module) {
+  const ReductionRequest *request = session->request;
+  const Reduction *result = session->result;
+  if (!request->on_progress || clock_seconds() - session->told < PROGRESS_SECONDS)
+    return;
+  session_keep(session, module);
+  request->on_progress(request->listener,
+                       &(ReductionProgress){result->ops_before, result->ops, result->candidates,
+                                            text_string(&result->ir), &session->same.wanted});
+  session->told = clock_seconds();
 }
 
 void session_put_pipeline_line(const Session *session, Text *out) {

@@ -6,7 +6,7 @@
 #include "harness/reduce/reduction.h"
 #include "harness/reduce/same_failure.h"
 
-enum { QUICK_FUEL = 20000 };
+enum { QUICK_FUEL = 20000, NEIGHBOURS = 64 };
 
 typedef struct {
   const ReductionRequest *request;
@@ -18,7 +18,7 @@ typedef struct {
   SameFailure same;    // the failure that every candidate must repeat
   Text source;         // the input, once its pipeline is cut
   MlirModule parsed;   // owned; null unless `source` has been read as it now stands
-  Lines suspects;      // that the failure names, in the last program that showed it
+  Lines lines;         // that the failure names, in the last program that showed it
   LIST(Text) trail;    // owned: the last candidate that failed, and before it ever larger ones
   Sandbox *ub_sandbox; // owned; null unless candidates must be checked for UB
   Reply ub_reply;
@@ -27,6 +27,11 @@ typedef struct {
     bool passes;      // the input: it is a regression
     bool is_asked;    // about every step
   } second;
+  Text neighbours[NEIGHBOURS]; // the last candidates that were judged right, as a ring
+  size_t neighbour_count;      // ever put there
+  unsigned merits;             // that every candidate must have; see the request
+  const char *pattern;         // likewise, the rewrite pattern that it must fail in; may be null
+  char *scratch;               // the folder of a script's candidates, while it runs
   bool cut_short;
 } Session;
 
@@ -46,8 +51,10 @@ void session_limit(Session *session, double cpu_seconds, SandboxMode mode);
 Reply *session_try(Session *session, const Case *input, const Text *source);
 // The same with no oracle, under this pipeline.
 Reply *session_transform(Session *session, const char *pipeline, const Text *source);
-void session_note_suspects(Session *session, const Outcome *outcome);
+void session_note_lines(Session *session, const Outcome *outcome);
 
+// Tells the listener of the best program so far, unless it has just heard of one.
+void session_tell(Session *session, MlirOperation module);
 void session_put_pipeline_line(const Session *session, Text *out);
 // These make the module the result.
 void session_keep(Session *session, MlirOperation module);

@@ -1,15 +1,16 @@
 #include "harness/reduce/shrink.h"
 
 #include "harness/input/parse.h"
+#include "harness/reduce/merits.h"
 #include "harness/reduce/recheck.h"
 #include "harness/reduce/regression.h"
-#include "support/clock.h"
+#include "support/folder.h"
 #include "support/ir.h"
+#include "triage/reduce/reachable.h"
 
 // What a candidate gets, once haste has let through one that was only slow.
 #define PATIENT_SECONDS 0.2
 #define SLOW_SECONDS_AN_OP 0.001
-#define PROGRESS_SECONDS 0.05
 
 // MLIR cannot read back all that it prints in the usual form.
 static void keep_readable(Session *session, MlirOperation module) {
@@ -18,16 +19,8 @@ static void keep_readable(Session *session, MlirOperation module) {
     session_keep_generic(session, module);
 }
 
-static void on_smaller(void *owner, MlirOperation module) {
-  Session *session = owner;
-  const Reduction *result = session->result;
-  if (!session->request->on_progress || clock_seconds() - session->told < PROGRESS_SECONDS)
-    return;
-  session->told = clock_seconds();
-  session_keep(session, module);
-  session->request->on_progress(session->request->listener,
-                                &(ReductionProgress){result->ops_before, result->ops,
-                                                     result->candidates, text_string(&result->ir)});
+static void on_smaller(void *session, MlirOperation module) {
+  session_tell(session, module);
 }
 
 static bool shrink_program(Session *session, Predicate predicate) {
@@ -92,9 +85,20 @@ static const Outcome *find_failure(Session *session, const Text *candidate, cons
   same_failure_widen(&session->same, &rerun,
                      steps ? &session->trail.items[steps - 1] : &session->source, candidate, reply);
   Outcome *failure = same_failure_find(&session->same, reply);
-  if (failure && !regression_is_kept(session, &session->job, candidate, failure))
+  if (!failure || !regression_is_kept(session, &session->job, candidate, failure) ||
+      (session->ub_sandbox && always_has_ub(session, candidate)))
     return NULL;
-  return failure && session->ub_sandbox && always_has_ub(session, candidate) ? NULL : failure;
+  return merits_are_kept(session, candidate) ? failure : NULL;
+}
+
+static void note_neighbour(Session *session, const Text *candidate, const Reply *reply) {
+  bool is_right =
+      session->request->wants_suspects && reply->status == REPLY_DONE && !reply_pass_failure(reply);
+  // Beside a pass that fails, the oracle gets no fuel.
+  for (size_t i = 0; i < reply->outcomes.count && !session->same.wanted.pass_failed; i++)
+    is_right &= reply->outcomes.items[i].verdict == VERDICT_OK;
+  if (is_right)
+    text_set(&session->neighbours[session->neighbour_count++ % NEIGHBOURS], candidate);
 }
 
 static size_t first_failing(void *owner, const Text *candidates, size_t count) {
@@ -104,31 +108,72 @@ static size_t first_failing(void *owner, const Text *candidates, size_t count) {
     session->result->candidates++;
     const Outcome *failure = find_failure(session, &candidates[i], &session->candidates.replies[i]);
     if (failure) {
-      session_note_suspects(session, failure);
+      session_note_lines(session, failure);
       extend_trail(session, &candidates[i]);
       return i;
     }
+    note_neighbour(session, &candidates[i], &session->candidates.replies[i]);
   }
   return count;
 }
 
+static bool shrink_source(Session *session) {
+  return shrink_program(session,
+                        (Predicate){.first_interesting = first_failing, .lines = &session->lines});
+}
+
+static bool has_unused_argument(const Session *session) {
+  Text error = {0};
+  MlirModule module =
+      parse_module(session->request->context, CASE_NAME, &session->result->ir, &error);
+  bool has_one =
+      !mlirModuleIsNull(module) && reachable_has_unused_argument(mlirModuleGetOperation(module));
+  mlirModuleDestroy(module);
+  text_free(&error);
+  return has_one;
+}
+
+// An argument's values depend on its position, so to drop one is to draw the later ones anew. More
+// inputs give those a better chance to fail.
+static bool shrink_with_all_inputs(Session *session) {
+  JudgeOptions *options = &session->job.options;
+  if (session->same.wanted.verdict != VERDICT_MISCOMPILE || session_should_stop(session) ||
+      !has_unused_argument(session))
+    return true;
+  options->search = true;
+  options->settings.inputs =
+      options->settings.inputs > ORACLE_INPUTS ? options->settings.inputs : ORACLE_INPUTS;
+  session_set_source(session, &session->result->ir);
+  session->lines.count = 0;
+  return shrink_source(session);
+}
+
 // A use after free may rest on what earlier candidates left in the heap, and a hang may have been
 // only slow; then a second attempt gives each candidate a worker of its own, and more time.
-bool shrink_failure(Session *session) {
-  if (session->same.wanted.pass_failed)
-    watch_for_ub(session);
-  Predicate predicate = {.first_interesting = first_failing, .suspects = &session->suspects};
-  if (!shrink_program(session, predicate))
+static bool shrink_and_recheck(Session *session) {
+  if (!shrink_source(session) || !shrink_with_all_inputs(session))
     return false;
   if (recheck_judge(session) || recheck_retreat(session) || session_should_stop(session))
     return true;
-  session->suspects.count = 0;
+  session->lines.count = 0;
   session_limit(session, PATIENT_SECONDS + SLOW_SECONDS_AN_OP * (double)session->result->ops,
                 SANDBOX_FRESH);
-  if (!shrink_program(session, predicate))
+  if (!shrink_source(session))
     return false;
   session->cut_short |= !recheck_judge(session) && !recheck_retreat(session);
   return true;
+}
+
+bool shrink_failure(Session *session) {
+  if (session->same.wanted.pass_failed)
+    watch_for_ub(session);
+  Text input = {0};
+  text_set(&input, &session->source);
+  bool is_read = shrink_and_recheck(session);
+  if (is_read && merits_retreat(session, &input))
+    is_read = shrink_and_recheck(session);
+  text_free(&input);
+  return is_read;
 }
 
 // A script sees only valid programs, in their usual form, as it will see the result.
@@ -146,7 +191,7 @@ static size_t first_passing_script(void *owner, const Text *candidates, size_t c
     session_put_pipeline_line(session, &files[i]);
     text_puts(&files[i], text_string(&reply->text));
   }
-  size_t first = candidates_run_script(session->request->script, files, count);
+  size_t first = candidates_run_script(session->request->script, session->scratch, files, count);
   for (size_t i = 0; i < count; i++)
     text_free(&files[i]);
   session->result->candidates += first + (first < count);
@@ -154,6 +199,7 @@ static size_t first_passing_script(void *owner, const Text *candidates, size_t c
 }
 
 void shrink_by_script(Session *session) {
+  session->scratch = folder_make_temporary_or_die();
   if (first_passing_script(session, &session->source, 1) == 0) {
     shrink_program(session, (Predicate){.first_interesting = first_passing_script});
   } else if (session->candidates.replies[0].status != REPLY_DONE) {
@@ -162,4 +208,6 @@ void shrink_by_script(Session *session) {
     session->result->status = REDUCTION_NOT_FAILING;
     text_printf(&session->result->error, "%s does not exit with 0 on it", session->request->script);
   }
+  folder_remove(session->scratch);
+  free(session->scratch);
 }

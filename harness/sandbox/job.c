@@ -2,6 +2,7 @@
 
 #include "harness/input/parse.h"
 #include "support/ir.h"
+#include "support/shim_debug.h"
 
 // The struct travels whole; its pointers to strings and the recipe then only tell null from not
 // null.
@@ -47,6 +48,7 @@ void reply_put(const Reply *reply, Message *message) {
   message_put_number(message, reply->mistake);
   message_put_text(message, &reply->text);
   message_put_text(message, &reply->notice);
+  message_put_text(message, &reply->pattern);
   message_put_number(message, reply->ops);
   message_put_number(message, reply->outcomes.count);
   for (size_t i = 0; i < reply->outcomes.count; i++)
@@ -59,6 +61,7 @@ void reply_get(Reply *reply, Message *message) {
   reply->mistake = (Mistake)message_get_number(message);
   message_get_text(message, &reply->text);
   message_get_text(message, &reply->notice);
+  message_get_text(message, &reply->pattern);
   reply->ops = message_get_number(message);
   for (uint64_t left = message_get_number(message); left > 0; left--)
     outcome_get(reply_add_outcome(reply), message);
@@ -87,6 +90,7 @@ void reply_free(Reply *reply) {
   LIST_FREE(reply->outcomes);
   text_free(&reply->text);
   text_free(&reply->notice);
+  text_free(&reply->pattern);
   text_free(&reply->source);
   *reply = (Reply){0};
 }
@@ -202,6 +206,19 @@ static void transform_module(const Case *input, Judge *judge, Watchdog *watch, M
   ir_print(module, &reply->text);
 }
 
+typedef struct {
+  unsigned left;
+  Text *refused;
+} PatternCount;
+
+static bool allow_pattern(void *owner, MlirStringRef action) {
+  PatternCount *count = owner;
+  if (count->left == 1)
+    ir_append_to_text(action, count->refused);
+  count->left -= count->left > 0;
+  return count->left > 0;
+}
+
 static void perform_on_source(JobKind kind, const Case *input, MlirContext context, Judge *judge,
                               Watchdog *watch, const Pipeline *pipeline, Reply *reply) {
   MlirModule module =
@@ -211,10 +228,13 @@ static void perform_on_source(JobKind kind, const Case *input, MlirContext conte
   } else if (isolate_function(mlirModuleGetOperation(module), input->isolate, watch, reply)) {
     MlirOperation op = mlirModuleGetOperation(module);
     reply->ops = watch->ops = ir_count_ops(op);
+    PatternCount count = {input->first_refused, &reply->pattern};
+    shim_watch_patterns(context, count.left ? allow_pattern : NULL, &count);
     if (kind == JOB_JUDGE)
       judge_module(input, judge, op, pipeline, reply);
     else
       transform_module(input, judge, watch, op, pipeline, reply);
+    shim_watch_patterns(context, NULL, NULL);
   }
   // What a failed pass leaves may not survive being destroyed; the worker is retired instead.
   if (mlirModuleIsNull(module) || reply_pass_failure(reply))

@@ -25,10 +25,11 @@ typedef enum {
 typedef struct {
   ReplyStatus status;
   Mistake mistake;
-  Text text;   // the IR that was asked for, or unless REPLY_DONE the error
-  Text notice; // an assumption that the user should hear about
-  Text source; // of a case that was generated, under its pipeline line
-  size_t ops;  // in the source
+  Text text;    // the IR that was asked for, or unless REPLY_DONE the error
+  Text notice;  // an assumption that the user should hear about
+  Text source;  // of a case that was generated, under its pipeline line
+  Text pattern; // the case's `first_refused`, if the passes got as far as that
+  size_t ops;   // in the source
   LIST(Outcome) outcomes;
 } Reply;
 

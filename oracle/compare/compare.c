@@ -75,6 +75,8 @@ static void note_run(Judging *judging) {
 // Returns whether it found a miscompile.
 static bool tally(Judging *judging, Verdict verdict) {
   judging->judgement->inputs_tried++;
+  judging->judgement->output_unjudged |=
+      !verdict_is_judged(verdict) && judging->pair.stopped != &judging->pair.oracle->source;
   if (verdict_is_judged(verdict)) {
     judging->judgement->inputs_judged++;
     const Machine *source = &judging->pair.oracle->source;
@@ -267,6 +269,7 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   text_clear(&judgement->witness);
   text_clear(&judgement->symptom);
   judgement->harm = HARM_UNKNOWN;
+  judgement->output_unjudged = false;
   judgement->never_run.count = 0;
   Judging judging = {.judgement = judgement,
                      .options = options,

@@ -38,7 +38,9 @@ typedef enum {
 typedef struct {
   Verdict verdict; // ok, miscompile, source-ub, unsupported or out-of-fuel
   unsigned inputs_tried, inputs_judged;
-  Text detail;    // one line; empty when every input was judged and agreed
+  bool output_unjudged; // on some input the source ran to its end, and the output could not be
+                        // judged
+  Text detail;          // one line; empty when every input was judged and agreed
   Text witness;   // for a miscompile, lines: the inputs, what was observed, expected and actual
   Text symptom;   // for a miscompile, its kind without names, values or lines, fit for a signature
   Harm harm;      // for a miscompile

@@ -85,7 +85,7 @@ static const char *read_rule(KnownCauses *known, const char *signature, char *li
 }
 
 bool known_causes_add(KnownCauses *known, const char *file, const char *text, Text *error) {
-  KnownCause cause = {file, arena_strdup(&known->arena, text), NULL, ""};
+  KnownCause cause = {file, arena_strdup(&known->arena, text), NULL, "", NULL};
   size_t first = known->causes.count, number = 1;
   for (char *unread = arena_strdup(&known->arena, text), *line; (line = strsep(&unread, "\n"));
        number++) {
@@ -96,13 +96,17 @@ bool known_causes_add(KnownCauses *known, const char *file, const char *text, Te
     }
     if (!cause.upstream && take(&line, "// upstream: "))
       cause.upstream = line;
+    if (take(&line, "// likely cause: "))
+      cause.likely_cause = line;
     if (take(&line, "// signature: ")) {
       cause.signature = line;
       LIST_PUSH(known->causes, cause);
     }
   }
-  for (size_t i = first; i < known->causes.count; i++)
+  for (size_t i = first; i < known->causes.count; i++) {
     known->causes.items[i].upstream = cause.upstream;
+    known->causes.items[i].likely_cause = cause.likely_cause;
+  }
   return true;
 }
 

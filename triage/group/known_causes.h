@@ -36,6 +36,7 @@ typedef struct {
   const char *text;
   const char *upstream; // a report of it; or null
   const char *signature;
+  const char *likely_cause; // may be null
 } KnownCause;
 
 // A zeroed one is empty and ready.

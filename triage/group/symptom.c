@@ -164,8 +164,7 @@ void symptom_fatal_error(const char *log, Text *out) {
   put_fatal_error(log, out);
 }
 
-// Containers, walkers and the IR's own accessors are where any pass's bad pointer ends up.
-static bool frame_is_telling(const char *frame) {
+bool symptom_frame_is_telling(const char *frame) {
   static const char *const plumbing[] = {
       "mlir::detail::", "mlir::Operation::", "mlir::Value::", "mlir::Block::",  "mlir::Region::",
       "mlir::Type::",   "mlir::OpOperand::", "mlir::OpState", "mlir::OpTrait::"};
@@ -188,7 +187,7 @@ static void put_frames(const char *const *frames, size_t frame_count, size_t mos
   for (size_t i = 0, taken = 0; i < frame_count && taken < most; i++) {
     if (frames[i] && strstr(frames[i], "OpToOpPassAdaptor")) // the pass manager: the same for all
       return;
-    if (!frames[i] || !frame_is_telling(frames[i]) || string_equal(frames[i], previous))
+    if (!frames[i] || !symptom_frame_is_telling(frames[i]) || string_equal(frames[i], previous))
       continue;
     text_puts(out, taken++ ? " from " : "in ");
     symptom_generalize(frames[i], out);

@@ -19,6 +19,9 @@ void symptom_fatal_lines(const char *log, Text *out);
 // The same on one line. An assertion is its file, function and condition.
 void symptom_fatal_error(const char *log, Text *out);
 
+// Containers, walkers and the IR's own accessors are where any pass's bad pointer ends up.
+bool symptom_frame_is_telling(const char *frame);
+
 void symptom_signature(Verdict verdict, const char *pass, const char *symptom, Text *out);
 
 #endif

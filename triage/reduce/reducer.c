@@ -117,7 +117,7 @@ static size_t place_count(Reducer *reducer, const Pass *pass) {
   switch (pass->method) {
   case BY_RULE: return reducer->ops.count;
   case BY_CHUNK: return (reducer->ops.count + pass->chunk - 1) / pass->chunk;
-  case BY_FOCUS: return reducer->predicate->suspects && reducer->predicate->suspects->count;
+  case BY_FOCUS: return reducer->predicate->lines && reducer->predicate->lines->count;
   case BY_RESPELLING: return respell_place_count(respeller_of(reducer));
   case BY_MODULE_ATTRIBUTE:
     return (size_t)mlirOperationGetNumAttributes(mlirModuleGetOperation(reducer->best));
@@ -153,7 +153,7 @@ static bool drop_module_attribute(const Reducer *reducer, MlirOperation module, 
 static bool apply_edit(const Reducer *reducer, const Pass *pass, size_t place, unsigned variant,
                        Edit *edit) {
   if (pass->method == BY_FOCUS)
-    return edit_focus(edit, reducer->predicate->suspects, variant);
+    return edit_focus(edit, reducer->predicate->lines, variant);
   if (pass->method == BY_MODULE_ATTRIBUTE)
     return drop_module_attribute(reducer, edit->module, place);
   if (pass->method == BY_CHUNK)

@@ -20,7 +20,7 @@ typedef struct {
   bool (*should_stop)(void *owner);
   // May be null. The lines that the failure names, the most telling first: in the last candidate
   // that was interesting, and before any in the module's own locations.
-  const Lines *suspects;
+  const Lines *lines;
   void *owner;
   unsigned width; // candidates to ask about at once; the result does not depend on it
 } Predicate;

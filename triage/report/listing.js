@@ -84,7 +84,7 @@ function lineCells(lines, index, change, guilty) {
 }
 
 function listing(bug) {
-  const before = linesOf(bug.before), hasOutput = bug.after !== null;
+  const before = linesOf(bug.ir), hasOutput = bug.after !== null;
   const after = hasOutput ? linesOf(bug.after) : [];
   const rows = alignLines(before, after), named = namedLines(bug);
   const guiltyBefore = new Set(named.map((line) => line.index));

@@ -17,6 +17,18 @@ function linkOrText(link) {
   return /^https?:\/\//i.test(link) ? element("a", { href: link, rel: "noreferrer" }, link) : link;
 }
 
+function suspectList(suspects) {
+  const item = (suspect) => element("li", {}, element("code", {}, suspect.name), `: ${suspect.reason}`);
+  return suspects.length ? [element("h3", {}, "Suspects"), element("ol", { class: "suspects" }, suspects.map(item))] : null;
+}
+
+function buildTable(builds) {
+  const row = (tag, ...cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  return builds.length ? [element("h3", {}, "Builds"), element("table", { class: "builds" },
+    element("thead", {}, row("th", "Result", "Tried (UTC)", "Compiler")),
+    element("tbody", {}, builds.map((build) => row("td", build.verdict, build.tried, build.compiler))))] : null;
+}
+
 function details(bug) {
   return element("td", { colspan: COLUMNS.length },
     element("p", {}, bug.detail),
@@ -24,10 +36,12 @@ function details(bug) {
       `Status: ${bug.status}`, bug.duplicate_of ? ` of bug ${bug.duplicate_of}` : null,
       bug.link ? bug.link.split(/ (?=https?:)/i).flatMap((link) => [", ", linkOrText(link)]) : null,
       `. Seen from ${bug.first_seen} to ${bug.last_seen} UTC, with ${bug.compiler}.`),
-    bug.remark ? element("p", {}, element("strong", {}, bug.remark)) : null,
     bug.witness ? [element("h3", {}, "Witness"), element("pre", {}, bug.witness)] : null,
+    bug.cause ? [element("h3", {}, "Likely cause"), element("p", { class: "cause" }, `${bug.cause} (${bug.cause_file})`)] : null,
+    suspectList(bug.suspects),
     listing(bug),
-    element("h3", {}, "To reproduce"), element("pre", {}, bug.command));
+    buildTable(bug.builds),
+    element("h3", {}, "To reproduce"), element("pre", {}, `${bug.commands}${bug.export}  # a draft for an issue`));
 }
 
 // The listing is made when it is first opened, so that many large cases cost nothing.
@@ -40,12 +54,14 @@ function setOpen(entry, open) {
 function makeEntry(bug) {
   const panel = element("tr", { class: "details", id: `details-${bug.id}`, hidden: "" });
   const toggle = element("button", { type: "button", "aria-expanded": false, "aria-controls": panel.id },
+    bug.regression ? element("strong", { class: "regression" }, "regression: ") : null,
     bug.title, bug.reduced ? null : element("span", { class: "quiet" }, " (unreduced)"),
     bug.news ? element("strong", {}, ` (${NEWS[bug.news]} in the last run)`) : null);
   const content = (key) => (key === "title" ? toggle : key === "hits" ? formatCount(bug.hits) : String(bug[key]));
   const row = element("tr", { id: `bug-${bug.id}`, "data-verdict": bug.verdict },
     COLUMNS.map((column) => element("td", { class: column.style }, content(column.key))));
-  const text = [bug.verdict, bug.pass, bug.title, bug.status, bug.link, bug.detail, bug.witness, bug.before,
+  const text = [bug.verdict, bug.pass, bug.title, bug.status, bug.link, bug.detail, bug.witness, bug.ir,
+    bug.regression ? "regression" : "", ...bug.suspects.map((suspect) => suspect.name),
     bug.news ? `${NEWS[bug.news]} in the last run` : ""];
   const entry = { bug, row, panel, toggle, text: text.join("\n").toLowerCase() };
   toggle.addEventListener("click", () => setOpen(entry, panel.hidden));
@@ -62,7 +78,8 @@ function refresh(table) {
   const shown = table.entries
     .filter((entry) => words.every((word) => entry.text.includes(word)))
     .filter((entry) => FACETS.every((facet) => hasFacet(entry.bug, facet)))
-    .sort((first, second) => table.direction * compare(first.bug[table.key], second.bug[table.key]));
+    .sort((first, second) => second.bug.regression - first.bug.regression ||
+      table.direction * compare(first.bug[table.key], second.bug[table.key]));
   byId("bugs").tBodies[0].replaceChildren(...shown.flatMap((entry) => [entry.row, entry.panel]));
   const order = table.direction > 0 ? "ascending" : "descending";
   for (const heading of byId("bugs").tHead.rows[0].cells)
@@ -117,6 +134,7 @@ function showTotals({ bugs, campaigns }) {
   const sum = (key) => campaigns.reduce((total, campaign) => total + campaign[key], 0);
   const totals = {
     "Bugs": formatCount(bugs.length),
+    ...(bugs.some((bug) => bug.regression) && { "Regressions": formatCount(bugs.filter((bug) => bug.regression).length) }),
     "With status new": formatCount(bugs.filter((bug) => bug.status === "new").length),
     "Campaigns": formatCount(campaigns.length),
     "Cases": formatCount(sum("cases")),
@@ -151,7 +169,7 @@ function campaignTable(campaigns) {
 }
 
 function showReport(report) {
-  byId("origin").textContent = `${report.database}; outputs are those of ${report.compiler}`;
+  byId("origin").textContent = report.database;
   byId("theme").addEventListener("input", (event) => (document.documentElement.dataset.theme = event.target.value));
   showTotals(report);
   byId("plots").append(...plots(report.campaigns));

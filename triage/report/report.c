@@ -16,38 +16,12 @@ EMBED(report_style, FILE_TEXT("page.css"));
 EMBED(report_script,
       FILE_TEXT("dom.js") FILE_TEXT("listing.js") FILE_TEXT("plots.js") FILE_TEXT("page.js"));
 
-static void put_command(const ReportSetup *setup, const Bug *bug, const CaseForm *form, Text *out) {
-  Text command = {0}, database = {0};
-  shell_quote(&database, setup->database);
-  const char *tool = setup->tool_for(form);
-  text_printf(&command,
-              "slotsmith show %" PRId64 " --ir --db %s > case.mlir\n%s --%spipeline=", bug->id,
-              text_string(&database), tool ? tool : "slotsmith opt", tool ? "pass-" : "");
-  shell_quote(&command, form->pipeline);
-  text_printf(&command,
-              " case.mlir\nslotsmith export %" PRId64 " bug-%" PRId64 " --db %s  # ready to file",
-              bug->id, bug->id, text_string(&database));
-  json_string(out, "command", text_string(&command));
+static void put_export_command(const ReportSetup *setup, const Bug *bug, Text *out) {
+  Text command = {0};
+  text_printf(&command, "slotsmith export %" PRId64 " bug-%" PRId64 " --db ", bug->id, bug->id);
+  shell_quote(&command, setup->database);
+  json_string(out, "export", text_string(&command));
   text_free(&command);
-  text_free(&database);
-}
-
-static void put_case(const ReportSetup *setup, const Bug *bug, const StoredCase *found, Text *out) {
-  const CaseForm *form = store_best_form(found);
-  Text after = {0};
-  bool has_output = setup->transform(setup->runner, form, &after);
-  json_string(out, "compiler", found->compiler);
-  json_string(out, "remark",
-              !string_equal(found->compiler, setup->compiler)
-                  ? "The witness is of that compiler and the output of another: they may not fit."
-                  : NULL);
-  json_string(out, "detail", form->detail);
-  json_string(out, "witness", form->witness);
-  json_string(out, "before", form->ir);
-  json_string(out, "after", has_output ? text_string(&after) : NULL);
-  json_string(out, "absence", has_output ? NULL : text_string(&after));
-  put_command(setup, bug, form, out);
-  text_free(&after);
 }
 
 static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *found, News news,
@@ -66,7 +40,9 @@ static void put_bug(const ReportSetup *setup, const Bug *bug, const StoredCase *
   json_number(out, "duplicate_of", (uint64_t)bug->duplicate_of);
   json_string(out, "first_seen", bug->first_seen);
   json_string(out, "last_seen", bug->last_seen);
-  put_case(setup, bug, found, out);
+  json_bool(out, "regression", bug->regression);
+  setup->put_view(setup->viewer, bug, found, out);
+  put_export_command(setup, bug, out);
   json_close(out, '}');
 }
 
@@ -149,7 +125,6 @@ size_t report_put_page(Store *store, const ReportSetup *setup, Text *out) {
   Text data = {0};
   json_open(&data, NULL, '{');
   json_string(&data, "database", setup->database);
-  json_string(&data, "compiler", setup->compiler);
   put_campaigns(store, &arena, &data);
   size_t count = put_bugs(store, &arena, setup, &data);
   json_close(&data, '}');

@@ -6,12 +6,9 @@
 
 typedef struct {
   const char *database; // its path, for commands
-  const char *compiler; // the one that `transform` runs
-  // Appends what the passes make of the form. On false it has appended why there is no output.
-  bool (*transform)(void *runner, const CaseForm *form, Text *out);
-  // The stock tool that reads the form; null when only slotsmith has its passes.
-  const char *(*tool_for)(const CaseForm *form);
-  void *runner;
+  // Appends the members that `show --json` has for the case.
+  void (*put_view)(void *viewer, const Bug *bug, const StoredCase *found, Text *out);
+  void *viewer;
 } ReportSetup;
 
 // Appends the page, and returns how many bugs it has.

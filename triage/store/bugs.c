@@ -168,10 +168,10 @@ static int64_t open_row(Store *store, const BugName *name, bool reduced, int64_t
 static void set_reduced_form(Store *store, int64_t id, const CaseForm *form) {
   EXECUTE(store,
           "UPDATE cases SET reduced_verdict = ?, reduced_ops = ?, reduced_pipeline = ?,"
-          " reduced_detail = ?, reduced_witness = ?, reduced_ir = ?, suspects = coalesce(?, '')"
-          " WHERE id = ? AND coalesce(reduced_ops >= ?2, 1)",
-          "tittttti", verdict_name(form->verdict), form->ops, form->pipeline, form->detail,
-          form->witness, form->ir, form->suspects, id);
+          " reduced_detail = ?, reduced_witness = ?, reduced_ir = ?, suspects = coalesce(?, ''),"
+          " output = coalesce(?, '') WHERE id = ? AND coalesce(reduced_ops >= ?2, 1)",
+          "titttttti", verdict_name(form->verdict), form->ops, form->pipeline, form->detail,
+          form->witness, form->ir, form->suspects, form->output, id);
 }
 
 static void keep_if_small(Store *store, int64_t bug, const StoredCase *found) {

@@ -231,7 +231,7 @@ static void merge_bug(Store *store, int64_t theirs, MergeCounts *counts) {
 #define CASE_COLUMNS                                                                               \
   "cheap_signature, profile, seed, forced_on, forced_off, size, forced_pipeline, command, "        \
   "verdict, ops, pipeline, detail, witness, ir, reduced_verdict, reduced_ops, reduced_pipeline, "  \
-  "reduced_detail, reduced_witness, reduced_ir, origin, suspects"
+  "reduced_detail, reduced_witness, reduced_ir, origin, suspects, output"
 #define SIZE_OF(row) "(coalesce(" row ".reduced_ops, 0), " row ".ops)"
 #define NO_LARGER " FROM cases our WHERE our.bug = ours AND " SIZE_OF("our") " <= " SIZE_OF("their")
 

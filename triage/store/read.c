@@ -158,7 +158,7 @@ static void read_case(Row *row, void *item) {
           ? arena_printf(row->arena, "%s --generator-version 1", command)
           : command;
   found->recipe.origin = next_text(row);
-  const char *suspects = next_text(row);
+  const char *suspects = next_text(row), *output = next_text(row);
   found->compiler = next_text(row);
   found->options = next_text(row);
   found->lower = next_text(row);
@@ -166,13 +166,14 @@ static void read_case(Row *row, void *item) {
   found->original = next_form(row);
   found->reduced = next_form(row);
   found->reduced.suspects = suspects;
+  found->reduced.output = output;
 }
 
 const StoredCase *store_list_cases(Store *store, Arena *arena, int64_t bug, size_t *count) {
   sqlite3_stmt *query = database_query(
       store->database,
       "SELECT cases.id, bug, campaign, cheap_signature, profile, cases.seed, size, command, origin,"
-      " suspects, compiler, options, lower, " SETTINGS
+      " suspects, output, compiler, options, lower, " SETTINGS
       ", verdict, ir, pipeline, detail, witness, ops,"
       " reduced_verdict, reduced_ir, reduced_pipeline, reduced_detail, reduced_witness, reduced_ops"
       " FROM cases JOIN campaigns ON campaigns.id = campaign WHERE bug = ?" SMALLEST_FIRST,

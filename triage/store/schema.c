@@ -158,6 +158,7 @@ static const struct {
     {"campaigns", "lower", "the pipeline of --lower"},
     {"cases", "origin", "the place in a user's file that it was mutated from"},
     {"cases", "suspects", "of the reduced form: lines of evidence, a tab and a name"},
+    {"cases", "output", "what the compiler made of the reduced form"},
 };
 static const char indexes_of_3[] = "CREATE INDEX origins_of_bug ON origins (bug);"
                                    "CREATE INDEX folds_of_bug ON folds (bug);"

@@ -95,6 +95,7 @@ typedef struct {
   const char *detail, *witness;
   uint64_t ops;
   const char *suspects; // of a reduced form: lines of evidence, a tab and a name; may be null
+  const char *output;   // what the passes made of a reduced form; may be null or empty
 } CaseForm;
 
 typedef struct {

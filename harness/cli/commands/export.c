@@ -1,8 +1,11 @@
+#include "harness/bugs/known.h"
 #include "harness/bugs/print.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
 #include "harness/export/folder.h"
 #include "harness/input/parse.h"
+#include "harness/reduce/reduction.h"
+#include "harness/sandbox/second_compiler.h"
 #include "support/ir.h"
 #include "triage/store/store.h"
 
@@ -16,6 +19,9 @@ typedef struct {
   Case job;
   Reply judged, transformed;
   Confirmations confirmations;
+  const BuildResult *results; // of a stored bug
+  size_t result_count;
+  const char *known; // the corpus's files for it; may be null
 } Exporter;
 
 static void take_source(Exporter *exporter, const char *source, const char *pipeline) {
@@ -102,7 +108,49 @@ static void transform_and_confirm(Exporter *exporter) {
       export->confirmation = &found->list.items[i];
 }
 
-static void print_conclusion(const Export *export) {
+static void try_other_build(Exporter *exporter, const Compiler *compiler) {
+  if (!compiler)
+    return;
+  Outcome finding = {.verdict = exporter->export.outcome->verdict,
+                     .pass_failed = exporter->export.outcome->pass_failed,
+                     .function = exporter->export.outcome->function};
+  Case job = exporter->job;
+  job.options.second = compiler;
+  second_compiler_compare(exporter->sandbox, &job, &(Reply){.outcomes = {&finding, 1, 1}});
+  export_add_build(&exporter->export, compiler_version(compiler), finding.second.verdict);
+  text_free(&finding.second.detail);
+}
+
+static void list_builds(Exporter *exporter) {
+  Export *export = &exporter->export;
+  export_add_build(export, compiler_version(export->compiler), export->outcome->verdict);
+  try_other_build(exporter, exporter->options->second);
+  try_other_build(exporter, export->compiler->stand_in);
+  for (size_t i = 0; i < exporter->result_count; i++)
+    export_add_build(export, exporter->results[i].compiler, exporter->results[i].verdict);
+}
+
+// Suspects and a signature come of a reduction, whose result is not used: the case is the user's.
+static void locate_file(Exporter *exporter) {
+  enum { SECONDS = 10 };
+  Export *export = &exporter->export;
+  if (export->outcome->verdict == VERDICT_HANG)
+    return;
+  Reduction reduction = reduction_run_on_time(&(ReductionRequest){.context = exporter->context,
+                                                                  .input = exporter->job,
+                                                                  .wants_suspects = true,
+                                                                  .jobs = 1,
+                                                                  .seconds = SECONDS});
+  KnownBugs *known = known_bugs_load(exporter->context, &exporter->job.options);
+  const char *files = known_bugs_find(known, text_string(&reduction.signature));
+  exporter->known = files ? arena_strdup(&export->arena, files) : NULL;
+  export->suspects = arena_strdup(&export->arena, text_string(&reduction.suspects));
+  known_bugs_destroy(known);
+  reduction_free(&reduction);
+}
+
+static void print_conclusion(const Exporter *exporter) {
+  const Export *export = &exporter->export;
   static const char *const conclusions[] = {
       [SHOWN_NOT] = "NOT SHOWN by reproduce.sh",
       [SHOWN_BY_FAILING] = "shown: reproduce.sh fails",
@@ -117,6 +165,9 @@ static void print_conclusion(const Export *export) {
          export->test_remark ? export->test_remark : "it fails, and passes without the passes");
   printf("confirm: %s: %s\n", opinion_name(export->confirmation->opinion),
          text_string(&export->confirmation->detail));
+  if (exporter->known && *exporter->known)
+    printf("It looks like a known bug: %s\n", exporter->known);
+  puts(EXPORT_POLICY);
 }
 
 // `stored` is null for a file.
@@ -131,23 +182,31 @@ static ExitStatus export_failure(Exporter *exporter, const CaseForm *stored) {
     return EXIT_NOT_JUDGED;
   }
   transform_and_confirm(exporter);
+  list_builds(exporter);
+  if (stored)
+    export->suspects = stored->suspects;
+  else
+    locate_file(exporter);
   export_demonstrate(export);
   folder_check(folder, exporter->options->force);
   printf("%s: %s in %s\n", folder, verdict_name(export->outcome->verdict),
          text_string(&export->outcome->pass));
   folder_write(folder, export);
-  print_conclusion(export);
+  print_conclusion(exporter);
   return export->shown == SHOWN_NOT ? EXIT_NOT_JUDGED : EXIT_CLEAN;
 }
 
 // The oracle tries at least what the case's campaign did. Limits stay as given: a pass that only
 // outlasts a campaign's short limit is no hang to report.
-static const CaseForm *load_bug(Options *options, Arena *arena, uint64_t id) {
+static const CaseForm *load_bug(Exporter *exporter, Options *options, uint64_t id) {
+  Arena *arena = &exporter->export.arena;
   Store *store = store_open_or_die(options->database, STORE_READ);
   const StoredCase *found = NULL;
   for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
     Bug bug = bug_find_or_die(store, arena, options->database, id);
     found = store_list_cases(store, arena, bug.id, &count);
+    exporter->results = store_list_results(store, arena, bug.id, &exporter->result_count);
+    exporter->known = bug.link;
   }
   store_close(store);
   if (found->original.verdict == VERDICT_MISSED)
@@ -170,9 +229,8 @@ static ExitStatus run_export(const Options *given) {
       .options = &options,
       .export = {.compiler = options.compiler, .cpu_seconds = options.settings.limits.cpu_seconds}};
   uint64_t id;
-  const CaseForm *stored = string_to_number(options.operands[0], &id)
-                               ? load_bug(&options, &exporter.export.arena, id)
-                               : NULL;
+  const CaseForm *stored =
+      string_to_number(options.operands[0], &id) ? load_bug(&exporter, &options, id) : NULL;
   exporter.context = ir_context_create();
   exporter.sandbox = sandbox_create(exporter.context, SANDBOX_FRESH);
   ExitStatus status = export_failure(&exporter, stored);
@@ -180,6 +238,7 @@ static ExitStatus run_export(const Options *given) {
   reply_free(&exporter.judged);
   reply_free(&exporter.transformed);
   text_free(&exporter.export.input);
+  LIST_FREE(exporter.export.builds);
   arena_free(&exporter.export.arena);
   sandbox_destroy(exporter.sandbox);
   mlirContextDestroy(exporter.context);
@@ -193,6 +252,6 @@ const Command command_export = {
     .most_operands = 2,
     .summary = "Write a bug's reproducer, commands, lit test and issue text.",
     .options = OPTION(DB) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS |
-               LIMIT_OPTIONS | OPTION(FORCE),
+               OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(FORCE),
     .run = run_export,
 };

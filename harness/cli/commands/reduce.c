@@ -3,12 +3,14 @@
 #include "harness/bugs/stored_case.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
+#include "harness/native/merits.h"
 #include "harness/reduce/reduction.h"
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/ir.h"
 #include "support/json.h"
 #include "support/process.h"
+#include "triage/store/suspects.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -68,46 +70,51 @@ static StoredCase load_bug(const Options *options, Store *store, Arena *arena, u
 }
 
 static void keep_in_store(Store *store, StoredCase *found, const Reduction *reduction) {
-  const Outcome *outcome = &reduction->outcome;
-  found->reduced = (CaseForm){outcome->verdict,
-                              text_string(&reduction->ir),
-                              text_string(&reduction->pipeline),
-                              text_string(&outcome->detail),
-                              text_string(&outcome->witness),
-                              reduction->ops,
-                              NULL};
-  store_add_reduced(store, found,
-                    &(BugName){text_string(&reduction->signature), text_string(&outcome->pass),
-                               text_string(&reduction->title)});
+  BugName name = reduction_name(reduction);
+  found->reduced = reduction_form(reduction);
+  store_add_reduced(store, found, &name);
 }
 
-static void print_json(const Reduction *reduction, double seconds, bool by_script,
-                       const char *known) {
+static const char *string_or_null(const Text *text) {
+  return text->length ? text_string(text) : NULL;
+}
+
+static void print_json(const Reduction *reduction, double seconds, const char *known) {
   Text line = {0};
+  Verdict verdict = reduction->outcome.verdict;
   json_open(&line, NULL, '{');
-  json_string(&line, "verdict", by_script ? NULL : verdict_name(reduction->outcome.verdict));
-  json_string(&line, "pass", by_script ? NULL : text_string(&reduction->outcome.pass));
-  json_string(&line, "title", by_script ? NULL : text_string(&reduction->title));
-  json_string(&line, "signature", by_script ? NULL : text_string(&reduction->signature));
+  json_string(&line, "verdict", verdict_is_failure(verdict) ? verdict_name(verdict) : NULL);
+  json_string(&line, "pass",
+              verdict_is_failure(verdict) ? text_string(&reduction->outcome.pass) : NULL);
+  json_string(&line, "title", string_or_null(&reduction->title));
+  json_string(&line, "signature", string_or_null(&reduction->signature));
   json_string(&line, "known", known);
   json_number(&line, "ops_before", reduction->ops_before);
   json_number(&line, "ops", reduction->ops);
   json_number(&line, "candidates", reduction->candidates);
   json_real(&line, "seconds", seconds);
   json_bool(&line, "finished", reduction->status == REDUCTION_DONE);
+  suspects_put_json(text_string(&reduction->suspects), &line);
   json_string(&line, "ir", text_string(&reduction->ir));
   json_print_line(&line);
 }
 
 static void print_result(const Options *options, const Reduction *reduction, double seconds,
                          const char *known) {
-  if (options->output)
-    file_replace_or_die(options->output, text_string(&reduction->ir));
+  Text error = {0};
+  if (options->output &&
+      !file_replace(options->output, text_string(&reduction->ir), reduction->ir.length, &error))
+    die_bad_input("%s", text_string(&error));
   if (options->json)
-    print_json(reduction, seconds, options->script != NULL, known);
+    print_json(reduction, seconds, known);
   else if (!options->output)
-    fputs(text_string(&reduction->ir), stdout);
+    fwrite(text_string(&reduction->ir), 1, reduction->ir.length, stdout);
   fflush(stdout);
+  if (!reduction->ops_before) {
+    fputs("stopped early, with the best so far: the input, which was not yet seen to fail\n",
+          stderr);
+    return;
+  }
   fprintf(stderr, "%zu ops to %zu in %.2f s, after %" PRIu64 " candidates%s\n",
           reduction->ops_before, reduction->ops, seconds, reduction->candidates,
           reduction->status == REDUCTION_DONE ? "" : "; stopped early, with the best so far");
@@ -116,8 +123,10 @@ static void print_result(const Options *options, const Reduction *reduction, dou
   const Outcome *outcome = &reduction->outcome;
   fprintf(stderr, "%s in %s: %s\n", verdict_name(outcome->verdict), text_string(&outcome->pass),
           text_string(&outcome->detail));
-  if (outcome->verdict == VERDICT_MISCOMPILE)
+  // Without a title, the outcome is still the input's, and so are its lines.
+  if (outcome->verdict == VERDICT_MISCOMPILE && reduction->title.length)
     print_indented(text_string(&outcome->witness), stderr);
+  suspects_print(text_string(&reduction->suspects), stderr);
   if (known)
     fprintf(stderr, "It looks like a known bug: %s\n", known);
 }
@@ -127,7 +136,9 @@ static ExitStatus reduce(const Options *options) {
       .output = options->output, .is_terminal = isatty(STDERR_FILENO), .shown = clock_seconds()};
   ReductionRequest request = {.input = options_case(options, options->operands[0]),
                               .script = options->script,
-
+                              .is_entry_named = options->entry != NULL,
+                              .merits = native_merits,
+                              .wants_suspects = true,
                               .jobs =
                                   options->jobs ? (unsigned)options->jobs : process_core_count(),
                               .seconds = (options->given & OPTION(TIME)) ? options->seconds : 0,
@@ -147,7 +158,7 @@ static ExitStatus reduce(const Options *options) {
   sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
   sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
   double start = clock_seconds();
-  Reduction reduction = reduction_run(&request);
+  Reduction reduction = reduction_run_on_time(&request);
   fputs(listener.has_line ? "\r\033[K" : "", stderr);
   if (reduction.status == REDUCTION_NOT_FAILING)
     die_bad_input("%s does not fail, so there is nothing to reduce: %s", request.input.name,

@@ -1,39 +1,28 @@
 #include "harness/bugs/print.h"
-#include "harness/bugs/stored_case.h"
+#include "harness/bugs/view.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
-#include "harness/compiler/stock_tool.h"
-#include "support/files.h"
 #include "support/json.h"
+#include "triage/store/suspects.h"
 
 #include <inttypes.h>
 
-static void put_commands(const Bug *bug, const StoredCase *found, const CaseForm *form,
-                         const Options *options, Text *out) {
-  text_printf(out, "slotsmith show %" PRId64 " --ir%s --db ", bug->id,
-              options->original ? " --original" : "");
-  shell_quote(out, options->database);
-  text_puts(out, " > case.mlir\nslotsmith check case.mlir");
-  stored_case_put_flags(found, out);
-  text_putc(out, '\n');
-  if (!stored_case_put_tool(found, out)) {
-    Text source = {.data = (char *)form->ir, .length = strlen(form->ir)}, why_not = {0};
-    const OptTool *tool = stock_tool_for(&linked_compiler, &source, form->pipeline, &why_not);
-    text_printf(out, tool ? "%s" : "slotsmith opt case.mlir  # %s\n",
-                tool ? tool->path : text_string(&why_not));
-    text_free(&why_not);
-    if (!tool)
-      return;
-  }
-  text_puts(out, " --pass-pipeline=");
-  shell_quote(out, form->pipeline);
-  text_puts(out, " case.mlir\n");
+static void print_evidence(const BugView *view) {
+  printf("\n%s\n", view->form->detail);
+  print_indented(view->form->witness, stdout);
+  if (view->cause)
+    printf("\nlikely cause, as in %s:\n  %s\n", view->cause_file, view->cause);
+  const char *suspects = view->found->reduced.suspects;
+  fputs(suspects && *suspects ? "\n" : "", stdout);
+  suspects_print(suspects, stdout);
+  fputs(view->build_count ? "\nbuilds, the last tried first:\n" : "", stdout);
+  for (const BuildResult *build = view->builds; build < view->builds + view->build_count; build++)
+    printf("  %-11s  %s UTC  %s\n", verdict_name(build->verdict), build->made, build->compiler);
 }
 
-static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm *form,
-                        const Options *options) {
-  Text commands = {0};
-  put_commands(bug, found, form, options, &commands);
+static void print_plain(const Bug *bug, const BugView *view) {
+  const StoredCase *found = view->found;
+  const CaseForm *form = view->form;
   bug_print_heading(bug);
   fputs("status:    ", stdout);
   bug_print_status(bug);
@@ -41,32 +30,35 @@ static void print_plain(const Bug *bug, const StoredCase *found, const CaseForm 
   printf("compiler:  %s\n", found->compiler);
   printf("campaign:  %s\n", found->options);
   printf("generated: %s\n", found->recipe.command);
-  printf("\n%s\n", form->detail);
-  print_indented(form->witness, stdout);
+  if (found->recipe.origin && *found->recipe.origin)
+    printf("from:      %s\n", found->recipe.origin);
+  print_evidence(view);
   puts("\nto reproduce:");
-  print_indented(text_string(&commands), stdout);
+  print_indented(view->commands, stdout);
   if (form == &found->reduced)
     printf("\nthe case, reduced from %" PRIu64 " ops to %" PRIu64 ":\n", found->original.ops,
            form->ops);
   else
     printf("\nthe case as generated, of %" PRIu64 " ops:\n", form->ops);
   fputs(form->ir, stdout);
-  text_free(&commands);
+  if (view->after)
+    printf("\nafter the passes:\n%s", view->after);
+  else
+    printf("\nno output: %s\n", view->absence);
 }
 
-static void print_json(const Bug *bug, const StoredCase *found, const CaseForm *form) {
+static void print_json(const Bug *bug, const BugView *view) {
+  const StoredRecipe *recipe = &view->found->recipe;
   Text line = {0};
   json_open(&line, NULL, '{');
   bug_put_json(bug, &line);
   json_string(&line, "signature", bug->signature);
-  json_string(&line, "compiler", found->compiler);
-  json_string(&line, "profile", found->recipe.profile);
-  json_number(&line, "seed", found->recipe.seed);
-  json_string(&line, "generated", found->recipe.command);
-  json_string(&line, "pipeline", form->pipeline);
-  json_string(&line, "detail", form->detail);
-  json_string(&line, "witness", form->witness);
-  json_string(&line, "ir", form->ir);
+  json_string(&line, "profile", recipe->profile);
+  json_number(&line, "seed", recipe->seed);
+  json_string(&line, "generated", recipe->command);
+  if (recipe->origin && *recipe->origin)
+    json_string(&line, "from", recipe->origin);
+  view_put_json(view, &line);
   json_print_line(&line);
 }
 
@@ -75,22 +67,23 @@ static ExitStatus show(const Options *options) {
   if (options->ir && options->json)
     die_bad_input("--ir and --json exclude each other");
   Store *store = store_open_or_die(options->database, STORE_READ);
-  Arena arena = {0};
+  Viewer viewer = {
+      .store = store, .database = options->database, .options = options_for_judge(options)};
   Bug bug;
   const StoredCase *found = NULL;
   for (size_t count = 0; !count;) { // a campaign may fold the row between the two reads
-    bug = bug_find_or_die(store, &arena, options->database, id);
-    found = store_list_cases(store, &arena, bug.id, &count);
+    bug = bug_find_or_die(store, &viewer.arena, options->database, id);
+    found = store_list_cases(store, &viewer.arena, bug.id, &count);
   }
-  store_close(store);
   const CaseForm *form = options->original ? &found->original : store_best_form(found);
-  if (options->ir)
+  if (options->ir) {
     fputs(form->ir, stdout);
-  else if (options->json)
-    print_json(&bug, found, form);
-  else
-    print_plain(&bug, found, form, options);
-  arena_free(&arena);
+  } else {
+    BugView view = view_of_bug(&viewer, &bug, found, form);
+    (options->json ? print_json : print_plain)(&bug, &view);
+  }
+  viewer_free(&viewer);
+  store_close(store);
   return EXIT_CLEAN;
 }
 
@@ -99,7 +92,7 @@ const Command command_show = {
     .operands = "ID",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Print a stored bug: its witness, how to reproduce it, and its smallest case.",
-    .options = OPTION(DB) | OPTION(ORIGINAL) | OPTION(IR) | OPTION(JSON),
+    .summary = "Print a stored bug: its witness, its suspects, its smallest case and the output.",
+    .options = OPTION(DB) | OPTION(ORIGINAL) | OPTION(IR) | TOOL_OPTIONS | OPTION(JSON),
     .run = show,
 };

@@ -1,0 +1,81 @@
+#include "harness/reduce/locate.h"
+
+#include "triage/group/symptom.h"
+#include "triage/store/suspects.h"
+
+#include <string.h>
+
+enum { MOST_PATTERN_TRIES = 1 << 24, SUSPECT_FRAMES = 3 };
+
+// The passes' output when they stop short of a pattern.
+typedef struct {
+  bool fails, is_right;
+  const char *refused; // null when they never got to it
+} Prefix;
+
+static Prefix try_prefix(Session *session, Sandbox *sandbox, const Text *program,
+                         unsigned first_refused) {
+  Case input = session->job;
+  input.source = *program;
+  input.first_refused = first_refused;
+  input.options.explain = input.options.audit = false;
+  Reply reply = {0};
+  sandbox_judge(sandbox, &input, 0, &reply);
+  const Outcome *finding = reply_first_finding(&reply);
+  const char *action = text_string(&reply.pattern), *name = strstr(action, "pattern: ");
+  Prefix prefix = {
+      .fails = finding && verdict_same_class(finding->verdict, session->same.wanted.verdict),
+      .is_right = reply.status == REPLY_DONE && !reply_pass_failure(&reply),
+      .refused = name ? arena_strdup(&session->arena, name + strlen("pattern: ")) : NULL};
+  for (size_t i = 0; i < reply.outcomes.count && !session->same.wanted.pass_failed; i++)
+    prefix.is_right &= reply.outcomes.items[i].verdict != VERDICT_UNSUPPORTED;
+  reply_free(&reply);
+  return prefix;
+}
+
+// Doubles the number of tries until the output is wrong, and then bisects. A conversion that is cut
+// short has no output, and so no pattern is named for it.
+const char *locate_pattern(Session *session, const Text *program) {
+  // Patterns that undo each other make a hang together, and each try would take its whole limit.
+  if (session->same.wanted.verdict == VERDICT_HANG)
+    return NULL;
+  Sandbox *sandbox = sandbox_create(session->request->context, SANDBOX_PERSISTENT);
+  unsigned low = 1, high = 0;
+  Prefix right = try_prefix(session, sandbox, program, low);
+  while (!right.fails && right.refused && low + 1 != high && low < MOST_PATTERN_TRIES) {
+    unsigned middle = high ? (low + high) / 2 : 2 * low;
+    Prefix prefix = try_prefix(session, sandbox, program, middle);
+    *(prefix.fails ? &high : &low) = middle;
+    right = prefix.fails ? right : prefix;
+  }
+  sandbox_destroy(sandbox);
+  return high && right.is_right && right.refused && *right.refused ? right.refused : NULL;
+}
+
+// A witness has a line such as "  #3 mlir::f" for each. Those of corrupt output are the verifier's.
+static void add_frames(const Outcome *outcome, Text *suspects) {
+  if (outcome->verdict != VERDICT_CRASH || outcome->breakdown == BREAKDOWN_CORRUPT_OUTPUT)
+    return;
+  Arena arena = {0};
+  char *lines = arena_strdup(&arena, text_string(&outcome->witness));
+  unsigned taken = 0;
+  for (char *line; taken < SUSPECT_FRAMES && (line = strsep(&lines, "\n")) &&
+                   !strstr(line, "OpToOpPassAdaptor");) {
+    const char *name = string_starts_with(line, "  #") ? strchr(line + strlen("  #"), ' ') : NULL;
+    if (!name || !symptom_frame_is_telling(name + 1))
+      continue;
+    suspects_add(suspects, SUSPECT_FRAME, name + 1);
+    taken++;
+  }
+  arena_free(&arena);
+}
+
+void locate_suspects(Session *session) {
+  Reduction *result = session->result;
+  if (!verdict_is_finding(result->outcome.verdict))
+    return;
+  const char *pattern = locate_pattern(session, &result->ir);
+  if (pattern)
+    suspects_add(&result->suspects, SUSPECT_PATTERN, pattern);
+  add_frames(&result->outcome, &result->suspects);
+}
