@@ -36,8 +36,8 @@ static void close_fixture(Fixture *fixture) {
 
 // A case has as many ops as its text has characters.
 static CaseForm form_of(const char *ir) {
-  return (CaseForm){VERDICT_CRASH, ir,        "builtin.module(mem2reg)", "detail", "",
-                    strlen(ir),    "frame\tf"};
+  return (CaseForm){VERDICT_CRASH, ir,      "builtin.module(mem2reg)", "detail", "", strlen(ir),
+                    "frame\tf",    "output"};
 }
 
 static StoredCase case_of(const Fixture *fixture, const char *cheap, const char *ir) {
@@ -93,6 +93,7 @@ TEST(a_provisional_row_takes_the_final_name_and_keeps_its_smallest_distinct_case
   assert_int_equal(cases[0].recipe.seed, UINT64_MAX);
   assert_string_equal(cases[0].recipe.origin, "a:1");
   assert_string_equal(cases[0].reduced.suspects, "frame\tf");
+  assert_string_equal(cases[0].reduced.output, "output");
   assert_int_equal(cases[0].settings.limits.megabytes, 4);
 
   StoredCase again = cases[2];
