@@ -9,11 +9,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { LISTED_SKIPS = 5, LISTED_REGRESSIONS = 20, LISTED_IDS = 20 };
-static const double live_period = 0.2, plain_period = 10;
 
 Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
                       const char *database, bool json) {
@@ -30,24 +27,17 @@ Console console_start(const Schedule *schedule, Store *store, int64_t campaign,
   for (size_t i = 0; !plan->from && i < schedule->profiles.count; i++)
     fprintf(stderr, "%s %s", i ? "," : "", profile_name(schedule->profiles.items[i]));
   fputc('\n', stderr);
-  const char *terminal = getenv("TERM");
   return (Console){.schedule = schedule,
                    .store = store,
                    .campaign = campaign,
                    .seed = plan->seed,
                    .database = database,
                    .json = json,
-                   .live = isatty(STDERR_FILENO) && !(terminal && string_equal(terminal, "dumb"))};
+                   .progress = progress_line_start()};
 }
 
 void console_free(Console *console) {
   map_free(&console->announced);
-}
-
-static void erase_line(Console *console) {
-  if (console->line_drawn)
-    fputs("\r\033[K", stderr);
-  console->line_drawn = false;
 }
 
 static double percent(uint64_t part, uint64_t whole) {
@@ -63,23 +53,12 @@ static void put_counts(const CampaignCounts *counts, Text *out) {
               counts->bugs == 1 ? "" : "s", counts->new_bugs);
 }
 
-// A line that wrapped could not be erased.
-static int terminal_width(void) {
-  struct winsize size;
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
-}
-
 void console_progress(Console *console, const CampaignCounts *counts) {
-  if (counts->seconds - console->last_line < (console->live ? live_period : plain_period))
+  if (!progress_line_is_due(&console->progress, counts->seconds))
     return;
-  console->last_line = counts->seconds;
   Text line = {0};
   put_counts(counts, &line);
-  if (console->live)
-    fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, text_string(&line));
-  else
-    fprintf(stderr, "%s\n", text_string(&line));
-  console->line_drawn = console->live;
+  progress_line_draw(&console->progress, counts->seconds, text_string(&line));
   text_free(&line);
 }
 
@@ -109,7 +88,7 @@ bool console_announce(Console *console, int64_t id) {
   Bug bug = stored_bug(console, &arena, id);
   if (!console->quiet && (console->json || is_news(console, &bug)) &&
       !map_slot(&console->announced, (uint64_t)bug.id)->number++) {
-    erase_line(console);
+    progress_line_erase(&console->progress);
     if (!console->json)
       fputs(bug.status == STATUS_NEW ? "new " : "known ", stdout);
     (console->json ? bug_print_json : bug_print_heading)(&bug);
@@ -124,7 +103,7 @@ void console_reduced(Console *console, int64_t provisional, int64_t id) {
     console_announce(console, id);
   if (!provisional || !console->json || console->quiet)
     return;
-  erase_line(console);
+  progress_line_erase(&console->progress);
   Arena arena = {0};
   Bug bug = stored_bug(console, &arena, id);
   print_settled(&bug, provisional);
@@ -133,7 +112,7 @@ void console_reduced(Console *console, int64_t provisional, int64_t id) {
 }
 
 void console_fault(Console *console, const char *command, const char *error) {
-  erase_line(console);
+  progress_line_erase(&console->progress);
   notice("internal error on the program of '%s': %s", command, error);
 }
 
@@ -292,7 +271,7 @@ static void print_json(const Console *console, const CampaignCounts *counts, con
 
 void console_summary(Console *console, const CampaignCounts *counts, const Tally *tally,
                      bool interrupted) {
-  erase_line(console);
+  progress_line_erase(&console->progress);
   if (console->quiet)
     return;
   if (counts->verdicts[VERDICT_OK] && !counts->changed && !counts->bugs)

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CAMPAIGN_CONSOLE_H
 #define HARNESS_CAMPAIGN_CONSOLE_H
 
+#include "harness/campaign/progress_line.h"
 #include "harness/campaign/tally.h"
 #include "harness/worker/schedule.h"
 
@@ -14,10 +15,8 @@ typedef struct {
   const char *database;
   Map announced; // the ids of bugs
   bool json;
-  bool quiet;       // nothing goes to standard output
-  bool live;        // standard error is a terminal, so progress is one line that is redrawn
-  bool line_drawn;  // and must be erased before anything else is printed
-  double last_line; // in the campaign's seconds
+  bool quiet; // nothing goes to standard output
+  ProgressLine progress;
 } Console;
 
 Console console_start(const Schedule *schedule, Store *store, int64_t campaign,

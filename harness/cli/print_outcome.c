@@ -53,6 +53,8 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
     fprintf(stream, " in %s", text_string(&outcome->pass));
   if (outcome->verdict == VERDICT_OK)
     fputs(outcome->changed ? " (changed)" : " (unchanged)", stream);
+  if (outcome->verdict == VERDICT_OK && !outcome->detail.length && outcome->inputs_judged > 1)
+    fprintf(stream, ": all %u inputs judged", outcome->inputs_judged);
   fprintf(stream, "%s%s\n", outcome->detail.length ? ": " : "", text_string(&outcome->detail));
   Text comparison = {0};
   second_compiler_put_text(outcome, &comparison);
@@ -85,6 +87,8 @@ static void print_json(const char *path, const Outcome *outcome) {
   for (size_t i = 0; i < outcome->never_run.count; i++)
     json_number(&line, NULL, outcome->never_run.items[i]);
   json_close(&line, ']');
+  json_number(&line, "inputs_tried", outcome->inputs_tried);
+  json_number(&line, "inputs_judged", outcome->inputs_judged);
   second_compiler_put_json(outcome, &line);
   json_print_line(&line);
 }

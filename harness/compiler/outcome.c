@@ -11,6 +11,7 @@ void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->harm = HARM_UNKNOWN;
   outcome->changed = outcome->pass_failed = outcome->second.is_known = false;
   outcome->never_run.count = outcome->section = outcome->since = outcome->blemishes = 0;
+  outcome->inputs_tried = outcome->inputs_judged = 0;
   outcome->breakdown = BREAKDOWN_OTHER;
   outcome->second.verdict = VERDICT_OK;
   Text *texts[] = OUTCOME_TEXTS(outcome);
@@ -38,6 +39,8 @@ void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->breakdown);
   message_put_number(message, outcome->since);
   message_put_number(message, outcome->blemishes);
+  message_put_number(message, outcome->inputs_tried);
+  message_put_number(message, outcome->inputs_judged);
   message_put_number(message, outcome->pass_failed);
   message_put_number(message, outcome->second.is_known);
   message_put_number(message, outcome->second.verdict);
@@ -56,6 +59,8 @@ void outcome_get(Outcome *outcome, Message *message) {
   outcome->breakdown = (Breakdown)message_get_number(message);
   outcome->since = (unsigned)message_get_number(message);
   outcome->blemishes = (unsigned)message_get_number(message);
+  outcome->inputs_tried = (unsigned)message_get_number(message);
+  outcome->inputs_judged = (unsigned)message_get_number(message);
   outcome->pass_failed = message_get_number(message);
   outcome->second.is_known = message_get_number(message);
   outcome->second.verdict = (Verdict)message_get_number(message);

@@ -20,7 +20,8 @@ typedef struct {
   Harm harm;        // as in a Judgement
   Breakdown breakdown;       // of a crash
   unsigned since, blemishes; // as in a Judgement
-  LIST(unsigned) never_run;  // as in a Judgement
+  unsigned inputs_tried, inputs_judged;
+  LIST(unsigned) never_run; // as in a Judgement
   // For a file in several sections or with several pipelines; else 0 and empty.
   unsigned section; // its first line
   Text pipeline;

@@ -17,6 +17,9 @@ typedef struct {
   unsigned isolate;
   // If not 0, the passes may try only the rewrite patterns before this one, counting from 1.
   unsigned first_refused;
+  // If not 0, so many forks judge the functions, whose outcomes come as partial replies.
+  unsigned jobs;
+  int socket; // where those go; the sandbox sets it
   JudgeOptions options;
 } Case;
 

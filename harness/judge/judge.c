@@ -254,6 +254,8 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
   oracle_judge(judge->oracle, judge->input.program, stage->version.program, function, &options,
                judgement);
   outcome_reset(outcome, judgement->verdict);
+  outcome->inputs_tried = judgement->inputs_tried;
+  outcome->inputs_judged = judgement->inputs_judged;
   text_puts(&outcome->detail, text_string(&judgement->detail));
   for (size_t i = 0; i < judgement->never_run.count; i++)
     LIST_PUSH(outcome->never_run, judgement->never_run.items[i]);
@@ -336,6 +338,10 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
     missed_judge(&judge->missed, judge->input.program, function, &judge->options, outcome);
   outcome->changed = program_changed(judge->input.program, output->version.program, function);
   text_puts(&outcome->function, function);
+}
+
+void judge_leave_compiler(Judge *judge) {
+  judge->was_sent = false;
 }
 
 // Most inputs show at once, on one short run, that they are not.

@@ -46,6 +46,9 @@ bool judge_transform(Judge *judge, MlirOperation module, Outcome *failure);
 // Instead of judge_transform, takes an output that was made elsewhere.
 bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure);
 void judge_function(Judge *judge, const char *function, Outcome *outcome);
+// For a fork, which must not talk to a compiler in another process. A miscompile in such a
+// compiler's output then still has to be judged by the parent.
+void judge_leave_compiler(Judge *judge);
 
 // The case in hand as imported, before and after the passes. Requires an output.
 const Program *judge_before(const Judge *judge);

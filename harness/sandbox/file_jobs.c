@@ -1,10 +1,12 @@
 #include "harness/sandbox/file_jobs.h"
 
+#include "harness/input/parse.h"
+#include "harness/input/salvage.h"
 #include "harness/sandbox/second_compiler.h"
 
 #include <string.h>
 
-enum { ISOLATED_FUNCTIONS = 200 };
+enum { ISOLATED_FUNCTIONS = 200, UNREAD_FUNCTIONS = 100 };
 
 static void move_outcome(Reply *to, Outcome *outcome) {
   *reply_add_outcome(to) = *outcome;
@@ -34,7 +36,7 @@ void file_reply_add(FileReply *whole, Reply *part, const IrFile *file, size_t se
                     const char *pipeline) {
   Reply *reply = &whole->reply;
   if (part->status == REPLY_DONE) {
-    whole->has_result = true;
+    whole->has_result |= !whole->is_salvaged;
     text_printf(&reply->text, "%s%s", reply->text.length && part->text.length ? "// -----\n" : "",
                 text_string(&part->text));
     add_line(&reply->notice, &part->notice);
@@ -87,6 +89,7 @@ static void try_functions_alone(Sandbox *sandbox, JobKind kind, Case input, Repl
   const char *wanted = input.function;
   bool judges = kind == JOB_JUDGE && !input.arguments;
   input.function = input.arguments = NULL;
+  input.jobs = 0;
   Reply alone = {0};
   for (input.isolate = 1; input.isolate <= ISOLATED_FUNCTIONS; input.isolate++) {
     Outcome *failure = reply->outcomes.items;
@@ -110,26 +113,122 @@ static void try_functions_alone(Sandbox *sandbox, JobKind kind, Case input, Repl
   reply_free(&alone);
 }
 
-static void run_sections(Sandbox *sandbox, JobKind kind, Case input, const IrFile *file,
-                         bool names_pipeline, FileReply *whole) {
-  bool pipeline_is_bad = false;
-  for (size_t i = 0; i < file->sections.count && !pipeline_is_bad; i++) {
-    Reply part = {0};
-    ir_file_section(file, i, &input.source);
-    run_job(sandbox, kind == JOB_JUDGE, &input, &part);
-    if (reply_pass_failure(&part) && !part.outcomes.items[0].function.length)
-      try_functions_alone(sandbox, kind, input, &part);
-    second_compiler_compare(sandbox, &input, &part);
-    pipeline_is_bad = part.mistake == MISTAKE_PIPELINE;
-    file_reply_add(whole, &part, file, i, names_pipeline ? input.pipeline : NULL);
-  }
-  text_free(&input.source);
+// One section under one pipeline.
+typedef struct {
+  Sandbox *sandbox;
+  JobKind kind;
+  Case input;
+  const IrFile *file;
+  size_t section;
+  const char *pipeline; // null unless the file has several
+  FileReply *whole;
+  Reply unread; // an outcome for each function that was taken out of the source
+} Part;
+
+static void tell(FileReply *whole, Progress progress) {
+  Reply *reply = &whole->reply, news = {.progress = progress};
+  const char *notice = text_string(&reply->notice) + whole->notice_told;
+  text_puts(&news.notice, notice + (*notice == '\n'));
+  whole->notice_told = reply->notice.length;
+  for (size_t i = 0; i < reply->outcomes.count; i++)
+    move_outcome(&news, &reply->outcomes.items[i]);
+  reply->outcomes.count = 0;
+  whole->listener->hear(whole->listener->owner, &news);
+  reply_free(&news);
 }
 
-void file_jobs_run(Sandbox *sandbox, JobKind kind, const Case *like, Reply *reply) {
+// Takes over the reply, which may be partial.
+static void add_reply(Part *part, Reply *reply) {
+  FileReply *whole = part->whole;
+  Progress progress = reply->progress;
+  Case alone = part->input;
+  alone.jobs = 0;
+  if (!progress.total)
+    second_compiler_compare(part->sandbox, &alone, reply);
+  for (size_t i = 0; whole->listener && progress.total && i < reply->outcomes.count; i++) {
+    Reply one = {.outcomes = {&reply->outcomes.items[i], 1, 1}};
+    alone.function = text_string(&reply->outcomes.items[i].function);
+    second_compiler_compare(whole->listener->spare, &alone, &one);
+  }
+  bool stands = reply->status == REPLY_DONE;
+  if (part->unread.outcomes.count)
+    file_reply_add(whole, &part->unread, part->file, part->section, part->pipeline);
+  file_reply_add(whole, reply, part->file, part->section, part->pipeline);
+  if (whole->listener && (stands || whole->has_result))
+    tell(whole, progress);
+}
+
+static void run_part_once(Part *part, Reply *reply) {
+  sandbox_submit(part->sandbox, part->kind, &part->input);
+  while (!sandbox_collect(part->sandbox, reply))
+    if (reply->progress.total)
+      add_reply(part, reply);
+}
+
+// Takes the function that the parser's message names out of the source.
+static bool salvage(Part *part, const Reply *refusal) {
+  const char *error = text_string(&refusal->text), *name = part->input.name;
+  Reply *unread = &part->unread;
+  Text function = {0};
+  if (refusal->mistake != MISTAKE_SYNTAX || unread->outcomes.count == UNREAD_FUNCTIONS ||
+      !string_starts_with(error, name) || parse_is_bytecode(&part->input.source) ||
+      !salvage_without_function(&part->input.source,
+                                (unsigned)strtoul(error + strlen(name) + 1, NULL, 10), &function))
+    return false;
+  for (size_t i = 0; i < unread->outcomes.count; i++) {
+    if (string_equal(text_string(&unread->outcomes.items[i].function), text_string(&function))) {
+      text_free(&function);
+      return true;
+    }
+  }
+  Outcome *outcome = reply_add_outcome(unread);
+  *outcome = (Outcome){.verdict = VERDICT_UNSUPPORTED, .function = function};
+  text_printf(&outcome->detail, "the function does not parse: %.*s", (int)strcspn(error, "\n"),
+              error);
+  return true;
+}
+
+// Replaces the refusal, unless no function is left to judge.
+static void run_without_unread(Part *part, Reply *refusal) {
+  FileReply *whole = part->whole;
+  Reply reply = {.status = REPLY_BAD_INPUT};
+  whole->is_salvaged = true;
+  for (const Reply *last = refusal; salvage(part, last); last = &reply)
+    run_part_once(part, &reply);
+  const Outcome *first = reply.outcomes.count ? reply.outcomes.items : NULL;
+  if (reply.status == REPLY_DONE && (!first || first->function.length || first->pass_failed)) {
+    add_line(&whole->errors, &refusal->text);
+    reply_free(refusal);
+    *refusal = reply;
+  } else {
+    reply_free(&reply);
+    reply_free(&part->unread);
+  }
+}
+
+static void run_sections(Part part) {
+  bool pipeline_is_bad = false;
+  for (; part.section < part.file->sections.count && !pipeline_is_bad; part.section++) {
+    Reply reply = {0};
+    ir_file_section(part.file, part.section, &part.input.source);
+    part.whole->is_salvaged = false;
+    run_part_once(&part, &reply);
+    if (part.whole->listener && reply.mistake == MISTAKE_SYNTAX &&
+        !part.file->sections.items[part.section].expects_error)
+      run_without_unread(&part, &reply);
+    if (reply_pass_failure(&reply) && !reply.outcomes.items[0].function.length)
+      try_functions_alone(part.sandbox, part.kind, part.input, &reply);
+    pipeline_is_bad = reply.mistake == MISTAKE_PIPELINE;
+    add_reply(&part, &reply);
+  }
+  text_free(&part.input.source);
+}
+
+static Reply run_file(Sandbox *sandbox, JobKind kind, const Case *like,
+                      const FileListener *listener) {
   Case input = *like;
   const char *path = like->name;
-  FileReply whole = {0};
+  FileReply whole = {.listener = listener};
   IrFile file;
   size_t count = 0;
   if (ir_file_read(&file, path, &whole.errors) &&
@@ -141,9 +240,25 @@ void file_jobs_run(Sandbox *sandbox, JobKind kind, const Case *like, Reply *repl
   }
   for (size_t i = 0; i < count; i++) {
     input.pipeline = like->pipeline ? like->pipeline : file.pipelines.items[i];
-    run_sections(sandbox, kind, input, &file, count > 1, &whole);
+    run_sections((Part){.sandbox = sandbox,
+                        .kind = kind,
+                        .input = input,
+                        .file = &file,
+                        .pipeline = count > 1 ? input.pipeline : NULL,
+                        .whole = &whole});
   }
-  reply_free(reply);
-  *reply = file_reply_finish(&whole);
   ir_file_free(&file);
+  return file_reply_finish(&whole);
+}
+
+void file_jobs_run(Sandbox *sandbox, JobKind kind, const Case *like, Reply *reply) {
+  reply_free(reply);
+  *reply = run_file(sandbox, kind, like, NULL);
+}
+
+void file_jobs_stream(Sandbox *sandbox, const Case *like, const FileListener *listener) {
+  Reply rest = run_file(sandbox, JOB_JUDGE, like, listener);
+  text_clear(&rest.notice);
+  listener->hear(listener->owner, &rest);
+  reply_free(&rest);
 }

@@ -1,6 +1,7 @@
 #include "harness/sandbox/job.h"
 
 #include "harness/input/parse.h"
+#include "harness/sandbox/function_pool.h"
 #include "support/ir.h"
 #include "support/shim_debug.h"
 
@@ -44,6 +45,7 @@ JobKind job_get(Case *input, Recipe *recipe, Message *message) {
 }
 
 void reply_put(const Reply *reply, Message *message) {
+  message_put_bytes(message, &reply->progress, sizeof reply->progress);
   message_put_number(message, reply->status);
   message_put_number(message, reply->mistake);
   message_put_text(message, &reply->text);
@@ -57,6 +59,7 @@ void reply_put(const Reply *reply, Message *message) {
 
 void reply_get(Reply *reply, Message *message) {
   reply_free(reply);
+  message_get_bytes(message, &reply->progress, sizeof reply->progress);
   reply->status = (ReplyStatus)message_get_number(message);
   reply->mistake = (Mistake)message_get_number(message);
   message_get_text(message, &reply->text);
@@ -125,6 +128,13 @@ bool job_aim(const Case *input, Judge *judge, const Program *program, Reply *rep
   return reply->status == REPLY_DONE;
 }
 
+static void add_notices(Reply *reply, const Judge *judge, const Program *input) {
+  if (program_notice(input))
+    text_puts(&reply->notice, program_notice(input));
+  if (*judge_notice(judge))
+    text_printf(&reply->notice, "%s%s", reply->notice.length ? "; " : "", judge_notice(judge));
+}
+
 void reply_add_judged(Reply *reply, Judge *judge, const Program *input, const char *function) {
   size_t count = function ? 1 : program_function_count(input);
   for (size_t i = 0; i < count; i++)
@@ -135,10 +145,7 @@ void reply_add_judged(Reply *reply, Judge *judge, const Program *input, const ch
     outcome->verdict = VERDICT_UNSUPPORTED;
     text_puts(&outcome->detail, "the module has no function with a body");
   }
-  if (program_notice(input))
-    text_puts(&reply->notice, program_notice(input));
-  if (*judge_notice(judge))
-    text_printf(&reply->notice, "%s%s", reply->notice.length ? "; " : "", judge_notice(judge));
+  add_notices(reply, judge, input);
 }
 
 static void make_declaration(MlirOperation function) {
@@ -189,10 +196,14 @@ static void judge_module(const Case *input, Judge *judge, MlirOperation module,
   Outcome failure = {0};
   if (!job_aim(input, judge, program, reply))
     return;
-  if (judge_transform(judge, module, &failure))
-    reply_add_judged(reply, judge, program, input->function);
-  else
+  if (!judge_transform(judge, module, &failure)) {
     *reply_add_outcome(reply) = failure;
+  } else if (input->jobs && !input->function && program_function_count(program) > 1) {
+    add_notices(reply, judge, program);
+    function_pool_judge(input, judge, program, reply, input->socket);
+  } else {
+    reply_add_judged(reply, judge, program, input->function);
+  }
 }
 
 static void transform_module(const Case *input, Judge *judge, Watchdog *watch, MlirOperation module,

@@ -21,8 +21,13 @@ typedef enum {
   MISTAKE_ARGUMENTS,
 } Mistake;
 
+typedef struct {
+  size_t done, total; // of a module's functions
+} Progress;
+
 // Reusable: a zeroed one is ready.
 typedef struct {
+  Progress progress; // zero unless the reply is partial, and another follows
   ReplyStatus status;
   Mistake mistake;
   Text text;    // the IR that was asked for, or unless REPLY_DONE the error

@@ -65,6 +65,7 @@ static void serve(int socket, void *argument) {
     Recipe recipe;
     Reply reply = {0};
     JobKind kind = job_get(&input, &recipe, &request);
+    input.socket = socket;
     sandbox->watch->limits = input.options.settings.limits;
     job_perform(kind, &input, sandbox->context, judge, sandbox->watch, &reply);
     message_clear(&response);
@@ -158,12 +159,16 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   return !sandbox->worker.pid;
 }
 
-// Returns false when the reply is only the program, on which the job now starts.
+// Returns false when the reply is partial, or only the program, on which the job now starts.
 static bool accept_reply(Sandbox *sandbox, Message *response, Reply *reply) {
   Case input;
   Recipe recipe;
   JobKind kind = job_in_hand(sandbox, &input, &recipe);
   reply_get(reply, response);
+  if (reply->progress.total) {
+    sandbox->retried = true; // what has been told is not told again
+    return false;
+  }
   sandbox->worker_is_used = true;
   if (sandbox->mode == SANDBOX_FRESH || reply_pass_failure(reply) ||
       sandbox->watch->peak_megabytes > RECYCLE_MEGABYTES)

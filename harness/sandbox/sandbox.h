@@ -29,6 +29,7 @@ void sandbox_transform(Sandbox *sandbox, const Case *input, Reply *reply);
 
 // The same without blocking: submit, then collect whenever the descriptor is readable, until that
 // returns true. One job at a time. The descriptor may change with each call, and is -1 when idle.
+// For a case with `jobs`, a call that returns false may leave a partial reply.
 void sandbox_submit(Sandbox *sandbox, JobKind kind, const Case *input);
 int sandbox_descriptor(const Sandbox *sandbox);
 bool sandbox_collect(Sandbox *sandbox, Reply *reply);
