@@ -2,6 +2,7 @@
 
 #include "harness/judge/lowering.h"
 #include "harness/judge/missed.h"
+#include "passes/table.h"
 #include "support/list.h"
 #include "triage/group/symptom.h"
 
@@ -35,6 +36,7 @@ struct Judge {
   bool seeks_missed, keeps_stages;
   Outcome *failure;
   Imported input;
+  const char *breach; // of a pass's precondition, by the input; else null
   MlirOperation module;
   Imported current;              // what `module` holds now; zeroed when that has not been imported
   bool was_sent, asked_for_echo; // the first, if the output came from another process
@@ -116,6 +118,16 @@ static Imported import(Judge *judge, MlirOperation module) {
                     program, lowered.error};
 }
 
+static const char *find_breach(Arena *arena, const Pipeline *pipeline, MlirOperation module) {
+  for (size_t i = 0; i < pipeline->count; i++) {
+    const PassRow *row = pass_row(pipeline->steps[i].pass);
+    const char *reason = row->unmet ? row->unmet(module) : NULL;
+    if (reason)
+      return arena_printf(arena, "outside the precondition of %s: %s", row->name, reason);
+  }
+  return NULL;
+}
+
 const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *pipeline,
                            const JudgeOptions *options) {
   watchdog_enter(judge->watch, PHASE_IMPORT_INPUT);
@@ -132,6 +144,7 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   if (judge->lowering)
     lowering_begin_case(judge->lowering);
   judge->input = import(judge, module);
+  judge->breach = find_breach(&judge->arena, pipeline, module);
   judge->module = module;
   // Without passes, a case is a test of the oracle, which gets no short cut.
   judge->current = pipeline->count ? judge->input : (Imported){0};
@@ -328,6 +341,10 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
   const Stage *output = &judge->stages.items[judge->stages.count - 1];
   if (!cannot_compare(judge, &output->version, function, outcome))
     compare(judge, output, function, outcome);
+  if (outcome->verdict == VERDICT_MISCOMPILE && judge->breach) {
+    outcome_reset(outcome, VERDICT_UNSUPPORTED);
+    text_puts(&outcome->detail, judge->breach);
+  }
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->stages.count > 1)
     blame(judge, function, outcome);
   if (outcome->verdict == VERDICT_MISCOMPILE && judge->was_sent)

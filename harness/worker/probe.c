@@ -12,12 +12,39 @@ enum { SMALL_OPS = 40, LARGE_OPS = 150, ROUNDS = 3 };
 typedef LIST(Recipe) Recipes;
 static const Pipeline no_passes;
 
+// Those that some profile can do without, each with an op that all versions of it have.
+static const struct {
+  const char *name, *sample;
+} dialects[] = {{"dlti", NULL},
+                {"vector", "%0 = vector.vscale"},
+                {"ub", "%0 = ub.poison : i32"},
+                {"affine", "%0 = affine.apply affine_map<() -> (0)>()"}};
+
+static bool reads_back(PassRunner *runner, const char *source) {
+  MlirModule sample = mlirModuleCreateParse(runner->context, ir_ref(source));
+  MlirModule echo = runner->compiler->round_trip(runner, mlirModuleGetOperation(sample));
+  mlirModuleDestroy(sample);
+  if (!mlirModuleIsNull(echo))
+    mlirModuleDestroy(echo);
+  return !mlirModuleIsNull(echo);
+}
+
+static void find_lacked_dialects(Probe *probe, const Compiler *compiler) {
+  Watchdog watch = {0};
+  PassRunner *runner = compiler->open(compiler, probe->context, &watch);
+  for (size_t i = 0; i < COUNT_OF(dialects); i++)
+    if (dialects[i].sample ? !reads_back(runner, dialects[i].sample) : !compiler->has_layouts)
+      probe->lacked_dialects |= 1U << i;
+  compiler->close(runner);
+}
+
 Probe probe_begin(MlirContext context, const JudgeOptions *options) {
-  return (Probe){.context = context,
-                 .compilers = {options->compiler, options->second},
-                 .compiler_count = !options->compiler->round_trip ? 0
-                                   : options->second              ? 2
-                                                                  : 1};
+  Probe probe = {.context = context, .compilers = {options->compiler, options->second}};
+  if (options->compiler->round_trip)
+    probe.compiler_count = options->second ? 2 : 1;
+  for (size_t i = 0; i < probe.compiler_count; i++)
+    find_lacked_dialects(&probe, probe.compilers[i]);
+  return probe;
 }
 
 static void add_name(Text *list, const char *name) {
@@ -123,6 +150,9 @@ static bool find_lacking(const Probe *probe, const Compiler *compiler, const Rec
 bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
   FeatureSet lacking = {0};
   const char *profile = profile_name(recipe->profile);
+  for (size_t i = 0; i < COUNT_OF(dialects); i++)
+    if (probe->lacked_dialects >> i & 1)
+      lacking = features_union(lacking, profile_features_needing(recipe->profile, dialects[i].name));
   for (size_t i = 0; i < probe->compiler_count; i++) {
     if (find_lacking(probe, probe->compilers[i], recipe, &lacking))
       continue;

@@ -10,6 +10,7 @@ typedef struct {
   MlirContext context;
   const Compiler *compilers[2]; // the second must manage the same cases
   size_t compiler_count;
+  unsigned lacked_dialects;        // by either compiler, a bit each
   Text profiles, features, passes; // what was switched off
 } Probe;
 
