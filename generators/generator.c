@@ -4,7 +4,7 @@
 #include "generators/core/core.h"
 
 enum { LEAST_FEATURE_BITS = 64, SIZE_BITS = 16, MIN_SIZE = 40, MAX_SIZE = 160 };
-enum { LIKELY_PERCENT = 85, UNLIKELY_DIVISOR = 5 };
+enum { LIKELY_PERCENT = 85, UNLIKELY_DIVISOR = 5, NEEDED_WEIGHT = 10 };
 
 struct Generator {
   Gen gen;
@@ -138,8 +138,8 @@ static FeatureSet enable_features(Gen *gen, const Recipe *recipe, const ChoiceHe
   const Catalog *catalog = catalog_of(recipe);
   const Catalog *newest = catalog_of(&(Recipe){.profile = recipe->profile});
   FeatureSet wanted = features_union(header->features, recipe->forced_on), enabled = {0};
-  FeatureSet barred =
-      features_union(recipe->forced_off, catalog->pipelines.items[header->pipeline].unsuited);
+  const CatalogPipeline *row = &catalog->pipelines.items[header->pipeline];
+  FeatureSet barred = features_union(recipe->forced_off, row->unsuited);
   gen->enabled.count = gen->statements.count = gen->total_weight = 0;
   for (const Feature *const *basic = gen->profile->basics; *basic; basic++)
     add_statement(gen, *basic);
@@ -150,7 +150,9 @@ static FeatureSet enable_features(Gen *gen, const Recipe *recipe, const ChoiceHe
       continue;
     features_add(&enabled, i);
     LIST_PUSH(gen->enabled, feature);
-    if (feature->emit)
+    // A statement that a pass of the table needs is drawn often, however rare it is elsewhere.
+    unsigned least = row->pass && features_has(row->likely, i) ? NEEDED_WEIGHT : 1;
+    for (unsigned weight = 0; feature->emit && weight < least; weight += feature->weight)
       add_statement(gen, feature);
   }
   return enabled;

@@ -41,7 +41,7 @@
 // What a contract rules out.
 #define SECOND_NAMES "boxes,selected-slots,carried-buffers,globals,returned-arguments"
 #define FREES "heap,reallocs"
-#define UNOWNED FREES ",boxes,returned-arguments,escapes,cfg-loops,irreducible"
+#define UNOWNED FREES ",boxes,returned-arguments,escapes,cfg-loops,irreducible,switches,atomics"
 // Nothing in these can be lowered to branches.
 #define ONE_BLOCK "alloca-scope,affine-regions"
 // A lowering gives a function other parameters for each buffer.
@@ -188,7 +188,7 @@ const PassRow pass_table[] = {
    USES("ownership-based-buffer-deallocation,canonicalize,@")},
   {"buffer-deallocation-pipeline", OWNERSHIP, USES("@")},
   {"optimize-allocation-liveness", 0, IN(BUFFERS, "OptimizeAllocationLiveness"),
-   .profiles = "memref", .needs = "heap,dead-stores,selected-slots,scf-if", USES("@")},
+   .profiles = "memref", .needs = "heap,dead-stores,discarded-loads,observer-calls", USES("@")},
   {"buffer-results-to-out-params", PASS_CROSSES_CALLS, IN(BUFFERS, "BufferResultsToOutParams"),
    contract_results_are_new, .profiles = "memref", .needs = "returned-buffers",
    .avoids = "returned-arguments", USES("@", "@{hoist-static-allocs add-result-attr}")},
@@ -205,7 +205,7 @@ const PassRow pass_table[] = {
   {"memref-emulate-wide-int", 0, IN(MEMREF, "EmulateWideInt"), .profiles = "memref",
    .needs = "wide-buffers", .avoids = "wide-integers", USES("@{widest-int-supported=64}")},
   {"bubble-down-memory-space-casts", 0, IN(GENERAL, "BubbleDownMemorySpaceCasts"),
-   .profiles = "views", .needs = "memory-spaces,subviews,casts,computed-indices", USES("@")},
+   .profiles = "views", .needs = "memory-spaces,computed-indices,no-affine,vector-accesses", USES("@")},
   {"test-compose-subview", 0, IN(MEMREF, "ComposeSubView"), .profiles = "views",
    .needs = "subviews,strided-views,dynamic-views", USES("@")},
   {"generate-runtime-verification", 0, IN(MEMREF, "RuntimeOpVerification"), .profiles = "views",

@@ -152,7 +152,8 @@ bool probe_fit_recipe(Probe *probe, Recipe *recipe) {
   const char *profile = profile_name(recipe->profile);
   for (size_t i = 0; i < COUNT_OF(dialects); i++)
     if (probe->lacked_dialects >> i & 1)
-      lacking = features_union(lacking, profile_features_needing(recipe->profile, dialects[i].name));
+      lacking =
+          features_union(lacking, profile_features_needing(recipe->profile, dialects[i].name));
   for (size_t i = 0; i < probe->compiler_count; i++) {
     if (find_lacking(probe, probe->compilers[i], recipe, &lacking))
       continue;

@@ -225,10 +225,15 @@ static void run_transfer(Machine *machine, const Instr *instr) {
 static void run_type_cast(Machine *machine, const Instr *instr) {
   View view = view_require(machine, instr->operands);
   const Type *from = instr->operands->type->element, *to = instr->results->type->element;
-  if (to->stride != (uint64_t)view_element_count(&view) * from->stride)
+  View cast = {.base = pointer_offset(view.base, (int64_t)((uint64_t)view.offset * from->stride)),
+               .rank = instr->results->type->rank};
+  for (unsigned i = 0; i < cast.rank; i++)
+    cast.sizes[i] = instr->results->type->shape[i];
+  view_set_row_major(&cast);
+  if ((uint64_t)view_element_count(&cast) * to->stride !=
+      (uint64_t)view_element_count(&view) * from->stride)
     machine_stop(machine, STOP_UNSUPPORTED, "a type cast to a vector with padding");
-  view = (View){.base = pointer_offset(view.base, (int64_t)((uint64_t)view.offset * from->stride))};
-  view_encode(instr->results->type, &view, result(machine, instr, 0));
+  view_encode(instr->results->type, &cast, result(machine, instr, 0));
 }
 
 const OpDef vector_memory_ops[] = {

@@ -3,7 +3,7 @@
 flaw=$1
 shift
 if [[ $* == *'builtin.module()'* || $* == *--version* ]]; then
-  [[ $flaw == misreads || $flaw == lacks-memref ]] || exec mlir-opt "$@"
+  [[ $flaw == misreads || $flaw == lacks-* ]] || exec mlir-opt "$@"
 fi
 case $flaw in
 sleeps) exec sleep 1000 ;;
@@ -15,7 +15,7 @@ is-silent) ;;
 crashes) kill -SEGV $$ ;;
 declines) echo 'x.mlir:1:1: error: not today' >&2 && exit 1 ;;
 misreads | miscompiles) mlir-opt "$@" | sed 's/value = 7 /value = 8 /' ;;
-lacks-memref) sed 's/memref\./unheard_of./' | mlir-opt "$@" ;;
+lacks-*) sed "s/${flaw#lacks-}\\./unheard_of./" | mlir-opt "$@" ;;
 renames) exec mlir-opt "${@//my-promoter/mem2reg}" ;;
 dislikes-bytes)
   input=$(cat)
