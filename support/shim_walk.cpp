@@ -14,6 +14,7 @@ void shim_view_op(MlirOperation source, ShimOpView *view) {
   view->operand_count = operands.size();
   view->result_count = op->getNumResults();
   view->region_count = op->getNumRegions();
+  view->has_dictionary = !op->getRawDictionaryAttrs().empty();
   for (size_t i = 0; i < operands.size() && i < SHIM_NEAR_OPERANDS; i++)
     view->operands[i] = wrap(operands[i].get());
   if (view->result_count) {

@@ -14,6 +14,7 @@ typedef struct {
   MlirLocation location;
   MlirOperation next; // in the block; null after the last
   uint32_t operand_count, result_count, region_count;
+  bool has_dictionary;                    // without one, it has no discardable attribute
   MlirValue operands[SHIM_NEAR_OPERANDS]; // the first ones
   MlirValue first_result;                 // these two only when there is a result
   MlirType first_result_type;

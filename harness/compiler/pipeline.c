@@ -1,6 +1,7 @@
 #include "harness/compiler/pipeline.h"
 
 #include "harness/compiler/compiler.h"
+#include "passes/liberties.h"
 #include "passes/registry.h"
 #include "passes/table.h"
 #include "support/hash.h"
@@ -187,6 +188,7 @@ static Pipeline pipeline_of(const PipelineStep *steps, size_t count) {
   for (size_t i = 0; i < count; i++) {
     unsigned traits = pass_row(steps[i].pass)->traits;
     pipeline.distinct_arguments |= (traits & PASS_ASSUMES_DISTINCT) != 0;
+    pipeline.liberties |= pass_liberties(steps[i].pass, steps[i].options);
     pipeline.interprocedural |= !*steps[i].nest && traits & PASS_CROSSES_CALLS;
   }
   return pipeline;

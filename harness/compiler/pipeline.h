@@ -25,6 +25,7 @@ typedef struct {
   const PipelineStep *steps;
   size_t count;
   bool distinct_arguments; // some pass assumes that buffers passed to a function never overlap
+  unsigned liberties;      // what else some pass may assume: Liberty flags
   bool interprocedural;    // some pass may specialize a private function to its callers
 } Pipeline;
 

@@ -84,6 +84,7 @@ OracleOptions judge_oracle_options(const JudgeOptions *options, const Pipeline *
                          .explain = options->explain,
                          .audit = options->audit,
                          .search = options->search,
+                         .liberties = pipeline->liberties,
                          .distinct_arguments = settings->aliasing == ALIASING_AUTO
                                                    ? pipeline->distinct_arguments
                                                    : settings->aliasing == ALIASING_NO};

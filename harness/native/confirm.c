@@ -145,6 +145,7 @@ static void confirm_function(const Versions *versions, const char *function,
                   .source_entry = program_find_function(versions->programs[0], function),
                   .target_entry = program_find_function(versions->programs[1], function),
                   .distinct_arguments = versions->options.distinct_arguments,
+                  .liberties = versions->options.liberties,
                   .input = judgement->input,
                   .fuel = versions->options.fuel ? versions->options.fuel : ORACLE_FUEL};
   bool has_witness = result->verdict == VERDICT_MISCOMPILE;

@@ -3,6 +3,7 @@
 #include "oracle/compare/search.h"
 #include "oracle/compare/signature.h"
 #include "oracle/compare/witness.h"
+#include "oracle/interp/setting.h"
 
 // Boundary inputs often make a loop run for ever. So every input first gets a small share of the
 // fuel, and only one that may show more gets all of it.
@@ -15,6 +16,8 @@ enum {
   MIN_INPUTS = 4,
   SEARCH_WORK = 20000000,
   SEARCH_PROPOSALS = 4000,
+  SETTING_WORK = 10000000,
+  SETTING_INPUTS = 8, // fixed ones, and as many again that the search found
 };
 
 void judgement_free(Judgement *judgement) {
@@ -212,13 +215,46 @@ static bool try_full_size(Judging *judging) {
   return verdict_is_judged(verdict) && tally(judging, verdict);
 }
 
+static bool try_settings_on(Judging *judging, Input input, uint64_t limit) {
+  RunPair *pair = &judging->pair;
+  const Machine *source = &pair->oracle->source;
+  while (judging->work < limit && setting_next(pair->before, pair->source_entry, &input.setting)) {
+    if (input.given && input.setting.kind > SETTING_WRITTEN_GLOBALS)
+      break;
+    pair->input = input;
+    Verdict verdict = run_pair_compare(pair);
+    judging->work += pair->source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+    if (verdict == VERDICT_MISCOMPILE)
+      return tally(judging, verdict);
+  }
+  return false;
+}
+
+// These count as tried only when they show a miscompile.
+static bool try_settings(Judging *judging) {
+  uint64_t limit = judging->work + SETTING_WORK;
+  size_t found = judging->search.parents.count;
+  judging->pair.fuel = judging->fuel < QUICK_FUEL ? judging->fuel : QUICK_FUEL;
+  for (unsigned i = 0; i < SETTING_INPUTS; i++) {
+    const Input *parent = i < found ? &judging->search.parents.items[found - 1 - i] : NULL;
+    if (try_settings_on(judging, numbered_input(judging, i), limit) ||
+        (parent && (parent->tweak_count || parent->extent || parent->number >= SETTING_INPUTS) &&
+         try_settings_on(judging, *parent, limit)))
+      return true;
+  }
+  return false;
+}
+
 static bool find_miscompile(Judging *judging) {
   judging->pair.fuel = judging->fuel < QUICK_FUEL ? judging->fuel : QUICK_FUEL;
   if (try_fixed_inputs(judging))
     return true;
-  bool searches = judging->options->search && depends_on_input(&judging->pair);
+  const OracleOptions *options = judging->options;
+  bool searches = options->search && depends_on_input(&judging->pair);
   return (searches && try_searched_inputs(judging)) || feed_starved(judging) ||
-         (searches && try_full_size(judging));
+         (searches && try_full_size(judging)) ||
+         ((options->search || options->settings) && !options->unchanged &&
+          judging->judgement->inputs_judged && try_settings(judging));
 }
 
 static unsigned result_blemishes(const Observer *observer) {
@@ -280,6 +316,8 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
                               .source_entry = program_find_function(before, function),
                               .target_entry = program_find_function(after, function),
                               .distinct_arguments = options->distinct_arguments,
+                              .liberties = options->liberties,
+                              .is_patient = options->search,
                               .unchanged = options->unchanged,
                               .explain = options->explain}};
   const Function *source = judging.pair.source_entry, *target = judging.pair.target_entry;

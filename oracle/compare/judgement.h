@@ -19,10 +19,12 @@ typedef struct {
   unsigned inputs;         // inputs to try on a function with arguments; default ORACLE_INPUTS
   uint64_t fuel;           // steps that one run of the source may take; default ORACLE_FUEL
   bool distinct_arguments; // the passes may assume that buffers passed to a function never overlap
+  unsigned liberties;      // what else they may assume: Liberty flags
   bool explain;            // trace a miscompile to where the runs part; costs two slower runs
   bool trace;              // for oracle_run: list each read and write in the output
   bool search;             // look for inputs that reach what the fixed ones do not; slower
   bool audit;              // after a miscompile, look for blemishes, and do not shrink the witness
+  bool settings;           // try unusual settings, as a search does
   const char *given;       // argument values by hand, a line each as for --arg; may be null
   bool unchanged; // the two programs are known to be one, so a second run could show nothing
 } OracleOptions;

@@ -230,8 +230,11 @@ static void note_call(void *context, const Event *event) {
 static void note_arguments(Machine *machine, void *context) {
   Recorder *recorder = context;
   const Function *entry = recorder->pair->source_entry;
-  machine_open_frame(machine, entry);
-  input_build(machine, entry, &recorder->pair->input);
+  SettingKind setting = recorder->pair->input.setting.kind;
+  if (setting != SETTING_PLAIN && setting != SETTING_NULL && setting != SETTING_STRIDED &&
+      setting != SETTING_SHARED_POINTEES)
+    machine_stop(machine, STOP_LIMIT, "the witness needs a setting that native code is not put in");
+  run_pair_enter(machine, recorder->pair);
   note_new_inputs(recorder);
   RecordedRun *run = recorder->run;
   run->argument_count = entry->body.blocks->argument_count;

@@ -3,22 +3,64 @@
 #include "oracle/compare/explain.h"
 #include "oracle/compare/speculation.h"
 #include "oracle/interp/call.h"
+#include "oracle/interp/contract.h"
 #include "oracle/interp/floating.h"
 #include "oracle/interp/format.h"
+#include "oracle/interp/loan.h"
+#include "oracle/interp/narrow_index.h"
+#include "oracle/interp/setting.h"
 
 enum {
   PATIENCE = 1000,           // the target never ends once it takes this many times the steps
   MIN_TARGET_FUEL = 1000000, // a pass may add work that does not grow with the source's
   MAX_FUEL_FACTOR = 20,      // over the source's limit, whatever the patience
+  PATIENT_FUEL = 20000000,   // the least, where time matters less than a false alarm
+  // Stack piles up when the target holds so much more than the source ever did.
+  PILED_BYTES = 1 << 20,
+  PILED_SLOTS = 64,
 };
+
+static const Function *entry_of(const Machine *machine, const RunPair *pair) {
+  return machine->is_target ? pair->target_entry : pair->source_entry;
+}
+
+Activation run_pair_enter(Machine *machine, const RunPair *pair) {
+  Activation activation = machine_open_frame(machine, entry_of(machine, pair));
+  input_build(machine, entry_of(machine, pair), &pair->input);
+  setting_apply(machine, pair->before, entry_of(machine, pair), &pair->input);
+  return activation;
+}
+
+// An input that breaks the source's promises is no input. A private function's new promises may
+// rest on its callers.
+static const Contract *entry_contract(Machine *machine, const RunPair *pair) {
+  const Function *function = entry_of(machine, pair);
+  bool rests_on_callers = machine->is_target && !function->is_public;
+  if (!function->contract || (machine->is_target && !rests_on_callers))
+    return function->contract;
+  const Block *entry = function->body.blocks;
+  for (uint32_t i = 0; i < entry->argument_count; i++) {
+    const Parameter *parameter = contract_parameter(function->contract, i);
+    bool is_newly_distinct =
+        parameter->distinct && !contract_parameter(pair->source_entry->contract, i)->distinct;
+    if (is_newly_distinct || !parameter_admits(machine, parameter, entry->arguments[i].type,
+                                               machine_cells(machine, &entry->arguments[i])))
+      machine_stop(machine, rests_on_callers ? STOP_UNSUPPORTED : STOP_UB,
+                   "argument %u may break what its attributes promise", i);
+  }
+  return function->contract;
+}
 
 static void run_entry(Machine *machine, void *context) {
   const RunPair *pair = context;
-  const Function *function = machine->is_target ? pair->target_entry : pair->source_entry;
-  Activation activation = machine_open_frame(machine, function);
-  input_build(machine, function, &pair->input);
-  call_copy_by_value(machine, function);
-  const Instr *terminator = machine_run_region(machine, &function->body);
+  static const Metadata no_metadata;
+  Activation activation = run_pair_enter(machine, pair);
+  Scope whole_run; // in which an invariant load meets every write
+  if (machine->program->has_invariant_loads)
+    scope_open(machine, &whole_run, 0, &no_metadata);
+  const Instr *terminator =
+      call_run_body(machine, entry_of(machine, pair), entry_contract(machine, pair));
+  machine->scope = NULL;
   for (uint32_t i = 0; pair->output && i < terminator->operand_count; i++) {
     format_value(machine, terminator->operands[i].type, operand(machine, terminator, i),
                  pair->output);
@@ -36,7 +78,10 @@ static void prepare(RunPair *pair, Machine *machine, const Program *program, uin
   machine->is_target = machine == &pair->oracle->target;
   machine->distinct_arguments = pair->distinct_arguments;
   machine->observer = &pair->oracle->observer;
+  machine->liberties = pair->liberties;
+  machine->is_busy = pair->input.setting.kind == SETTING_BUSY;
   machine_reset(machine, program, fuel);
+  machine->debug = machine->is_busy ? &machine->observer->debug : NULL;
   machine->tracer = pair->tracers ? &pair->tracers[machine->is_target] : NULL;
 }
 
@@ -48,8 +93,9 @@ static Verdict run_source(RunPair *pair, uint32_t loosened_math) {
   int64_t fuel = source->fuel;
   Stop stop = machine_protect(source, run_entry, pair);
   pair->source_steps = (uint64_t)fuel - (uint64_t)source->fuel;
-  pair->stopped = stop == STOP_NONE ? NULL : source;
+  pair->stopped = stop == STOP_NONE || stop == STOP_EXIT ? NULL : source;
   switch (stop) {
+  case STOP_EXIT:
   case STOP_NONE: return VERDICT_OK;
   case STOP_UB: return VERDICT_SOURCE_UB;
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
@@ -72,21 +118,30 @@ enum { TRACED_PATIENCE = 4, MIN_TRACED_FUEL = 10000 };
 static Verdict run_target(RunPair *pair) {
   Oracle *oracle = pair->oracle;
   Bits patience = (Bits)pair->source_steps * PATIENCE, limit = (Bits)pair->fuel * MAX_FUEL_FACTOR;
-  patience = patience < MIN_TARGET_FUEL ? MIN_TARGET_FUEL : patience;
+  uint64_t least = pair->is_patient && limit >= PATIENT_FUEL ? PATIENT_FUEL : MIN_TARGET_FUEL;
+  patience = patience < least ? least : patience;
   if (pair->tracers)
     patience = (Bits)pair->source_steps * TRACED_PATIENCE + MIN_TRACED_FUEL;
   limit = limit < MIN_TARGET_FUEL ? MIN_TARGET_FUEL : limit > INT64_MAX ? INT64_MAX : limit;
   observe_begin_target(&oracle->observer, &oracle->source, &oracle->target);
   prepare(pair, &oracle->target, pair->after, (uint64_t)(patience < limit ? patience : limit));
+  StackUse peak = oracle->source.stack_peak;
+  oracle->target.stack_limit = (StackUse){peak.bytes + PILED_BYTES, 2 * peak.slots + PILED_SLOTS};
   Stop stop = machine_protect(&oracle->target, run_entry, pair);
-  pair->stopped = stop == STOP_NONE ? NULL : &oracle->target;
+  pair->stopped = stop == STOP_NONE || stop == STOP_EXIT ? NULL : &oracle->target;
   switch (stop) {
-  case STOP_NONE: return oracle->observer.refinement.unsure ? VERDICT_UNSUPPORTED : VERDICT_OK;
+  case STOP_EXIT:
+  case STOP_NONE:
+    return oracle->observer.refinement.unsure || oracle->target.guessed ? VERDICT_UNSUPPORTED
+                                                                        : VERDICT_OK;
   case STOP_UB:
+    return oracle->target.met_misalignment && (pair->liberties & LIBERTY_ALIGNED)
+               ? VERDICT_SOURCE_UB
+               : VERDICT_MISCOMPILE;
   case STOP_MISMATCH: return VERDICT_MISCOMPILE;
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
   case STOP_OUT_OF_FUEL:
-    return patience <= limit &&
+    return patience <= limit && !speculation_is_merely_long(&oracle->target) &&
                    !speculation_may_explain(pair->before, pair->after, oracle->target.stop_site)
                ? VERDICT_MISCOMPILE
                : VERDICT_OUT_OF_FUEL;
@@ -99,17 +154,51 @@ static Verdict compare(RunPair *pair, uint32_t loosened_math) {
   return verdict == VERDICT_OK && !pair->unchanged ? run_target(pair) : verdict;
 }
 
+static bool step_fits_narrow_index(const Step *step) {
+  for (uint32_t i = 0; step->operands && i < step->instr->operand_count; i++)
+    if (!narrow_index_fits(step->instr->operands[i].type, trace_operand(step, i), 32))
+      return false;
+  return true;
+}
+
+static bool source_has_wide_index(RunPair *pair) {
+  Tracer tracer = {0};
+  pair->tracers = &tracer;
+  run_source(pair, 0);
+  pair->tracers = NULL;
+  uint32_t step = 1;
+  while (step <= tracer.steps.count && step_fits_narrow_index(trace_at(&tracer, step)))
+    step++;
+  bool found = step <= tracer.steps.count;
+  trace_free(&tracer);
+  return found;
+}
+
+static void stop_for_wide_index(Machine *machine, void *context) {
+  (void)context;
+  machine_stop(machine, STOP_UB, "an index needs more than the 32 bits that the passes assume");
+}
+
 // Fast-math lets a pass change values, yet leaving every such value unspecified from the start
 // would compare almost nothing in Fortran code. So only a difference asks whether it is allowed.
 Verdict run_pair_compare(RunPair *pair) {
   Verdict verdict = compare(pair, 0);
-  const Machine *source = &pair->oracle->source, *target = &pair->oracle->target;
+  if (verdict != VERDICT_MISCOMPILE)
+    return verdict;
+  Machine *source = &pair->oracle->source;
   uint32_t allowed = source->used_math & FAST_VALUE_CHANGING;
   if (pair->before->arithmetic_hash == pair->after->arithmetic_hash)
     allowed = 0;
-  if (source->fused_count == target->fused_count)
+  if (source->fused_count == pair->oracle->target.fused_count)
     allowed &= ~FAST_CONTRACT;
-  return verdict == VERDICT_MISCOMPILE && allowed ? compare(pair, allowed) : verdict;
+  allowed |= source->used_math & FAST_ANY_ORDER;
+  if (!(pair->liberties & LIBERTY_NARROW_INDEX))
+    return allowed ? compare(pair, allowed) : verdict;
+  if (!source_has_wide_index(pair))
+    return compare(pair, allowed);
+  machine_protect(source, stop_for_wide_index, NULL);
+  pair->stopped = source;
+  return VERDICT_SOURCE_UB;
 }
 
 Harm run_pair_explain(RunPair *pair, Text *story, Text *symptom) {
@@ -141,9 +230,9 @@ typedef struct {
 static void describe_input(Machine *machine, void *context) {
   const InputDescription *description = context;
   const Function *function = description->pair->source_entry;
-  machine_open_frame(machine, function);
-  input_build(machine, function, &description->pair->input);
+  run_pair_enter(machine, description->pair);
   input_describe(machine, function, description->out);
+  setting_describe(machine->program, &description->pair->input.setting, description->out);
 }
 
 void run_pair_prepare_source(RunPair *pair) {

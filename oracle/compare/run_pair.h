@@ -19,7 +19,9 @@ typedef struct {
   const Program *before, *after; // `after` is null for a run of the source alone
   const Function *source_entry, *target_entry;
   bool distinct_arguments;
-  bool unchanged; // see OracleOptions
+  unsigned liberties;
+  bool is_patient; // an output that seems endless gets more steps
+  bool unchanged;  // see OracleOptions
   Input input;
   uint64_t fuel;
   Text *output;    // for a run of the source alone: its prints and results
@@ -40,6 +42,8 @@ Verdict run_pair_compare(RunPair *pair);
 Harm run_pair_explain(RunPair *pair, Text *story, Text *symptom);
 // Why the last run was not judged.
 void run_pair_describe_failure(const RunPair *pair, Text *out);
+// Opens the entry function's frame in either machine, and sets its arguments.
+Activation run_pair_enter(Machine *machine, const RunPair *pair);
 // Resets the source machine, as a run would first.
 void run_pair_prepare_source(RunPair *pair);
 // A line for each argument. Overwrites the source machine.

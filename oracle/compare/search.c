@@ -157,7 +157,8 @@ static Constant pick_constant(Search *search) {
 static bool may_be_null(const Function *function, uint32_t argument) {
   const Parameter *parameter = function->parameters ? &function->parameters[argument] : NULL;
   return input_argument_type(function, argument)->kind == TYPE_POINTER &&
-         !(parameter && (parameter->size || parameter->pointee));
+         !(parameter && (parameter->pointee || (parameter->promises & PARAMETER_NON_NULL) ||
+                         (parameter->size && !(parameter->promises & PARAMETER_OR_NULL))));
 }
 
 static void mutate(Search *search, Input *input) {

@@ -39,3 +39,27 @@ bool speculation_may_explain(const Program *before, const Program *after, const 
       return true;
   return false;
 }
+
+static bool may_loop_for_ever(const Machine *machine, const Region *region) {
+  for (const Block *block = region->blocks; block < region->blocks + region->block_count; block++) {
+    for (uint32_t i = 0; machine->is_reached.items[block->id] && i < block->instr_count; i++) {
+      const Instr *instr = &block->instrs[i];
+      if (instr->traits & TRAIT_UNCOUNTED)
+        return true;
+      for (uint32_t j = 0; j < instr->successor_count; j++)
+        if (instr->successors[j] <= block)
+          return true;
+      for (uint32_t j = 0; j < instr->region_count; j++)
+        if (instr->regions[j].block_count && may_loop_for_ever(machine, &instr->regions[j]))
+          return true;
+    }
+  }
+  return false;
+}
+
+bool speculation_is_merely_long(const Machine *target) {
+  for (uint32_t i = 0; i < target->program->defined_count; i++)
+    if (may_loop_for_ever(target, &target->program->defined[i]->body))
+      return false;
+  return target->longest_span <= UINT32_MAX;
+}

@@ -63,7 +63,8 @@ void witness_write(RunPair *pair, Judgement *judgement) {
   describe_difference(pair, judgement, &difference);
   if (pair->explain)
     describe_parting(pair, judgement, &difference);
-  bool has_arguments = pair->source_entry->body.blocks->argument_count > 0;
+  bool has_arguments = pair->source_entry->body.blocks->argument_count > 0 ||
+                       pair->input.setting.kind != SETTING_PLAIN;
   text_puts(&judgement->witness, has_arguments ? "inputs:\n" : "inputs:   none\n");
   run_pair_describe_input(pair, &judgement->witness);
   text_puts(&judgement->witness, text_string(&difference));

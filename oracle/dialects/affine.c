@@ -2,6 +2,7 @@
 #include "oracle/interp/control.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/view.h"
+#include "support/shim_affine.h"
 
 enum { MINIMUM, MAXIMUM };
 typedef int64_t MapInputs[MAX_AFFINE_INPUTS];
@@ -172,6 +173,7 @@ static void run_for(Machine *machine, const Instr *instr) {
   evaluate_bounds(machine, instr, 1, &position, &end);
   if (instr->immediate <= 0)
     machine_stop(machine, STOP_UB, "a loop step that is not positive");
+  machine_note_span(machine, position < end ? (uint64_t)end - (uint64_t)position : 0);
   const Register *arguments = instr->regions->blocks->arguments;
   const Register *carried = instr->operands + instr->operand_count - instr->result_count;
   while (position < end) {
@@ -210,8 +212,8 @@ static void reduce_iteration(Machine *machine, const Instr *instr, const Instr *
     Cell *total = result(machine, instr, i);
     for (uint32_t lane = 0; lane < instr->results[i].type->cells; lane++)
       total[lane] =
-          combiner_apply(machine, loop->combiners[i], FAST_INEXACT, instr->results[i].type,
-                         &total[lane], &operand(machine, yield, i)[lane]);
+          combiner_apply(machine, loop->combiners[i], FAST_INEXACT | FAST_ANY_ORDER,
+                         instr->results[i].type, &total[lane], &operand(machine, yield, i)[lane]);
   }
 }
 
@@ -226,12 +228,15 @@ static void run_parallel(Machine *machine, const Instr *instr) {
       result(machine, instr, i)[lane] =
           combiner_identity(loop->combiners[i], instr->results[i].type);
   control_run_parallel(machine, instr, &space, reduce_iteration);
+  for (uint32_t i = 0; i < instr->result_count; i++)
+    if (loop->combiners[i].domain == COMBINE_ASSIGN)
+      control_depend_on_order(machine, instr->results[i].type, result(machine, instr, i));
 }
 
 static void import_basis(Importer *importer, MlirOperation op, Instr *instr) {
   IntegerList basis = attribute_integers(importer->arena, ir_attr(op, "static_basis"));
   instr->data = arena_copy(importer->arena, &basis, sizeof basis);
-  instr->flags = attribute_is_set(op, "disjoint");
+  instr->flags = !instr->variant && shim_affine_is_disjoint(op);
   if (basis.count > MAX_AFFINE_INPUTS)
     import_refuse(importer, instr, "with more than %d dimensions", MAX_AFFINE_INPUTS);
 }
@@ -291,8 +296,10 @@ static void run_linearize(Machine *machine, const Instr *instr) {
       require_no_fault(machine, AFFINE_OVERFLOW);
   }
   *result(machine, instr, 0) = cell_index(total);
-  if (instr->flags && is_outside)
+  if (instr->flags && is_outside) {
+    machine_since(machine, 2);
     machine_break_pure_rule(machine, instr, "indices that are declared disjoint are not");
+  }
 }
 
 const OpDef affine_ops[] = {
@@ -303,7 +310,7 @@ const OpDef affine_ops[] = {
     {"affine.apply", run_apply, import_map, MINIMUM, 0},
     {"affine.min", run_apply, import_map, MINIMUM, 0},
     {"affine.max", run_apply, import_map, MAXIMUM, 0},
-    {"affine.delinearize_index", run_delinearize, import_basis, 0, 0},
+    {"affine.delinearize_index", run_delinearize, import_basis, true, 0},
     {"affine.linearize_index", run_linearize, import_basis, 0, 0},
     {"affine.load", run_load, import_map, 0, TRAIT_READS},
     {"affine.store", run_store, import_map, 0, TRAIT_STORES},

@@ -5,16 +5,41 @@ static void import_overflow(Importer *importer, MlirOperation op, Instr *instr) 
   instr->flags = attribute_keywords(importer, ir_attr(op, "overflowFlags"), keywords);
 }
 
-static void import_truncf(Importer *importer, MlirOperation op, Instr *instr) {
+static void import_rounding(Importer *importer, MlirOperation op, Instr *instr) {
   import_float(importer, op, instr);
-  if (attribute_integer(op, "roundingmode", 0) != 0)
-    import_refuse(importer, instr, "with a rounding mode other than to_nearest_even");
+  MlirAttribute stated = ir_attr(op, "roundingmode");
+  if (mlirAttributeIsNull(stated))
+    return;
+  uint64_t mode = (uint64_t)attribute_integer(op, "roundingmode", -1);
+  if (mode > ROUND_AWAY) {
+    import_refuse(importer, instr, "with this rounding mode");
+  } else if (mode != ROUND_EVEN) {
+    instr->flags |= (uint32_t)mode << ROUNDING_SHIFT;
+    import_since(importer, 2);
+  }
 }
 
-static void import_on_values(Importer *importer, MlirOperation op, Instr *instr) {
-  (void)op;
+static uint32_t non_negative_flag(Importer *importer, MlirOperation op) {
+  if (!attribute_is_set(op, "nonNeg") && !attribute_is_set(op, "nneg"))
+    return 0;
+  import_since(importer, 2);
+  return INT_NON_NEGATIVE;
+}
+
+static void import_unsigned_to_float(Importer *importer, MlirOperation op, Instr *instr) {
+  import_float(importer, op, instr);
+  instr->flags = non_negative_flag(importer, op);
+}
+
+static void import_resize(Importer *importer, MlirOperation op, Instr *instr) {
   if (instr->results->type->kind == TYPE_MEMREF)
     import_refuse(importer, instr, "on memrefs");
+  if (!mlirOperationGetNumDiscardableAttributes(op))
+    return;
+  import_exact(importer, op, instr);
+  import_since(importer, 2);
+  instr->flags = !instr->flags ? 0 : instr->variant == SIGNED ? INT_NSW : INT_NUW;
+  instr->flags |= non_negative_flag(importer, op);
 }
 
 static void run_add_with_carry(Machine *machine, const Instr *instr) {
@@ -76,16 +101,16 @@ const OpDef arith_ops[] = {
     {"arith.mului_extended", run_wide_multiply, NULL, UNSIGNED, 0},
     {"arith.mulsi_extended", run_wide_multiply, NULL, SIGNED, 0},
     {"arith.cmpi", run_integer_compare, import_predicate, 0, 0},
-    {"arith.extui", run_integer_resize, NULL, UNSIGNED, 0},
+    {"arith.extui", run_integer_resize, import_resize, UNSIGNED, 0},
     {"arith.extsi", run_integer_resize, NULL, SIGNED, 0},
     {"arith.trunci", run_integer_resize, import_overflow, UNSIGNED, 0},
-    {"arith.index_cast", run_integer_resize, import_on_values, SIGNED, 0},
-    {"arith.index_castui", run_integer_resize, import_on_values, UNSIGNED, 0},
+    {"arith.index_cast", run_integer_resize, import_resize, SIGNED, 0},
+    {"arith.index_castui", run_integer_resize, import_resize, UNSIGNED, 0},
     {"arith.bitcast", run_identity, NULL, 0, 0},
-    {"arith.addf", run_float, import_float, FLOAT_ADD, 0},
-    {"arith.subf", run_float, import_float, FLOAT_SUB, 0},
-    {"arith.mulf", run_float, import_float, FLOAT_MUL, 0},
-    {"arith.divf", run_float, import_float, FLOAT_DIV, 0},
+    {"arith.addf", run_float, import_rounding, FLOAT_ADD, 0},
+    {"arith.subf", run_float, import_rounding, FLOAT_SUB, 0},
+    {"arith.mulf", run_float, import_rounding, FLOAT_MUL, 0},
+    {"arith.divf", run_float, import_rounding, FLOAT_DIV, 0},
     {"arith.remf", run_float, import_float, FLOAT_REM, 0},
     {"arith.negf", run_float, import_float, FLOAT_NEG, 0},
     {"arith.minimumf", run_float, import_float, FLOAT_MINIMUM, 0},
@@ -94,10 +119,10 @@ const OpDef arith_ops[] = {
     {"arith.maxnumf", run_float, import_float, FLOAT_MAXNUM, 0},
     {"arith.cmpf", run_float_compare, import_float_predicate, 0, 0},
     {"arith.extf", run_float_resize, import_float, 0, 0},
-    {"arith.truncf", run_float_resize, import_truncf, 0, 0},
+    {"arith.truncf", run_float_resize, import_rounding, 0, 0},
     {"arith.fptoui", run_float_to_integer, import_float, UNSIGNED, 0},
     {"arith.fptosi", run_float_to_integer, import_float, SIGNED, 0},
-    {"arith.uitofp", run_integer_to_float, import_float, UNSIGNED, 0},
+    {"arith.uitofp", run_integer_to_float, import_unsigned_to_float, UNSIGNED, 0},
     {"arith.sitofp", run_integer_to_float, import_float, SIGNED, 0},
     {0},
 };

@@ -1,9 +1,9 @@
 #include "oracle/interp/control.h"
+#include "oracle/interp/observe.h"
 
-// A failed assertion aborts. That is defined, but nothing after it can be compared.
 static void run_assert(Machine *machine, const Instr *instr) {
   if (!machine_defined(machine, operand(machine, instr, 0), "a branch on"))
-    machine_stop(machine, STOP_UB, "an assertion failed");
+    observe_exit(machine, NULL, STOP_UB, "an assertion failed");
 }
 
 const OpDef cf_ops[] = {

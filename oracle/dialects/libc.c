@@ -104,9 +104,12 @@ static void run_compare(Machine *machine, const Instr *instr) {
   libc_return(machine, instr, difference);
 }
 
+// The variant says whether it takes a status.
 static void run_exit(Machine *machine, const Instr *instr) {
-  (void)instr;
-  machine_stop(machine, STOP_UNSUPPORTED, "the program exits or aborts");
+  const Value *status = instr->variant && instr->operand_count
+                            ? &(Value){instr->operands->type, operand(machine, instr, 0)}
+                            : NULL;
+  observe_exit(machine, status, STOP_UNSUPPORTED, "the program exits or aborts");
 }
 
 // Prints the machine's text buffer. A print of unknown bits cannot be compared as text.
@@ -309,6 +312,9 @@ const OpDef libc_ops[] = {
     {"@_ZdaPvm(pi)", run_free, NULL, 0, TRAIT_HEAP | SINCE(2)},
     {"@sprintf(pp*)i", run_sprintf, NULL, 1, TRAIT_WRITES | SINCE(2)},
     {"@snprintf(pip*)i", run_sprintf, NULL, 2, TRAIT_WRITES | SINCE(2)},
+    {"@_mlir_memref_to_llvm_alloc(i)p", run_malloc, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_mlir_memref_to_llvm_aligned_alloc(ii)p", run_malloc, NULL, 0, TRAIT_HEAP | SINCE(2)},
+    {"@_mlir_memref_to_llvm_free(p)", run_free, NULL, 0, TRAIT_HEAP | SINCE(2)},
     {"@memcpy(ppi)p", run_copy, NULL, false, UPDATES},
     {"@memmove(ppi)p", run_copy, NULL, true, UPDATES},
     {"@memset(pii)p", run_memset, NULL, 0, TRAIT_WRITES},
@@ -319,7 +325,7 @@ const OpDef libc_ops[] = {
     {"@strlen(p)i", run_strlen, NULL, 0, 0},
     {"@abs(i)i", run_integer_magnitude, NULL, 0, 0},
     {"@labs(i)i", run_integer_magnitude, NULL, 0, 0},
-    {"@exit", run_exit, NULL, 0, 0},
+    {"@exit", run_exit, NULL, true, 0},
     {"@abort", run_exit, NULL, 0, 0},
     {"@__assert_fail", run_exit, NULL, 0, 0},
     {"@printf(p*)i", run_printf, NULL, 0, 0},

@@ -75,7 +75,9 @@ static void run_realloc(Machine *machine, const Instr *instr) {
 }
 
 static void run_alloca_scope(Machine *machine, const Instr *instr) {
+  StackUse stack_use = machine->stack_use;
   const Instr *yield = machine_run_scope(machine, instr->regions);
+  machine->stack_use = stack_use;
   machine_assign(machine, instr->results, yield->operands, instr->result_count);
 }
 
@@ -142,6 +144,7 @@ static void import_atomic_rmw(Importer *importer, MlirOperation op, Instr *instr
 }
 
 static Place atomic_place(Machine *machine, const Cell *pointer, const Type *type) {
+  machine->made_unordered_atomics = true;
   return memory_access(machine, pointer, type->size, 0, ACCESS_READ | ACCESS_WRITE | ACCESS_ATOMIC);
 }
 
@@ -152,6 +155,10 @@ static void run_atomic_rmw(Machine *machine, const Instr *instr) {
   bytes_read(place.bytes, place.offset, type, old);
   Cell updated = combiner_apply(machine, *(const Combiner *)instr->data, 0, type, old,
                                 operand(machine, instr, 0));
+  if (machine->races && ((const Combiner *)instr->data)->domain != COMBINE_INTEGER)
+    control_depend_on_order(machine, type, &updated);
+  if (machine->races)
+    control_depend_on_order(machine, type, old);
   bytes_write(place.bytes, place.offset, type, &updated);
 }
 
@@ -160,6 +167,8 @@ static void run_generic_atomic_rmw(Machine *machine, const Instr *instr) {
   Cell pointer = element_pointer(machine, instr->operands);
   Place place = atomic_place(machine, &pointer, type);
   bytes_read(place.bytes, place.offset, type, result(machine, instr, 0));
+  if (machine->races)
+    control_depend_on_order(machine, type, result(machine, instr, 0));
   machine_assign(machine, instr->regions->blocks->arguments, instr->results, 1);
   const Instr *yield = machine_run_region(machine, instr->regions);
   place = atomic_place(machine, &pointer, type);
@@ -217,7 +226,7 @@ static void run_copy(Machine *machine, const Instr *instr) {
     memory_move(machine, &written, &read, element->size);
     // One lowering copies the bytes between elements too, and the other does not.
     Cell gap = pointer_offset(written, (int64_t)element->size),
-         anything = cell_unknown(TAINT_UNSPECIFIED, 8);
+         anything = cell_unknown(TAINT_DOUBTFUL, 8);
     memory_fill(machine, &gap, 0, &anything, element->stride - element->size);
   } while (view_next_index(source.rank, source.sizes, indices));
 }

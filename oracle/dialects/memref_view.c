@@ -9,9 +9,14 @@ typedef const char *Reshaper(Machine *machine, const Instr *instr, View *view);
 // These ops are pure, so unknown operands make the results unknown instead of stopping the run.
 static bool decode_operands(Machine *machine, const Instr *instr, View *view) {
   Taint taint = view_decode(instr->operands->type, operand(machine, instr, 0), view);
-  for (uint32_t i = 1; i < instr->operand_count; i++)
-    if (instr->operands[i].type->kind == TYPE_INTEGER)
-      taint = taint_join(taint, operand(machine, instr, i)->taint);
+  for (uint32_t i = 1; i < instr->operand_count; i++) {
+    Taint own = instr->operands[i].type->kind == TYPE_INTEGER ? operand(machine, instr, i)->taint
+                                                              : TAINT_NONE;
+    // The target goes on with one of the places, or with poison in place of any.
+    if (machine->is_target && own && own != TAINT_POISON)
+      own = own == TAINT_UNDEF ? TAINT_POISON : TAINT_NONE;
+    taint = taint_join(taint, own);
+  }
   if (taint == TAINT_POISON)
     machine_fill_results(machine, instr, taint);
   else if (taint != TAINT_NONE)
@@ -245,7 +250,8 @@ static const char *reshape_by_buffer(Machine *machine, const Instr *instr, View 
   for (int64_t i = 0; i < rank; i++) {
     Cell pointer = view_element(machine, shape, &i), size;
     memory_load(machine, &pointer, shape->type->element, 0, &size);
-    view->sizes[i] = (int64_t)machine_defined(machine, &size, "a size that is");
+    view->sizes[i] = (int64_t)bits_signed(machine_defined(machine, &size, "a size that is"),
+                                          shape->type->element->width);
   }
   view_set_row_major(view);
   return view_element_count(view) == count ? NULL : "a reshape to another number of elements";

@@ -187,6 +187,27 @@ static void run_print_memref(Machine *machine, const Instr *call) {
   print_text(machine, marks[MARK_NEWLINE]);
 }
 
+static Cell element_at(const View *view, const int64_t *indices, uint64_t size) {
+  uint64_t position = (uint64_t)view->offset;
+  for (unsigned i = 0; i < view->rank; i++)
+    position += (uint64_t)indices[i] * (uint64_t)view->strides[i];
+  return pointer_offset(view->base, (int64_t)(position * size));
+}
+
+// What memref.copy is lowered to when its views have gaps.
+static void run_memref_copy(Machine *machine, const Instr *call) {
+  uint64_t size = (uint64_t)machine_integer(machine, call->operands, "a size that is");
+  View from = lowered_unranked_at(machine, operand(machine, call, 1));
+  View to = lowered_unranked_at(machine, operand(machine, call, 2));
+  machine_spend(machine, (uint64_t)view_element_count(&from));
+  int64_t indices[MAX_RANK] = {0};
+  for (bool more = view_element_count(&from) > 0; more;
+       more = view_next_index(from.rank, from.sizes, indices)) {
+    Cell read = element_at(&from, indices, size), written = element_at(&to, indices, size);
+    memory_move(machine, &written, &read, size);
+  }
+}
+
 #define MEMREF_ROWS(kind)                                                                          \
   {"@printMemref" #kind, run_print_memref, NULL, kind, SINCE(2)}, {                                \
     "@_mlir_ciface_printMemref" #kind, run_print_memref, NULL, kind, SINCE(2)                      \
@@ -204,6 +225,7 @@ const OpDef runner_ops[] = {
     {"@printComma()", run_print_mark, NULL, MARK_COMMA, 0},
     {"@printOpen()", run_print_mark, NULL, MARK_OPEN, 0},
     {"@printClose()", run_print_mark, NULL, MARK_CLOSE, 0},
+    {"@memrefCopy(ipp)", run_memref_copy, NULL, 0, TRAIT_READS | TRAIT_WRITES | SINCE(2)},
     MEMREF_ROWS(I8),
     MEMREF_ROWS(I16),
     MEMREF_ROWS(I32),

@@ -17,6 +17,7 @@ static void run_for(Machine *machine, const Instr *instr) {
   Bits step = machine_defined(machine, operand(machine, instr, 2), "a loop step that is");
   if (step == 0 || (step & bias))
     machine_stop(machine, STOP_UB, "a loop step that is not positive");
+  machine_note_span(machine, position < end ? (uint64_t)(end - position) : 0);
   const Register *carried = instr->operands + 3;
   for (; position < end; position += step) {
     machine_assign(machine, arguments + 1, carried, instr->result_count);
@@ -68,6 +69,17 @@ static void import_parallel(Importer *importer, MlirOperation op, Instr *instr) 
     import_refuse(importer, instr, "with more than %d dimensions", MAX_RANK);
 }
 
+// Whether the combiner is one associative and commutative op on its two arguments.
+static bool ignores_order(const Block *combiner) {
+  const Instr *op = combiner->instrs;
+  bool commutes = op->variant != INT_SUB &&
+                  (op->variant <= INT_XOR || (op->variant >= INT_UMIN && op->variant <= INT_SMAX));
+  return combiner->instr_count == 2 && op->run == run_integer_binary && commutes && !op->flags &&
+         op->operands[0].cell != op->operands[1].cell &&
+         op->operands[0].cell + op->operands[1].cell ==
+             combiner->arguments[0].cell + combiner->arguments[1].cell;
+}
+
 // The loop's results hold the running reductions.
 static void reduce_iteration(Machine *machine, const Instr *loop, const Instr *reduce) {
   for (uint32_t i = 0; i < loop->result_count; i++) {
@@ -87,6 +99,13 @@ static void run_parallel(Machine *machine, const Instr *instr) {
       lists[list][i] = machine_integer(machine, next++, "a loop bound that is");
   machine_assign(machine, instr->results, next, instr->result_count);
   control_run_parallel(machine, instr, &space, reduce_iteration);
+  const Block *body = instr->regions->blocks;
+  bool is_empty = false;
+  for (unsigned i = 0; i < space.rank; i++)
+    is_empty |= space.lower[i] >= space.upper[i];
+  for (uint32_t i = 0; !is_empty && i < instr->result_count; i++)
+    if (!ignores_order(body->instrs[body->instr_count - 1].regions[i].blocks))
+      control_depend_on_order(machine, instr->results[i].type, result(machine, instr, i));
 }
 
 static void import_forall(Importer *importer, MlirOperation op, Instr *instr) {

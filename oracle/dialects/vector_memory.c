@@ -59,13 +59,31 @@ static void require_plain_lanes(Machine *machine, const Type *memref, const Type
     machine_stop(machine, STOP_UNSUPPORTED, "a vector access to elements that are not whole bytes");
 }
 
+// The target's plain load may run past the end of a row, as long as it stays in the allocation.
+static bool reads_past_end(Machine *machine, const Register *memref, const int64_t *start,
+                           int64_t index, Cell *cells) {
+  const Type *type = memref->type;
+  if (!machine->is_target || type->rank != 1 || type->mapped)
+    return false;
+  View view = view_require(machine, memref);
+  if (index < view.sizes[0] || (uint64_t)start[0] >= (uint64_t)view.sizes[0])
+    return false;
+  Cell pointer = pointer_offset(view_element(machine, memref, start),
+                                (index - start[0]) * (int64_t)type->element->stride);
+  const Object *object = memory_object(machine, pointer.object);
+  if (pointer.bits + type->element->size > object->address + object->size)
+    return false;
+  type_fill(type->element, TAINT_UNDEF, cells);
+  return true;
+}
+
 // The slice of the lanes for which `mask` is null or set.
 static void access_slice(Machine *machine, const Register *memref, const int64_t *start,
                          const Type *type, Cell *cells, const Cell *mask, uint64_t align,
                          Access access) {
   require_plain_lanes(machine, memref->type, type);
   unsigned rank = outer_rank(type, memref->type->element), memref_rank = memref->type->rank;
-  int64_t position[MAX_RANK] = {0}, indices[MAX_RANK];
+  int64_t position[MAX_RANK] = {0}, indices[MAX_RANK] = {0};
   do {
     memcpy(indices, start, memref_rank * sizeof *indices);
     for (unsigned i = 1; i <= rank; i++) {
@@ -74,7 +92,8 @@ static void access_slice(Machine *machine, const Register *memref, const int64_t
       else if (position[rank - i])
         machine_stop(machine, STOP_UB, "a vector with more dimensions than its memref");
     }
-    if (!mask || machine_defined(machine, mask, "a mask that is"))
+    if (mask ? machine_defined(machine, mask, "a mask that is") != 0
+             : access != ACCESS_READ || !reads_past_end(machine, memref, start, indices[0], cells))
       access_lane(machine, memref, indices, cells, align, access);
     cells += memref->type->element->cells;
     mask = mask ? mask + 1 : NULL;
@@ -115,6 +134,16 @@ static void run_masked(Machine *machine, const Instr *instr) {
                (Access)instr->variant);
 }
 
+static void require_distinct_lanes(Machine *machine, const Cell *mask, const Cell *offsets,
+                                   uint32_t lane) {
+  for (uint32_t i = 0; i < lane; i++) {
+    if (mask[i].bits && offsets[i].bits == offsets[lane].bits) {
+      machine_since(machine, 2);
+      machine_stop(machine, STOP_UB, "a scatter with two equal indices");
+    }
+  }
+}
+
 // Gather and scatter add an offset of their own to each lane; expand and compress count up.
 static void run_lane_by_lane(Machine *machine, const Instr *instr) {
   unsigned rank = instr->operands->type->rank;
@@ -137,12 +166,18 @@ static void run_lane_by_lane(Machine *machine, const Instr *instr) {
           machine_defined(machine, &machine_cells(machine, offsets)[i], "an index that is"),
           offsets->type->width);
     *last = wrapping_sum(start, offset);
-    access_lane(machine, instr->operands, indices, &lanes[i], 0, (Access)instr->variant);
+    if (offsets && instr->variant == ACCESS_WRITE)
+      require_distinct_lanes(machine, machine_cells(machine, mask), machine_cells(machine, offsets),
+                             i);
+    access_lane(machine, instr->operands, indices, &lanes[i],
+                offsets || taken == 1 ? (uint64_t)instr->immediate : 0, (Access)instr->variant);
   }
 }
 
 static void import_lane_by_lane(Importer *importer, MlirOperation op, Instr *instr) {
-  (void)op;
+  import_alignment(importer, op, instr);
+  if (instr->immediate)
+    import_since(importer, 2);
   if (instr->operands->type->element->cells != 1)
     import_refuse(importer, instr, "on a memref of vectors");
 }

@@ -76,36 +76,6 @@ const AffineMap *attribute_map(Importer *importer, MlirOperation op, Instr *inst
   return map;
 }
 
-Parameter attribute_parameter(Importer *importer, MlirAttribute dictionary) {
-  Parameter parameter = {0};
-  for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(dictionary); i++) {
-    MlirNamedAttribute entry = mlirDictionaryAttrGetElement(dictionary, i);
-    MlirStringRef name = mlirIdentifierStr(entry.name);
-    if (mlirAttributeIsAType(entry.attribute))
-      parameter.pointee = type_import(importer->types, mlirTypeAttrGetValue(entry.attribute));
-    if (mlirAttributeIsAInteger(entry.attribute) && ir_ref_is(name, "llvm.align"))
-      parameter.align = (uint64_t)mlirIntegerAttrGetValueInt(entry.attribute);
-    if (mlirAttributeIsAInteger(entry.attribute) && ir_ref_is(name, "llvm.dereferenceable"))
-      parameter.size = (uint64_t)mlirIntegerAttrGetValueInt(entry.attribute);
-    parameter.by_value |= ir_ref_is(name, "llvm.byval");
-    parameter.distinct |= ir_ref_is(name, "llvm.noalias") || ir_ref_is(name, "llvm.sret");
-    parameter.never_undefined |= ir_ref_is(name, "llvm.noundef");
-  }
-  parameter.by_value &= parameter.pointee != NULL;
-  return parameter;
-}
-
-void attribute_parameters(Importer *importer, MlirOperation op, Function *function) {
-  MlirAttribute promises = ir_attr(op, "arg_attrs");
-  if (mlirAttributeIsNull(promises))
-    return;
-  function->parameter_count = (uint32_t)mlirArrayAttrGetNumElements(promises);
-  Parameter *parameters = ARENA_NEW(importer->arena, Parameter, function->parameter_count);
-  for (uint32_t i = 0; i < function->parameter_count; i++)
-    parameters[i] = attribute_parameter(importer, mlirArrayAttrGetElement(promises, i));
-  function->parameters = parameters;
-}
-
 static bool is_word_character(char character) {
   return isalnum((unsigned char)character) || character == '_';
 }

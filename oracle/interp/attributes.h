@@ -24,11 +24,6 @@ const AffineMap *attribute_map(Importer *importer, MlirOperation op, Instr *inst
 // Sets `immediate` to the op's alignment, or 0.
 OpImport import_alignment;
 
-// One entry of `arg_attrs` or `res_attrs`.
-Parameter attribute_parameter(Importer *importer, MlirAttribute dictionary);
-// Reads what a function's `arg_attrs` promise in LLVM's terms, which func.func may use too.
-void attribute_parameters(Importer *importer, MlirOperation op, Function *function);
-
 // A list of these ends with a zeroed one.
 typedef struct {
   const char *word;

@@ -9,7 +9,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the fast paths copy c
 
 static Bytes allocate(uint64_t size, bool big_endian) {
   uint8_t *block = xmalloc(3 * size);
-  return (Bytes){block, block + size, block + 2 * size, NULL, size, big_endian};
+  return (Bytes){block, block + size, block + 2 * size, NULL, NULL, size, big_endian};
 }
 
 Bytes bytes_create(uint64_t size, Taint fill, bool big_endian) {
@@ -25,24 +25,39 @@ Bytes bytes_clone(const Bytes *bytes) {
   return clone;
 }
 
+Bytes bytes_from(const Bytes *bytes, uint64_t offset) {
+  return (Bytes){bytes->data + offset,
+                 bytes->unknown + offset,
+                 bytes->taint + offset,
+                 bytes->pointees ? bytes->pointees + offset : NULL,
+                 bytes->loans ? bytes->loans + offset : NULL,
+                 bytes->size - offset,
+                 bytes->big_endian};
+}
+
 void bytes_free(Bytes *bytes) {
   free(bytes->data);
-  free(bytes->pointees);
+  if (bytes->pointees) {
+    free(bytes->pointees);
+    free(bytes->loans);
+  }
   *bytes = (Bytes){0};
 }
 
-static uint32_t *pointees(Bytes *bytes) {
-  if (!bytes->pointees)
-    bytes->pointees = xcalloc(bytes->size, sizeof *bytes->pointees);
-  return bytes->pointees;
+static uint32_t *lazy(uint32_t **numbers, const Bytes *bytes) {
+  if (!*numbers)
+    *numbers = xcalloc(bytes->size, sizeof **numbers);
+  return *numbers;
 }
 
 static void set_pointee(Bytes *bytes, uint64_t offset, uint64_t size, const Cell *cell) {
   if (cell->taint != TAINT_ADDRESS)
     return;
-  uint32_t *first = pointees(bytes) + offset;
+  uint32_t *first = lazy(&bytes->pointees, bytes) + offset;
   for (uint64_t i = 0; i < size; i++)
     first[i] = cell->object;
+  for (uint64_t i = 0; (cell->loan || bytes->loans) && i < size; i++)
+    lazy(&bytes->loans, bytes)[offset + i] = cell->loan;
 }
 
 void bytes_fill(Bytes *bytes, uint64_t offset, uint64_t size, const Cell *byte) {
@@ -59,14 +74,22 @@ void bytes_move(Bytes *to, uint64_t to_offset, const Bytes *from, uint64_t from_
   memmove(to->data + to_offset, from->data + from_offset, size);
   memmove(to->unknown + to_offset, from->unknown + from_offset, size);
   memmove(to->taint + to_offset, from->taint + from_offset, size);
-  if (from->pointees)
-    memmove(pointees(to) + to_offset, from->pointees + from_offset, size * sizeof(uint32_t));
+  if (!from->pointees)
+    return;
+  size *= sizeof(uint32_t);
+  memmove(lazy(&to->pointees, to) + to_offset, from->pointees + from_offset, size);
+  if (from->loans)
+    memmove(lazy(&to->loans, to) + to_offset, from->loans + from_offset, size);
+  else if (to->loans)
+    memset(to->loans + to_offset, 0, size);
 }
 
 Cell bytes_at(const Bytes *bytes, uint64_t offset) {
   Cell byte = cell_tainted(bytes->data[offset], bytes->unknown[offset], bytes->taint[offset]);
-  if (byte.taint == TAINT_ADDRESS && bytes->pointees)
+  if (byte.taint == TAINT_ADDRESS && bytes->pointees) {
     byte.object = bytes->pointees[offset];
+    byte.loan = bytes->loans ? bytes->loans[offset] : 0;
+  }
   return byte;
 }
 
@@ -98,6 +121,7 @@ static Cell read_bits(const Bytes *bytes, Word word, uint64_t first_bit, unsigne
     if (!cell.unknown) {
       cell.taint = byte.taint;
       cell.object = byte.object;
+      cell.loan = byte.loan;
     } else if (cell.taint != byte.taint || cell.object != byte.object) {
       cell.taint = taint_join(cell.taint, byte.taint);
     }

@@ -12,6 +12,7 @@ typedef struct {
   uint8_t *unknown;   // as Cell.unknown
   uint8_t *taint;     // a Taint
   uint32_t *pointees; // owned; as Cell.object; null until an address is written
+  uint32_t *loans;    // likewise, as Cell.loan
   uint64_t size;
   bool big_endian;
 } Bytes;
@@ -19,6 +20,8 @@ typedef struct {
 // TAINT_NONE fills with zeros.
 Bytes bytes_create(uint64_t size, Taint fill, bool big_endian);
 Bytes bytes_clone(const Bytes *bytes);
+// All from this offset on, borrowed.
+Bytes bytes_from(const Bytes *bytes, uint64_t offset);
 void bytes_free(Bytes *bytes);
 
 // Every range below must lie inside its Bytes.

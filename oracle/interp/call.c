@@ -1,7 +1,10 @@
 #include "oracle/interp/call.h"
 
+#include "oracle/interp/contract.h"
+#include "oracle/interp/elementwise.h"
+#include "oracle/interp/environment.h"
+#include "oracle/interp/loan.h"
 #include "oracle/interp/memory.h"
-#include "oracle/interp/observe.h"
 #include "oracle/interp/view.h"
 
 static void require_same_shapes(Machine *machine, const Register *given, uint32_t given_count,
@@ -29,38 +32,114 @@ static void require_distinct_buffers(Machine *machine, const Register *arguments
   }
 }
 
-void call_require_defined(Machine *machine, const Register *value, const char *use) {
-  const Cell *cells = machine_cells(machine, value);
-  for (uint32_t i = 0; i < value->type->cells; i++)
-    if (cells[i].taint == TAINT_UNDEF || cells[i].taint >= TAINT_DOUBTFUL)
-      machine_stop_tainted(machine, cells[i].taint, use);
+static void copy_by_value(Machine *machine, const Function *function, const Parameter *parameter,
+                          Cell *argument) {
+  if (parameter->pointee->kind == TYPE_UNSUPPORTED)
+    machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks the type of a byval argument");
+  const Instr *caller = machine->current;
+  // An object with no site would pass for an input.
+  machine->current = caller ? caller : function->body.blocks->instrs;
+  Cell copy =
+      memory_allocate(machine, OBJECT_STACK, parameter->pointee, 1,
+                      parameter->align ? parameter->align : parameter->pointee->align, TAINT_UNDEF);
+  memory_move(machine, &copy, argument, parameter->pointee->stride);
+  machine->current = caller;
+  *argument = copy;
 }
 
-static void require_defined_arguments(Machine *machine, const Function *callee,
-                                      const Register *arguments, uint32_t count) {
-  for (uint32_t i = 0; i < count && i < callee->parameter_count; i++)
-    if (callee->parameters[i].never_undefined)
-      call_require_defined(machine, &arguments[i], "a noundef argument that is");
+// Requires the callee's own copy of the argument.
+static void receive(Machine *machine, const Function *function, const Parameter *parameter,
+                    const Type *type, Cell *cells) {
+  if (parameter->by_value)
+    copy_by_value(machine, function, parameter, cells);
+  parameter_apply(machine, parameter, type, cells, "a noundef argument that is");
 }
 
-void call_copy_by_value(Machine *machine, const Function *function) {
-  for (uint32_t i = 0; i < function->parameter_count; i++) {
-    const Parameter *parameter = &function->parameters[i];
-    if (!parameter->by_value)
-      continue;
-    if (parameter->pointee->kind == TYPE_UNSUPPORTED)
-      machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks the type of a byval argument");
-    Cell *argument = machine_cells(machine, &function->body.blocks->arguments[i]);
-    const Instr *caller = machine->current;
-    // An object with no site would pass for an input.
-    machine->current = caller ? caller : function->body.blocks->instrs;
-    Cell copy = memory_allocate(machine, OBJECT_STACK, parameter->pointee, 1,
-                                parameter->align ? parameter->align : parameter->pointee->align,
-                                TAINT_UNDEF);
-    memory_move(machine, &copy, argument, parameter->pointee->stride);
-    machine->current = caller;
-    *argument = copy;
+// Watching a dummy argument is slow, and needless while nothing else leads to its object.
+static bool may_have_other_name(const Machine *machine, const Block *entry, uint32_t argument) {
+  uint32_t id = machine_cells(machine, &entry->arguments[argument])->object;
+  for (uint32_t i = 0; i < entry->argument_count; i++) {
+    const Cell *other = machine_cells(machine, &entry->arguments[i]);
+    if (i != argument && entry->arguments[i].type->cells && other->taint == TAINT_ADDRESS &&
+        other->object == id)
+      return true;
   }
+  return memory_object(machine, id)->kind == OBJECT_GLOBAL;
+}
+
+static void lend_arguments(Machine *machine, Scope *scope, const Block *entry,
+                           const Contract *contract) {
+  enum {
+    LIMITS = PARAMETER_NO_READ | PARAMETER_NO_WRITE | PARAMETER_NO_CAPTURE | PARAMETER_NO_FREE |
+             PARAMETER_NO_ALIAS
+  };
+  for (uint32_t i = 0; i < entry->argument_count; i++) {
+    Cell *pointer = machine_cells(machine, &entry->arguments[i]);
+    unsigned promises = contract_parameter(contract, i)->promises;
+    if (!entry->arguments[i].type->cells || pointer->taint != TAINT_ADDRESS)
+      continue;
+    if ((promises & PARAMETER_DUMMY) && !machine->is_target &&
+        may_have_other_name(machine, entry, i))
+      promises |= PARAMETER_NO_ALIAS;
+    if ((promises & LIMITS) || (contract->never & NEVER_ACCESSES))
+      scope_lend(machine, scope, pointer, promises);
+  }
+}
+
+static void require_returned(Machine *machine, const Block *entry, const Contract *contract,
+                             const Cell *value) {
+  for (uint32_t i = 0; i < entry->argument_count; i++) {
+    const Cell *given = machine_cells(machine, &entry->arguments[i]);
+    if ((contract_parameter(contract, i)->promises & PARAMETER_RETURNED) &&
+        given->taint == value->taint && (!given->taint || given->taint == TAINT_ADDRESS) &&
+        given->bits != value->bits) {
+      machine_since(machine, 2);
+      machine_stop(machine, STOP_UB, "a result that is not the argument marked `returned`");
+    }
+  }
+}
+
+static void require_return_allowed(Machine *machine, const Contract *contract) {
+  if (contract->never & NEVER_RETURNS) {
+    machine_since(machine, 2);
+    machine_stop(machine, STOP_UB, "a return from a function that is marked noreturn");
+  }
+}
+
+static void require_known(Machine *machine, const Function *function) {
+  if (function->refusal)
+    machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks the attribute %s of @%s",
+                 function->refusal, function->name);
+}
+
+const Instr *call_run_body(Machine *machine, const Function *function, const Contract *contract) {
+  require_known(machine, function);
+  if (!contract)
+    return machine_run_region(machine, &function->body);
+  const Block *entry = function->body.blocks;
+  uint64_t first_local = machine->next_address;
+  for (uint32_t i = 0; i < entry->argument_count && i < contract->parameter_count; i++)
+    receive(machine, function, &contract->parameters[i], entry->arguments[i].type,
+            machine_cells(machine, &entry->arguments[i]));
+  Scope scope;
+  scope_open(machine, &scope, contract->never, NULL);
+  scope.first_local = first_local;
+  lend_arguments(machine, &scope, entry, contract);
+  if (scope.first_loan == scope.end_loan && !(contract->never & ~NEVER_UNWINDS))
+    scope_close(machine, &scope);
+  const Instr *terminator = machine_run_region(machine, &function->body);
+  const Instr *caller = machine->current;
+  machine->current = terminator;
+  require_return_allowed(machine, contract);
+  if (terminator->operand_count && terminator->operands->type->cells) {
+    Cell *value = machine_cells(machine, terminator->operands);
+    require_returned(machine, entry, contract, value);
+    parameter_apply(machine, &contract->result, terminator->operands->type, value,
+                    "a noundef result that is");
+  }
+  machine->current = caller;
+  scope_close(machine, &scope);
+  return terminator;
 }
 
 void call_initialize_global(Machine *machine, const Global *global, const Cell *pointer) {
@@ -90,7 +169,7 @@ void call_initialize_from_attribute(Machine *machine, const Global *global, cons
 }
 
 static void call_defined(Machine *machine, const Instr *call, const Function *callee,
-                         const Register *arguments, uint32_t count) {
+                         const Contract *contract, const Register *arguments, uint32_t count) {
   const Block *entry = callee->body.blocks;
   require_same_shapes(machine, arguments, count, entry->arguments, entry->argument_count);
   if (machine->distinct_arguments && !machine->is_target)
@@ -99,8 +178,7 @@ static void call_defined(Machine *machine, const Instr *call, const Function *ca
   for (uint32_t i = 0; i < count; i++)
     cells_copy(machine_cells(machine, &entry->arguments[i]),
                activation.caller_frame + arguments[i].cell, arguments[i].type->cells);
-  call_copy_by_value(machine, callee);
-  const Instr *terminator = machine_run_region(machine, &callee->body);
+  const Instr *terminator = call_run_body(machine, callee, contract);
   machine_close_frame(machine, &activation);
   require_same_shapes(machine, terminator->operands, terminator->operand_count, call->results,
                       call->result_count);
@@ -109,16 +187,80 @@ static void call_defined(Machine *machine, const Instr *call, const Function *ca
                call->results[i].type->cells);
 }
 
+static void call_external(Machine *machine, const Instr *call, const Function *callee,
+                          const Contract *contract, const Register *arguments, uint32_t count) {
+  require_known(machine, callee);
+  size_t slots = machine->stack_objects.count;
+  StackUse stack_use = machine->stack_use;
+  Value *values = machine_push(machine, count * sizeof *values);
+  for (uint32_t i = 0; i < count; i++) {
+    const Type *type = arguments[i].type;
+    values[i] = (Value){type, machine_cells(machine, &arguments[i])};
+    if (!contract || i >= contract->parameter_count)
+      continue;
+    Cell *copy = machine_push(machine, type->cells * sizeof *copy);
+    cells_copy(copy, values[i].cells, type->cells);
+    receive(machine, callee, &contract->parameters[i], type, copy);
+    values[i].cells = copy;
+  }
+  environment_call(machine, call, callee, contract, values, count);
+  memory_pop_stack(machine, slots);
+  machine->stack_use = stack_use;
+  if (contract)
+    require_return_allowed(machine, contract);
+  if (contract && call->result_count)
+    parameter_apply(machine, &contract->result, call->results->type, result(machine, call, 0),
+                    "a noundef result that is");
+}
+
+// Consumes the letters that describe the registers. Null when they do not.
+static const char *match_types(const char *letters, const Register *registers, uint32_t count) {
+  static const char by_kind[] = {[TYPE_INTEGER] = 'i', [TYPE_REAL] = 'f', [TYPE_POINTER] = 'p'};
+  for (uint32_t i = 0; i < count && *letters != '*'; i++)
+    if (!type_is_scalar(registers[i].type) || *letters++ != by_kind[registers[i].type->kind])
+      return NULL;
+  return letters + (*letters == '*');
+}
+
+static bool call_fits_row(const Instr *call, const OpDef *row) {
+  const char *letters = strchr(row->name, '(');
+  if (!letters)
+    return true;
+  letters = match_types(letters + 1, call->operands, call->operand_count);
+  letters = letters && *letters == ')' ? match_types(letters + 1, call->results, call->result_count)
+                                       : NULL;
+  return letters && !*letters;
+}
+
+// Runs the row as a direct call would. One whose import reads the op's flags does without them.
+static void call_row(Machine *machine, const Instr *call, const Function *callee) {
+  Instr direct = *call;
+  direct.operands++;
+  direct.operand_count--;
+  direct.row = callee->row;
+  direct.variant = callee->row->variant;
+  direct.flags = 0;
+  bool is_computable = callee->row->import == import_float && direct.result_count &&
+                       direct.results->type->format != REAL_OTHER;
+  if (!call_fits_row(&direct, callee->row) || (callee->row->import && !is_computable))
+    machine_stop(machine, STOP_UNSUPPORTED, "an indirect call of the library's @%s", callee->name);
+  machine_since(machine, 2);
+  callee->row->run(machine, &direct);
+}
+
 static void call_function(Machine *machine, const Instr *call, const Function *callee,
                           const Register *arguments) {
   uint32_t count = (uint32_t)call->immediate;
-  require_defined_arguments(machine, callee, arguments, count);
+  Cell *stack_top = machine->stack_top;
+  const Contract *contract = contract_join(
+      machine, call->wrapping ? call->wrapping->promises.contract : NULL, callee->contract);
   if (callee->body.block_count)
-    call_defined(machine, call, callee, arguments, count);
+    call_defined(machine, call, callee, contract, arguments, count);
   else if (callee->row && arguments != call->operands)
-    machine_stop(machine, STOP_UNSUPPORTED, "an indirect call of the library's @%s", callee->name);
+    call_row(machine, call, callee);
   else
-    observe_call(machine, call, callee, arguments, count);
+    call_external(machine, call, callee, contract, arguments, count);
+  machine->stack_top = stack_top;
 }
 
 void run_call(Machine *machine, const Instr *instr) {
@@ -154,25 +296,6 @@ void import_address(Importer *importer, Instr *instr, MlirAttribute symbol) {
 
 void run_global_address(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = memory_global(machine, instr->data);
-}
-
-// Consumes the letters that describe the registers. Null when they do not.
-static const char *match_types(const char *letters, const Register *registers, uint32_t count) {
-  static const char by_kind[] = {[TYPE_INTEGER] = 'i', [TYPE_REAL] = 'f', [TYPE_POINTER] = 'p'};
-  for (uint32_t i = 0; i < count && *letters != '*'; i++)
-    if (!type_is_scalar(registers[i].type) || *letters++ != by_kind[registers[i].type->kind])
-      return NULL;
-  return letters + (*letters == '*');
-}
-
-static bool call_fits_row(const Instr *call, const OpDef *row) {
-  const char *letters = strchr(row->name, '(');
-  if (!letters)
-    return true;
-  letters = match_types(letters + 1, call->operands, call->operand_count);
-  letters = letters && *letters == ')' ? match_types(letters + 1, call->results, call->result_count)
-                                       : NULL;
-  return letters && !*letters;
 }
 
 void import_call(Importer *importer, MlirOperation op, Instr *instr) {

@@ -1,5 +1,6 @@
 #include "oracle/interp/control.h"
 
+#include "oracle/interp/floating.h"
 #include "oracle/interp/race.h"
 
 static bool condition_holds(Machine *machine, const Instr *instr) {
@@ -76,6 +77,8 @@ void control_run_parallel(Machine *machine, const Instr *instr, const IterationS
   }
   if (is_empty)
     return;
+  for (unsigned i = 0; i < space->rank; i++)
+    machine_note_span(machine, (uint64_t)space->upper[i] - (uint64_t)space->lower[i]);
   race_open(machine);
   do {
     race_next_iteration(machine);
@@ -84,4 +87,10 @@ void control_run_parallel(Machine *machine, const Instr *instr, const IterationS
     after_each(machine, instr, machine_run_scope(machine, instr->regions));
   } while (next_point(space, point));
   race_close(machine);
+}
+
+void control_depend_on_order(Machine *machine, const Type *type, Cell *cells) {
+  machine->used_math |= FAST_ANY_ORDER;
+  for (uint32_t i = 0; (machine->loosened_math & FAST_ANY_ORDER) && i < type->cells; i++)
+    cells[i] = cell_smeared(cells[i].bits, TAINT_DOUBTFUL, type_of_cell(type, i)->width);
 }

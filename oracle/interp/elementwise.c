@@ -113,7 +113,8 @@ void run_integer_to_float(Machine *machine, const Instr *instr) {
   unsigned width = instr->operands->type->width;
   RealFormat format = instr->results->type->format;
   EACH_LANE({
-    Cell checked = integer_resize(&in[i], width, width, false, instr->flags & INT_NON_NEGATIVE);
+    Cell checked = integer_resize(&in[i], width, width, false,
+                                  instr->variant == UNSIGNED ? instr->flags & INT_NON_NEGATIVE : 0);
     out[i] = floating_from_integer(&checked, width, instr->variant, format);
   });
 }
@@ -202,7 +203,7 @@ void import_shuffle(Importer *importer, MlirOperation op, Instr *instr) {
 
 void import_exact(Importer *importer, MlirOperation op, Instr *instr) {
   (void)importer;
-  instr->flags = attribute_present(op, "isExact") ? INT_EXACT : 0;
+  instr->flags = attribute_is_set(op, "isExact") || attribute_is_set(op, "exact") ? INT_EXACT : 0;
 }
 
 void import_predicate(Importer *importer, MlirOperation op, Instr *instr) {
@@ -230,6 +231,7 @@ void import_float(Importer *importer, MlirOperation op, Instr *instr) {
   MlirAttribute flags = ir_attr(op, "fastmath");
   instr->flags = attribute_keywords(
       importer, mlirAttributeIsNull(flags) ? ir_attr(op, "fastmathFlags") : flags, keywords);
+  instr->flags |= importer->function->math;
   for (uint32_t i = 0; i < instr->operand_count + instr->result_count; i++)
     if (is_uncomputable(instr->operands[i].type))
       import_refuse(importer, instr, "on floats other than f16, bf16, f32 and f64");

@@ -1,5 +1,6 @@
 #include "oracle/interp/floating.h"
 
+#include <fenv.h>
 #include <math.h>
 
 // libm at the type's own precision, as MLIR's folders and native code call it.
@@ -44,6 +45,43 @@ static double compute(FloatOp op, RealFormat format, const double *x) {
   }
 }
 
+// Requires a basic operation, or FLOAT_ABS for the first operand as it is.
+static long double compute_directed(FloatOp op, const double *x, int direction) {
+  volatile long double a = x[0], b = x[1];
+  fesetround(direction);
+  volatile long double value = op == FLOAT_ADD   ? a + b
+                               : op == FLOAT_SUB ? a - b
+                               : op == FLOAT_MUL ? a * b
+                               : op == FLOAT_DIV ? a / b
+                                                 : a;
+  fesetround(FE_TONEAREST);
+  return value;
+}
+
+// The nearest number of the format on one side of the value.
+static Bits round_towards(long double value, RealFormat format, bool is_up) {
+  Bits bits = real_encode((double)value, format);
+  double nearest = real_decode(bits, format);
+  if (is_up ? nearest >= value : nearest <= value)
+    return bits;
+  return is_up == !signbit(nearest) ? bits + 1 : bits - 1;
+}
+
+// The exact result lies between two long doubles, which are finer than every format.
+static Cell round_directed(Cell nearest, FloatOp op, const double *x, RealFormat format,
+                           Rounding rounding) {
+  if (nearest.taint)
+    return nearest;
+  long double low = compute_directed(op, x, FE_DOWNWARD), high = compute_directed(op, x, FE_UPWARD);
+  Bits down = round_towards(low, format, false), up = round_towards(high, format, true);
+  if (rounding == ROUND_DOWN || rounding == ROUND_UP)
+    return cell_of(rounding == ROUND_UP ? up : down);
+  if (rounding == ROUND_TO_ZERO)
+    return cell_of(low > 0 ? down : up);
+  long double middle = ((long double)real_decode(down, format) + real_decode(up, format)) / 2;
+  return low == high && low == middle ? cell_of(low >= 0 ? up : down) : nearest;
+}
+
 // These three touch the sign bit alone, and keep a NaN's payload.
 static Cell set_sign(FloatOp op, unsigned width, const Cell *const *operands) {
   Bits sign = bits_sign(width);
@@ -79,7 +117,7 @@ static Cell apply_flags(Machine *machine, uint32_t flags, Cell cell, Taint opera
     has_zero |= values[i] == 0;
   }
   uint32_t loosened = flags & machine->loosened_math;
-  if (loosened & (FAST_INEXACT | FAST_CONTRACT))
+  if (loosened & (FAST_INEXACT | FAST_CONTRACT | FAST_ANY_ORDER))
     return cell_smeared(cell.bits, TAINT_UNSPECIFIED, width);
   return (loosened & FAST_NSZ) && has_zero ? open_sign(cell, width) : cell;
 }
@@ -92,6 +130,22 @@ static Cell open_extreme(Cell cell, RealFormat format, const Cell *const *operan
     return cell_smeared(cell.bits, TAINT_UNSPECIFIED, real_width(format));
   bool zeros_differ = x[0] == 0 && x[1] == 0 && operands[0]->bits != operands[1]->bits;
   return zeros_differ ? open_sign(cell, real_width(format)) : cell;
+}
+
+// Which one lets the passes change the op's result.
+static unsigned liberty_over(FloatOp op) {
+  switch (op) {
+  case FLOAT_LIBM_ceil:
+  case FLOAT_LIBM_floor:
+  case FLOAT_LIBM_round:
+  case FLOAT_LIBM_roundeven:
+  case FLOAT_LIBM_trunc:
+  case FLOAT_LIBM_sqrt: return 0;
+  case FLOAT_POW:
+  case FLOAT_FMA: return LIBERTY_APPROXIMATE;
+  default:
+    return op <= FLOAT_MUL ? LIBERTY_REASSOCIATE : op >= FLOAT_RSQRT ? LIBERTY_APPROXIMATE : 0;
+  }
 }
 
 Cell floating_apply(Machine *machine, FloatOp op, uint32_t flags, RealFormat format,
@@ -110,6 +164,10 @@ Cell floating_apply(Machine *machine, FloatOp op, uint32_t flags, RealFormat for
     cell = set_sign(op, real_width(format), operands);
   } else {
     cell = real_result(compute(op, format, values), format);
+    if (flags >> ROUNDING_SHIFT)
+      cell = round_directed(cell, op, values, format, flags >> ROUNDING_SHIFT);
+    if (machine->liberties && (machine->liberties & liberty_over(op)))
+      flags |= FAST_ANY_ORDER;
     if (taint != TAINT_NONE)
       cell = cell_smeared(cell.bits, taint, real_width(format));
     else if (op == FLOAT_MINNUM || op == FLOAT_MAXNUM)
@@ -139,6 +197,10 @@ Cell floating_resize(Machine *machine, const Cell *cell, RealFormat from, RealFo
                      uint32_t flags) {
   double values[2] = {real_decode(cell->bits, from)};
   Cell out = real_result(values[0], to);
+  if (flags >> ROUNDING_SHIFT)
+    out = round_directed(out, FLOAT_ABS, values, to, flags >> ROUNDING_SHIFT);
+  // `contract` lets a pass drop the rounding, as a fused multiply-add does.
+  machine->fused_count += (flags & FAST_CONTRACT) ? 1ULL << 32 : 0;
   values[1] = real_decode(out.bits, to);
   Taint taint = real_taint(cell, from);
   if (taint != TAINT_NONE)

@@ -13,7 +13,12 @@ enum {
   FAST_CONTRACT = 8,
   FAST_INEXACT = 16, // reassoc, arcp, afn
   FAST_VALUE_CHANGING = FAST_NSZ | FAST_CONTRACT | FAST_INEXACT,
+  FAST_ANY_ORDER = 32, // no flag says so: it is a parallel reduction, or the passes were asked to
+  ROUNDING_SHIFT = 8,  // above the flags lies a Rounding
 };
+
+// As arith numbers them.
+typedef enum { ROUND_EVEN, ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO, ROUND_AWAY } Rounding;
 
 // One row a function of libm: the name that MLIR's math dialect uses, then libm's.
 // clang-format off

@@ -1,5 +1,7 @@
 #include "oracle/interp/import.h"
 
+#include "oracle/interp/harmless.h"
+#include "oracle/interp/narrow_index.h"
 #include "support/shim_walk.h"
 
 enum { MAX_IMPORT_DEPTH = 1000 };
@@ -150,6 +152,11 @@ static void import_op(Importer *importer, MlirOperation op, const ShimOpView *vi
   }
   if (!refuse_for_types(importer, instr) && row->import)
     row->import(importer, op, instr);
+  const char *unknown = view->has_dictionary && instr->row ? harmless_find_exception(op) : NULL;
+  if (unknown)
+    import_refuse(importer, instr, "with the attribute %s", unknown);
+  if (importer->types->layout.index_width != 64 && instr->row)
+    narrow_index_wrap(importer, instr);
   if (instr->traits & TRAIT_MEMORY)
     note_access(importer->function, instr);
 }
@@ -256,6 +263,7 @@ Function *import_declare_function(Importer *importer, MlirOperation op) {
   LIST_PUSH(importer->function_list, function);
   if (!queue_body(importer, op, function))
     function->row = find_function_row(importer, ir_symbol_name(op));
+  function->refusal = harmless_find_exception(op);
   return function;
 }
 
@@ -265,6 +273,7 @@ Global *import_declare_global(Importer *importer, MlirOperation op) {
   global->index = (uint32_t)importer->global_list.count;
   global->is_public = is_public(op);
   global->is_constant = !mlirAttributeIsNull(ir_attr(op, "constant"));
+  global->is_refused = harmless_find_exception(op) != NULL;
   LIST_PUSH(importer->global_list, global);
   return global;
 }

@@ -193,7 +193,8 @@ void input_invent(Machine *machine, const Type *type, Rng *rng, Cell *cells) {
     make_value(&maker, type, cells);
 }
 
-void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng *rng) {
+void input_overwrite(Bytes *bytes, uint64_t start, const Bytes *model, const Type *element,
+                     Rng *rng) {
   while (element && (element->kind == TYPE_ARRAY || element->kind == TYPE_VECTOR))
     element = element->element;
   if (element &&
@@ -201,12 +202,12 @@ void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng 
     return;
   Type word = type_scalar(TYPE_INTEGER, model->size % 4 ? 8 : 32, 1);
   const Type *unit = element && type_is_scalar(element) ? element : &word;
-  uint64_t size = model->size < bytes->size ? model->size : bytes->size;
+  uint64_t size = model->size < bytes->size - start ? model->size : bytes->size - start;
   InputMaker maker = {.input = &plain_input, .rng = *rng, .style = STYLE_VARIED};
   for (uint64_t at = 0; at + unit->size <= size; at += unit->stride) {
     Cell number = make_number(&maker, unit);
     if (!memchr(model->taint + at, TAINT_ADDRESS, unit->size))
-      bytes_write(bytes, at, unit, &number);
+      bytes_write(bytes, start + at, unit, &number);
   }
   *rng = maker.rng;
 }
@@ -214,5 +215,5 @@ void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng 
 void input_initialize_global(Machine *machine, const Global *global, const Cell *pointer) {
   Rng rng = {hash_bytes(global->name, strlen(global->name))};
   Bytes *bytes = &memory_object(machine, pointer->object)->bytes;
-  input_overwrite(bytes, bytes, global->element, &rng);
+  input_overwrite(bytes, 0, bytes, global->element, &rng);
 }

@@ -17,7 +17,8 @@ void input_describe(const Machine *machine, const Function *function, Text *out)
 // What an external function returns.
 void input_invent(Machine *machine, const Type *type, Rng *rng, Cell *cells);
 // What an external function writes: small numbers, wherever `model` holds no pointer.
-void input_overwrite(Bytes *bytes, const Bytes *model, const Type *element, Rng *rng);
+void input_overwrite(Bytes *bytes, uint64_t start, const Bytes *model, const Type *element,
+                     Rng *rng);
 // A Global's `initialize` for one that is defined in another module.
 void input_initialize_global(Machine *machine, const Global *global, const Cell *pointer);
 

@@ -235,25 +235,29 @@ void run_respelling(Machine *machine, const Instr *instr) {
   respelling_apply(machine, instr->data, machine->frame, machine->frame);
 }
 
-View lowered_unranked_argument(Machine *machine, const Instr *call) {
+static View unranked_view(Machine *machine, const Cell *rank, const Cell *descriptor) {
   static const Type unranked = {
       .kind = TYPE_MEMREF, .unranked = true, .cells = VIEW_UNRANKED_RANK + 1};
+  Cell *cells = machine_scratch(machine, unranked.cells);
+  raise_unranked(machine, rank, descriptor, cells);
+  return view_require(machine, &(Register){(uint32_t)(cells - machine->frame), &unranked});
+}
+
+View lowered_unranked_at(Machine *machine, const Cell *pointer) {
+  Cell pair[2];
+  Type two_words = type_array(&type_word, 2);
+  memory_load(machine, pointer, &two_words, 0, pair);
+  return unranked_view(machine, &pair[0], &pair[1]);
+}
+
+View lowered_unranked_argument(Machine *machine, const Instr *call) {
   const Register *first = call->operands;
   uint32_t count = call->result_count ? 0 : call->operand_count;
   if (count == 1 && first->type->kind == TYPE_MEMREF)
     return view_require(machine, first);
-  Cell pair[2];
-  if (count == 1 && first->type->kind == TYPE_POINTER) {
-    Type two_words = type_array(&type_word, 2);
-    memory_load(machine, operand(machine, call, 0), &two_words, 0, pair);
-  } else if (count == 2 && first->type->kind == TYPE_INTEGER &&
-             first[1].type->kind == TYPE_POINTER) {
-    pair[0] = *operand(machine, call, 0);
-    pair[1] = *operand(machine, call, 1);
-  } else {
+  if (count == 1 && first->type->kind == TYPE_POINTER)
+    return lowered_unranked_at(machine, operand(machine, call, 0));
+  if (count != 2 || first->type->kind != TYPE_INTEGER || first[1].type->kind != TYPE_POINTER)
     machine_stop(machine, STOP_UNSUPPORTED, "a function of the runner with an unknown type");
-  }
-  Cell *cells = machine_scratch(machine, unranked.cells);
-  raise_unranked(machine, &pair[0], &pair[1], cells);
-  return view_require(machine, &(Register){(uint32_t)(cells - machine->frame), &unranked});
+  return unranked_view(machine, operand(machine, call, 0), operand(machine, call, 1));
 }

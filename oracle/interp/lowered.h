@@ -18,5 +18,7 @@ Semantics run_respelling; // data: the plan from the operands to the results
 
 // The one argument of a call: an unranked memref, its two fields, or a pointer to those.
 View lowered_unranked_argument(Machine *machine, const Instr *call);
+// The unranked memref whose two fields the pointer leads to.
+View lowered_unranked_at(Machine *machine, const Cell *pointer);
 
 #endif

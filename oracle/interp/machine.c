@@ -1,5 +1,7 @@
 #include "oracle/interp/machine.h"
 
+#include "oracle/interp/aliasing.h"
+#include "oracle/interp/loan.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/race.h"
 #include "oracle/interp/trace.h"
@@ -42,7 +44,11 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   machine->depth = 0;
   machine->since = 1;
   machine->used_math = 0;
-  machine->fused_count = 0;
+  machine->fused_count = machine->longest_span = 0;
+  machine->guessed = machine->made_unordered_atomics = false;
+  machine->debug = NULL;
+  loans_clear(machine);
+  aliasing_clear(machine);
   machine->tracer = NULL;
   while (machine->reached.count)
     machine->is_reached.items[machine->reached.items[--machine->reached.count]] = 0;
@@ -58,6 +64,9 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
 
 void machine_free(Machine *machine) {
   memory_free(machine);
+  loans_clear(machine);
+  LIST_FREE(machine->loans);
+  aliasing_clear(machine);
   if (machine->stack)
     munmap(machine->stack, STACK_BYTES);
   LIST_FREE(machine->is_reached);
@@ -73,6 +82,7 @@ Stop machine_protect(Machine *machine, void (*body)(Machine *, void *), void *co
   if (!setjmp(on_stop))
     body(machine, context);
   machine->on_stop = NULL;
+  machine->scope = NULL;
   machine->current = NULL;
   machine->frame = machine->stack_top = machine->stack;
   machine->depth = 0;
@@ -116,6 +126,13 @@ void machine_stop_tainted(Machine *machine, Taint taint, const char *use) {
   machine_stop(machine, STOP_UNSUPPORTED, "%s an unspecified value", use);
 }
 
+void machine_guess(Machine *machine, Taint taint, const char *use) {
+  if (!machine->is_target || taint == TAINT_POISON || taint == TAINT_UNDEF)
+    machine_stop_tainted(machine, taint, use);
+  machine->guessed = true;
+  machine_since(machine, 2);
+}
+
 void machine_fill_results(Machine *machine, const Instr *instr, Taint taint) {
   for (uint32_t i = 0; i < instr->result_count; i++)
     type_fill(instr->results[i].type, taint, result(machine, instr, i));
@@ -132,6 +149,13 @@ Cell *machine_scratch(Machine *machine, uint64_t cells) {
     machine_stop(machine, STOP_LIMIT, "the run holds more than %d scalars at once",
                  MAX_STACK_CELLS);
   return machine->stack_top;
+}
+
+void *machine_push(Machine *machine, uint64_t bytes) {
+  uint64_t count = (bytes + sizeof(Cell) - 1) / sizeof(Cell);
+  Cell *room = machine_scratch(machine, count);
+  machine->stack_top += count;
+  return room;
 }
 
 void machine_assign(Machine *machine, const Register *to, const Register *from, uint32_t count) {
@@ -193,7 +217,8 @@ const Instr *machine_run_scope(Machine *machine, const Region *region) {
 
 Activation machine_open_frame(Machine *machine, const Function *function) {
   Activation activation = {machine->frame, machine_scratch(machine, function->frame_cells),
-                           machine->stack_objects.count};
+                           machine->stack_objects.count, machine->stack_use, machine->activation};
+  machine->activation = ++machine->activations;
   machine->frame = activation.callee_frame;
   machine->stack_top += function->frame_cells;
   return activation;
@@ -201,6 +226,8 @@ Activation machine_open_frame(Machine *machine, const Function *function) {
 
 void machine_close_frame(Machine *machine, const Activation *activation) {
   memory_pop_stack(machine, activation->stack_object_count);
+  machine->stack_use = activation->stack_use;
+  machine->activation = activation->caller;
   machine->frame = activation->caller_frame;
   machine->stack_top = activation->callee_frame;
 }

@@ -18,6 +18,7 @@ typedef enum {
   STOP_UNSUPPORTED,
   STOP_OUT_OF_FUEL,
   STOP_LIMIT,    // another limit, which says nothing about whether the run ends
+  STOP_EXIT,     // the program ended in a defined way, but not by returning
   STOP_MISMATCH, // the target did something that the source did not
 } Stop;
 
@@ -29,6 +30,17 @@ typedef enum {
   OBJECT_UNAVAILABLE, // a global that the oracle could not set up
 } ObjectState;
 
+typedef enum {
+  ACCESS_READ = 1,
+  ACCESS_WRITE = 2,
+  ACCESS_ATOMIC = 4,
+  ACCESS_FOREIGN = 8, // by code outside the module
+  ACCESS_FREE = 16,
+} Access;
+
+// What Fortran says of the variable in an object.
+typedef enum { VARIABLE_UNDECLARED, VARIABLE_POINTER, VARIABLE_PLAIN, VARIABLE_TARGET } Variable;
+
 // One allocation.
 typedef struct {
   Bytes bytes; // owned; empty once dead
@@ -36,7 +48,13 @@ typedef struct {
   ObjectKind kind;
   ObjectState state;
   bool read_only, escaped;
-  uint32_t index;                            // of the global, the function or the argument
+  bool is_shared;                    // an input that the outside can reach too
+  bool outlives_calls;               // a slot of the judged function, with no marked lifetime
+  uint8_t accesses, recent_accesses; // the kinds so far, and since the last release
+  uint8_t variable;                  // a Variable
+  uint32_t loan;                     // the latest open one, or 0
+  uint64_t end;                      // `next_address` when it died
+  uint32_t index;                    // of the global, the function or the argument
   uint64_t invariant_offset, invariant_size; // bytes that must not be written for now
   const Type *element;                       // what it was allocated as; may be null
   const Type *odd_type;        // big-endian only: the last type with spare bits that was stored,
@@ -44,6 +62,15 @@ typedef struct {
   const Instr *site;           // may be null
 } Object;
 
+// The slots that native code would hold. Unlike the objects, they last past the end of a loop body.
+typedef struct {
+  uint64_t bytes, slots;
+} StackUse;
+
+typedef struct Loan Loan;
+typedef struct Scope Scope;
+typedef struct AliasLog AliasLog;
+typedef struct DebugValues DebugValues;
 typedef struct RaceDetector RaceDetector;
 typedef struct Observer Observer;
 typedef struct Tracer Tracer;
@@ -59,16 +86,31 @@ struct Machine {
   int64_t fuel;
   bool is_target; // running the pass's output, where doubt must not count against the pass
   bool distinct_arguments;
+  bool is_busy;                // see SETTING_BUSY
+  bool made_unordered_atomics; // as memref.atomic_rmw does, which is no event
+  bool guessed;                // the target went on with one of the values that it could have had
+  unsigned liberties;
   unsigned since;                    // see machine_since
   uint32_t loosened_math, used_math; // FAST_* flags whose results count as unspecified, and all met
-  uint64_t fused_count;              // fused multiply-adds run
-  LIST(uint8_t) is_reached;          // by block id; may be longer than the program needs
-  LIST(uint32_t) reached;            // the ids of those blocks
+  uint64_t fused_count;  // fused multiply-adds run, and above them casts that may be fused
+  uint64_t longest_span; // between the bounds of a counted loop
+  uint32_t activation, activations; // the call in progress, and how many there were
+  LIST(uint8_t) is_reached;         // by block id; may be longer than the program needs
+  LIST(uint32_t) reached;           // the ids of those blocks
 
   // Object 0 is no object; then come the globals and the addressed functions, in order.
   LIST(Object) objects;
   LIST(uint32_t) stack_objects, reusable_objects;
   uint64_t next_address, live_bytes;
+  StackUse stack_use, stack_peak, stack_limit; // passing both limits is an overflow
+  Map stack_marks;                             // a saved stack to its place in `saved_stacks`
+  LIST(StackUse) saved_stacks;
+  Bytes poison; // owned; what a slot reads as outside its lifetime
+
+  const Scope *scope;  // the innermost promises in force; null when there are none
+  LIST(Loan) loans;    // see loan.h
+  AliasLog *alias_log; // owned; null until an access has metadata
+  DebugValues *debug;  // borrowed; null unless a debugger watches
 
   RaceDetector *races; // owned; the innermost parallel loop's
   Observer *observer;  // borrowed
@@ -123,9 +165,18 @@ static inline Cell *result(const Machine *machine, const Instr *instr, unsigned 
   return machine_cells(machine, &instr->results[index]);
 }
 
+// As machine_stop_tainted, but the target goes on with a value that it cannot pin down: a real run
+// could have that value, so whatever goes wrong from there is a finding.
+void machine_guess(Machine *machine, Taint taint, const char *use);
+
+// Notes that a counted loop begins, whose bounds are so far apart.
+static inline void machine_note_span(Machine *machine, uint64_t span) {
+  machine->longest_span = span > machine->longest_span ? span : machine->longest_span;
+}
+
 static inline Bits machine_defined(Machine *machine, const Cell *cell, const char *use) {
   if (cell->taint != TAINT_NONE)
-    machine_stop_tainted(machine, cell->taint, use);
+    machine_guess(machine, cell->taint, use);
   return cell->bits;
 }
 
@@ -144,6 +195,8 @@ static inline void cells_copy(Cell *to, const Cell *from, uint32_t count) {
 
 // Room above the stack; valid until the next call, scratch request or machine_assign.
 Cell *machine_scratch(Machine *machine, uint64_t cells);
+// Room on the stack, which lasts until the caller restores `stack_top`.
+void *machine_push(Machine *machine, uint64_t bytes);
 // Copies all values at once, so the two lists may share registers.
 void machine_assign(Machine *machine, const Register *to, const Register *from, uint32_t count);
 void machine_fill_results(Machine *machine, const Instr *instr, Taint taint);
@@ -160,6 +213,8 @@ const Instr *machine_run_scope(Machine *machine, const Region *region);
 typedef struct {
   Cell *caller_frame, *callee_frame;
   size_t stack_object_count;
+  StackUse stack_use;
+  uint32_t caller;
 } Activation;
 Activation machine_open_frame(Machine *machine, const Function *function);
 // Frees the callee's allocas. Its cells stay readable until the stack is next used.

@@ -1,5 +1,7 @@
 #include "oracle/interp/memory.h"
 
+#include "oracle/interp/debug_values.h"
+#include "oracle/interp/loan.h"
 #include "oracle/interp/race.h"
 #include "oracle/interp/trace.h"
 
@@ -39,7 +41,7 @@ static void add_global(Machine *machine, const Global *global) {
                    .index = global->index,
                    .element = global->element};
   Bits size = (Bits)global->count * global->element->stride;
-  if (global->element->kind != TYPE_UNSUPPORTED && has_room(machine, size)) {
+  if (global->element->kind != TYPE_UNSUPPORTED && !global->is_refused && has_room(machine, size)) {
     object.state = OBJECT_LIVE;
     object.size = (uint64_t)size;
     object.bytes = bytes_create(object.size, global->fill, machine->program->layout->big_endian);
@@ -59,6 +61,10 @@ void memory_reset(Machine *machine) {
   const Program *program = machine->program;
   drop_objects(machine);
   machine->next_address = FIRST_ADDRESS;
+  machine->stack_use = machine->stack_peak = (StackUse){0};
+  machine->stack_limit = (StackUse){UINT64_MAX, UINT64_MAX};
+  machine->saved_stacks.count = 0;
+  map_clear(&machine->stack_marks);
   add_object(machine, (Object){.state = OBJECT_DEAD, .align = 1});
   for (uint32_t i = 0; i < program->global_count; i++)
     add_global(machine, program->globals[i]);
@@ -74,6 +80,9 @@ void memory_free(Machine *machine) {
   LIST_FREE(machine->objects);
   LIST_FREE(machine->stack_objects);
   LIST_FREE(machine->reusable_objects);
+  LIST_FREE(machine->saved_stacks);
+  map_free(&machine->stack_marks);
+  bytes_free(&machine->poison);
 }
 
 Cell memory_start(const Machine *machine, uint32_t id) {
@@ -91,6 +100,20 @@ Cell memory_function(const Machine *machine, const Function *function) {
   return memory_start(machine, machine->program->global_count + function->addressed);
 }
 
+static void grow_stack(Machine *machine, uint64_t size) {
+  StackUse *use = &machine->stack_use, *peak = &machine->stack_peak;
+  use->bytes += size;
+  use->slots++;
+  peak->bytes = use->bytes > peak->bytes ? use->bytes : peak->bytes;
+  peak->slots = use->slots > peak->slots ? use->slots : peak->slots;
+  if (use->bytes <= machine->stack_limit.bytes || use->slots <= machine->stack_limit.slots)
+    return;
+  machine_since(machine, 2);
+  machine_stop(machine, STOP_UB,
+               "stack that piles up: %" PRIu64 " slots of %" PRIu64 " bytes in all, and no restore",
+               use->slots, use->bytes);
+}
+
 Cell memory_allocate(Machine *machine, ObjectKind kind, const Type *element, uint64_t count,
                      uint64_t align, Taint fill) {
   Bits size = (Bits)count * (element ? element->stride : 1);
@@ -101,11 +124,14 @@ Cell memory_allocate(Machine *machine, ObjectKind kind, const Type *element, uin
     machine_stop(machine, STOP_UNSUPPORTED, "the run holds more than %d allocations",
                  MAX_LIVE_OBJECTS);
   machine_spend(machine, (uint64_t)size / BYTES_A_STEP);
+  if (kind == OBJECT_STACK)
+    grow_stack(machine, (uint64_t)size);
   Object object = {.bytes =
                        bytes_create((uint64_t)size, fill, machine->program->layout->big_endian),
                    .size = (uint64_t)size,
                    .align = align && align <= UINT32_MAX ? align : 1,
                    .kind = kind,
+                   .outlives_calls = kind == OBJECT_STACK && machine->depth == 1,
                    .element = element,
                    .site = machine->current};
   uint32_t id = add_object(machine, object);
@@ -116,6 +142,9 @@ Cell memory_allocate(Machine *machine, ObjectKind kind, const Type *element, uin
 
 static void kill_object(Machine *machine, uint32_t id) {
   Object *object = memory_object(machine, id);
+  if (machine->debug)
+    debug_note_contents(machine, id);
+  object->end = machine->next_address;
   machine->live_bytes -= object->bytes.size;
   bytes_free(&object->bytes);
   object->state = OBJECT_DEAD;
@@ -134,6 +163,10 @@ void memory_release(Machine *machine, const Cell *pointer) {
     machine_stop(machine, STOP_UB, "a free of a pointer that is not the start of its allocation");
   if (machine->races)
     race_check(machine, object, 0, object->size, ACCESS_WRITE);
+  if (object->read_only)
+    machine_stop(machine, STOP_UB, "a free of constant memory");
+  if (machine->loans.count || machine->scope)
+    loans_check(machine, pointer, id, 0, object->size, ACCESS_WRITE | ACCESS_FREE);
   kill_object(machine, id);
 }
 
@@ -168,11 +201,21 @@ bool memory_is_aligned(const Object *object, uint64_t offset, uint64_t align) {
   return align <= 1 || (align <= object->align && (offset & (align - 1)) == 0);
 }
 
-static _Noreturn void refuse_access(Machine *machine, const Object *object, uint64_t offset,
-                                    uint64_t size) {
-  if (object->state == OBJECT_UNAVAILABLE)
-    machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks the type or initializer of @%s",
-                 machine->program->globals[object->index]->name);
+// Newer LangRefs let a pass speculate a load from a slot outside its lifetime, and older ones do
+// not.
+static Place refuse_access(Machine *machine, const Object *object, uint64_t offset, uint64_t size,
+                           Access access) {
+  if (machine->is_target && object->state == OBJECT_DORMANT && access == ACCESS_READ &&
+      offset <= object->size && size <= object->size - offset) {
+    bytes_free(&machine->poison);
+    machine->poison = bytes_create(size, TAINT_POISON, object->bytes.big_endian);
+    return (Place){&machine->poison, 0};
+  }
+  if (object->state == OBJECT_UNAVAILABLE) {
+    const Global *global = machine->program->globals[object->index];
+    machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks %s of @%s",
+                 global->is_refused ? "an attribute" : "the type or initializer", global->name);
+  }
   if (object->state != OBJECT_LIVE && object->kind == OBJECT_STACK)
     machine_stop(machine, STOP_UB, "an access to a stack slot outside its lifetime");
   if (object->state != OBJECT_LIVE)
@@ -199,7 +242,7 @@ Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64
   Object *object = memory_object(machine, id);
   uint64_t offset = (uint64_t)pointer->bits - object->address;
   if (object->state != OBJECT_LIVE || offset > object->size || size > object->size - offset)
-    refuse_access(machine, object, offset, size);
+    return refuse_access(machine, object, offset, size, access);
   if (!memory_is_aligned(object, offset, align))
     refuse_misaligned(machine, object, offset, align);
   if ((access & ACCESS_WRITE) && object->read_only)
@@ -212,6 +255,12 @@ Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64
     machine_spend(machine, size / 8);
   if (machine->races)
     race_check(machine, object, offset, size, access);
+  if (machine->loans.count || machine->scope)
+    loans_check(machine, pointer, id, offset, size, access);
+  if (machine->debug && (access & ACCESS_WRITE))
+    debug_note_contents(machine, id);
+  object->accesses |= access;
+  object->recent_accesses |= access;
   if (machine->tracer)
     trace_access(machine, id, offset, size, access);
   return (Place){&object->bytes, offset};
@@ -259,6 +308,11 @@ void memory_fill(Machine *machine, const Cell *to, uint64_t align, const Cell *b
 
 // The mark is the next address, which no slot made before it can have.
 void run_stack_save(Machine *machine, const Instr *instr) {
+  MapValue *saved = map_slot(&machine->stack_marks, machine->next_address);
+  if (!saved->number) {
+    LIST_PUSH(machine->saved_stacks, machine->stack_use);
+    saved->number = machine->saved_stacks.count;
+  }
   *result(machine, instr, 0) = cell_smeared(machine->next_address, TAINT_UNSPECIFIED, 64);
 }
 
@@ -271,4 +325,7 @@ void run_stack_restore(Machine *machine, const Instr *instr) {
          memory_object(machine, machine->stack_objects.items[count - 1])->address >= mark->bits)
     count--;
   memory_pop_stack(machine, count);
+  const MapValue *saved = map_find(&machine->stack_marks, (uint64_t)mark->bits);
+  if (saved && machine->saved_stacks.items[saved->number - 1].slots < machine->stack_use.slots)
+    machine->stack_use = machine->saved_stacks.items[saved->number - 1];
 }

@@ -40,8 +40,6 @@ uint32_t memory_provenance(const Machine *machine, const Cell *pointer);
 uint32_t memory_require_object(Machine *machine, const Cell *pointer);
 bool memory_is_aligned(const Object *object, uint64_t offset, uint64_t align);
 
-typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_ATOMIC = 4 } Access;
-
 // Valid until the next allocation.
 typedef struct {
   Bytes *bytes;

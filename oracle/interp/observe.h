@@ -3,6 +3,7 @@
 #ifndef ORACLE_INTERP_OBSERVE_H
 #define ORACLE_INTERP_OBSERVE_H
 
+#include "oracle/interp/debug_values.h"
 #include "oracle/interp/refine.h"
 #include "oracle/program/verdict.h"
 
@@ -16,7 +17,19 @@ typedef struct {
   uint32_t object;
   Bytes bytes;
   bool owns_bytes;
+  Access rights;  // whether the outside may read it, and write it
+  bool is_kept;   // it may hold on to the address
+  bool is_shared; // it could reach the object before the event
+  bool is_given;  // the event's values lead to it
+  bool is_loose;  // only its contents count, so any object that the argument points into will do
+  int argument;   // the one value that points at it; -1 when there is none or several
+  uint32_t loan;  // of a pointer to it
 } Snapshot;
+
+// An object whose address the outside holds.
+typedef struct {
+  uint32_t object, loan;
+} Escaped;
 
 typedef struct {
   const char *kind; // "a call to", "a print", "the return"
@@ -25,7 +38,13 @@ typedef struct {
   const Value *values;
   uint32_t value_count;
   size_t first_snapshot, snapshot_count;
-  uint64_t step; // of the trace, if there is one
+  uint64_t step;             // of the trace, if there is one
+  bool ends_run;             // the last event, as a return is
+  unsigned never;            // of a call: its contract's
+  const struct Reply *reply; // of a call: see environment.c
+  unsigned ordering;         // of an atomic access: ORDER_* flags
+  const void *threads;       // and what names those it synchronizes with; null for all
+  uint64_t parallel_loop;    // which run of an outermost parallel loop it is in; 0 for none
 } Event;
 
 // How the target differed, in words.
@@ -53,7 +72,15 @@ struct Observer {
   LIST(Event) events;
   LIST(Snapshot) snapshots;
   uint64_t snapshot_bytes;
-  LIST(uint32_t) escaped; // source objects that external functions can reach
+  LIST(Escaped) escaped; // of the source
+  bool forgot;           // an object was passed out and did not escape
+  size_t release;        // the number of the source's release whose memory is still to be settled
+  size_t last_call;      // in this run, the number of the last call that may write what escaped
+  size_t last_hidden;    // and of the last one that may write memory of its own
+  Map pure_calls;        // see pure_call.c
+  Map pure_results;
+  Arena pure_arena;
+  DebugValues debug;
   Map visited;
   size_t position; // the events seen so far in this run
   Refinement refinement;
@@ -62,17 +89,28 @@ struct Observer {
 
 void observe_begin_source(Observer *observer, uint64_t seed, Text *output);
 // The source machine must stay as it ended until the target's run is over.
-void observe_begin_target(Observer *observer, const Machine *source, const Machine *target);
+void observe_begin_target(Observer *observer, const Machine *source, Machine *target);
 void observe_free(Observer *observer);
 
 // An effect whose order and values count. `kind` is a literal such as "a print".
 void observe_effect(Machine *machine, const char *kind, const Value *values, uint32_t count);
 // Text that the program prints, shown by `run`. Null in any other run.
 Text *observe_output(const Machine *machine);
-// A call of an external function, which sees and may overwrite all that ever escaped to one.
-void observe_call(Machine *machine, const Instr *call, const Function *callee,
-                  const Register *arguments, uint32_t count);
+// Ends the run as the program does by `exit` with this status, or by an abort when that is null.
+// A run that is not compared with another stops with `alone` and the message instead.
+_Noreturn void observe_exit(Machine *machine, const Value *status, Stop alone, const char *message);
 // The end of the run: the results, and the memory that outlives it.
 void observe_return(Machine *machine, const Instr *terminator, const Cell *frame);
+
+// For the files that make other events.
+
+// Adds the event to the source's record. Valid until the next one.
+Event *observe_record(Machine *machine, const Event *seen);
+// The source's event that this one of the target must refine, apart from memory.
+const Event *observe_match(Machine *target, const Event *seen);
+// Clears the observer's mismatch, for the caller to describe before observe_stop.
+Mismatch *observe_begin_mismatch(Observer *observer, const char *kind);
+_Noreturn void observe_stop(Machine *target);
+void observe_describe(const Event *event, Text *out);
 
 #endif

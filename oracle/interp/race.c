@@ -8,6 +8,7 @@ typedef struct {
 struct RaceDetector {
   RaceDetector *outer;
   uint64_t shared_below; // objects at higher addresses were made by one iteration, for itself
+  uint64_t outermost;    // the fuel that was left when that loop began
   uint32_t iteration;    // from 1
   Map shadows;           // page number to its FirstTouch array
   LIST(FirstTouch *) owned_shadows;
@@ -17,7 +18,12 @@ void race_open(Machine *machine) {
   RaceDetector *detector = xcalloc(1, sizeof *detector);
   detector->outer = machine->races;
   detector->shared_below = machine->next_address;
+  detector->outermost = detector->outer ? detector->outer->outermost : (uint64_t)machine->fuel + 1;
   machine->races = detector;
+}
+
+uint64_t race_outermost_loop(const Machine *machine) {
+  return machine->races ? machine->races->outermost : 0;
 }
 
 void race_next_iteration(Machine *machine) {

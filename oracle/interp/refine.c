@@ -1,11 +1,12 @@
 #include "oracle/interp/refine.h"
 
+#include "oracle/interp/loan.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/view.h"
 
 #include <math.h>
 
-void refine_begin(Refinement *refinement, const Machine *source, const Machine *target) {
+void refine_begin(Refinement *refinement, const Machine *source, Machine *target) {
   refinement->source = source;
   refinement->target = target;
   refinement->unsure = refinement->lost_undef = false;
@@ -63,7 +64,12 @@ static bool objects_match(Refinement *refinement, uint32_t source, uint32_t targ
     return partner == target;
   const Object *object = memory_object(refinement->target, target);
   bool was_an_argument = object->kind == OBJECT_INPUT && !object->site;
-  if (was_an_argument || (map_find(&refinement->claimed, target) && !object->read_only))
+  // One object may stand for several whose lives do not overlap, as when it leaves a loop.
+  const MapValue *claim = map_find(&refinement->claimed, target);
+  const Object *earlier = memory_object(refinement->source, claim ? (uint32_t)claim->number : 0);
+  bool is_free = !claim || (earlier->state == OBJECT_DEAD &&
+                            earlier->end <= memory_object(refinement->source, source)->address);
+  if (was_an_argument || (!is_free && !object->read_only))
     return false;
   pair(refinement, source, target);
   return true;
@@ -76,11 +82,14 @@ static bool refine_bits(Refinement *refinement, const Cell *source, const Cell *
   if (id)
     objects_match(refinement, source->object, id);
   refinement->lost_undef |= source->taint == TAINT_UNDEF && target->taint == TAINT_POISON;
-  // Undefined bits may become anything but poison.
-  if (target->taint == TAINT_POISON)
-    return !(
-        target->unknown &
-        (source->taint == TAINT_UNDEF || source->taint == TAINT_OPEN_NAN ? ~(Bits)0 : defined));
+  // Unknown bits may become anything but poison.
+  if (target->taint == TAINT_POISON) {
+    bool is_new = (source->taint == TAINT_ADDRESS || source->taint == TAINT_UNSPECIFIED) &&
+                  !(target->unknown & defined);
+    if (is_new)
+      machine_since(refinement->target, 2);
+    return source->taint >= TAINT_DOUBTFUL && !(target->unknown & defined);
+  }
   if (target->taint == TAINT_OPEN_NAN)
     defined &= ~target->unknown;
   if ((source->bits ^ target->bits) & defined)
@@ -109,6 +118,8 @@ static bool refine_pointer(Refinement *refinement, const Cell *source, const Cel
     refinement->unsure = true;
     return target->taint == TAINT_UNSPECIFIED || target->taint == TAINT_DOUBTFUL;
   }
+  if (target->taint == TAINT_ADDRESS && memory_object(refinement->target, id)->state == OBJECT_LIVE)
+    loan_require_current(refinement->target, target->loan);
   return objects_match(refinement, source->object, id) &&
          (uint64_t)(source->bits - object->address) ==
              (uint64_t)(target->bits - memory_object(refinement->target, id)->address);
@@ -138,12 +149,25 @@ static bool refine_memref(Refinement *refinement, const Type *type, const Cell *
   return refine_pointer(refinement, &first_before, &first_after);
 }
 
+// The address of an argument or a global is one number in both runs, although not a known one.
+static bool is_outside_address(const Refinement *refinement, const Type *type, const Cell *source) {
+  const Object *object = memory_object(refinement->source, source->object);
+  return source->taint == TAINT_ADDRESS && type->width >= 32 &&
+         source->bits - object->address <= object->size &&
+         (object->kind == OBJECT_INPUT || (object->kind == OBJECT_GLOBAL && !object->read_only));
+}
+
 bool refine_value(Refinement *refinement, const Type *type, const Cell *source,
                   const Cell *target) {
   if (type->kind == TYPE_MEMREF)
     return refine_memref(refinement, type, source, target);
   if (type->kind == TYPE_POINTER)
     return refine_pointer(refinement, source, target);
+  if (type->kind == TYPE_INTEGER && source->taint && target->taint <= TAINT_UNDEF &&
+      is_outside_address(refinement, type, source) && !refine_pointer(refinement, source, target)) {
+    machine_since(refinement->target, 2);
+    return false;
+  }
   if (type_is_scalar(type)) {
     bool lost_nan = type->format != REAL_OTHER && !target->taint &&
                     source->taint == TAINT_OPEN_NAN && !real_taint(source, type->format) &&
@@ -188,7 +212,7 @@ static bool refine_stored(Refinement *refinement, const Type *type, const Bytes 
 bool refine_bytes(Refinement *refinement, const Type *element, const Bytes *source,
                   const Bytes *target, uint64_t *offset) {
   uint64_t size = source->size < target->size ? source->size : target->size;
-  if (source->size == target->size && !source->pointees &&
+  if (source->size == target->size && !source->pointees && target->unknown == target->data + size &&
       memcmp(source->data, target->data, 3 * size) == 0)
     return true;
   for (uint64_t at = 0, step; at < size; at += step) {

@@ -6,14 +6,15 @@
 
 // Addresses are not observed, so two runs' objects are paired up as pointers to them are met.
 typedef struct {
-  const Machine *source, *target;
+  const Machine *source;
+  Machine *target;
   Map partners;    // source object to target object
   Map claimed;     // the reverse
   bool unsure;     // somewhere the source was defined and the target could not be pinned down
   bool lost_undef; // somewhere undefined bits became poison
 } Refinement;
 
-void refine_begin(Refinement *refinement, const Machine *source, const Machine *target);
+void refine_begin(Refinement *refinement, const Machine *source, Machine *target);
 void refine_free(Refinement *refinement);
 // The target's counterpart of a source object; 0 when it has none yet.
 uint32_t refine_partner(Refinement *refinement, uint32_t source_object);

@@ -56,8 +56,8 @@ static inline Bytes *plain_element(const Machine *machine, const Register *memre
         sizes[i].taint | strides[i].taint | ((uint64_t)indices[i] >= (uint64_t)sizes[i].bits);
     position += (uint64_t)indices[i] * (uint64_t)strides[i].bits;
   }
-  if (unusual || type->mapped || machine->races || machine->tracer || element->cells != 1 ||
-      (element->width != 32 && element->width != 64))
+  if (unusual || type->mapped || machine->races || machine->tracer || machine->scope ||
+      element->cells != 1 || (element->width != 32 && element->width != 64))
     return NULL;
   Object *object = memory_object(machine, cells[VIEW_BASE].object);
   *offset = (uint64_t)cells[VIEW_BASE].bits - object->address + position * element->stride;

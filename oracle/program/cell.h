@@ -28,6 +28,7 @@ typedef struct {
   uint32_t object; // provenance, for TAINT_ADDRESS
   uint32_t origin; // the traced step that made the value; 0 when not tracing
   Taint taint;
+  uint32_t loan; // for TAINT_ADDRESS: the parameter that it is based on; see loan.h
 } Cell;
 
 // Stands in for undefined bits: unlike zero, it seldom equals a right answer by luck.
@@ -70,6 +71,7 @@ static inline void cell_set(Cell *cell, uint64_t bits) {
   cell->unknown = 0;
   cell->object = cell->origin = 0;
   cell->taint = TAINT_NONE;
+  cell->loan = 0;
 }
 
 static inline Cell cell_index(int64_t value) {

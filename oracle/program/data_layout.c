@@ -19,9 +19,13 @@ static bool defines_llvm_function(MlirOperation module) {
 DataLayout data_layout_of_module(MlirOperation module) {
   DataLayout layout = {.kind = LAYOUT_STATED, .specification = ir_attr(module, "dlti.dl_spec")};
   bool states_integers = false;
+  layout.index_width = 64;
   for (size_t i = 0; i < shim_layout_entry_count(layout.specification); i++) {
     ShimLayoutEntry entry = shim_layout_entry(layout.specification, i);
     states_integers |= !mlirTypeIsNull(entry.type) && mlirTypeIsAInteger(entry.type);
+    if (!mlirTypeIsNull(entry.type) && mlirTypeIsAIndex(entry.type) &&
+        mlirAttributeIsAInteger(entry.value))
+      layout.index_width = (unsigned)shim_scalar_bits(entry.value).low;
     if (ir_ref_is(entry.name, "dlti.endianness") && mlirAttributeIsAString(entry.value))
       layout.big_endian = ir_ref_is(mlirStringAttrGetValue(entry.value), "big");
   }

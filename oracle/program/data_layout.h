@@ -14,6 +14,7 @@ typedef struct {
   LayoutKind kind;
   MlirAttribute specification; // null unless stated
   bool big_endian;
+  unsigned index_width;
 } DataLayout;
 
 DataLayout data_layout_of_module(MlirOperation module);

@@ -36,6 +36,8 @@ struct Dialect {
   void (*link_types)(TypeTable *table);
   // Makes up a value of a type that `is_descriptor`, and the buffer behind it.
   void (*make_input)(InputMaker *maker, const Type *type, Cell *cells);
+  // Leaves every other element out of such a value, where its type allows that.
+  void (*make_strided)(const Type *type, Cell *cells);
 };
 
 // Both return null when there is no such row.

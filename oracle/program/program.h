@@ -2,8 +2,8 @@
 #ifndef ORACLE_PROGRAM_PROGRAM_H
 #define ORACLE_PROGRAM_PROGRAM_H
 
+#include "oracle/program/promise.h"
 #include "oracle/program/query.h"
-#include "oracle/program/type.h"
 #include "support/text.h"
 
 enum { MAX_STACK_CELLS = 1 << 22 }; // all live frames together
@@ -67,17 +67,15 @@ struct Instr {
   const Instr *parent; // the op whose region holds this one; null at a function's top level
   const char *name;
   MlirLocation location;
+  // Of an op whose attributes add to what its row does: `run` sees to them, and calls `plain`.
+  const struct Wrapping *wrapping;
   const void *identity; // the op's address, which lasts while a pass leaves the op in place
 };
 
-// Promises that a function makes about one parameter, or demands of its callers.
-typedef struct {
-  bool distinct;        // no other argument reaches the same memory
-  bool never_undefined; // poison or undef here is UB
-  uint64_t align, size; // of what a pointer points to; 0 when not stated
-  const Type *pointee;  // from byval, sret and their kin; may be null
-  bool by_value;        // the callee gets a copy of the pointee
-} Parameter;
+typedef struct Wrapping {
+  Instr plain;
+  Promises promises;
+} Wrapping;
 
 typedef struct Function {
   const char *name;
@@ -89,7 +87,9 @@ typedef struct Function {
   Region body;              // no blocks for an external function
   uint32_t frame_cells;
   const Parameter *parameters;    // null, or one for each argument
-  uint32_t parameter_count;       // those that calls must honour
+  const Contract *contract;       // null when it promises nothing
+  const char *refusal;            // an attribute that the oracle does not know; otherwise null
+  unsigned math;                  // fast-math flags that all its ops have
   const OpDef *row;               // of an external function whose meaning is known
   const Type *const *input_types; // see pointees.h
   MlirType signature;
@@ -105,7 +105,9 @@ struct Global {
   const Type *element; // the global holds `count` of these
   uint64_t count, align;
   bool is_constant, is_public;
-  Taint fill; // what its bytes hold before `initialize`
+  bool is_refused;   // it has an attribute that the oracle does not know
+  bool is_unaliased; // no argument leads to it, as to a Fortran variable that is no TARGET
+  Taint fill;        // what its bytes hold before `initialize`
   // Null when `fill` is all; `pointer` points at the global.
   void (*initialize)(Machine *machine, const Global *global, const Cell *pointer);
   MlirAttribute value; // for `initialize`
@@ -121,6 +123,7 @@ struct Program {
   Global **globals;
   uint32_t function_count, defined_count, addressed_count, global_count, block_count;
   uint64_t arithmetic_hash; // equal in two versions when a pass left every float op in place
+  bool has_invariant_loads;
   const char *broken_rule, *notice;
 };
 

@@ -58,6 +58,8 @@ struct Type {
   const Field *fields;
   bool is_logical;    // Fortran's, which is stored as an integer
   bool is_descriptor; // a struct whose fields must agree with each other, such as a Fortran box
+  bool
+      is_unaliased; // of a pointer or descriptor: no other that is stored in memory has its pointee
   bool unranked;
   uint8_t scalable; // a bit for each such dimension of a vector, whose `shape` is already scaled
   uint8_t since;    // the ORACLE_VERSION that added the type or one of its parts; 0 for the first

@@ -18,6 +18,8 @@ static Counter read_counter(Machine *machine, const Register *first, size_t dist
   if (__builtin_sub_overflow(counter.last, counter.position, &span) ||
       __builtin_add_overflow(span, counter.step, &span))
     machine_stop(machine, STOP_UB, "a loop whose trip count overflows");
+  if ((span < 0) == (counter.step < 0))
+    machine_note_span(machine, span < 0 ? -(uint64_t)span : (uint64_t)span);
   return counter;
 }
 

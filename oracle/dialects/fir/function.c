@@ -2,6 +2,7 @@
 
 #include "oracle/dialects/fir/type.h"
 #include "oracle/interp/call.h"
+#include "oracle/interp/contract.h"
 
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -26,13 +27,22 @@ static bool has_attribute(MlirOperation function, intptr_t argument, const char 
                                           mlirArrayAttrGetElement(all, argument), ir_ref(name)));
 }
 
-static bool is_distinct_dummy(MlirOperation function, intptr_t argument, MlirType type) {
+static Parameter describe_dummy(MlirOperation function, intptr_t argument, MlirType type,
+                                Parameter parameter) {
   FirType fir = shim_fir_type(type);
   bool is_box = fir.kind == FIR_BOX || fir.kind == FIR_CLASS;
-  if (is_box ? shim_fir_type(fir.element).kind == FIR_PTR
-             : fir.kind != FIR_REF && fir.kind != FIR_BOXCHAR)
-    return false;
-  return !has_attribute(function, argument, "fir.target");
+  if (!is_box && fir.kind != FIR_REF && fir.kind != FIR_BOXCHAR)
+    return parameter;
+  bool is_pointer = is_box && shim_fir_type(fir.element).kind == FIR_PTR;
+  if (!is_pointer && !has_attribute(function, argument, "fir.target")) {
+    parameter.distinct = true;
+    parameter.promises |= PARAMETER_DUMMY;
+  }
+  if (has_attribute(function, argument, "fir.optional"))
+    parameter.promises |= PARAMETER_OPTIONAL;
+  if (is_box && !has_attribute(function, argument, "fir.contiguous"))
+    parameter.promises |= PARAMETER_ANY_STRIDE;
+  return parameter;
 }
 
 void fir_describe_function(Importer *importer, MlirOperation op, Function *function) {
@@ -42,13 +52,19 @@ void fir_describe_function(Importer *importer, MlirOperation op, Function *funct
   else if (name)
     function->leaves_memory_alone = mlirFunctionTypeGetNumResults(function->signature) != 0;
   intptr_t count = mlirFunctionTypeGetNumInputs(function->signature);
-  Parameter *parameters = (Parameter *)function->parameters;
+  Contract *contract = (Contract *)function->contract;
   for (intptr_t i = 0; i < count; i++) {
-    if (!is_distinct_dummy(op, i, mlirFunctionTypeGetInput(function->signature, i)))
+    Parameter dummy = describe_dummy(op, i, mlirFunctionTypeGetInput(function->signature, i),
+                                     *contract_parameter(contract, (uint32_t)i));
+    if (!dummy.promises)
       continue;
-    if (!parameters)
-      function->parameters = parameters = ARENA_NEW(importer->arena, Parameter, count);
-    parameters[i].distinct = true;
+    if (!contract)
+      function->contract = contract = ARENA_NEW(importer->arena, Contract, 1);
+    if (!contract->parameters) {
+      function->parameters = contract->parameters = ARENA_NEW(importer->arena, Parameter, count);
+      contract->parameter_count = (uint32_t)count;
+    }
+    ((Parameter *)contract->parameters)[i] = dummy;
   }
 }
 
@@ -65,6 +81,7 @@ static void import_fir_call(Importer *importer, MlirOperation op, Instr *instr) 
       return;
     }
   }
+  import_promises(importer, op, instr);
 }
 
 const OpDef fir_function_ops[] = {

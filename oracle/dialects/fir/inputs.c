@@ -54,3 +54,14 @@ void fir_make_descriptor(InputMaker *maker, const Type *type, Cell *cells) {
     cells[BOXCHAR_LENGTH] = cell_index(length);
   }
 }
+
+void fir_make_strided(const Type *type, Cell *cells) {
+  FirEntity entity = fir_entity(NULL, type->source);
+  Box box = box_decode(type, cells);
+  if (box.taint || !box.rank || entity.holder == FIR_HEAP ||
+      (entity.rank && entity.extents[0] != DYNAMIC))
+    return;
+  box.dimensions[0].extent = (box.dimensions[0].extent + 1) / 2;
+  box.dimensions[0].stride *= 2;
+  box_encode(type, &box, cells);
+}

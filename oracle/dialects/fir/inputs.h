@@ -8,4 +8,6 @@
 // Makes up a box or a boxchar, and the buffer behind it.
 void fir_make_descriptor(InputMaker *maker, const Type *type, Cell *cells);
 
+void fir_make_strided(const Type *type, Cell *cells);
+
 #endif

@@ -1,10 +1,12 @@
 // FIR's allocations, accesses and globals. No access checks alignment: flang puts EQUIVALENCE and
 // COMMON in arrays of bytes.
 #include "oracle/dialects/fir/box.h"
+#include "oracle/dialects/fir/function.h"
 #include "oracle/interp/call.h"
+#include "oracle/interp/contract.h"
 #include "oracle/interp/elementwise.h"
+#include "oracle/interp/environment.h"
 #include "oracle/interp/inputs.h"
-#include "oracle/interp/observe.h"
 
 enum { HEAP_ALIGN = 16 };
 
@@ -47,16 +49,45 @@ static void run_freemem(Machine *machine, const Instr *instr) {
     memory_release(machine, pointer);
 }
 
+// flags: the Variable.
+void fir_import_declaration(Importer *importer, MlirOperation op, Instr *instr) {
+  enum { IS_POINTER = 1, IS_REACHABLE = 2 };
+  static const Keyword keywords[] = {{"pointer", IS_POINTER},        {"target", IS_REACHABLE},
+                                     {"volatile", IS_REACHABLE},     {"asynchronous", IS_REACHABLE},
+                                     {"cray_pointee", IS_REACHABLE}, {0}};
+  uint32_t stated = attribute_keywords(importer, ir_attr(op, "fortran_attrs"), keywords);
+  instr->flags = (stated & IS_POINTER) ? VARIABLE_POINTER
+                 : stated              ? VARIABLE_TARGET
+                                       : VARIABLE_PLAIN;
+}
+
+// The first declaration is the variable's own. Later ones are dummy arguments and other names,
+// which take nothing away from a TARGET or from what a pointer allocated.
+void fir_declare_variable(Machine *machine, const Instr *instr) {
+  const Cell *base = operand(machine, instr, 0);
+  Object *object = memory_object(machine, base->taint == TAINT_ADDRESS ? base->object : 0);
+  if (object->variable == VARIABLE_UNDECLARED && object->kind != OBJECT_HEAP && !object->escaped)
+    object->variable = (uint8_t)instr->flags;
+}
+
+static void run_declare(Machine *machine, const Instr *instr) {
+  fir_declare_variable(machine, instr);
+  run_identity(machine, instr);
+}
+
 enum { ACCESS_IS_VOLATILE = 1, ACCESS_IS_OF_OPEN_RANK = 2 };
 
 // variant: the number of the operand that is the address.
 static void import_access(Importer *importer, MlirOperation op, Instr *instr) {
-  (void)op;
   const Type *value = instr->result_count ? instr->results->type : instr->operands->type;
   if (shim_fir_type(instr->operands[instr->variant].type->source).is_volatile)
     instr->flags |= ACCESS_IS_VOLATILE;
   if (fir_is_box(value) && fir_entity(importer->types, value->source).has_open_rank)
     instr->flags |= ACCESS_IS_OF_OPEN_RANK;
+  contract_wrap(
+      importer, instr,
+      (Promises){NULL,
+                 contract_aliasing(importer, (ShimAliasing){.tbaa = ir_attr(op, "tbaa")}, false)});
 }
 
 static void run_load(Machine *machine, const Instr *instr) {
@@ -68,8 +99,10 @@ static void run_load(Machine *machine, const Instr *instr) {
   } else {
     memory_load(machine, pointer, type, 0, result(machine, instr, 0));
   }
-  if (instr->flags & ACCESS_IS_VOLATILE)
+  if (instr->flags & ACCESS_IS_VOLATILE) {
     observe_effect(machine, "a volatile load", &(Value){type, result(machine, instr, 0)}, 1);
+    environment_read_device(machine, type, result(machine, instr, 0));
+  }
 }
 
 static void run_store(Machine *machine, const Instr *instr) {
@@ -126,6 +159,7 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   MlirAttribute linkage = ir_attr(op, "linkName");
   global->is_public &=
       mlirAttributeIsNull(linkage) || !ir_ref_is(mlirStringAttrGetValue(linkage), "internal");
+  global->is_unaliased = !attribute_present(op, "target");
   global->value = ir_attr(op, "initVal");
   MlirOperation maker = value_maker(op);
   // These two need no register, so an array of any size can have them.
@@ -145,7 +179,7 @@ const OpDef fir_memory_ops[] = {
     {"fir.alloca", run_allocation, import_allocation, OBJECT_STACK, TRAIT_STACK},
     {"fir.allocmem", run_allocation, import_allocation, OBJECT_HEAP, TRAIT_HEAP},
     {"fir.freemem", run_freemem, NULL, 0, TRAIT_HEAP},
-    {"fir.declare", run_identity, NULL, 0, 0},
+    {"fir.declare", run_declare, fir_import_declaration, 0, 0},
     {"fir.volatile_cast", run_identity, NULL, 0, 0},
     {"fir.load", run_load, import_access, 0, TRAIT_READS},
     {"fir.store", run_store, import_access, 1, TRAIT_STORES},

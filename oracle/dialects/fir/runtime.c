@@ -242,7 +242,7 @@ static void run_deallocate_polymorphic(Machine *machine, const Instr *call) {
 }
 
 // These describe what is about to be allocated, and so leave an allocated object alone.
-typedef enum { SET_BOUNDS, SET_MOLD, SET_LENGTH, SET_DERIVED_TYPE, SET_INTRINSIC_TYPE } Setting;
+typedef enum { SET_BOUNDS, SET_MOLD, SET_LENGTH, SET_DERIVED_TYPE, SET_INTRINSIC_TYPE } BoxSetting;
 
 static void set_bounds(Machine *machine, const Instr *call, Box *box) {
   uint64_t dimension = (uint64_t)runtime_integer(machine, call, 1);

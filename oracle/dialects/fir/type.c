@@ -116,6 +116,7 @@ bool fir_type_describe(TypeTable *table, MlirType source, Type *type) {
   case FIR_PTR:
     link_later(table, map_find(&table->types, pointer_key(source.ptr))->pointer, fir.element);
     *type = bare_pointer();
+    type->is_unaliased = fir.kind != FIR_PTR;
     return true;
   case FIR_BOXPROC:
   case FIR_TYPE_DESCRIPTOR: *type = bare_pointer(); return true;
@@ -135,6 +136,7 @@ bool fir_type_describe(TypeTable *table, MlirType source, Type *type) {
   case FIR_CLASS:
   case FIR_EXPRESSION:
     *type = describe_box(table, &fir);
+    type->is_unaliased = shim_fir_type(fir.element).kind != FIR_PTR;
     type->is_descriptor = true;
     type->since = fir.kind == FIR_EXPRESSION ? 2 : 0;
     return true;

@@ -1,4 +1,5 @@
 // HLFIR's variables: declaring them, naming their parts, and assigning to them.
+#include "oracle/dialects/fir/function.h"
 #include "oracle/dialects/hlfir/entity.h"
 #include "oracle/interp/elementwise.h"
 
@@ -7,18 +8,25 @@ static void run_same_twice(Machine *machine, const Instr *instr) {
   machine_assign(machine, &instr->results[1], instr->operands, 1);
 }
 
+static void run_declare_as_it_is(Machine *machine, const Instr *instr) {
+  fir_declare_variable(machine, instr);
+  run_same_twice(machine, instr);
+}
+
 static void import_declare(Importer *importer, MlirOperation op, Instr *instr) {
   const Type *from = instr->operands->type, *to = instr->results->type;
   if (from->kind == to->kind && (to->kind == TYPE_POINTER || attribute_present(op, "skip_rebox")))
-    instr->run = run_same_twice;
+    instr->run = run_declare_as_it_is;
   else
     entities_import(importer, op, instr);
+  fir_import_declaration(importer, op, instr);
 }
 
 static void run_declare(Machine *machine, const Instr *instr) {
   enum { MEMREF, SHAPE, LENGTH };
   const Entities *it = instr->data;
   const Entity *variable = it->results;
+  fir_declare_variable(machine, instr);
   Box box = entity_peek(machine, it->operands);
   for (unsigned i = 0; i < box.rank && !variable->stated.has_open_rank; i++)
     box.dimensions[i].lower = 1;

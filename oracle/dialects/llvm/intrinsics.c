@@ -1,4 +1,4 @@
-// The LLVM dialect's arithmetic intrinsics, hints and debug markers.
+// The LLVM dialect's arithmetic intrinsics and hints.
 #include "oracle/interp/elementwise.h"
 
 static void import_poison_flag(Importer *importer, MlirOperation op, Instr *instr) {
@@ -156,16 +156,6 @@ static void run_reduce(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = total;
 }
 
-static void run_assume(Machine *machine, const Instr *instr) {
-  if (!machine_defined(machine, operand(machine, instr, 0), "an assumption of"))
-    machine_stop(machine, STOP_UB, "an assumption that does not hold");
-}
-
-static void run_trap(Machine *machine, const Instr *instr) {
-  (void)instr;
-  machine_stop(machine, STOP_UNSUPPORTED, "the program traps");
-}
-
 #define LIBM_ROW(name) {"llvm.intr." #name, run_float, import_float, FLOAT_LIBM_##name, 0}
 
 const OpDef llvm_intrinsics_ops[] = {
@@ -246,19 +236,12 @@ const OpDef llvm_intrinsics_ops[] = {
     {"llvm.intr.vector.reduce.fmin", run_reduce, import_float, FLOAT_MINNUM, 0},
     {"llvm.intr.vector.reduce.fmaximum", run_reduce, import_float, FLOAT_MAXIMUM, 0},
     {"llvm.intr.vector.reduce.fminimum", run_reduce, import_float, FLOAT_MINIMUM, 0},
-    {"llvm.intr.assume", run_assume, NULL, 0, 0},
     {"llvm.intr.expect", run_identity, NULL, 0, 0},
     {"llvm.intr.expect.with.probability", run_identity, NULL, 0, 0},
     {"llvm.intr.ssa.copy", run_identity, NULL, 0, 0},
     {"llvm.intr.annotation", run_identity, NULL, 0, 0},
     {"llvm.intr.ptr.annotation", run_identity, NULL, 0, 0},
     {"llvm.intr.var.annotation", run_nothing, NULL, 0, 0},
-    {"llvm.intr.experimental.noalias.scope.decl", run_nothing, NULL, 0, 0},
-    {"llvm.intr.dbg.declare", run_nothing, NULL, 0, TRAIT_INERT},
-    {"llvm.intr.dbg.value", run_nothing, NULL, 0, TRAIT_INERT},
     {"llvm.intr.dbg.label", run_nothing, NULL, 0, TRAIT_INERT},
-    {"llvm.intr.trap", run_trap, NULL, 0, 0},
-    {"llvm.intr.debugtrap", run_trap, NULL, 0, 0},
-    {"llvm.intr.ubsantrap", run_trap, NULL, 0, 0},
     {0},
 };

@@ -1,10 +1,13 @@
 // The LLVM dialect's allocations, addresses and accesses, and the intrinsics on memory.
 #include "oracle/interp/memory.h"
+#include "oracle/interp/aliasing.h"
+#include "oracle/interp/contract.h"
 #include "oracle/interp/elementwise.h"
-#include "oracle/interp/observe.h"
+#include "oracle/interp/environment.h"
 #include "support/shim_llvm.h"
 
-enum { IS_VOLATILE = 1, IS_ATOMIC = 2, IS_ORDERED = 4, STARTS_DORMANT = 8 };
+// An access has its ORDER_* flags above these.
+enum { IS_VOLATILE = 1, IS_ATOMIC = 2, STARTS_DORMANT = 4, ORDER_SHIFT = 3 };
 
 static bool has_lifetime_start(MlirOperation alloca) {
   for (MlirOpOperand use = mlirValueGetFirstUse(mlirOperationGetResult(alloca, 0));
@@ -29,8 +32,10 @@ static void run_alloca(Machine *machine, const Instr *instr) {
   Cell pointer = memory_allocate(machine, OBJECT_STACK, instr->allocated,
                                  count > UINT64_MAX ? UINT64_MAX : (uint64_t)count,
                                  (uint64_t)instr->immediate, TAINT_UNDEF);
-  if (instr->flags & STARTS_DORMANT)
+  if (instr->flags & STARTS_DORMANT) {
     memory_object(machine, pointer.object)->state = OBJECT_DORMANT;
+    memory_object(machine, pointer.object)->outlives_calls = false;
+  }
   *result(machine, instr, 0) = pointer;
 }
 
@@ -124,17 +129,45 @@ static void run_gep(Machine *machine, const Instr *instr) {
     result(machine, instr, 0)[lane] = gep_lane(machine, instr, lane);
 }
 
+static unsigned ordering_flags(int64_t ordering) {
+  enum { MONOTONIC = 2, ACQUIRE = 4, RELEASE, BOTH, SEQUENTIAL };
+  return (ordering >= MONOTONIC ? ORDER_ATOMIC : 0) |
+         (ordering == ACQUIRE || ordering >= BOTH ? ORDER_ACQUIRE : 0) |
+         (ordering >= RELEASE ? ORDER_RELEASE : 0) | (ordering == SEQUENTIAL ? ORDER_TOTAL : 0);
+}
+
+// data: the `syncscope`, if there is one.
+static void import_ordering(Importer *importer, MlirOperation op, Instr *instr) {
+  (void)importer;
+  bool is_exchange = instr->operand_count == 3;
+  int64_t ordering = attribute_integer(op, is_exchange ? "success_ordering" : "ordering", 0);
+  if (!ordering)
+    return;
+  unsigned flags = ordering_flags(ordering);
+  if (is_exchange)
+    flags |= ordering_flags(attribute_integer(op, "failure_ordering", 0));
+  flags &= instr->traits == TRAIT_READS    ? ~ORDER_RELEASE
+           : instr->traits == TRAIT_STORES ? ~ORDER_ACQUIRE
+                                           : ~0U;
+  instr->flags |= IS_ATOMIC | flags << ORDER_SHIFT;
+  instr->data = ir_attr(op, "syncscope").ptr;
+}
+
 static void import_access(Importer *importer, MlirOperation op, Instr *instr) {
-  enum { NOT_ATOMIC, UNORDERED };
-  const Type *type = instr->traits == TRAIT_READS    ? instr->results->type
+  bool is_load = instr->traits == TRAIT_READS;
+  const Type *type = is_load                         ? instr->results->type
                      : instr->traits == TRAIT_STORES ? instr->operands[0].type
                                                      : instr->operands[1].type;
-  int64_t ordering = attribute_integer(
-      op, instr->operand_count == 3 ? "success_ordering" : "ordering", NOT_ATOMIC);
   import_alignment(importer, op, instr);
   instr->immediate = instr->immediate ? instr->immediate : (int64_t)type->align;
-  instr->flags = (attribute_is_set(op, "volatile_") ? IS_VOLATILE : 0) |
-                 (ordering != NOT_ATOMIC ? IS_ATOMIC : 0) | (ordering > UNORDERED ? IS_ORDERED : 0);
+  instr->flags = attribute_is_set(op, "volatile_") ? IS_VOLATILE : 0;
+  import_ordering(importer, op, instr);
+  ShimLoadPromises load = is_load ? shim_llvm_load_promises(op) : (ShimLoadPromises){0};
+  if (load.is_in_invariant_group)
+    import_refuse(importer, instr, "in an invariant group");
+  contract_wrap(importer, instr,
+                (Promises){contract_of_dereferenceable(importer, load.dereferenceable),
+                           contract_aliasing(importer, shim_llvm_aliasing(op), load.is_invariant)});
 }
 
 // Volatile accesses are seen, and ordered atomic ones where another thread could see them.
@@ -145,15 +178,15 @@ static void observe_access(Machine *machine, const Instr *instr, const Register 
   const Object *object = memory_object(machine, memory_provenance(machine, address));
   bool is_outside = object->kind == OBJECT_GLOBAL || object->kind == OBJECT_INPUT;
   if (!(instr->flags & IS_VOLATILE) &&
-      !((instr->flags & IS_ORDERED) && (is_outside || object->escaped)))
+      !((instr->flags >> ORDER_SHIFT) && (is_outside || object->escaped)))
     return;
   static const char *const kinds[2][3] = {
       {"an atomic load", "an atomic store", "an atomic update"},
       {"a volatile load", "a volatile store", "a volatile update"}};
   Value values[] = {{value->type, machine_cells(machine, value)}, {pointer->type, address}};
-  observe_effect(machine,
-                 kinds[instr->flags & IS_VOLATILE][(instr->traits & TRAIT_MEMORY) - TRAIT_READS],
-                 values, 1 + is_outside);
+  environment_synchronize(
+      machine, kinds[instr->flags & IS_VOLATILE][(instr->traits & TRAIT_MEMORY) - TRAIT_READS],
+      values, 1 + is_outside, instr->flags >> ORDER_SHIFT, instr->data);
 }
 
 // LangRef lets a target put the spare bits of an i20 at either end, and on a big-endian one that
@@ -207,6 +240,8 @@ static void run_load(Machine *machine, const Instr *instr) {
           cell_smeared(cells[i].bits, taint_join(cells[i].taint, TAINT_UNSPECIFIED), type->width);
   if (instr->flags)
     observe_access(machine, instr, instr->operands, instr->results);
+  if (instr->flags & IS_VOLATILE)
+    environment_read_device(machine, type, cells);
 }
 
 static void run_store(Machine *machine, const Instr *instr) {
@@ -218,21 +253,21 @@ static void run_store(Machine *machine, const Instr *instr) {
 
 enum { ATOMIC_NAND = 4 };
 
+static const Combiner updates[] = {
+    {COMBINE_ASSIGN, 0},         {COMBINE_INTEGER, INT_ADD},    {COMBINE_INTEGER, INT_SUB},
+    {COMBINE_INTEGER, INT_AND},  {COMBINE_INTEGER, INT_AND},    {COMBINE_INTEGER, INT_OR},
+    {COMBINE_INTEGER, INT_XOR},  {COMBINE_INTEGER, INT_SMAX},   {COMBINE_INTEGER, INT_SMIN},
+    {COMBINE_INTEGER, INT_UMAX}, {COMBINE_INTEGER, INT_UMIN},   {COMBINE_FLOAT, FLOAT_ADD},
+    {COMBINE_FLOAT, FLOAT_SUB},  {COMBINE_FLOAT, FLOAT_MAXNUM}, {COMBINE_FLOAT, FLOAT_MINNUM}};
+
 static void import_atomic_rmw(Importer *importer, MlirOperation op, Instr *instr) {
-  static const Combiner by_kind[] = {
-      {COMBINE_ASSIGN, 0},         {COMBINE_INTEGER, INT_ADD},    {COMBINE_INTEGER, INT_SUB},
-      {COMBINE_INTEGER, INT_AND},  {COMBINE_INTEGER, INT_AND},    {COMBINE_INTEGER, INT_OR},
-      {COMBINE_INTEGER, INT_XOR},  {COMBINE_INTEGER, INT_SMAX},   {COMBINE_INTEGER, INT_SMIN},
-      {COMBINE_INTEGER, INT_UMAX}, {COMBINE_INTEGER, INT_UMIN},   {COMBINE_FLOAT, FLOAT_ADD},
-      {COMBINE_FLOAT, FLOAT_SUB},  {COMBINE_FLOAT, FLOAT_MAXNUM}, {COMBINE_FLOAT, FLOAT_MINNUM}};
-  import_access(importer, op, instr);
   instr->variant = (int)attribute_integer(op, "bin_op", 0);
   const Type *type = instr->results->type;
-  if ((size_t)instr->variant >= COUNT_OF(by_kind) || type->cells != 1 ||
-      (by_kind[instr->variant].domain == COMBINE_FLOAT && type->format == REAL_OTHER))
+  if ((size_t)instr->variant >= COUNT_OF(updates) || type->cells != 1 ||
+      (updates[instr->variant].domain == COMBINE_FLOAT && type->format == REAL_OTHER))
     import_refuse(importer, instr, "of this kind");
   else
-    instr->data = &by_kind[instr->variant];
+    import_access(importer, op, instr);
 }
 
 static void run_atomic_rmw(Machine *machine, const Instr *instr) {
@@ -240,8 +275,8 @@ static void run_atomic_rmw(Machine *machine, const Instr *instr) {
   Place place = access_place(machine, instr, 0, type, ACCESS_READ | ACCESS_WRITE);
   Cell *old = result(machine, instr, 0), ones = cell_of(bits_mask(type->width));
   bytes_read(place.bytes, place.offset, type, old);
-  Cell updated = combiner_apply(machine, *(const Combiner *)instr->data, 0, type, old,
-                                operand(machine, instr, 1));
+  Cell updated =
+      combiner_apply(machine, updates[instr->variant], 0, type, old, operand(machine, instr, 1));
   if (instr->variant == ATOMIC_NAND)
     updated = integer_binary(machine, INT_XOR, 0, type->width, &updated, &ones);
   bytes_write(place.bytes, place.offset, type, &updated);
@@ -261,8 +296,7 @@ static void run_compare_exchange(Machine *machine, const Instr *instr) {
 }
 
 static void run_fence(Machine *machine, const Instr *instr) {
-  (void)instr;
-  observe_effect(machine, "a fence", NULL, 0);
+  environment_synchronize(machine, "a fence", NULL, 0, instr->flags >> ORDER_SHIFT, instr->data);
 }
 
 typedef struct {
@@ -282,6 +316,7 @@ static void import_transfer(Importer *importer, MlirOperation op, Instr *instr) 
   instr->data = transfer;
   instr->immediate = attribute_integer(op, "len", 0);
   instr->flags = attribute_is_set(op, "isVolatile") ? IS_VOLATILE : 0;
+  import_promises(importer, op, instr);
 }
 
 // The inline forms hold their length in an attribute.
@@ -328,6 +363,7 @@ static void run_lifetime_start(Machine *machine, const Instr *instr) {
   if (!object)
     return;
   object->state = OBJECT_LIVE;
+  aliasing_forget(machine, object);
   machine_spend(machine, object->size / 8);
   for (uint64_t i = 0; i < object->size; i++) {
     Cell byte =
@@ -370,7 +406,7 @@ const OpDef llvm_memory_ops[] = {
     {"llvm.store", run_store, import_access, 0, TRAIT_STORES},
     {"llvm.atomicrmw", run_atomic_rmw, import_atomic_rmw, 0, UPDATES},
     {"llvm.cmpxchg", run_compare_exchange, import_access, 0, UPDATES},
-    {"llvm.fence", run_fence, NULL, 0, 0},
+    {"llvm.fence", run_fence, import_ordering, 0, 0},
     {"llvm.intr.memcpy", run_copy, import_transfer, MUST_NOT_OVERLAP, UPDATES},
     {"llvm.intr.memcpy.inline", run_copy, import_transfer, MUST_NOT_OVERLAP, UPDATES},
     {"llvm.intr.memmove", run_copy, import_transfer, MAY_OVERLAP, UPDATES},

@@ -1,5 +1,6 @@
 // The LLVM dialect's symbols, control flow and ops on values.
 #include "oracle/interp/call.h"
+#include "oracle/interp/contract.h"
 #include "oracle/interp/control.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/inputs.h"
@@ -13,15 +14,33 @@ static bool has_local_linkage(Importer *importer, MlirOperation op) {
   return attribute_keywords(importer, ir_attr(op, "linkage"), local);
 }
 
+// The flags that every float op of the function has.
+static void import_function_math(MlirOperation op, Function *function) {
+  static const Keyword flags[] = {{"no_nans_fp_math", FAST_NNAN},
+                                  {"no_infs_fp_math", FAST_NINF},
+                                  {"no_signed_zeros_fp_math", FAST_NSZ},
+                                  {0}};
+  static const char *const modes[] = {"denormal_fp_math", "denormal_fp_math_f32"};
+  for (const Keyword *flag = flags; flag->word; flag++)
+    function->math |= attribute_is_set(op, flag->word) ? flag->value : 0;
+  MlirAttribute fusion = ir_attr(op, "fp_contract");
+  if (fusion.ptr && ir_ref_is(mlirStringAttrGetValue(fusion), "fast"))
+    function->math |= FAST_CONTRACT;
+  for (size_t i = 0; i < COUNT_OF(modes); i++) {
+    MlirAttribute mode = ir_attr(op, modes[i]);
+    if (mode.ptr && !ir_ref_is(mlirStringAttrGetValue(mode), "ieee") &&
+        !ir_ref_is(mlirStringAttrGetValue(mode), "ieee,ieee"))
+      function->refusal = modes[i];
+  }
+}
+
 static void import_function(Importer *importer, MlirOperation op, Instr *instr) {
   (void)instr;
-  static const Keyword writing[] = {{"write", 1}, {"readwrite", 1}, {0}};
   Function *function = import_declare_function(importer, op);
   function->is_public &= !has_local_linkage(importer, op);
-  MlirAttribute effects = ir_attr(op, "memory_effects");
-  function->leaves_memory_alone =
-      !mlirAttributeIsNull(effects) && !attribute_keywords(importer, effects, writing);
-  attribute_parameters(importer, op, function);
+  contract_import_function(importer, op, function);
+  if (!mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 0))))
+    import_function_math(op, function);
 }
 
 // Whether the initializer returns one op of this name, which can then be of any size.
@@ -49,6 +68,10 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   global->value = ir_attr(op, "value");
   bool is_zero = is_initialized_by(op, "llvm.mlir.zero") || is_zero_attribute(global->value);
   global->fill = is_zero ? TAINT_NONE : TAINT_UNDEF;
+  if (attribute_is_set(op, "externally_initialized")) {
+    global->fill = TAINT_NONE;
+    global->initialize = input_initialize_global;
+  }
   if (global->fill == TAINT_NONE || is_initialized_by(op, "llvm.mlir.undef"))
     return;
   global->initializer = import_initializer(importer, op);
@@ -70,51 +93,25 @@ static void import_address_of(Importer *importer, MlirOperation op, Instr *instr
   import_address(importer, instr, ir_attr(op, "global_name"));
 }
 
-// A bit for each of the first 32 entries of `arg_attrs` or `res_attrs` that says noundef.
-static uint32_t noundef_mask(Importer *importer, MlirOperation op, const char *name) {
-  MlirAttribute list = ir_attr(op, name);
-  intptr_t count = mlirAttributeIsNull(list) ? 0 : mlirArrayAttrGetNumElements(list);
-  uint32_t mask = 0;
-  for (intptr_t i = 0; i < count && i < 32; i++)
-    if (attribute_parameter(importer, mlirArrayAttrGetElement(list, i)).never_undefined)
-      mask |= 1U << i;
-  return mask;
-}
-
-// A call may promise more than its callee does. The flags mark its noundef arguments, and the
-// variant a noundef result.
-static void run_promising_call(Machine *machine, const Instr *instr) {
-  bool is_indirect = !instr->data;
-  for (uint32_t i = 0; i < instr->immediate && i < 32; i++)
-    if (instr->flags >> i & 1)
-      call_require_defined(machine, &instr->operands[is_indirect + i],
-                           "a noundef argument that is");
-  (is_indirect ? run_indirect_call : run_call)(machine, instr);
-  machine->current = instr;
-  if (instr->variant && instr->result_count)
-    call_require_defined(machine, instr->results, "a noundef result that is");
-}
-
-static void run_return(Machine *machine, const Instr *instr) {
-  if (instr->variant && instr->operand_count)
-    call_require_defined(machine, instr->operands, "a noundef result that is");
-}
-
-static void import_return(Importer *importer, MlirOperation op, Instr *instr) {
-  instr->variant = noundef_mask(importer, mlirOperationGetParentOperation(op), "res_attrs") != 0;
-}
-
 static void import_llvm_call(Importer *importer, MlirOperation op, Instr *instr) {
   import_call(importer, op, instr);
-  if (instr->run == run_call || instr->run == run_indirect_call) {
-    instr->flags = noundef_mask(importer, op, "arg_attrs");
-    instr->variant = noundef_mask(importer, op, "res_attrs") != 0;
-    if (instr->flags || instr->variant)
-      instr->run = run_promising_call;
-  }
   MlirAttribute bundles = ir_attr(op, "op_bundle_sizes");
   if (!mlirAttributeIsNull(bundles) && mlirDenseArrayGetNumElements(bundles))
     import_refuse(importer, instr, "with operand bundles");
+  import_promises(importer, op, instr);
+}
+
+// That the accesses of a loop's iterations are independent is a promise which is not checked.
+static void import_branch(Importer *importer, MlirOperation op, Instr *instr) {
+  MlirAttribute annotation = ir_attr(op, "loop_annotation");
+  if (annotation.ptr && shim_llvm_has_parallel_accesses(annotation))
+    import_refuse(importer, instr, "with parallelAccesses");
+}
+
+static void import_to_pointer(Importer *importer, MlirOperation op, Instr *instr) {
+  contract_wrap(
+      importer, instr,
+      (Promises){contract_of_dereferenceable(importer, ir_attr(op, "dereferenceable")), NULL});
 }
 
 static void import_overflow(Importer *importer, MlirOperation op, Instr *instr) {
@@ -257,9 +254,9 @@ const OpDef llvm_ops[] = {
     {"llvm.mlir.poison", run_unknown, NULL, TAINT_POISON, 0},
     {"llvm.mlir.zero", run_zero, NULL, 0, 0},
     {"llvm.call", run_call, import_llvm_call, 0, TRAIT_CALL},
-    {"llvm.return", run_return, import_return, 0, 0},
-    {"llvm.br", run_branch, NULL, 0, 0},
-    {"llvm.cond_br", run_conditional_branch, NULL, 0, 0},
+    {"llvm.return", run_nothing, NULL, 0, 0},
+    {"llvm.br", run_branch, import_branch, 0, 0},
+    {"llvm.cond_br", run_conditional_branch, import_branch, 0, 0},
     {"llvm.switch", run_switch, import_switch, 0, 0},
     {"llvm.unreachable", run_unreachable, NULL, 0, 0},
     {"llvm.select", run_llvm_select, import_select, 0, 0},
@@ -289,7 +286,7 @@ const OpDef llvm_ops[] = {
     {"llvm.zext", run_integer_resize, import_non_negative, UNSIGNED, 0},
     {"llvm.sext", run_integer_resize, NULL, SIGNED, 0},
     {"llvm.ptrtoint", run_integer_resize, NULL, UNSIGNED, 0},
-    {"llvm.inttoptr", run_integer_resize, NULL, UNSIGNED, 0},
+    {"llvm.inttoptr", run_integer_resize, import_to_pointer, UNSIGNED, 0},
     {"llvm.addrspacecast", run_address_space_cast, NULL, 0, 0},
     {"llvm.bitcast", run_bitcast, import_bitcast, 0, 0},
     {"llvm.fpext", run_float_resize, import_float, 0, 0},

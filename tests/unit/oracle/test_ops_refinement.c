@@ -119,8 +119,10 @@ TEST(undefined_behaviour_and_termination) {
       {"miscompile", "", "return", "%r = arith.divui %i32_1, %i32_0 : i32 return"},
       {"miscompile", "%a: i32", "return", "%r = arith.divui %i32_1, %a : i32 return"},
       {"ok", "%a: i32", "%r = arith.divui %a, %a : i32 return %r : i32", "return %i32_1 : i32"},
-      // UB excuses what came before it too.
-      {"source-ub", "", EXTERNALS TELL("1") "ub.unreachable", EXTERNALS TELL("2") "return"},
+      // UB excuses what came before it too, but a call just before `unreachable` does not return.
+      {"source-ub", "", EXTERNALS TELL("1") "%r = arith.divui %i32_1, %i32_0 : i32 return",
+       EXTERNALS TELL("2") "return"},
+      {"miscompile", "", EXTERNALS TELL("1") "ub.unreachable", EXTERNALS TELL("2") "return"},
       {"miscompile", "", "return", FOREVER},
       {"out-of-fuel", "", FOREVER, "return"},
       {"ok", "", "return", "scf.for %i = %c0 to %c50 step %c1 { } return"},
