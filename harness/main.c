@@ -9,10 +9,10 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_fuzz,   &command_gate,     &command_bugs,   &command_show,     &command_mark,
-    &command_retest, &command_merge,    &command_export, &command_report,   &command_check,
-    &command_reduce, &command_confirm,  &command_equiv,  &command_run,      &command_opt,
-    &command_gen,    &command_features, &command_passes, &command_coverage,
+    &command_fuzz,   &command_gate,    &command_bugs,     &command_show,   &command_mark,
+    &command_retest, &command_merge,   &command_export,   &command_report, &command_check,
+    &command_reduce, &command_confirm, &command_equiv,    &command_run,    &command_deps,
+    &command_opt,    &command_gen,     &command_features, &command_passes, &command_coverage,
 };
 
 static void print_overview(FILE *stream) {

@@ -2,6 +2,7 @@
 #include "oracle/compare/pointees.h"
 #include "oracle/compare/run_pair.h"
 #include "oracle/compare/search.h"
+#include "oracle/compare/signature.h"
 #include "oracle/dialects/all.h"
 
 Oracle *oracle_create(MlirContext context) {
@@ -68,32 +69,74 @@ static Verdict run_on_roomy_input(RunPair *pair) {
   return verdict;
 }
 
-Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
-                   const OracleOptions *options, Text *output, Text *remarks) {
-  RunPair pair = {.oracle = oracle,
-                  .before = program,
-                  .source_entry = program_find_function(program, function),
-                  .distinct_arguments = options->distinct_arguments,
-                  .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
-                  .input = {.given = options->given},
-                  .output = output,
-                  .trace = options->trace};
-  if (!pair.source_entry) {
+static RunPair lone_run(Oracle *oracle, const Program *program, const char *function,
+                        const OracleOptions *options, Text *output) {
+  return (RunPair){.oracle = oracle,
+                   .before = program,
+                   .source_entry = program_find_function(program, function),
+                   .distinct_arguments = options->distinct_arguments,
+                   .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
+                   .input = {.given = options->given},
+                   .output = output,
+                   .trace = options->trace};
+}
+
+static Verdict run_with_remarks(RunPair *pair, const char *function, Text *remarks) {
+  if (!pair->source_entry) {
     text_printf(remarks, "there is no function @%s with a body\n", function);
     return VERDICT_UNSUPPORTED;
   }
-  Verdict verdict = run_on_roomy_input(&pair);
+  Verdict verdict = run_on_roomy_input(pair);
   Text cause = {0};
   if (verdict != VERDICT_OK)
-    run_pair_describe_failure(&pair, &cause);
-  if (oracle->observer.consulted_environment)
+    run_pair_describe_failure(pair, &cause);
+  if (pair->oracle->observer.consulted_environment)
     text_puts(remarks, "external functions were called: what they returned and wrote is made up\n");
-  if (pair.source_entry->body.blocks->argument_count) {
+  if (pair->source_entry->body.blocks->argument_count) {
     text_printf(remarks, "@%s runs on these inputs:\n", function);
-    run_pair_describe_input(&pair, remarks);
+    run_pair_describe_input(pair, remarks);
   }
   if (verdict != VERDICT_OK)
     text_printf(remarks, "%s\n", text_string(&cause));
   text_free(&cause);
+  return verdict;
+}
+
+Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
+                   const OracleOptions *options, Text *output, Text *remarks) {
+  RunPair pair = lone_run(oracle, program, function, options, output);
+  return run_with_remarks(&pair, function, remarks);
+}
+
+static Verdict run_other_version(RunPair *pair, const Program *after, Text *remarks) {
+  Arena arena = {0};
+  const Function *source = pair->input.model = pair->source_entry;
+  const Function *target = program_find_function(after, source->name);
+  pair->before = after;
+  pair->source_entry = target ? signature_adapt(&arena, source, target) : NULL;
+  Verdict verdict = pair->source_entry ? run_pair_run_source(pair) : VERDICT_UNSUPPORTED;
+  if (verdict != VERDICT_OK) {
+    text_puts(remarks, "after the passes, ");
+    if (pair->source_entry)
+      run_pair_describe_failure(pair, remarks);
+    else
+      text_puts(remarks, target ? "the function's type changed" : "the function is gone");
+    text_putc(remarks, '\n');
+  }
+  arena_free(&arena);
+  return verdict;
+}
+
+Verdict oracle_find_dependences(Oracle *oracle, const Program *before, const Program *after,
+                                const char *function, const OracleOptions *options,
+                                Dependences found[2], Text *remarks) {
+  Text output = {0};
+  RunPair pair = lone_run(oracle, before, function, options, &output);
+  pair.dependences = &found[0];
+  Verdict verdict = run_with_remarks(&pair, function, remarks);
+  pair.dependences = &found[1];
+  if (verdict == VERDICT_OK && after)
+    verdict = run_other_version(&pair, after, remarks);
+  text_free(&output);
   return verdict;
 }

@@ -3,6 +3,7 @@
 #define ORACLE_ORACLE_H
 
 #include "oracle/compare/judgement.h"
+#include "oracle/program/dependence.h"
 #include "oracle/program/query.h"
 #include "support/arena.h"
 
@@ -24,5 +25,10 @@ bool oracle_check_given(Oracle *oracle, const Program *program, const char *func
 // run stopped early, and the last remark says where and why.
 Verdict oracle_run(Oracle *oracle, const Program *program, const char *function,
                    const OracleOptions *options, Text *output, Text *remarks);
+// Runs the function as oracle_run does, and then its other version, unless that is null, on the
+// same input. Each fills its element of `found`, as far as it gets.
+Verdict oracle_find_dependences(Oracle *oracle, const Program *before, const Program *after,
+                                const char *function, const OracleOptions *options,
+                                Dependences found[2], Text *remarks);
 
 #endif

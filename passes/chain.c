@@ -64,6 +64,15 @@ const Link *chain_find(const Chain *chain, Role role) {
   return NULL;
 }
 
+const Link *chain_find_access(const Chain *chain, bool affine) {
+  for (const Link *link = chain->links.items; link < chain->links.items + chain->links.count;
+       link++)
+    if (link->row->role != ROLE_VIEW && link->row->role != ROLE_MARKER &&
+        string_starts_with(link->row->name, "affine.") == affine)
+      return link;
+  return NULL;
+}
+
 void chain_free(Chain *chain) {
   LIST_FREE(chain->links);
 }

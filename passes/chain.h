@@ -26,6 +26,8 @@ void chain_list_slots(MlirOperation op, Slots *slots);
 bool chain_follow(Chain *chain, MlirOperation slot);
 // The first link in that role, or null.
 const Link *chain_find(const Chain *chain, Role role);
+// The first load or store that is affine, or that is not; or null.
+const Link *chain_find_access(const Chain *chain, bool affine);
 void chain_free(Chain *chain);
 
 #endif

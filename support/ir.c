@@ -117,6 +117,12 @@ unsigned ir_location_line(MlirLocation location) {
   return mlirLocationIsNull(place) ? 0 : (unsigned)mlirLocationFileLineColRangeGetStartLine(place);
 }
 
+unsigned ir_location_column(MlirLocation location) {
+  MlirLocation place = find_place(location, &(MlirIdentifier){0});
+  return mlirLocationIsNull(place) ? 0
+                                   : (unsigned)mlirLocationFileLineColRangeGetStartColumn(place);
+}
+
 void ir_put_at_line(MlirLocation location, Text *out) {
   MlirIdentifier name = {0};
   if (!ir_location_line(location))
@@ -152,6 +158,13 @@ void ir_append_to_text(MlirStringRef piece, void *text) {
 
 void ir_print(MlirOperation op, Text *out) {
   mlirOperationPrint(op, ir_append_to_text, out);
+}
+
+void ir_print_located(MlirOperation op, Text *out) {
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
+  mlirOperationPrintWithFlags(op, flags, ir_append_to_text, out);
+  mlirOpPrintingFlagsDestroy(flags);
 }
 
 void ir_print_generic(MlirOperation op, Text *out) {

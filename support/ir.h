@@ -51,6 +51,7 @@ const char *ir_printable_name(Arena *arena, const char *name);
 size_t ir_count_ops(MlirOperation op);
 // The line in the source text; 0 when the location has none.
 unsigned ir_location_line(MlirLocation location);
+unsigned ir_location_column(MlirLocation location);
 // Appends " at line 7", or after ir_relocate " at line 7 (a.c:3:1)"; nothing without a line.
 void ir_put_at_line(MlirLocation location, Text *out);
 // Puts where the op was read before the location that its text gave it.
@@ -59,6 +60,7 @@ void ir_relocate(MlirOperation op, MlirLocation read);
 // An MlirStringCallback whose user data is a Text.
 void ir_append_to_text(MlirStringRef piece, void *text);
 void ir_print(MlirOperation op, Text *out);
+void ir_print_located(MlirOperation op, Text *out);
 // Runs neither verifiers nor custom printers, so it is safe on invalid IR.
 void ir_print_generic(MlirOperation op, Text *out);
 

@@ -54,6 +54,11 @@ void json_number(Text *out, const char *key, uint64_t number) {
   text_printf(out, "%" PRIu64, number);
 }
 
+void json_integer(Text *out, const char *key, int64_t number) {
+  begin_value(out, key);
+  text_printf(out, "%" PRId64, number);
+}
+
 void json_real(Text *out, const char *key, double number) {
   begin_value(out, key);
   text_printf(out, "%.3f", number);

@@ -12,6 +12,7 @@ void json_close(Text *out, char bracket);
 // A null string becomes null. Bytes that are not UTF-8 become U+FFFD.
 void json_string(Text *out, const char *key, const char *string);
 void json_number(Text *out, const char *key, uint64_t number);
+void json_integer(Text *out, const char *key, int64_t number);
 // With three decimals.
 void json_real(Text *out, const char *key, double number);
 void json_bool(Text *out, const char *key, bool value);

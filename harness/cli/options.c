@@ -237,6 +237,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "print only the IR, under a line that says how to run it", 0, 0},
   [OPTION_UNREACHED] = {"unreached", NULL, parse_switch, FIELD(unreached),
     "list each block that was not reached, with the functions that it calls", 0, 0},
+  [OPTION_DOT] = {"dot", NULL, parse_switch, FIELD(dot), "print a graph for Graphviz", 0, 0},
   [OPTION_JSON] = {"json", NULL, parse_switch, FIELD(json), "print one JSON object a line", 0, 0},
   [OPTION_HELP] = {"help", NULL, parse_switch, FIELD(help), "print this help", 0, 0},
 };

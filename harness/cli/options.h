@@ -52,6 +52,7 @@ typedef enum {
   OPTION_TRACE,
   OPTION_IR,
   OPTION_UNREACHED,
+  OPTION_DOT,
   OPTION_JSON,
   OPTION_HELP,
   OPTION_COUNT,
@@ -104,7 +105,7 @@ typedef struct {
   Strings opt_arguments;             // lasts as long as the process
   const Compiler *compiler, *second; // that those name; the latter may be null
   bool missed, trace, force, original, ir, json, help;
-  bool unreached;
+  bool dot, unreached;
   char *const *operands;
   size_t operand_count;
   char *const *words; // the command and its arguments as typed, up to a null

@@ -17,6 +17,7 @@ typedef struct {
   unsigned isolate;
   // If not 0, the passes may try only the rewrite patterns before this one, counting from 1.
   unsigned first_refused;
+  bool keeps_locations; // in the text of its output
   // If not 0, so many forks judge the functions, whose outcomes come as partial replies.
   unsigned jobs;
   int socket; // where those go; the sandbox sets it

@@ -1,7 +1,7 @@
 #include "harness/judge/unpromoted.h"
 
 #include "harness/input/parse.h"
-#include "passes/chain.h"
+#include "harness/judge/blockers.h"
 #include "passes/table.h"
 #include "support/ir.h"
 
@@ -10,11 +10,6 @@ typedef struct {
   Arena *arena;
   UnpromotedSlots *unpromoted;
 } Survey;
-
-typedef struct {
-  const char *kind; // such as "a view"
-  MlirOperation op;
-} Blocker;
 
 static bool is_scalrep(const PipelineStep *step) {
   return pass_row(step->pass)->traits & PASS_ONLY_AFFINE;
@@ -35,70 +30,12 @@ static MlirWalkResult count_access(MlirOperation op, void *count) {
   return MlirWalkResultAdvance;
 }
 
-// Only then is an access of the slot's type one of the whole slot.
-static bool is_one_cell(const Chain *chain) {
-  if (chain->family == FAMILY_FIR)
-    return !mlirOperationGetNumOperands(chain->slot);
-  MlirType type = mlirValueGetType(mlirOperationGetResult(chain->slot, 0));
-  for (intptr_t i = 0; chain->family == FAMILY_MEMREF && i < mlirShapedTypeGetRank(type); i++)
-    if (mlirShapedTypeGetDimSize(type, i) != 1)
-      return false;
-  return true;
-}
-
-static const Link *find_access(const Chain *chain, bool affine) {
-  for (const Link *link = chain->links.items; link < chain->links.items + chain->links.count;
-       link++)
-    if (link->row->role != ROLE_VIEW && link->row->role != ROLE_MARKER &&
-        string_starts_with(link->row->name, "affine.") == affine)
-      return link;
-  return NULL;
-}
-
 // affine-scalrep forwards stores, so it claims nothing for a slot that has none.
 static bool is_claimed(const Chain *chain, const PipelineStep *promoter) {
   bool is_stored = chain_find(chain, ROLE_STORE);
   if (is_scalrep(promoter))
-    return is_stored && !find_access(chain, false);
+    return is_stored && !chain_find_access(chain, false);
   return is_stored || chain_find(chain, ROLE_LOAD);
-}
-
-static MlirRegion region_of(MlirOperation op) {
-  return mlirBlockGetParentRegion(mlirOperationGetBlock(op));
-}
-
-// The op in the slot's region that holds a use, or is one.
-static MlirOperation holder_of(const Chain *chain, MlirOperation use) {
-  while (!mlirRegionEqual(region_of(use), region_of(chain->slot)))
-    use = mlirOperationGetParentOperation(use);
-  return use;
-}
-
-static Blocker find_blocker(const Chain *chain, const PipelineStep *promoter) {
-  const Link *view = chain_find(chain, ROLE_VIEW), *affine = find_access(chain, true);
-  if (view)
-    return (Blocker){"a view", view->op};
-  if (affine && is_scalrep(promoter) && !chain_find(chain, ROLE_LOAD))
-    return (Blocker){"a store that nothing loads", affine->op};
-  if (affine && !is_scalrep(promoter))
-    return (Blocker){"an affine access", affine->op};
-  for (size_t i = 0; i < chain->links.count; i++) {
-    MlirOperation use = chain->links.items[i].op, holder = holder_of(chain, use);
-    if (!mlirOperationEqual(holder, use))
-      return (Blocker){"a region", holder};
-  }
-  if (is_scalrep(promoter))
-    return (Blocker){"the order of its accesses", chain->slot};
-  MlirBlock entry = mlirRegionGetFirstBlock(region_of(chain->slot));
-  if (chain->family == FAMILY_LLVM && !mlirBlockEqual(mlirOperationGetBlock(chain->slot), entry))
-    return (Blocker){"its place outside the entry block", chain->slot};
-  for (size_t i = 0; i < chain->links.count; i++) {
-    Link link = chain->links.items[i];
-    if (link.row->role != ROLE_MARKER &&
-        !mlirTypeEqual(views_access_type(link.op, link.row->role), chain->type))
-      return (Blocker){"an access of another type", link.op};
-  }
-  return (Blocker){"its type", chain->slot};
 }
 
 static const char *place_of(Arena *arena, MlirOperation op) {
@@ -108,7 +45,8 @@ static const char *place_of(Arena *arena, MlirOperation op) {
 
 static void describe(const Survey *survey, const Chain *chain, UnpromotedSlot *slot) {
   Arena *arena = survey->arena;
-  Blocker blocker = find_blocker(chain, survey->promoter);
+  Blocker blocker = blocker_of_plain_slot(chain, is_scalrep(survey->promoter));
+  blocker.kind = blocker.kind ? blocker.kind : "its type";
   Text detail = {0};
   text_printf(&detail, "the %s, of ", place_of(arena, chain->slot));
   mlirTypePrint(chain->type, ir_append_to_text, &detail);
@@ -126,7 +64,7 @@ static void find_slot(const Survey *survey, MlirOperation function, UnpromotedSl
   Chain chain = {0};
   chain_list_slots(function, &slots);
   for (size_t i = 0; i < slots.count && !slot->symptom; i++)
-    if (chain_follow(&chain, slots.items[i]) && is_one_cell(&chain) &&
+    if (chain_follow(&chain, slots.items[i]) && blocker_is_one_cell(&chain) &&
         is_claimed(&chain, survey->promoter))
       describe(survey, &chain, slot);
   chain_free(&chain);

@@ -214,7 +214,7 @@ static void transform_module(const Case *input, Judge *judge, Watchdog *watch, M
     return;
   }
   watchdog_enter(watch, PHASE_PRINT);
-  ir_print(module, &reply->text);
+  (input->keeps_locations ? ir_print_located : ir_print)(module, &reply->text);
 }
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "oracle/interp/import.h"
 #include "oracle/interp/inputs.h"
 #include "oracle/interp/observe.h"
+#include "oracle/program/dependence.h"
 
 struct Oracle {
   Importer importer;
@@ -24,10 +25,11 @@ typedef struct {
   bool unchanged;  // see OracleOptions
   Input input;
   uint64_t fuel;
-  Text *output;    // for a run of the source alone: its prints and results
-  bool trace;      // with `output`: list each read and write there too
-  bool explain;    // trace a miscompile to where the runs part
-  Tracer *tracers; // null, or one for the source and one for the target
+  Text *output;             // for a run of the source alone: its prints and results
+  bool trace;               // with `output`: list each read and write there too
+  bool explain;             // trace a miscompile to where the runs part
+  Tracer *tracers;          // null, or one for the source and one for the target
+  Dependences *dependences; // for a run of the source alone: replaced by its own; may be null
   // Set by a run.
   uint64_t source_steps;
   uint32_t loosened_math;

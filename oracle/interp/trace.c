@@ -11,6 +11,8 @@ enum {
 };
 
 void trace_free(Tracer *tracer) {
+  if (tracer->log)
+    dependence_log_destroy(tracer->log);
   LIST_FREE(tracer->steps);
   LIST_FREE(tracer->accesses);
   map_free(&tracer->writers);
@@ -69,6 +71,8 @@ static uint32_t follow_bytes(Tracer *tracer, uint64_t address, uint64_t size, Ac
 void trace_access(Machine *machine, uint32_t object, uint64_t offset, uint64_t size,
                   Access access) {
   Tracer *tracer = machine->tracer;
+  if (tracer->log)
+    dependence_log_access(tracer->log, machine, object, offset, size, access);
   if (!tracer->current || tracer->accesses.count >= MAX_TRACED_STEPS)
     return;
   uint32_t saw =
@@ -165,6 +169,10 @@ static void stamp_results(Machine *machine, const Instr *instr, uint32_t step) {
 
 void trace_step(Machine *machine, const Instr *instr) {
   Tracer *tracer = machine->tracer;
+  if (tracer && tracer->log) {
+    dependence_log_step(tracer->log, machine, instr);
+    return;
+  }
   if (tracer && tracer->steps.count >= MAX_TRACED_STEPS) {
     if (tracer->listing)
       text_printf(tracer->listing, "the trace ends here, after %d steps\n", MAX_TRACED_STEPS);

@@ -2,7 +2,7 @@
 #ifndef ORACLE_INTERP_TRACE_H
 #define ORACLE_INTERP_TRACE_H
 
-#include "oracle/interp/memory.h"
+#include "oracle/interp/dependence_log.h"
 
 enum { MAX_TRACED_STEPS = 1 << 20 };
 
@@ -23,7 +23,8 @@ typedef struct {
 
 // A zeroed one is ready for one run.
 struct Tracer {
-  Text *listing; // borrowed; when set, gets a line for each read and write
+  Text *listing;      // borrowed; when set, gets a line for each read and write
+  DependenceLog *log; // owned; when set, takes the place of the record
   LIST(Step) steps;
   LIST(TracedAccess) accesses;
   Map writers; // a byte's address to the step that wrote it last

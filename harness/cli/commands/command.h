@@ -17,7 +17,7 @@ typedef struct {
 extern const Command command_gen, command_run, command_check, command_reduce, command_opt,
     command_equiv, command_fuzz, command_bugs, command_show, command_confirm;
 
-extern const Command command_gate, command_export, command_report, command_coverage;
+extern const Command command_gate, command_export, command_report, command_coverage, command_deps;
 extern const Command command_mark, command_retest, command_merge, command_features, command_passes;
 
 #endif

@@ -1,56 +1,18 @@
 #include "harness/cli/commands/command.h"
+#include "harness/cli/lone_run.h"
 #include "harness/input/ir_file.h"
-#include "harness/input/parse.h"
 #include "support/ir.h"
 
-// Null unless there is exactly one.
-static const char *only_public_function(const Program *program) {
-  const char *found = NULL;
-  for (size_t i = 0; i < program_function_count(program); i++) {
-    if (!program_function_is_public(program, i))
-      continue;
-    if (found)
-      return NULL;
-    found = program_function_name(program, i);
-  }
-  return found;
-}
-
-static const char *choose_entry(const Program *program, const char *path, const char *requested) {
-  const char *entry = requested ? requested : "main";
-  if (!requested && program_function_index(program, entry) < 0 && only_public_function(program))
-    return only_public_function(program);
-  Text error = {0};
-  if (!source_has_function(program, path, entry, &error))
-    die_bad_input("%s%s", text_string(&error),
-                  requested || !program_function_count(program) ? "" : "; pick one with --entry");
-  return entry;
-}
-
 static ExitStatus interpret(Oracle *oracle, const Program *program, const Options *options) {
-  const char *path = options->operands[0], *entry = choose_entry(program, path, options->entry);
-  if (program_notice(program))
-    notice("%s: %s", path, program_notice(program));
+  const char *entry = lone_run_entry_or_die(oracle, program, options);
   Text output = {0}, remarks = {0};
-  if (options->arguments &&
-      !oracle_check_given(oracle, program, entry, options->arguments, &remarks))
-    die_bad_input("%s: %s", path, text_string(&remarks));
-  OracleOptions oracle_options = {
-      .given = options->arguments, .fuel = options->settings.fuel, .trace = options->trace};
+  OracleOptions oracle_options = lone_run_options(options);
   Verdict verdict = oracle_run(oracle, program, entry, &oracle_options, &output, &remarks);
   fputs(text_string(&output), stdout);
-  fflush(stdout);
-  // The last remark of a run that stopped is the cause.
-  const char *lines = text_string(&remarks), *cause = lines + remarks.length;
-  if (verdict != VERDICT_OK)
-    for (cause--; cause > lines && cause[-1] != '\n';)
-      cause--;
-  fwrite(lines, 1, (size_t)(cause - lines), stderr);
-  if (verdict != VERDICT_OK)
-    notice("%s: @%s: %s: %.*s", path, entry, verdict_name(verdict), (int)strlen(cause) - 1, cause);
+  ExitStatus status = lone_run_finish(options, entry, verdict, &remarks);
   text_free(&output);
   text_free(&remarks);
-  return verdict == VERDICT_OK ? EXIT_CLEAN : EXIT_NOT_JUDGED;
+  return status;
 }
 
 static ExitStatus run(const Options *options) {
