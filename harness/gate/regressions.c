@@ -197,14 +197,27 @@ static const char *commonest_reason(const GateResults *unjudged) {
   return commonest;
 }
 
+// A newer oracle may decline an input that the baseline's judged, or see UB in it.
+static uint64_t count_beyond_oracle(const GateResults *baseline, const GateResults *unjudged) {
+  uint64_t count = 0;
+  for (size_t i = 0; i < unjudged->failures.count; i++)
+    count += unjudged->failures.items[i].is_inputs_fault;
+  return baseline->format && baseline->oracle < ORACLE_VERSION ? count : 0;
+}
+
 const char *gate_verdict_shortfall(Suite *suite, const GateResults *baseline,
                                    const GateResults *today, const GateResults *unjudged) {
-  bool is_few = today->judged * 100 < today->cases * LEAST_JUDGED_PERCENT;
+  uint64_t judgeable = today->cases - count_beyond_oracle(baseline, unjudged);
+  bool is_few = today->judged * 100 < judgeable * LEAST_JUDGED_PERCENT;
   // Cases that have been deleted from the files are no fault of the compiler.
   bool has_shrunk =
       !suite->is_shipped && baseline->contents != today->contents && baseline->cases > today->cases;
   double expected =
       (double)baseline->judged - (has_shrunk ? (double)(baseline->cases - today->cases) : 0);
+  if (judgeable < today->cases && expected > (double)judgeable) {
+    notice("the oracle is newer than the baseline's, and cannot judge the input of %" PRIu64 " cases; 'slotsmith check' says why", today->cases - judgeable);
+    expected = (double)judgeable;
+  }
   if (!is_few && (double)today->judged * 100 >= expected * LEAST_PERCENT_OF_BASELINE)
     return NULL;
   const char *before = is_few ? ""

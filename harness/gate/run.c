@@ -44,6 +44,7 @@ static void run_file(Run *run, size_t index) {
                         .verdict = verdict,
                         .section = suite_section(&file, section, pipeline),
                         .signature = text_string(reason),
+                        .is_inputs_fault = reply.status == REPLY_DONE && !outcome->pass_failed && !string_starts_with(text_string(reason), "after the passes"),
                         .since = outcome->since,
                         .second = outcome->second.verdict});
     run->results->cases++;
