@@ -215,7 +215,9 @@ const char *gate_verdict_shortfall(Suite *suite, const GateResults *baseline,
   double expected =
       (double)baseline->judged - (has_shrunk ? (double)(baseline->cases - today->cases) : 0);
   if (judgeable < today->cases && expected > (double)judgeable) {
-    notice("the oracle is newer than the baseline's, and cannot judge the input of %" PRIu64 " cases; 'slotsmith check' says why", today->cases - judgeable);
+    notice("the oracle is newer than the baseline's, and cannot judge the input of %" PRIu64
+           " cases; 'slotsmith check' says why",
+           today->cases - judgeable);
     expected = (double)judgeable;
   }
   if (!is_few && (double)today->judged * 100 >= expected * LEAST_PERCENT_OF_BASELINE)

@@ -18,9 +18,9 @@ typedef struct {
   unsigned sightings;
   bool sometimes; // it has also been seen to pass
   // Only of a run's:
-  unsigned since; // as in a Judgement
+  unsigned since;       // as in a Judgement
   bool is_inputs_fault; // of a file's case that is not judged: whatever the passes do
-  Verdict second; // what the second compiler makes of it, if there is one
+  Verdict second;       // what the second compiler makes of it, if there is one
 } Failure;
 
 typedef struct {

@@ -38,15 +38,17 @@ static void run_file(Run *run, size_t index) {
     const Text *reason = verdict_is_finding(verdict) ? &outcome->symptom : &outcome->detail;
     const char *pipeline;
     size_t section = suite_locate(suite, &file, outcome, &pipeline);
-    note(run, (Failure){.name = suite_case_name(suite, index, outcome),
-                        .number = index,
-                        .pass = text_string(&outcome->pass),
-                        .verdict = verdict,
-                        .section = suite_section(&file, section, pipeline),
-                        .signature = text_string(reason),
-                        .is_inputs_fault = reply.status == REPLY_DONE && !outcome->pass_failed && !string_starts_with(text_string(reason), "after the passes"),
-                        .since = outcome->since,
-                        .second = outcome->second.verdict});
+    note(run,
+         (Failure){.name = suite_case_name(suite, index, outcome),
+                   .number = index,
+                   .pass = text_string(&outcome->pass),
+                   .verdict = verdict,
+                   .section = suite_section(&file, section, pipeline),
+                   .signature = text_string(reason),
+                   .is_inputs_fault = reply.status == REPLY_DONE && !outcome->pass_failed &&
+                                      !string_starts_with(text_string(reason), "after the passes"),
+                   .since = outcome->since,
+                   .second = outcome->second.verdict});
     run->results->cases++;
     run->results->judged += verdict_is_judged(verdict);
   }
