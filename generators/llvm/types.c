@@ -137,7 +137,7 @@ static const LlvmType *pick_exotic_leaf(Gen *gen) {
   return new_leaf(gen, build_other_type(builder, real), integer);
 }
 
-const LlvmType *llvm_pick_leaf_type(Gen *gen) {
+static const LlvmType *pick_any_leaf(Gen *gen) {
   if (gen_uses(gen, &feature_pointers, 35))
     return pick_pointer_leaf(gen);
   if (gen_uses(gen, &feature_exotic, 35))
@@ -145,6 +145,14 @@ const LlvmType *llvm_pick_leaf_type(Gen *gen) {
   if (gen_chance(gen, 30))
     return llvm_leaf_type(gen, build_integer_type(&gen->builder, 8U << gen_below(gen, 4)));
   return llvm_leaf_type(gen, gen_pick_type(gen));
+}
+
+// Where big-endian memory keeps spare bits is open, so a program that puns them cannot be judged.
+const LlvmType *llvm_pick_leaf_type(Gen *gen) {
+  const LlvmType *leaf = pick_any_leaf(gen);
+  if (gen->version > 1 && llvm_has_spare_bits(leaf) && gen_uses(gen, &feature_big_endian, 70))
+    return llvm_leaf_type(gen, gen->builder.i32);
+  return leaf;
 }
 
 static LlvmType *new_aggregate(Gen *gen, unsigned room) {
