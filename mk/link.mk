@@ -57,7 +57,7 @@ ICONV := $(if $(wildcard $(LLVM_INCLUDEDIRS:%=%/iconv.h)),$(call library_files,i
 LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) $(LIBDIRS:%=-L%) $(LIBDIRS:%=-Wl$(comma)-rpath$(comma)%) \
   $(TEST_PASS_FLAGS) -Wl,--gc-sections,-z,now,--push-state,--as-needed,--start-group \
   $(TEST_PASS_FILES) $(LLVM_FILES) -Wl,--end-group \
-  $(STATIC_FLAGS) -Wl,--pop-state $(CXX_LIBRARY) $(ICONV) -lsqlite3 -lm
+  $(STATIC_FLAGS) -Wl,--pop-state $(CXX_LIBRARY) $(ICONV) -lsqlite3 -lz3 -lm
 
 RUNNER_LIBRARY := $(or $(call library_files,mlir_c_runner_utils,so),$(MLIR_LIBDIR)/libmlir_c_runner_utils.so)
 FORTRAN_RUNTIME := $(firstword $(wildcard $(LLVM_LIBDIR)/clang/*/lib/*/libflang_rt.runtime.a))

@@ -15,6 +15,7 @@ void oracle_destroy(Oracle *oracle) {
   machine_free(&oracle->source);
   machine_free(&oracle->target);
   import_free(&oracle->importer);
+  arena_free(&oracle->scenarios);
   for (size_t i = 0; i < oracle->tables.count; i++) {
     type_table_free(oracle->tables.items[i]);
     free(oracle->tables.items[i]);
@@ -40,6 +41,10 @@ const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module)
   for (uint32_t i = 0; i < program->defined_count; i++)
     program->defined[i]->input_types = pointees_guess(arena, program, program->defined[i]);
   return program;
+}
+
+void oracle_import_for_proofs(Oracle *oracle, bool wanted) {
+  oracle->importer.keeps_attributes = wanted;
 }
 
 bool oracle_check_given(Oracle *oracle, const Program *program, const char *function,

@@ -16,6 +16,9 @@ void oracle_destroy(Oracle *oracle);
 // The program lives in `arena`.
 const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module);
 
+// Whether later imports keep what a proof needs, which is slower.
+void oracle_import_for_proofs(Oracle *oracle, bool wanted);
+
 // Whether the function can take the values given by hand. If not, appends why to `error`.
 bool oracle_check_given(Oracle *oracle, const Program *program, const char *function,
                         const char *given, Text *error);

@@ -9,6 +9,7 @@ support
 oracle/program
 oracle/interp
 oracle/dialects
+oracle/smt
 oracle/compare
 oracle
 passes

@@ -35,6 +35,12 @@ static void parse_switch(const OptionSpec *spec, const char *text, void *field) 
   *(bool *)field = true;
 }
 
+static void parse_prove(const OptionSpec *spec, const char *text, void *field) {
+  (void)text;
+  ProofMode *mode = field;
+  *mode = spec->most > *mode ? (ProofMode)spec->most : *mode;
+}
+
 static void parse_string(const OptionSpec *spec, const char *text, void *field) {
   if (!*text)
     die_bad_input("--%s needs a value", spec->name);
@@ -205,6 +211,16 @@ static const OptionSpec specs[OPTION_COUNT] = {
     "inputs to try on a function with arguments", 1, 1000000},
   [OPTION_FUEL] = {"fuel", "N", parse_number, FIELD(settings.fuel),
     "steps that one run may take", 1, 1000000000000000},
+  [OPTION_PROVE] = {"prove", NULL, parse_prove, FIELD(proof.mode),
+    "also ask a solver whether the output is right for all inputs", 0, PROVE_ALWAYS},
+  [OPTION_PROVE_ONLY] = {"prove-only", NULL, parse_prove, FIELD(proof.mode),
+    "the same, and run no input but the solver's", 0, PROVE_ALONE},
+  [OPTION_PROVE_BOUND] = {"prove-bound", "N", parse_number, FIELD(proof.bound),
+    "trips of a loop that depends on the input, in a proof (default: " SPELL(PROOF_BOUND) ")", 1, 10000},
+  [OPTION_PROVE_TIME] = {"prove-time", "T", parse_duration, FIELD(proof.seconds),
+    "CPU time for one function's proof (default: " SPELL(PROOF_SECONDS) "s)", 0, 0},
+  [OPTION_PROVE_MEMORY] = {"prove-memory", "MB", parse_number, FIELD(proof.megabytes),
+    "memory for one function's proof (default: " SPELL(PROOF_MEGABYTES) ")", 1, 1 << 20},
   [OPTION_MISSED] = {"missed", NULL, parse_switch, FIELD(missed),
     "also report missed promotions, which never change the exit status", 0, 0},
   [OPTION_BASELINE_OPT] = {"baseline-opt", "TOOL", parse_string, FIELD(baseline_opt),
@@ -321,6 +337,8 @@ Options options_parse(OptionSet allowed, int argc, char **argv) {
       parse_strings(&specs[id], argv[optind++], &options.from);
     options.given |= (OptionSet)1 << id;
   }
+  if ((options.given & PROOF_OPTIONS) && !options.proof.mode)
+    die_bad_input("--prove-bound, --prove-time and --prove-memory need --prove");
   options.operands = argv + optind;
   options.operand_count = (size_t)(argc - optind);
   return options;
@@ -358,6 +376,7 @@ JudgeOptions options_for_judge(const Options *options) {
                         .second = options->second,
                         .settings = options->settings,
                         .lower = options->lower,
+                        .proof = options->proof,
                         .missed = options->missed || options->second,
                         .explain = true,
                         .search = true};

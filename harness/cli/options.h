@@ -35,6 +35,11 @@ typedef enum {
   OPTION_ALIASING,
   OPTION_INPUTS,
   OPTION_FUEL,
+  OPTION_PROVE,
+  OPTION_PROVE_ONLY,
+  OPTION_PROVE_BOUND,
+  OPTION_PROVE_TIME,
+  OPTION_PROVE_MEMORY,
   OPTION_MISSED,
   OPTION_BASELINE_OPT,
   OPTION_OPT,
@@ -61,6 +66,8 @@ typedef enum {
 typedef uint64_t OptionSet;
 #define OPTION(name) ((OptionSet)1 << OPTION_##name)
 #define ORACLE_OPTIONS (OPTION(ALIASING) | OPTION(INPUTS) | OPTION(FUEL))
+#define PROOF_OPTIONS                                                                              \
+  (OPTION(PROVE) | OPTION(PROVE_BOUND) | OPTION(PROVE_TIME) | OPTION(PROVE_MEMORY))
 #define MISSED_OPTIONS (OPTION(MISSED) | OPTION(BASELINE_OPT))
 #define GENERATOR_OPTIONS (OPTION(PIPELINE) | OPTION(ENABLE) | OPTION(DISABLE) | OPTION(SIZE))
 #define TOOL_OPTIONS (OPTION(OPT) | OPTION(OPT_ARG))
@@ -100,6 +107,7 @@ typedef struct {
   Shard shard;
   double seconds;
   CaseSettings settings;
+  ProofOptions proof;
   const char *opt, *baseline_opt;
   Strings from;                      // lasts as long as the process
   Strings opt_arguments;             // lasts as long as the process

@@ -39,6 +39,14 @@ static void print_never_run(const Outcome *outcome, FILE *stream) {
   fputs("; --arg gives inputs by hand\n", stream);
 }
 
+static void print_proof(const Outcome *outcome, FILE *stream) {
+  const Proof *proof = &outcome->proof;
+  if (!proof->kind || verdict_is_finding(outcome->verdict))
+    return;
+  fprintf(stream, "  proof: %s%s%s\n", proof_name(proof->kind),
+          outcome->proof_reason.length ? ": " : "", text_string(&outcome->proof_reason));
+}
+
 static void print_plain(const char *path, const Outcome *outcome, FILE *stream) {
   fputs(path, stream);
   if (outcome->section)
@@ -64,6 +72,7 @@ static void print_plain(const char *path, const Outcome *outcome, FILE *stream) 
   if (passes_is_own(text_string(&outcome->pass)))
     fprintf(stream, "  %s is slotsmith's own pass, not MLIR's\n", text_string(&outcome->pass));
   print_never_run(outcome, stream);
+  print_proof(outcome, stream);
   fflush(stream);
 }
 
@@ -89,6 +98,12 @@ static void print_json(const char *path, const Outcome *outcome) {
   json_close(&line, ']');
   json_number(&line, "inputs_tried", outcome->inputs_tried);
   json_number(&line, "inputs_judged", outcome->inputs_judged);
+  if (outcome->proof.kind) {
+    json_string(&line, "proof", proof_name(outcome->proof.kind));
+    json_number(&line, "proof_bound", outcome->proof.bound);
+    json_string(&line, "proof_reason", null_if_empty(&outcome->proof_reason));
+    json_number(&line, "not_replayed", outcome->proof.not_replayed);
+  }
   second_compiler_put_json(outcome, &line);
   json_print_line(&line);
 }

@@ -3,8 +3,10 @@
 #include "triage/group/symptom.h"
 
 #define OUTCOME_TEXTS(outcome)                                                                     \
-  {&(outcome)->function, &(outcome)->pass,     &(outcome)->detail,       &(outcome)->witness,      \
-   &(outcome)->symptom,  &(outcome)->pipeline, &(outcome)->second.detail}
+  {                                                                                                \
+      &(outcome)->function,      &(outcome)->pass,        &(outcome)->detail,                      \
+      &(outcome)->witness,       &(outcome)->symptom,     &(outcome)->pipeline,                    \
+      &(outcome)->second.detail, &(outcome)->proof_reason}
 
 void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->verdict = verdict;
@@ -14,6 +16,7 @@ void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->inputs_tried = outcome->inputs_judged = 0;
   outcome->breakdown = BREAKDOWN_OTHER;
   outcome->second.verdict = VERDICT_OK;
+  outcome->proof = (Proof){0};
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     text_clear(texts[i]);
@@ -44,6 +47,7 @@ void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->pass_failed);
   message_put_number(message, outcome->second.is_known);
   message_put_number(message, outcome->second.verdict);
+  message_put_bytes(message, &outcome->proof, sizeof outcome->proof);
   const Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     message_put_text(message, texts[i]);
@@ -64,6 +68,7 @@ void outcome_get(Outcome *outcome, Message *message) {
   outcome->pass_failed = message_get_number(message);
   outcome->second.is_known = message_get_number(message);
   outcome->second.verdict = (Verdict)message_get_number(message);
+  message_get_bytes(message, &outcome->proof, sizeof outcome->proof);
   Text *texts[] = OUTCOME_TEXTS(outcome);
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     message_get_text(message, texts[i]);

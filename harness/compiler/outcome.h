@@ -2,6 +2,7 @@
 #ifndef HARNESS_COMPILER_OUTCOME_H
 #define HARNESS_COMPILER_OUTCOME_H
 
+#include "oracle/program/proof.h"
 #include "oracle/program/verdict.h"
 #include "support/list.h"
 #include "support/message.h"
@@ -22,6 +23,8 @@ typedef struct {
   unsigned since, blemishes; // as in a Judgement
   unsigned inputs_tried, inputs_judged;
   LIST(unsigned) never_run; // as in a Judgement
+  Proof proof;              // likewise
+  Text proof_reason;
   // For a file in several sections or with several pipelines; else 0 and empty.
   unsigned section; // its first line
   Text pipeline;

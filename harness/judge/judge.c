@@ -85,6 +85,7 @@ OracleOptions judge_oracle_options(const JudgeOptions *options, const Pipeline *
                          .audit = options->audit,
                          .search = options->search,
                          .liberties = pipeline->liberties,
+                         .proof = options->proof,
                          .distinct_arguments = settings->aliasing == ALIASING_AUTO
                                                    ? pipeline->distinct_arguments
                                                    : settings->aliasing == ALIASING_NO};
@@ -141,6 +142,7 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
   judge->compiler = options->compiler;
   judge->options = judge_oracle_options(options, pipeline);
   compiler_adapt(options->compiler, module);
+  oracle_import_for_proofs(judge->oracle, options->proof.mode != PROVE_NEVER);
   choose_lowering(judge, options);
   if (judge->lowering)
     lowering_begin_case(judge->lowering);
@@ -271,6 +273,8 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
   outcome->inputs_tried = judgement->inputs_tried;
   outcome->inputs_judged = judgement->inputs_judged;
   text_puts(&outcome->detail, text_string(&judgement->detail));
+  outcome->proof = judgement->proof;
+  text_set(&outcome->proof_reason, &judgement->proof_reason);
   for (size_t i = 0; i < judgement->never_run.count; i++)
     LIST_PUSH(outcome->never_run, judgement->never_run.items[i]);
   if (judgement->verdict != VERDICT_MISCOMPILE)
@@ -355,6 +359,8 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
   if (outcome->verdict == VERDICT_OK && judge->seeks_missed)
     missed_judge(&judge->missed, judge->input.program, function, &judge->options, outcome);
   outcome->changed = program_changed(judge->input.program, output->version.program, function);
+  if (judge->options.proof.mode && !outcome->proof.kind)
+    outcome->proof.kind = PROOF_NONE;
   text_puts(&outcome->function, function);
 }
 

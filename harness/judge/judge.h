@@ -11,6 +11,7 @@ typedef struct {
   const Compiler *compiler; // may be null as long as no pass is run
   const Compiler *second;   // to compare with; may be null
   CaseSettings settings;
+  ProofOptions proof;
   const char *lower; // a pipeline that input and output go through before the oracle; may be null
   bool explain;      // slower: trace a miscompile, and find the guilty pass among several
   bool search;       // slower: look for inputs that reach every block

@@ -245,6 +245,7 @@ static void confirm_output(MlirContext context, const Case *input, const Pipelin
                        .options = judge_oracle_options(&input->options, pipeline)};
   versions.options.given = input->arguments;
   versions.options.explain = true; // for the same witness as `check` gives
+  oracle_import_for_proofs(versions.oracle, versions.options.proof.mode != PROVE_NEVER);
   for (size_t i = 0; i < 2; i++)
     versions.programs[i] = oracle_import(versions.oracle, &arena, versions.modules[i]);
   if (fits_job(&versions, input, &found->error))

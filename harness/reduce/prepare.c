@@ -182,6 +182,7 @@ static void choose_cheap_options(Session *session) {
   for (size_t i = 0; i < COUNT_OF(fuels) && !session->same.wanted.pass_failed; i++) {
     Case job = session->job;
     job.options.search = false;
+    job.options.proof.mode = PROVE_NEVER;
     job.options.settings.inputs = full.inputs > QUICK_INPUTS ? full.inputs : i ? 0 : QUICK_INPUTS;
     job.options.settings.fuel = full.fuel && full.fuel < fuels[i] ? full.fuel : fuels[i];
     if (repeats(session, &job, &session->source)) {

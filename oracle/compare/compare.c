@@ -1,5 +1,6 @@
 // Judges one function over many inputs.
 #include "oracle/compare/never_run.h"
+#include "oracle/compare/prove.h"
 #include "oracle/compare/search.h"
 #include "oracle/compare/signature.h"
 #include "oracle/compare/witness.h"
@@ -7,7 +8,7 @@
 
 // Boundary inputs often make a loop run for ever. So every input first gets a small share of the
 // fuel, and only one that may show more gets all of it.
-enum { QUICK_FUEL = 2000000, MAX_STARVED = 8 };
+enum { QUICK_FUEL = 2000000, SOLVED_FUEL = 10 * QUICK_FUEL, MAX_STARVED = 8 };
 // Work is counted in steps, not seconds, so that a verdict does not depend on the machine.
 enum {
   BYTES_A_STEP = 4,
@@ -24,6 +25,7 @@ void judgement_free(Judgement *judgement) {
   text_free(&judgement->detail);
   text_free(&judgement->witness);
   text_free(&judgement->symptom);
+  text_free(&judgement->proof_reason);
   LIST_FREE(judgement->never_run);
 }
 
@@ -280,10 +282,44 @@ static unsigned find_blemishes(Judging *judging) {
   return blemishes;
 }
 
-static void begin_search(Judging *judging) {
+// Returns whether it found a miscompile.
+static bool try_inputs(Judging *judging) {
   const RunPair *pair = &judging->pair;
-  judging->search = search_begin(pair->before, pair->source_entry);
-  judging->covered = xcalloc(pair->before->block_count, 1);
+  const OracleOptions *options = judging->options;
+  if (options->proof.mode == PROVE_ALONE) {
+    judging->reason = VERDICT_UNSUPPORTED;
+    text_puts(&judging->reason_text, "no input was run");
+    return false;
+  }
+  if (options->search)
+    judging->search = search_begin(pair->before, pair->source_entry);
+  if (options->search || options->proof.mode)
+    judging->covered = xcalloc(pair->before->block_count, 1);
+  if (find_miscompile(judging))
+    return true;
+  if (judging->covered && judging->judgement->inputs_judged && !reached_all(judging) &&
+      program_changed(pair->before, pair->after, pair->source_entry->name))
+    never_run_list(pair->source_entry, program_find_function(pair->after, pair->source_entry->name),
+                   judging->covered, judging->judgement);
+  return false;
+}
+
+// Likewise.
+static bool try_solver(Judging *judging) {
+  Judgement *judgement = judging->judgement;
+  ProofOptions options = judging->options->proof;
+  if (!options.mode || (options.mode == PROVE_UNREACHED && !judgement->never_run.count))
+    return false;
+  Verdict tested = judgement->inputs_judged ? VERDICT_OK : judging->reason;
+  judging->pair.fuel = judging->fuel < SOLVED_FUEL ? judging->fuel : SOLVED_FUEL;
+  Verdict verdict = prove(&judging->pair, options, tested, judgement);
+  if (judgement->proof.kind == PROOF_FULL || verdict == VERDICT_MISCOMPILE)
+    judgement->never_run.count = 0;
+  if (verdict != tested && verdict == VERDICT_SOURCE_UB) {
+    judging->reason = verdict;
+    text_set(&judging->reason_text, &judgement->proof_reason);
+  }
+  return verdict != tested && verdict_is_judged(verdict) && tally(judging, verdict);
 }
 
 static void sum_up(const Judging *judging, Judgement *judgement) {
@@ -307,6 +343,8 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   judgement->harm = HARM_UNKNOWN;
   judgement->output_unjudged = false;
   judgement->never_run.count = 0;
+  judgement->proof = (Proof){0};
+  text_clear(&judgement->proof_reason);
   Judging judging = {.judgement = judgement,
                      .options = options,
                      .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
@@ -330,9 +368,7 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
     text_puts(&judgement->detail, obstacle);
     return;
   }
-  if (options->search)
-    begin_search(&judging);
-  if (find_miscompile(&judging)) {
+  if (try_inputs(&judging) || try_solver(&judging)) {
     judgement->verdict = VERDICT_MISCOMPILE;
     judgement->input = judging.pair.input;
     judgement->since = pair_since(&judging.pair);
@@ -345,9 +381,6 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   } else {
     sum_up(&judging, judgement);
   }
-  if (options->search && judgement->verdict == VERDICT_OK && !reached_all(&judging) &&
-      program_changed(before, after, function))
-    never_run_list(source, target, judging.covered, judgement);
   arena_free(&arena);
   search_free(&judging.search);
   free(judging.covered);

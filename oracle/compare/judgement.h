@@ -3,6 +3,7 @@
 #define ORACLE_COMPARE_JUDGEMENT_H
 
 #include "oracle/program/input.h"
+#include "oracle/program/proof.h"
 #include "oracle/program/query.h"
 #include "oracle/program/verdict.h"
 #include "support/list.h"
@@ -26,7 +27,8 @@ typedef struct {
   bool audit;              // after a miscompile, look for blemishes, and do not shrink the witness
   bool settings;           // try unusual settings, as a search does
   const char *given;       // argument values by hand, a line each as for --arg; may be null
-  bool unchanged; // the two programs are known to be one, so a second run could show nothing
+  bool unchanged;     // the two programs are known to be one, so a second run could show nothing
+  ProofOptions proof; // requires programs that were imported for proofs
 } OracleOptions;
 
 // What makes a miscompile's source a worse reproducer, although the witness itself is sound.
@@ -51,6 +53,8 @@ typedef struct {
   unsigned blemishes; // with `audit`
   // With `search`: the lines, in order, of accesses that changed and that no judged run reached.
   LIST(unsigned) never_run;
+  Proof proof;
+  Text proof_reason; // why there is none, or what its bound limits
 } Judgement;
 void judgement_free(Judgement *judgement);
 

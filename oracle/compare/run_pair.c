@@ -8,6 +8,7 @@
 #include "oracle/interp/format.h"
 #include "oracle/interp/loan.h"
 #include "oracle/interp/narrow_index.h"
+#include "oracle/interp/scenario.h"
 #include "oracle/interp/setting.h"
 
 enum {
@@ -26,7 +27,10 @@ static const Function *entry_of(const Machine *machine, const RunPair *pair) {
 
 Activation run_pair_enter(Machine *machine, const RunPair *pair) {
   Activation activation = machine_open_frame(machine, entry_of(machine, pair));
-  input_build(machine, entry_of(machine, pair), &pair->input);
+  if (pair->input.scenario)
+    scenario_begin(machine, entry_of(machine, pair), pair->input.scenario);
+  else
+    input_build(machine, entry_of(machine, pair), &pair->input);
   setting_apply(machine, pair->before, entry_of(machine, pair), &pair->input);
   return activation;
 }
@@ -236,6 +240,8 @@ static void describe_input(Machine *machine, void *context) {
   const Function *function = description->pair->source_entry;
   run_pair_enter(machine, description->pair);
   input_describe(machine, function, description->out);
+  if (machine->scenario)
+    scenario_describe(machine, description->out);
   setting_describe(machine->program, &description->pair->input.setting, description->out);
 }
 

@@ -13,6 +13,7 @@ struct Oracle {
   LIST(TypeTable *) tables; // owned; one for each data layout met
   Machine source, target;
   Observer observer;
+  Arena scenarios; // of the latest proof
 };
 
 typedef struct {

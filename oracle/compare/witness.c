@@ -1,5 +1,7 @@
 #include "oracle/compare/witness.h"
 
+#include "oracle/interp/scenario.h"
+
 #include <inttypes.h>
 
 // A message's format is its kind: drop all from the first particular on.
@@ -64,7 +66,8 @@ void witness_write(RunPair *pair, Judgement *judgement) {
   if (pair->explain)
     describe_parting(pair, judgement, &difference);
   bool has_arguments = pair->source_entry->body.blocks->argument_count > 0 ||
-                       pair->input.setting.kind != SETTING_PLAIN;
+                       pair->input.setting.kind != SETTING_PLAIN ||
+                       (pair->input.scenario && pair->input.scenario->value_count);
   text_puts(&judgement->witness, has_arguments ? "inputs:\n" : "inputs:   none\n");
   run_pair_describe_input(pair, &judgement->witness);
   text_puts(&judgement->witness, text_string(&difference));
@@ -122,7 +125,8 @@ void witness_shrink(RunPair *pair, Judgement *judgement) {
   enum { MOST_STEPS = 100000 };
   // An even one keeps the low bits, and an odd one leaves something of a power of two.
   static const uint8_t divisors[] = {8, 7, 128, 251};
-  if (pair->source_steps > MOST_STEPS || !has_long_number(&judgement->witness))
+  if (pair->input.scenario || pair->source_steps > MOST_STEPS ||
+      !has_long_number(&judgement->witness))
     return;
   bool is_plain = run_pair_compare(pair) == VERDICT_MISCOMPILE && witness_is_plain(pair);
   uint32_t count = pair->source_entry->body.blocks->argument_count;

@@ -1,10 +1,10 @@
+#include "oracle/dialects/affine.h"
 #include "oracle/dialects/vector_memory.h"
 #include "oracle/interp/control.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/view.h"
 #include "support/shim_affine.h"
 
-enum { MINIMUM, MAXIMUM };
 typedef int64_t MapInputs[MAX_AFFINE_INPUTS];
 
 // Returns the taint of the operands that the map uses.
@@ -125,19 +125,7 @@ static void run_affine_if(Machine *machine, const Instr *instr) {
   control_run_for_results(machine, instr, !holds);
 }
 
-// One side of a loop's bounds: each dimension takes the extreme of a group of the map's results.
-typedef struct {
-  const AffineMap *map;
-  IntegerList group_sizes; // empty: one dimension, with all results
-} Bound;
-
-typedef struct {
-  Bound lower, upper;
-  IntegerList steps;
-  const Combiner *combiners; // one for each result of a parallel loop
-} Loop;
-
-static void evaluate_bound(Machine *machine, const Bound *bound, int which,
+static void evaluate_bound(Machine *machine, const AffineBound *bound, int which,
                            const Register *operands, unsigned rank, int64_t *values) {
   MapInputs inputs;
   require_inputs(machine, bound->map, operands, inputs, "a loop bound that is");
@@ -154,14 +142,14 @@ static void evaluate_bound(Machine *machine, const Bound *bound, int which,
 
 static void evaluate_bounds(Machine *machine, const Instr *instr, unsigned rank, int64_t *lower,
                             int64_t *upper) {
-  const Loop *loop = instr->data;
+  const AffineLoop *loop = instr->data;
   evaluate_bound(machine, &loop->lower, MAXIMUM, instr->operands, rank, lower);
   evaluate_bound(machine, &loop->upper, MINIMUM, instr->operands + loop->lower.map->input_count,
                  rank, upper);
 }
 
 static void import_for(Importer *importer, MlirOperation op, Instr *instr) {
-  Loop *loop = ARENA_NEW(importer->arena, Loop, 1);
+  AffineLoop *loop = ARENA_NEW(importer->arena, AffineLoop, 1);
   instr->data = loop;
   instr->immediate = attribute_integer(op, "step", 1);
   loop->lower.map = attribute_map(importer, op, instr, "lowerBoundMap");
@@ -188,15 +176,16 @@ static void run_for(Machine *machine, const Instr *instr) {
 }
 
 static void import_parallel(Importer *importer, MlirOperation op, Instr *instr) {
-  Loop *loop = ARENA_NEW(importer->arena, Loop, 1);
+  AffineLoop *loop = ARENA_NEW(importer->arena, AffineLoop, 1);
   Combiner *combiners = ARENA_NEW(importer->arena, Combiner, instr->result_count);
   instr->data = loop;
-  *loop = (Loop){.lower = {attribute_map(importer, op, instr, "lowerBoundsMap"),
-                           attribute_integers(importer->arena, ir_attr(op, "lowerBoundsGroups"))},
-                 .upper = {attribute_map(importer, op, instr, "upperBoundsMap"),
-                           attribute_integers(importer->arena, ir_attr(op, "upperBoundsGroups"))},
-                 .steps = attribute_integers(importer->arena, ir_attr(op, "steps")),
-                 .combiners = combiners};
+  *loop =
+      (AffineLoop){.lower = {attribute_map(importer, op, instr, "lowerBoundsMap"),
+                             attribute_integers(importer->arena, ir_attr(op, "lowerBoundsGroups"))},
+                   .upper = {attribute_map(importer, op, instr, "upperBoundsMap"),
+                             attribute_integers(importer->arena, ir_attr(op, "upperBoundsGroups"))},
+                   .steps = attribute_integers(importer->arena, ir_attr(op, "steps")),
+                   .combiners = combiners};
   IntegerList kinds = attribute_integers(importer->arena, ir_attr(op, "reductions"));
   for (uint32_t i = 0; i < kinds.count; i++)
     if (!combiner_from_rmw_kind(kinds.items[i], instr->results[i].type, &combiners[i]))
@@ -207,7 +196,7 @@ static void import_parallel(Importer *importer, MlirOperation op, Instr *instr) 
 
 // The loop's results hold the running reductions, whose order is open.
 static void reduce_iteration(Machine *machine, const Instr *instr, const Instr *yield) {
-  const Loop *loop = instr->data;
+  const AffineLoop *loop = instr->data;
   for (uint32_t i = 0; i < instr->result_count; i++) {
     Cell *total = result(machine, instr, i);
     for (uint32_t lane = 0; lane < instr->results[i].type->cells; lane++)
@@ -218,7 +207,7 @@ static void reduce_iteration(Machine *machine, const Instr *instr, const Instr *
 }
 
 static void run_parallel(Machine *machine, const Instr *instr) {
-  const Loop *loop = instr->data;
+  const AffineLoop *loop = instr->data;
   IterationSpace space = {.rank = loop->steps.count};
   evaluate_bounds(machine, instr, space.rank, space.lower, space.upper);
   for (unsigned i = 0; i < space.rank; i++)

@@ -52,24 +52,13 @@ static void run_add_with_carry(Machine *machine, const Instr *instr) {
   }
 }
 
-// Bits `width` to `2 * width` of the product.
-static Bits high_product(Bits a, Bits b, unsigned width, bool is_signed) {
-  Bits a_low = (uint64_t)a, a_high = a >> 64, b_low = (uint64_t)b, b_high = b >> 64;
-  Bits middle = (a_low * b_low >> 64) + (uint64_t)(a_high * b_low) + (uint64_t)(a_low * b_high);
-  Bits top = a_high * b_high + (a_high * b_low >> 64) + (a_low * b_high >> 64) + (middle >> 64);
-  Bits high = width >= MAX_WIDTH ? top : top << (MAX_WIDTH - width) | a * b >> width;
-  if (is_signed)
-    high -= ((a & bits_sign(width)) ? b : 0) + ((b & bits_sign(width)) ? a : 0);
-  return high & bits_mask(width);
-}
-
 static void run_wide_multiply(Machine *machine, const Instr *instr) {
   const Cell *a = operand(machine, instr, 0), *b = operand(machine, instr, 1);
   Cell *low = result(machine, instr, 0), *high = result(machine, instr, 1);
   const Type *type = instr->results->type;
   for (uint32_t i = 0; i < type->cells; i++) {
     low[i] = integer_binary(machine, INT_MUL, 0, type->width, &a[i], &b[i]);
-    high[i] = cell_smeared(high_product(a[i].bits, b[i].bits, type->width, instr->variant),
+    high[i] = cell_smeared(bits_high_product(a[i].bits, b[i].bits, type->width, instr->variant),
                            taint_join(a[i].taint, b[i].taint), type->width);
   }
 }

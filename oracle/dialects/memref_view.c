@@ -1,4 +1,5 @@
 // The memref dialect's views, casts and queries: arithmetic on descriptors.
+#include "oracle/dialects/memref_view.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/view.h"
@@ -86,8 +87,6 @@ static const char *assume_alignment(Machine *machine, const Instr *instr, View *
 }
 VIEW_OP(assume_alignment)
 
-enum { OFFSETS, SIZES, STRIDES, MIXED_LISTS };
-
 static void import_mixed_lists(Importer *importer, MlirOperation op, Instr *instr) {
   static const char *const names[] = {"static_offsets", "static_sizes", "static_strides"};
   IntegerList *lists = ARENA_NEW(importer->arena, IntegerList, MIXED_LISTS);
@@ -161,11 +160,6 @@ static const char *byte_view(Machine *machine, const Instr *instr, View *view) {
   return shift < 0 || shift + needed > available ? "a view out of bounds" : NULL;
 }
 VIEW_OP(byte_view)
-
-typedef struct {
-  unsigned group_of[MAX_RANK]; // for each dimension of the higher rank
-  IntegerList output_shape;
-} Reassociation;
 
 static void import_reassociation(Importer *importer, MlirOperation op, Instr *instr) {
   Reassociation *groups = ARENA_NEW(importer->arena, Reassociation, 1);

@@ -69,17 +69,6 @@ static void import_parallel(Importer *importer, MlirOperation op, Instr *instr) 
     import_refuse(importer, instr, "with more than %d dimensions", MAX_RANK);
 }
 
-// Whether the combiner is one associative and commutative op on its two arguments.
-static bool ignores_order(const Block *combiner) {
-  const Instr *op = combiner->instrs;
-  bool commutes = op->variant != INT_SUB &&
-                  (op->variant <= INT_XOR || (op->variant >= INT_UMIN && op->variant <= INT_SMAX));
-  return combiner->instr_count == 2 && op->run == run_integer_binary && commutes && !op->flags &&
-         op->operands[0].cell != op->operands[1].cell &&
-         op->operands[0].cell + op->operands[1].cell ==
-             combiner->arguments[0].cell + combiner->arguments[1].cell;
-}
-
 // The loop's results hold the running reductions.
 static void reduce_iteration(Machine *machine, const Instr *loop, const Instr *reduce) {
   for (uint32_t i = 0; i < loop->result_count; i++) {
@@ -104,7 +93,7 @@ static void run_parallel(Machine *machine, const Instr *instr) {
   for (unsigned i = 0; i < space.rank; i++)
     is_empty |= space.lower[i] >= space.upper[i];
   for (uint32_t i = 0; !is_empty && i < instr->result_count; i++)
-    if (!ignores_order(body->instrs[body->instr_count - 1].regions[i].blocks))
+    if (!control_ignores_order(body->instrs[body->instr_count - 1].regions[i].blocks))
       control_depend_on_order(machine, instr->results[i].type, result(machine, instr, i));
 }
 

@@ -12,6 +12,14 @@ static inline uint64_t lane_at(const Type *type, const int64_t *position) {
   return lane;
 }
 
+// The lane under a position, once the dimensions with a bit in `dropped` are gone.
+static inline uint64_t kept_lane(const Type *type, const int64_t *position, unsigned dropped) {
+  uint64_t lane = 0;
+  for (unsigned i = 0; i < type->rank; i++)
+    lane = dropped >> i & 1 ? lane : lane * (uint64_t)type->shape[i] + (uint64_t)position[i];
+  return lane;
+}
+
 // Loops over a vector type's positions in row-major order, counting them in `lane`.
 #define EACH_POSITION(type, position, lane)                                                        \
   int64_t position[MAX_RANK] = {0};                                                                \

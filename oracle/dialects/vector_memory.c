@@ -182,20 +182,12 @@ static void import_lane_by_lane(Importer *importer, MlirOperation op, Instr *ins
     import_refuse(importer, instr, "on a memref of vectors");
 }
 
-enum { BROADCAST = -1 };
-
-typedef struct {
-  unsigned rank;
-  int memref_dimension[MAX_RANK]; // or BROADCAST
-  bool in_bounds[MAX_RANK];
-} Transfer;
-
 static void import_transfer(Importer *importer, MlirOperation op, Instr *instr) {
   const AffineMap *map = attribute_map(importer, op, instr, "permutation_map");
   if (!map)
     return;
   IntegerList in_bounds = attribute_integers(importer->arena, ir_attr(op, "in_bounds"));
-  Transfer *transfer = ARENA_NEW(importer->arena, Transfer, 1);
+  VectorTransfer *transfer = ARENA_NEW(importer->arena, VectorTransfer, 1);
   transfer->rank = map->result_count;
   for (unsigned i = 0; i < map->result_count; i++) {
     transfer->memref_dimension[i] =
@@ -205,8 +197,8 @@ static void import_transfer(Importer *importer, MlirOperation op, Instr *instr) 
   instr->data = transfer;
 }
 
-// The mask is shaped like the memref's slice: in its order, and without broadcast dimensions.
-static uint64_t mask_lane(const Transfer *transfer, const Type *vector, const int64_t *position) {
+uint64_t transfer_mask_lane(const VectorTransfer *transfer, const Type *vector,
+                            const int64_t *position) {
   uint64_t lane = 0;
   for (int dimension = 0; dimension < MAX_RANK; dimension++)
     for (unsigned i = 0; i < transfer->rank; i++)
@@ -216,7 +208,7 @@ static uint64_t mask_lane(const Transfer *transfer, const Type *vector, const in
 }
 
 // Moves `indices` to the lane's element. False when that is past an end that may be passed.
-static bool locate_lane(const Transfer *transfer, const View *view, const int64_t *position,
+static bool locate_lane(const VectorTransfer *transfer, const View *view, const int64_t *position,
                         int64_t *indices) {
   bool inside = true;
   for (unsigned i = 0; i < transfer->rank; i++) {
@@ -230,7 +222,7 @@ static bool locate_lane(const Transfer *transfer, const View *view, const int64_
 }
 
 static void run_transfer(Machine *machine, const Instr *instr) {
-  const Transfer *transfer = instr->data;
+  const VectorTransfer *transfer = instr->data;
   bool is_read = instr->variant == ACCESS_READ;
   const Register *memref = &instr->operands[!is_read];
   const Register *vector = is_read ? instr->results : instr->operands;
@@ -247,8 +239,8 @@ static void run_transfer(Machine *machine, const Instr *instr) {
     memcpy(indices, start, sizeof indices);
     bool is_active = locate_lane(transfer, &view, position, indices);
     for (size_t i = 0; is_active && i < COUNT_OF(masks); i++)
-      is_active =
-          !masks[i] || lane_is_set(machine, masks[i], mask_lane(transfer, vector->type, position));
+      is_active = !masks[i] || lane_is_set(machine, masks[i],
+                                           transfer_mask_lane(transfer, vector->type, position));
     if (is_active)
       access_element(machine, memref, indices, cells, 0, (Access)instr->variant);
     else if (is_read)

@@ -1,14 +1,9 @@
 // The vector dialect's reductions, scans and products.
+#include "oracle/dialects/vector_reduce.h"
 #include "oracle/dialects/vector_lane.h"
 #include "oracle/interp/elementwise.h"
 
 enum { MAX_ITERATORS = 2 * MAX_RANK };
-
-typedef struct {
-  Combiner combiner;
-  IntegerList dimensions;   // of a multi_reduction
-  const AffineMap *maps[3]; // of a contraction: into the left, the right and the result
-} Reduction;
 
 static void import_reduction(Importer *importer, MlirOperation op, Instr *instr) {
   enum { INTEGER = 1 << 8, FLOAT = 1 << 9, OP = 0xff };
@@ -28,9 +23,9 @@ static void import_reduction(Importer *importer, MlirOperation op, Instr *instr)
   bool is_float = instr->operands->type->element->kind == TYPE_REAL;
   uint32_t kind =
       attribute_keywords(importer, ir_attr(op, "kind"), is_float ? float_kinds : integer_kinds);
-  Reduction reduction = {.combiner = {is_float ? COMBINE_FLOAT : COMBINE_INTEGER, (int)(kind & OP)},
-                         .dimensions =
-                             attribute_integers(importer->arena, ir_attr(op, "reduction_dims"))};
+  VectorReduction reduction = {
+      .combiner = {is_float ? COMBINE_FLOAT : COMBINE_INTEGER, (int)(kind & OP)},
+      .dimensions = attribute_integers(importer->arena, ir_attr(op, "reduction_dims"))};
   instr->data = arena_copy(importer->arena, &reduction, sizeof reduction);
   import_float(importer, op, instr);
   if (!kind)
@@ -38,7 +33,7 @@ static void import_reduction(Importer *importer, MlirOperation op, Instr *instr)
 }
 
 static Combiner combiner_of(const Instr *instr) {
-  return ((const Reduction *)instr->data)->combiner;
+  return ((const VectorReduction *)instr->data)->combiner;
 }
 
 static bool is_float_sum(Combiner combiner) {
@@ -68,16 +63,8 @@ static void run_reduction(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = total;
 }
 
-// The lane under a position, once the dimensions with a bit in `dropped` are gone.
-static uint64_t kept_lane(const Type *type, const int64_t *position, unsigned dropped) {
-  uint64_t lane = 0;
-  for (unsigned i = 0; i < type->rank; i++)
-    lane = dropped >> i & 1 ? lane : lane * (uint64_t)type->shape[i] + (uint64_t)position[i];
-  return lane;
-}
-
 static void run_multi_reduction(Machine *machine, const Instr *instr) {
-  const Reduction *reduction = instr->data;
+  const VectorReduction *reduction = instr->data;
   const Type *type = instr->operands->type;
   const Cell *mask = vector_outer_mask(machine, instr);
   unsigned reduced = 0;
@@ -147,7 +134,7 @@ static void run_outer_product(Machine *machine, const Instr *instr) {
 
 static void import_contract(Importer *importer, MlirOperation op, Instr *instr) {
   import_reduction(importer, op, instr);
-  Reduction *reduction = (Reduction *)instr->data;
+  VectorReduction *reduction = (VectorReduction *)instr->data;
   for (intptr_t i = 0; instr->row && i < 3; i++) {
     const AffineMap *map = reduction->maps[i] = type_table_map(
         importer->types,
@@ -161,7 +148,7 @@ static void import_contract(Importer *importer, MlirOperation op, Instr *instr) 
 }
 
 static uint64_t contracted_lane(const Instr *instr, unsigned index, const int64_t *point) {
-  const AffineMap *map = ((const Reduction *)instr->data)->maps[index];
+  const AffineMap *map = ((const VectorReduction *)instr->data)->maps[index];
   int64_t position[MAX_RANK] = {0};
   for (unsigned i = 0; i < map->result_count; i++)
     position[i] = point[map->results[i].input];
@@ -179,7 +166,7 @@ static Cell factor(Machine *machine, const Instr *instr, unsigned index, const i
 
 // The op leaves the order open, and whether products are fused. Its mask is shaped like its loops.
 static void run_contract(Machine *machine, const Instr *instr) {
-  const Reduction *reduction = instr->data;
+  const VectorReduction *reduction = instr->data;
   const Type *type = instr->results->type;
   const Cell *mask = vector_outer_mask(machine, instr);
   int64_t sizes[MAX_ITERATORS] = {0}, point[MAX_ITERATORS] = {0};

@@ -1,5 +1,6 @@
 #include "oracle/interp/control.h"
 
+#include "oracle/interp/elementwise.h"
 #include "oracle/interp/floating.h"
 #include "oracle/interp/race.h"
 
@@ -93,4 +94,14 @@ void control_depend_on_order(Machine *machine, const Type *type, Cell *cells) {
   machine->used_math |= FAST_ANY_ORDER;
   for (uint32_t i = 0; (machine->loosened_math & FAST_ANY_ORDER) && i < type->cells; i++)
     cells[i] = cell_smeared(cells[i].bits, TAINT_DOUBTFUL, type_of_cell(type, i)->width);
+}
+
+bool control_ignores_order(const Block *combiner) {
+  const Instr *op = combiner->instrs;
+  bool commutes = op->variant != INT_SUB &&
+                  (op->variant <= INT_XOR || (op->variant >= INT_UMIN && op->variant <= INT_SMAX));
+  return combiner->instr_count == 2 && op->run == run_integer_binary && commutes && !op->flags &&
+         op->operands[0].cell != op->operands[1].cell &&
+         op->operands[0].cell + op->operands[1].cell ==
+             combiner->arguments[0].cell + combiner->arguments[1].cell;
 }

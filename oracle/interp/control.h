@@ -25,6 +25,8 @@ typedef void IterationEnd(Machine *machine, const Instr *loop, const Instr *term
 void control_run_parallel(Machine *machine, const Instr *instr, const IterationSpace *space,
                           IterationEnd *after_each);
 
+// Whether the combiner is one associative and commutative op on its two arguments.
+bool control_ignores_order(const Block *combiner);
 // Notes a value that another order of a parallel loop's iterations could change, and makes it
 // unknown in a run that allows for that.
 void control_depend_on_order(Machine *machine, const Type *type, Cell *cells);

@@ -6,6 +6,7 @@
 #include "oracle/interp/loan.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/pure_call.h"
+#include "oracle/interp/scenario.h"
 
 enum { MAX_REPLACED_POINTERS = 8 };
 
@@ -72,9 +73,11 @@ static void overwrite(Machine *machine, const Event *event, const Event *seen,
     const Snapshot *snapshot = snapshot_at(machine, event, i);
     Rng contents = {rng_next(rng)};
     const Object *model = memory_object(source_of(machine), snapshot->object);
+    const ScenarioContents *stated =
+        machine->scenario && event->name ? scenario_contents(machine, snapshot->object) : NULL;
     // The first input always writes, and the others leave some buffers as they were.
     if (model->read_only || !(snapshot->rights & ACCESS_WRITE) ||
-        (machine->observer->seed && rng_below(&contents, 3) == 0))
+        (machine->scenario ? !stated : machine->observer->seed && rng_below(&contents, 3) == 0))
       continue;
     Cell start = snapshot_locate(machine, event, seen, snapshot);
     const Object *object = memory_object(machine, start.object);
@@ -84,7 +87,10 @@ static void overwrite(Machine *machine, const Event *event, const Event *seen,
       require_right_to_write(machine, seen, snapshot, contract, &start);
     uint64_t size = object->size < model->size ? object->size : model->size;
     Place place = memory_access(machine, &start, size, 0, ACCESS_WRITE | ACCESS_FOREIGN);
-    input_overwrite(place.bytes, place.offset, &snapshot->bytes, model->element, &contents);
+    if (stated)
+      scenario_write(machine, stated, place, size);
+    else
+      input_overwrite(place.bytes, place.offset, &snapshot->bytes, model->element, &contents);
     if (machine->is_busy && size == model->size && machine->observer->seed % 4 >= 2)
       replace_pointers(machine, snapshot, &start);
   }
@@ -129,7 +135,7 @@ static Reply *choose_reply(Machine *source, const Event *event, const Contract *
   Reply *reply = ARENA_NEW(&source->observer->arena, Reply, 1);
   if (contract)
     reply->promises = contract->result;
-  if (source->is_busy)
+  if (source->is_busy && !source->scenario)
     choose_busy_reply(source, event, type, reply);
   for (uint32_t i = 0; contract && i < event->value_count; i++) {
     if ((contract_parameter(contract, i)->promises & PARAMETER_RETURNED) &&
@@ -225,9 +231,16 @@ void environment_call(Machine *machine, const Instr *call, const Function *calle
   if (!(event->never & NEVER_WRITES_INACCESSIBLE))
     observer->last_hidden = observer->position;
   Rng rng = {hash_combine(observer->seed, observer->position)};
+  machine->turn++;
   if (!callee->leaves_memory_alone)
     overwrite(machine, event, &seen, contract, &rng);
   for (uint32_t i = 0; i < call->result_count; i++) {
+    // A result that is promised to be fresh, or to be an argument, is not the scenario's to choose.
+    bool is_promised = i == 0 && event->reply &&
+                       (event->reply->promises.distinct || call->results->type->is_unaliased ||
+                        event->reply->kind == REPLY_ARGUMENT);
+    if (machine->scenario && !is_promised && scenario_give(machine, i, &call->results[i]))
+      continue;
     if (i == 0 && event->reply)
       give_reply(machine, &seen, (Reply *)event->reply, call->results->type, &rng,
                  result(machine, call, 0));
@@ -286,6 +299,7 @@ void environment_synchronize(Machine *machine, const char *kind, const Value *va
 
 void environment_read_device(Machine *machine, const Type *type, Cell *cells) {
   Rng rng = {hash_combine(machine->observer->seed, machine->observer->position)};
-  if (machine->is_busy && (type->kind == TYPE_INTEGER || type->kind == TYPE_REAL))
+  if (machine->is_busy && !machine->scenario &&
+      (type->kind == TYPE_INTEGER || type->kind == TYPE_REAL))
     *cells = cell_of(rng_below(&rng, 100) & bits_mask(type->is_logical ? 1 : type->width));
 }

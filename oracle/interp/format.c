@@ -1,6 +1,7 @@
 #include "oracle/interp/format.h"
 
 #include "oracle/interp/memory.h"
+#include "oracle/interp/scenario.h"
 #include "oracle/interp/trace.h"
 #include "oracle/interp/view.h"
 #include "support/ir.h"
@@ -54,6 +55,8 @@ void format_object(const Machine *machine, uint32_t id, Text *out) {
     text_printf(out, "@%s", machine->program->globals[object->index]->name);
   else if (object->kind == OBJECT_FUNCTION)
     text_printf(out, "@%s", machine->program->functions[object->index]->name);
+  else if (!object->site && object->index == NO_ARGUMENT)
+    text_printf(out, "buffer %u", id);
   else if (id && !object->site && is_nested_input(machine, id))
     text_printf(out, "another buffer behind %%arg%u", object->index);
   else if (!object->site)

@@ -124,6 +124,16 @@ static void note_access(Function *function, const Instr *instr) {
   function->nesting_hash = hash_combine(function->nesting_hash, nesting);
 }
 
+static MlirAttribute all_attributes(const Importer *importer, MlirOperation op) {
+  if (!importer->keeps_attributes)
+    return (MlirAttribute){0};
+  intptr_t count = mlirOperationGetNumAttributes(op);
+  MlirNamedAttribute *all = ARENA_NEW(importer->arena, MlirNamedAttribute, count + 1);
+  for (intptr_t i = 0; i < count; i++)
+    all[i] = mlirOperationGetAttribute(op, i);
+  return mlirDictionaryAttrGet(mlirOperationGetContext(op), count, all);
+}
+
 static Region import_region(Importer *importer, MlirRegion source, const Instr *parent);
 
 static void import_op(Importer *importer, MlirOperation op, const ShimOpView *view, Instr *instr) {
@@ -131,6 +141,7 @@ static void import_op(Importer *importer, MlirOperation op, const ShimOpView *vi
   instr->name = row ? row->name : ir_op_name(op);
   instr->location = view->location;
   instr->identity = op.ptr;
+  instr->attributes = all_attributes(importer, op);
   if (row)
     import_row(importer, instr, row);
   import_registers(importer, op, view, instr);
@@ -259,6 +270,7 @@ Function *import_declare_function(Importer *importer, MlirOperation op) {
   function->name = declare_symbol(importer, op, &importer->functions, function);
   function->index = (uint32_t)importer->function_list.count;
   function->is_public = is_public(op);
+  function->attributes = all_attributes(importer, op);
   function->signature = mlirTypeAttrGetValue(ir_attr(op, "function_type"));
   LIST_PUSH(importer->function_list, function);
   if (!queue_body(importer, op, function))
@@ -272,6 +284,7 @@ Global *import_declare_global(Importer *importer, MlirOperation op) {
   global->name = declare_symbol(importer, op, &importer->globals, global);
   global->index = (uint32_t)importer->global_list.count;
   global->is_public = is_public(op);
+  global->attributes = all_attributes(importer, op);
   global->is_constant = !mlirAttributeIsNull(ir_attr(op, "constant"));
   global->is_refused = harmless_find_exception(op) != NULL;
   LIST_PUSH(importer->global_list, global);

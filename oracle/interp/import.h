@@ -15,6 +15,7 @@ typedef struct {
 
 // Reused from module to module. A zeroed one is ready.
 struct Importer {
+  bool keeps_attributes;
   // For the module in hand.
   Arena *arena;
   TypeTable *types;

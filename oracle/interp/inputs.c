@@ -175,6 +175,7 @@ void input_describe(const Machine *machine, const Function *function, Text *out)
     if (type->kind == TYPE_UNSUPPORTED || type->cells > MAX_VALUE_CELLS)
       text_puts(out, "anything");
     else if (!type->cells || cells->taint != TAINT_ADDRESS ||
+             memory_object(machine, cells->object)->kind != OBJECT_INPUT ||
              memory_object(machine, cells->object)->index != i)
       format_value(machine, type, cells, out);
     else

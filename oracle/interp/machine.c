@@ -50,6 +50,7 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   loans_clear(machine);
   aliasing_clear(machine);
   machine->tracer = NULL;
+  machine->scenario = NULL;
   while (machine->reached.count)
     machine->is_reached.items[machine->reached.items[--machine->reached.count]] = 0;
   while (machine->is_reached.count < program->block_count)

@@ -112,9 +112,11 @@ struct Machine {
   AliasLog *alias_log; // owned; null until an access has metadata
   DebugValues *debug;  // borrowed; null unless a debugger watches
 
-  RaceDetector *races; // owned; the innermost parallel loop's
-  Observer *observer;  // borrowed
-  Tracer *tracer;      // borrowed; null unless tracing
+  RaceDetector *races;             // owned; the innermost parallel loop's
+  Observer *observer;              // borrowed
+  Tracer *tracer;                  // borrowed; null unless tracing
+  const struct Scenario *scenario; // borrowed from the input; may be null
+  uint32_t turn;                   // with one, the external calls that have returned
 
   Text scratch_text; // for one op at a time
 

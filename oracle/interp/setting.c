@@ -245,7 +245,7 @@ void setting_apply(Machine *machine, const Program *source, const Function *func
   for (uint32_t i = 0; model->parameters && !input->given && i < entry->argument_count; i++)
     parameter_fit_range(&model->parameters[i], entry->arguments[i].type,
                         machine_cells(machine, &entry->arguments[i]));
-  if (setting->kind == SETTING_PLAIN)
+  if (setting->kind == SETTING_PLAIN || (input->scenario && setting->kind != SETTING_BUSY))
     return;
   machine_since(machine, 2);
   if (setting->kind == SETTING_WRITTEN_GLOBALS) {

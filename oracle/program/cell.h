@@ -61,6 +61,17 @@ static inline unsigned bits_length(Bits bits) {
   return bits ? 64 - (unsigned)__builtin_clzll((uint64_t)bits) : 0;
 }
 
+// Bits `width` to `2 * width` of the product.
+static inline Bits bits_high_product(Bits a, Bits b, unsigned width, bool is_signed) {
+  Bits a_low = (uint64_t)a, a_high = a >> 64, b_low = (uint64_t)b, b_high = b >> 64;
+  Bits middle = (a_low * b_low >> 64) + (uint64_t)(a_high * b_low) + (uint64_t)(a_low * b_high);
+  Bits top = a_high * b_high + (a_high * b_low >> 64) + (a_low * b_high >> 64) + (middle >> 64);
+  Bits high = width >= MAX_WIDTH ? top : top << (MAX_WIDTH - width) | a * b >> width;
+  if (is_signed)
+    high -= ((a & bits_sign(width)) ? b : 0) + ((b & bits_sign(width)) ? a : 0);
+  return high & bits_mask(width);
+}
+
 static inline Cell cell_of(Bits bits) {
   return (Cell){.bits = bits};
 }

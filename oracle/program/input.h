@@ -45,10 +45,11 @@ typedef enum {
 // Decides every argument and every buffer's contents. Copyable, and a zeroed one is the first.
 typedef struct {
   unsigned number; // 0 is small and plain; then come boundary, aliasing and random inputs in turn
-  const struct Function *model; // the source function; null for the one that is being run
-  const char *given;            // borrowed from the options
-  int64_t extent;               // of dimensions that types leave open; 0 for small ones
-  uint64_t least_align;         // of the buffers that are only as aligned as they must be
+  const struct Function *model;    // the source function; null for the one that is being run
+  const char *given;               // borrowed from the options
+  const struct Scenario *scenario; // null, or all of it spelt out; lasts until the next proof
+  int64_t extent;                  // of dimensions that types leave open; 0 for small ones
+  uint64_t least_align;            // of the buffers that are only as aligned as they must be
   // By argument, unless 0: its random integers are cut to their remainder by this.
   uint8_t narrowed[NARROWED_ARGUMENTS];
   Setting setting;

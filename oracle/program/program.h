@@ -67,6 +67,7 @@ struct Instr {
   const Instr *parent; // the op whose region holds this one; null at a function's top level
   const char *name;
   MlirLocation location;
+  MlirAttribute attributes; // all the op's, as a dictionary; null unless imported for a proof
   // Of an op whose attributes add to what its row does: `run` sees to them, and calls `plain`.
   const struct Wrapping *wrapping;
   const void *identity; // the op's address, which lasts while a pass leaves the op in place
@@ -93,6 +94,7 @@ typedef struct Function {
   const OpDef *row;               // of an external function whose meaning is known
   const Type *const *input_types; // see pointees.h
   MlirType signature;
+  MlirAttribute attributes;          // as an instruction's
   uint32_t first_block, block_count; // the ids of its blocks, nested ones too
   // For program_changed.
   uint64_t access_hash, nesting_hash;
@@ -110,7 +112,8 @@ struct Global {
   Taint fill;        // what its bytes hold before `initialize`
   // Null when `fill` is all; `pointer` points at the global.
   void (*initialize)(Machine *machine, const Global *global, const Cell *pointer);
-  MlirAttribute value; // for `initialize`
+  MlirAttribute value;      // for `initialize`
+  MlirAttribute attributes; // as an instruction's
   const Function *initializer;
   const void *data; // belongs to its dialect
 };

@@ -82,6 +82,7 @@ const Command command_check = {
     .most_operands = SIZE_MAX,
     .summary = "Run the passes and judge every function of these files and folders.",
     .options = OPTION(LOWER) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS |
-               MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JOBS) | OPTION(JSON),
+               PROOF_OPTIONS | OPTION(PROVE_ONLY) | MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JOBS) |
+               OPTION(JSON),
     .run = check,
 };

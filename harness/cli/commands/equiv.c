@@ -92,6 +92,6 @@ const Command command_equiv = {
     .most_operands = 2,
     .summary = "Judge whether the second file refines the first.",
     .options = OPTION(LOWER) | TOOL_OPTIONS | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) |
-               ORACLE_OPTIONS | OPTION(JSON),
+               ORACLE_OPTIONS | PROOF_OPTIONS | OPTION(PROVE_ONLY) | OPTION(JSON),
     .run = equiv,
 };

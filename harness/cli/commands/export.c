@@ -252,6 +252,6 @@ const Command command_export = {
     .most_operands = 2,
     .summary = "Write a bug's reproducer, commands, lit test and issue text.",
     .options = OPTION(DB) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS |
-               OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(FORCE),
+               PROOF_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(FORCE),
     .run = run_export,
 };

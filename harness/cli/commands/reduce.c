@@ -195,7 +195,7 @@ const Command command_reduce = {
     .summary = "Shrink a failing file or a stored bug.",
     .options = OPTION(LOWER) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(OUTPUT) | OPTION(FORCE) |
                OPTION(TEST) | OPTION(JOBS) | OPTION(TIME) | OPTION(DB) | ORACLE_OPTIONS |
-               MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
+               PROOF_OPTIONS | MISSED_OPTIONS | LIMIT_OPTIONS | OPTION(JSON),
     .helps = helps,
     .run = reduce,
 };

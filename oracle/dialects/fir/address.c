@@ -1,5 +1,6 @@
 // Shapes and slices, and the ops that turn them into addresses and boxes. All of it is address
 // arithmetic: bounds are checked where memory is accessed.
+#include "oracle/dialects/fir/address.h"
 #include "oracle/dialects/fir/derived.h"
 #include "oracle/interp/attributes.h"
 #include "oracle/interp/integer.h"
@@ -44,23 +45,10 @@ static void run_slice(Machine *machine, const Instr *instr) {
   }
 }
 
-// The operands of embox, rebox and array_coor. Those that the op lacks are null.
-typedef struct {
-  FirEntity from, to;
-  Box template; // what the result's type states
-  bool from_box, is_polymorphic;
-  const Global *type_info;
-  FirKind shape_kind;
-  const Register *shape, *slice, *indices, *length, *source_box;
-  unsigned rank, index_count;
-} Addressing;
-
 static const Register *take(const Register **next, int64_t count) {
   *next += count;
   return count ? *next - count : NULL;
 }
-
-enum { EMBOX, REBOX, ARRAY_COOR };
 
 static void read_operands(Importer *importer, MlirOperation op, const Instr *instr,
                           Addressing *it) {
@@ -255,15 +243,6 @@ static void run_array_coor(Machine *machine, const Instr *instr) {
   }
   *result(machine, instr, 0) = fir_offset(box.base, offset, box.taint);
 }
-
-enum { MAX_COORDINATES = 2 * FIR_MAX_RANK };
-
-typedef struct {
-  FirEntity entity;
-  bool from_box;
-  IntegerList stated; // INT32_MIN where an operand gives the coordinate; empty when all do
-  uint32_t count;
-} Coordinates;
 
 static bool has_known_strides(const FirEntity *entity) {
   for (unsigned i = 0; i + 1 < entity->rank; i++)

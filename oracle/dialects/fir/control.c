@@ -1,5 +1,6 @@
 // FIR's loops and branches, as flang's cfg-conversion lowers them.
 #include "oracle/interp/control.h"
+#include "oracle/dialects/fir/control.h"
 #include "oracle/dialects/fir/derived.h"
 #include "oracle/interp/elementwise.h"
 
@@ -150,34 +151,18 @@ static void run_concurrent(Machine *machine, const Instr *instr) {
 // Multiway branches. The operands are the selector, what it is compared with, and then each
 // successor's arguments in turn.
 
-typedef struct {
-  enum {
-    CASE_DEFAULT,
-    CASE_VALUE,
-    CASE_POINT,
-    CASE_FROM,
-    CASE_UP_TO,
-    CASE_BETWEEN,
-    CASE_TYPE,
-    CASE_CLASS
-  } kind;
-  int64_t value;           // of a CASE_VALUE; a CASE_TYPE's type code
-  const Global *type_info; // of a derived type
-  uint32_t first_bound, first_argument;
-} Case;
-
-static Case read_case(Importer *importer, MlirAttribute tag) {
+static FirCase read_case(Importer *importer, MlirAttribute tag) {
   if (mlirAttributeIsAUnit(tag))
-    return (Case){.kind = CASE_DEFAULT};
+    return (FirCase){.kind = CASE_DEFAULT};
   if (mlirAttributeIsAInteger(tag)) {
     Cell number = {0};
     attribute_cell(tag, 0, &type_word, &number);
-    return (Case){.kind = CASE_VALUE, .value = (int64_t)number.bits};
+    return (FirCase){.kind = CASE_VALUE, .value = (int64_t)number.bits};
   }
   static const Keyword tags[] = {{"#fir.point", CASE_POINT},  {"#fir.lower", CASE_FROM},
                                  {"#fir.upper", CASE_UP_TO},  {"#fir.interval", CASE_BETWEEN},
                                  {"#fir.type_is", CASE_TYPE}, {"#fir.class_is", CASE_CLASS}};
-  Case it = {0};
+  FirCase it = {0};
   Text printed = {0};
   mlirAttributePrint(tag, ir_append_to_text, &printed);
   for (size_t i = 0; i < COUNT_OF(tags); i++)
@@ -194,11 +179,11 @@ static Case read_case(Importer *importer, MlirAttribute tag) {
 }
 
 static void import_select(Importer *importer, MlirOperation op, Instr *instr) {
-  Case *cases = ARENA_NEW(importer->arena, Case, instr->successor_count);
+  FirCase *cases = ARENA_NEW(importer->arena, FirCase, instr->successor_count);
   uint32_t next = 1;
   instr->data = cases;
   for (uint32_t i = 0; i < instr->successor_count; i++) {
-    Case *it = &cases[i];
+    FirCase *it = &cases[i];
     *it = read_case(importer, mlirArrayAttrGetElement(ir_attr(op, "case_tags"), i));
     it->first_bound = next;
     next += it->kind == CASE_BETWEEN ? 2 : it->kind >= CASE_POINT && it->kind <= CASE_UP_TO;
@@ -218,7 +203,7 @@ static SignedBits case_number(Machine *machine, const Instr *instr, uint32_t ind
                      instr->operands[index].type->width);
 }
 
-static bool case_matches(Machine *machine, const Instr *instr, const Case *it,
+static bool case_matches(Machine *machine, const Instr *instr, const FirCase *it,
                          SignedBits selector) {
   switch (it->kind) {
   case CASE_VALUE: return selector == it->value;
@@ -233,8 +218,8 @@ static bool case_matches(Machine *machine, const Instr *instr, const Case *it,
 }
 
 // Takes the default when `chosen` is null.
-static void take_case(Machine *machine, const Instr *instr, const Case *chosen) {
-  const Case *cases = instr->data;
+static void take_case(Machine *machine, const Instr *instr, const FirCase *chosen) {
+  const FirCase *cases = instr->data;
   for (uint32_t i = 0; !chosen && i < instr->successor_count; i++)
     if (cases[i].kind == CASE_DEFAULT)
       chosen = &cases[i];
@@ -244,7 +229,7 @@ static void take_case(Machine *machine, const Instr *instr, const Case *chosen) 
 }
 
 static void run_select_number(Machine *machine, const Instr *instr) {
-  const Case *cases = instr->data, *chosen = NULL;
+  const FirCase *cases = instr->data, *chosen = NULL;
   SignedBits selector = instr->operands->type->kind == TYPE_INTEGER
                             ? case_number(machine, instr, 0)
                             : box_require(machine, instr->operands).rank;
@@ -256,10 +241,10 @@ static void run_select_number(Machine *machine, const Instr *instr) {
 
 // An exact type wins, and then the nearest ancestor.
 static void run_select_type(Machine *machine, const Instr *instr) {
-  const Case *cases = instr->data, *chosen = NULL;
+  const FirCase *cases = instr->data, *chosen = NULL;
   Box box = box_require(machine, instr->operands);
   const Global *type = derived_of_box(machine, &box);
-  for (const Case *it = cases; it < cases + instr->successor_count; it++) {
+  for (const FirCase *it = cases; it < cases + instr->successor_count; it++) {
     if (it->kind == CASE_TYPE && it->value == box.type_code && it->type_info == type) {
       chosen = it;
       break;

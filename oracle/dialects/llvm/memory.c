@@ -1,13 +1,11 @@
 // The LLVM dialect's allocations, addresses and accesses, and the intrinsics on memory.
 #include "oracle/interp/memory.h"
+#include "oracle/dialects/llvm/memory.h"
 #include "oracle/interp/aliasing.h"
 #include "oracle/interp/contract.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/environment.h"
 #include "support/shim_llvm.h"
-
-// An access has its ORDER_* flags above these.
-enum { IS_VOLATILE = 1, IS_ATOMIC = 2, STARTS_DORMANT = 4, ORDER_SHIFT = 3 };
 
 static bool has_lifetime_start(MlirOperation alloca) {
   for (MlirOpOperand use = mlirValueGetFirstUse(mlirOperationGetResult(alloca, 0));
@@ -38,12 +36,6 @@ static void run_alloca(Machine *machine, const Instr *instr) {
   }
   *result(machine, instr, 0) = pointer;
 }
-
-// One index of a GEP: `stride` times a constant, or times the next operand.
-typedef struct {
-  bool is_dynamic;
-  int64_t index, stride;
-} GepStep;
 
 static void import_gep(Importer *importer, MlirOperation op, Instr *instr) {
   IntegerList indices = attribute_integers(importer->arena, ir_attr(op, "rawConstantIndices"));
@@ -251,9 +243,7 @@ static void run_store(Machine *machine, const Instr *instr) {
     observe_access(machine, instr, instr->operands + 1, instr->operands);
 }
 
-enum { ATOMIC_NAND = 4 };
-
-static const Combiner updates[] = {
+const Combiner llvm_atomic_updates[] = {
     {COMBINE_ASSIGN, 0},         {COMBINE_INTEGER, INT_ADD},    {COMBINE_INTEGER, INT_SUB},
     {COMBINE_INTEGER, INT_AND},  {COMBINE_INTEGER, INT_AND},    {COMBINE_INTEGER, INT_OR},
     {COMBINE_INTEGER, INT_XOR},  {COMBINE_INTEGER, INT_SMAX},   {COMBINE_INTEGER, INT_SMIN},
@@ -263,8 +253,8 @@ static const Combiner updates[] = {
 static void import_atomic_rmw(Importer *importer, MlirOperation op, Instr *instr) {
   instr->variant = (int)attribute_integer(op, "bin_op", 0);
   const Type *type = instr->results->type;
-  if ((size_t)instr->variant >= COUNT_OF(updates) || type->cells != 1 ||
-      (updates[instr->variant].domain == COMBINE_FLOAT && type->format == REAL_OTHER))
+  if ((size_t)instr->variant >= COUNT_OF(llvm_atomic_updates) || type->cells != 1 ||
+      (llvm_atomic_updates[instr->variant].domain == COMBINE_FLOAT && type->format == REAL_OTHER))
     import_refuse(importer, instr, "of this kind");
   else
     import_access(importer, op, instr);
@@ -275,8 +265,8 @@ static void run_atomic_rmw(Machine *machine, const Instr *instr) {
   Place place = access_place(machine, instr, 0, type, ACCESS_READ | ACCESS_WRITE);
   Cell *old = result(machine, instr, 0), ones = cell_of(bits_mask(type->width));
   bytes_read(place.bytes, place.offset, type, old);
-  Cell updated =
-      combiner_apply(machine, updates[instr->variant], 0, type, old, operand(machine, instr, 1));
+  Cell updated = combiner_apply(machine, llvm_atomic_updates[instr->variant], 0, type, old,
+                                operand(machine, instr, 1));
   if (instr->variant == ATOMIC_NAND)
     updated = integer_binary(machine, INT_XOR, 0, type->width, &updated, &ones);
   bytes_write(place.bytes, place.offset, type, &updated);

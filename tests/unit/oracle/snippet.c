@@ -1,6 +1,7 @@
 #include "tests/unit/oracle/snippet.h"
 
 #include "support/ir.h"
+#include "tests/unit/oracle/agreement.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -122,7 +123,9 @@ static bool is_among(const char *actual, const char *choices) {
 
 static Table table_open(void) {
   MlirContext context = ir_context_create();
-  return (Table){.context = context, .oracle = oracle_create(context)};
+  Table table = {.context = context, .oracle = oracle_create(context)};
+  oracle_import_for_proofs(table.oracle, true);
+  return table;
 }
 
 static void table_close(Table *table) {
@@ -157,6 +160,11 @@ static void check_run(Table *table, const RunRow *row) {
             text_string(&actual), explained ? text_string(&remarks) : "with no remark\n");
     table->failures++;
   }
+  text_clear(&remarks);
+  if (agreement_on_run(table->oracle, program, "main", 0, &remarks) == DISAGREES) {
+    fprintf(stderr, "snippet:  %s\nencoding: %s\n\n", row->snippet, text_string(&remarks));
+    table->failures++;
+  }
   text_free(&output);
   text_free(&remarks);
   text_free(&actual);
@@ -188,6 +196,13 @@ static void check_judgement(Table *table, const JudgeRow *row, const OracleOptio
             row->parameters, row->before, row->after, row->expected, actual,
             is_explained(&judgement) ? "" : ", unexplained", text_string(&judgement.detail),
             text_string(&judgement.witness));
+    table->failures++;
+  }
+  if (judgement.verdict == VERDICT_MISCOMPILE &&
+      agreement_on_miscompile(table->oracle, before, after, "main", options->distinct_arguments) ==
+          DISAGREES) {
+    fprintf(stderr, "before:   (%s) %s\nafter:    %s\nthe encoding proves it\n\n", row->parameters,
+            row->before, row->after);
     table->failures++;
   }
   judgement_free(&judgement);
