@@ -56,13 +56,16 @@
 // clang-format off
 const PassRow pass_table[] = {
   // Promotion, and its neighbours.
-  {"mem2reg", PASS_PROMOTES | PASS_ALWAYS_COVERED, CODE(RUN(GENERAL, "Mem2Reg")),
+  {"mem2reg", PASS_PROMOTES | PASS_ALWAYS_COVERED,
+   CODE(RUN(GENERAL, "Mem2Reg"), {NULL, "MemorySlot", {"Promotion", "isRegionPromotable"}, NULL},
+        {NULL, "MemorySlotUtils", {"10memoryslot"}, NULL}),
    .profiles = "memref,affine,llvm,fir,views"},
   // The slot interfaces serve mem2reg too.
   {"sroa", PASS_ALWAYS_COVERED,
    CODE(RUN(GENERAL, "SROA"),
         {"MLIRMemorySlotInterfaces", "MemorySlotInterfaces", {0}, "slot-interfaces"},
         {"MLIRLLVMDialect", "LLVMMemorySlot", {0}, "llvm-slots"},
+        {NULL, "MemorySlotInterfacesImpl", {0}, "memref-slots"},
         {"MLIRMemRefDialect", "MemRefMemorySlot", {0}, "memref-slots"},
         {"FIRDialect", "FIROps",
          {"3fir8AllocaOp18getPromotableSlots", "3fir8AllocaOp15getDefaultValue",

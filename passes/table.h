@@ -18,6 +18,7 @@ typedef enum {
 
 // A source file of the compiler. Its functions count when one of its roots can reach them.
 typedef struct {
+  // With no library, only later versions have the file. There it stands for its group's next ones.
   const char *library, *file;
   const char *roots[4]; // parts of mangled names; none means every function that is not a template
   const char *group;    // under which coverage counts it; null for the pass's name

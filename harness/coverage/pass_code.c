@@ -40,6 +40,7 @@ typedef struct {
   const char *folder; // of archives; may be null
   LIST(Image) images; // those that are not stripped
   LLVMDisasmContextRef disassembler;
+  const char *later_group; // the last that was found in a file of later versions
   Map taken; // the addresses of the functions so far: files share their templates
 } Search;
 
@@ -117,8 +118,10 @@ static void add_source(Search *search, const char *group, const PassSource *sour
   Arena scratch = {0};
   Text error = {0};
   ObjectFile file = {0};
-  if (!add_from_images(search, group, source, &scratch) &&
-      !read_source(search, source, &scratch, &file, &error))
+  if (add_from_images(search, group, source, &scratch))
+    search->later_group = source->library ? NULL : group;
+  else if (source->library && !(search->later_group && string_equal(search->later_group, group)) &&
+           !read_source(search, source, &scratch, &file, &error))
     LIST_PUSH(code->omissions, arena_printf(&code->arena, "%s: %s", group, error.data));
   for (size_t i = 0; !error.length && i < file.count; i++)
     if (file.functions[i].wanted)
@@ -144,7 +147,7 @@ static bool finish_search(Search *search, const char *need, Text *why_not) {
   for (const PassRow *row = pass_table; row->name && search->disassembler; row++)
     for (const PassSource *source = row->code; row->traits & PASS_ALWAYS_COVERED && source->file;
          source++)
-      if (!string_starts_with(source->library, "FIR") || shim_fir_available())
+      if (!source->library || !string_starts_with(source->library, "FIR") || shim_fir_available())
         add_source(search, source->group ? source->group : row->name, source);
   if (!search->disassembler)
     text_puts(why_not, "block coverage needs x86-64 Linux");
