@@ -43,6 +43,21 @@ void exchange_drop_layout(MlirOperation module) {
       exchange_drop_layout(op);
 }
 
+// A parser keeps a location for every line and column that it has met. Few columns keep that table
+// in the cache.
+void exchange_unindent(Text *text) {
+  char *to = text->data;
+  for (const char *line = text_string(text), *end; *line; line = end) {
+    while (*line == ' ')
+      line++;
+    end = strchrnul(line, '\n');
+    end += *end != '\0';
+    to = (char *)memmove(to, line, (size_t)(end - line)) + (end - line);
+  }
+  if (to)
+    text_truncate(text, (size_t)(to - text->data));
+}
+
 void exchange_print(MlirOperation module, Era era, bool located, Text *out) {
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsEnableDebugInfo(flags, located, false);
@@ -51,7 +66,7 @@ void exchange_print(MlirOperation module, Era era, bool located, Text *out) {
   if (era != ERA_EARLIER)
     mlirOpPrintingFlagsPrintGenericOpForm(flags);
   Text printed = {0};
-  mlirOperationPrintWithFlags(module, flags, ir_append_to_text, era == ERA_LATER ? &printed : out);
+  shim_print_buffered(module, flags, ir_append_to_text, era == ERA_LATER ? &printed : out);
   drift_to_later(text_string(&printed), out);
   text_free(&printed);
   mlirOpPrintingFlagsDestroy(flags);

@@ -19,6 +19,8 @@ void exchange_drop_layout(MlirOperation module);
 
 // Appends the module. Without locations it has no aliases either, and so can stand inside another.
 void exchange_print(MlirOperation module, Era era, bool located, Text *out);
+// Makes printed IR quicker to parse.
+void exchange_unindent(Text *text);
 // Requires text that its own compiler has verified. A property that the linked MLIR lacks becomes
 // an attribute, so that the oracle sees it. Null, with one line appended to `error`, when the
 // oracle could not rely on the result.

@@ -31,6 +31,7 @@ static void load(Runner *runner, MlirOperation module) {
   runner->lenient = exchange_has_opaque(module);
   text_clear(&runner->input);
   exchange_print(module, runner->external->era, runner->located, &runner->input);
+  exchange_unindent(&runner->input);
 }
 
 static bool run_tool(const Runner *runner, const char *pipeline, const char *flag,
@@ -66,7 +67,8 @@ static bool is_echo(const Text *input, const Text *output) {
 }
 
 // Requires that the module is the input, unless the runner has changed it.
-static bool take_output(Runner *runner, const Text *text, MlirOperation module, Outcome *failure) {
+static bool take_output(Runner *runner, Text *text, MlirOperation module, Outcome *failure) {
+  exchange_unindent(text);
   if (!runner->base.changed && is_echo(&runner->input, text))
     return true;
   Text error = {0};
@@ -142,7 +144,7 @@ static void blame_first_failing(Runner *runner, const Pipeline *pipeline, Outcom
 
 // A batch gives only outputs: any failure comes from a run of that module alone.
 static bool take_prepared(Runner *runner, MlirOperation module, Outcome *failure) {
-  const BatchCase *prepared = batch_take(&runner->batch, module);
+  BatchCase *prepared = batch_take(&runner->batch, module);
   if (!prepared || !prepared->output.length)
     return false;
   runner->located = false;

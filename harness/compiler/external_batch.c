@@ -31,10 +31,11 @@ void batch_add(Batch *batch, MlirOperation module, const Pipeline *pipeline) {
   BatchCase added = {
       .module = module, .pipeline = pipeline, .lenient = exchange_has_opaque(module)};
   exchange_print(module, batch->era, false, &added.input);
+  exchange_unindent(&added.input);
   LIST_PUSH(batch->cases, added);
 }
 
-const BatchCase *batch_take(Batch *batch, MlirOperation module) {
+BatchCase *batch_take(Batch *batch, MlirOperation module) {
   bool is_next = batch->taken < batch->cases.count &&
                  mlirOperationEqual(batch->cases.items[batch->taken].module, module);
   return is_next ? &batch->cases.items[batch->taken++] : NULL;

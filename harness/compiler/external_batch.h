@@ -32,7 +32,7 @@ void batch_add(Batch *batch, MlirOperation module, const Pipeline *pipeline);
 // verdict: that takes a run of the case alone.
 void batch_run(Batch *batch, Limits limits);
 // The next case, if it is this module's; else null.
-const BatchCase *batch_take(Batch *batch, MlirOperation module);
+BatchCase *batch_take(Batch *batch, MlirOperation module);
 void batch_clear(Batch *batch);
 void batch_free(Batch *batch);
 
