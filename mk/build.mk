@@ -84,7 +84,7 @@ endif
 # These run inside the user's compiler, so they have neither our MLIR nor a sanitizer.
 SERVER_FILES := slotsmith-opt slotsmith-preload.so
 SERVER_OBJECTS := $(patsubst %,$(BUILD)/%.o,harness/server/fork_server harness/coverage/traps \
-  harness/process/heap_shuffle support/message support/text support/fatal)
+  harness/process/heap_shuffle $(addprefix support/,message text fatal generic_reader arena map))
 $(BUILD)/slotsmith-opt: $(BUILD)/harness/server/library_opt.o $(BUILD)/harness/server/library.o $(SERVER_OBJECTS)
 	$(call say,LINK,$@)
 	$(Q)$(CC) $(LDFLAGS) $^ -o $@

@@ -34,7 +34,8 @@ LLVM_FILES := $(call library_files,$(PARTS),$(PART_SUFFIX))
 # Upstream's test passes, where the build has them. The shim's references are weak, so that one that
 # is missing is no error, and a weak reference alone takes nothing from an archive.
 TEST_PASS_FILES := $(call library_files,$(patsubst %,MLIR%TestPasses,SCF AffineTransforms MemRef Vector),a)
-TEST_PASS_FLAGS := $(patsubst %,-u %,$(shell grep -oE '_ZN4mlir\w+' support/test_passes.c))
+TEST_PASS_FLAGS := $(if $(TEST_PASS_FILES),$(patsubst %,-u %,$(shell \
+  grep -oE '_ZN4mlir\w+' support/test_passes.c | grep -ahowFf - $(TEST_PASS_FILES) | sort -u)))
 ifeq ($(MLIR_LINK),shared)
 LLVM_FILES += $(call library_files,MLIR LLVM,so)
 ABSENT := $(if $(call library_files,MLIR,so),,MLIR) $(call missing_parts,$(PARTS))

@@ -83,7 +83,15 @@ static bool is_excused(const char *error) {
   return false;
 }
 
-static MlirModule parse(MlirContext context, const char *source, Text *errors) {
+GenericReader exchange_reader(MlirContext context) {
+#define X(name) mlir##name,
+  static const GenericReaderCalls linked = {GENERIC_READER_FUNCTIONS(X)};
+#undef X
+  return (GenericReader){.mlir = &linked, .context = context};
+}
+
+static MlirModule parse(GenericReader *reader, const char *source, Text *errors) {
+  MlirContext context = reader->context;
   if (!strstr(source, "module") || nesting_find_excess(source)) { // MLIR would take "" for one
     text_puts(errors, *source ? "it is no module" : "it is empty");
     return (MlirModule){0};
@@ -91,8 +99,10 @@ static MlirModule parse(MlirContext context, const char *source, Text *errors) {
   mlirContextSetAllowUnregisteredDialects(context, true);
   Text respelt = {0};
   bool has_dropped = drift_to_linked(context, source, &respelt);
-  MlirModule module =
-      shim_parse_unverified(context, ir_ref(text_string(&respelt)), ir_ref(PARSE_OUTPUT));
+  MlirModule module = generic_reader_read(reader, text_string(&respelt));
+  text_clear(errors);
+  if (mlirModuleIsNull(module))
+    module = shim_parse_unverified(context, ir_ref(text_string(&respelt)), ir_ref(PARSE_OUTPUT));
   text_free(&respelt);
   if (mlirModuleIsNull(module))
     return module;
@@ -105,10 +115,10 @@ static MlirModule parse(MlirContext context, const char *source, Text *errors) {
   return (MlirModule){0};
 }
 
-MlirModule exchange_read(MlirContext context, const Text *source, Text *error) {
+MlirModule exchange_read(GenericReader *reader, const Text *source, Text *error) {
   Text errors = {0};
-  IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
-  MlirModule module = parse(context, text_string(source), &errors);
+  IrDiagnostics diagnostics = ir_diagnostics_attach(reader->context, &errors);
+  MlirModule module = parse(reader, text_string(source), &errors);
   ir_diagnostics_detach(diagnostics);
   const char *why = text_string(&errors), *label = strstr(why, "error: ");
   why = label ? label + strlen("error: ") : why;

@@ -3,9 +3,8 @@
 #ifndef HARNESS_COMPILER_EXCHANGE_H
 #define HARNESS_COMPILER_EXCHANGE_H
 
+#include "support/generic_reader.h"
 #include "support/text.h"
-
-#include <mlir-c/IR.h>
 
 // Of a compiler, beside the linked MLIR. An earlier one gets the custom form, since the generic one
 // shows how properties are stored, and that has changed more.
@@ -21,9 +20,10 @@ void exchange_drop_layout(MlirOperation module);
 void exchange_print(MlirOperation module, Era era, bool located, Text *out);
 // Makes printed IR quicker to parse.
 void exchange_unindent(Text *text);
+GenericReader exchange_reader(MlirContext context);
 // Requires text that its own compiler has verified. A property that the linked MLIR lacks becomes
 // an attribute, so that the oracle sees it. Null, with one line appended to `error`, when the
 // oracle could not rely on the result.
-MlirModule exchange_read(MlirContext context, const Text *source, Text *error);
+MlirModule exchange_read(GenericReader *reader, const Text *source, Text *error);
 
 #endif

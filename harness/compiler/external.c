@@ -22,6 +22,7 @@ typedef struct {
   bool located, lenient;
   ProgramRun run;
   Batch batch;
+  GenericReader reader;
 } Runner;
 
 static void load(Runner *runner, MlirOperation module) {
@@ -73,7 +74,7 @@ static bool take_output(Runner *runner, Text *text, MlirOperation module, Outcom
     return true;
   Text error = {0};
   watchdog_enter(runner->base.watch, PHASE_PARSE);
-  MlirModule output = exchange_read(runner->base.context, text, &error);
+  MlirModule output = exchange_read(&runner->reader, text, &error);
   if (mlirModuleIsNull(output)) {
     outcome_reset(failure, VERDICT_UNSUPPORTED);
     text_printf(&failure->detail, "the linked MLIR cannot read the output of %s: %s",
@@ -188,10 +189,10 @@ static MlirModule round_trip(PassRunner *base, MlirOperation module) {
   if (!prepared && !mlirOperationIsNull(module))
     load(runner, module);
   Text error = {0};
-  MlirModule echo =
-      prepared || run_tool(runner, PIPELINE_NO_PASSES, NULL, &runner->run)
-          ? exchange_read(base->context, prepared ? &prepared->output : &runner->run.output, &error)
-          : (MlirModule){0};
+  MlirModule echo = prepared || run_tool(runner, PIPELINE_NO_PASSES, NULL, &runner->run)
+                        ? exchange_read(&runner->reader,
+                                        prepared ? &prepared->output : &runner->run.output, &error)
+                        : (MlirModule){0};
   text_free(&error);
   return echo;
 }
@@ -201,6 +202,7 @@ static PassRunner *open_runner(const Compiler *compiler, MlirContext context, Wa
   Runner *runner = xmalloc(sizeof *runner);
   *runner = (Runner){.base = {.compiler = compiler, .context = context, .watch = watch},
                      .external = external,
+                     .reader = exchange_reader(context),
                      .batch = {.tool = &external->tool, .era = external->era}};
   return &runner->base;
 }
@@ -210,6 +212,7 @@ static void close_runner(PassRunner *base) {
   text_free(&runner->input);
   program_run_free(&runner->run);
   batch_free(&runner->batch);
+  generic_reader_free(&runner->reader);
   free(runner);
 }
 
@@ -258,7 +261,9 @@ static MlirModule read_text(const Compiler *compiler, MlirContext context, const
                    (const char *[]){LENIENT, GENERIC, "--mlir-print-debuginfo", NULL}, source,
                    (Limits){0}, &run))
     name_locations(text_string(&run.output), name, &named);
-  MlirModule module = exchange_read(context, &named, &error);
+  GenericReader reader = exchange_reader(context);
+  MlirModule module = exchange_read(&reader, &named, &error);
+  generic_reader_free(&reader);
   text_free(&named);
   text_free(&error);
   program_run_free(&run);

@@ -35,7 +35,8 @@ static bool starts_with_any(const char *name, const char *const *prefixes) {
 // A std::function's handler and an algorithm's predicate hold the body of one of the pass's
 // lambdas.
 static bool is_container(const char *name) {
-  static const char *const containers[] = {"llvm::DenseMap", "llvm::densemap::",
+  static const char *const containers[] = {"llvm::DenseMap",
+                                           "llvm::densemap::",
                                            "llvm::SmallDenseMap",
                                            "llvm::detail::DenseSet",
                                            "llvm::SmallVector",

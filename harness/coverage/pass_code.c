@@ -41,7 +41,7 @@ typedef struct {
   LIST(Image) images; // those that are not stripped
   LLVMDisasmContextRef disassembler;
   const char *later_group; // the last that was found in a file of later versions
-  Map taken; // the addresses of the functions so far: files share their templates
+  Map taken;               // the addresses of the functions so far: files share their templates
 } Search;
 
 // `start` is where the function runs, which need not be where its bytes are read.

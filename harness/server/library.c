@@ -78,10 +78,14 @@ Library library_load(const char *path, char *const *arguments) {
   Loader loader = {.library = &library, .path = path};
   if (!library.handle)
     die_bad_input("cannot load %s", dlerror());
-#define X(name)                                                                                    \
-  library.name = (__typeof__(library.name))find_or_die(                                            \
-      &loader, "mlir" #name, "is no MLIR, or does not export its C API: it lacks");
+#define FIND(name)                                                                                 \
+  (__typeof__(mlir##name) *)find_or_die(&loader, "mlir" #name,                                     \
+                                        "is no MLIR, or does not export its C API: it lacks")
+#define X(name) library.name = FIND(name);
   LIBRARY_FUNCTIONS(X)
+#undef X
+#define X(name) library.for_reader.name = FIND(name);
+  GENERIC_READER_FUNCTIONS(X)
 #undef X
   loader.registry = library.DialectRegistryCreate();
   find_names(&loader);

@@ -17,6 +17,7 @@ typedef struct {
 } Flags;
 
 static Library library;
+static bool is_quiet;
 
 static void append(MlirStringRef piece, void *text) {
   text_append(text, piece.data, piece.length);
@@ -25,7 +26,7 @@ static void append(MlirStringRef piece, void *text) {
 // A location prints as loc("file":1:2).
 static MlirLogicalResult print_error(MlirDiagnostic diagnostic, void *unused) {
   (void)unused;
-  if (library.DiagnosticGetSeverity(diagnostic) != MlirDiagnosticError)
+  if (is_quiet || library.DiagnosticGetSeverity(diagnostic) != MlirDiagnosticError)
     return mlirLogicalResultSuccess();
   Text place = {0}, message = {0};
   library.LocationPrint(library.DiagnosticGetLocation(diagnostic), append, &place);
@@ -115,6 +116,21 @@ static void write_output(const Flags *flags, MlirOperation module, Text *text) {
     die_bad_input("cannot write %s: %s", flags->output, strerror(errno));
 }
 
+static MlirModule parse(const Text *text) {
+  static GenericReader reader = {.mlir = &library.for_reader};
+  reader.context = library.context;
+  is_quiet = true;
+  MlirModule module = generic_reader_read(&reader, text_string(text));
+  bool is_valid = module.ptr && library.OperationVerify(library.ModuleGetOperation(module));
+  is_quiet = false;
+  if (is_valid)
+    return module;
+  if (module.ptr)
+    library.ModuleDestroy(module);
+  return library.ModuleCreateParse(library.context,
+                                   (MlirStringRef){text_string(text), text->length});
+}
+
 // After a failure the process is not used again, so nothing is freed then.
 static int run(int argc, char **argv) {
   static Text text;
@@ -124,8 +140,7 @@ static int run(int argc, char **argv) {
   text_clear(&text);
   read_input(flags.input, &text);
   library.ContextSetAllowUnregisteredDialects(library.context, flags.lenient);
-  MlirModule module =
-      library.ModuleCreateParse(library.context, (MlirStringRef){text_string(&text), text.length});
+  MlirModule module = parse(&text);
   MlirPassManager manager = module.ptr ? manager_for(flags.pipeline) : (MlirPassManager){0};
   if (!manager.ptr)
     return EXIT_FAILURE;
