@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-6s %s\n' '$1' '$2')
 
-include mk/toolchain.mk mk/link.mk mk/build.mk mk/engines.mk mk/test.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk mk/corpus.mk mk/slurm.mk mk/install.mk
+include mk/toolchain.mk mk/link.mk mk/build.mk mk/engines.mk mk/test.mk mk/compilers.mk mk/lint.mk mk/crosscheck.mk mk/mutants.mk mk/corpus.mk mk/slurm.mk mk/install.mk
 
 FUZZ_TIME ?= 60s
 FUZZ_DB ?= slotsmith.db
@@ -26,10 +26,11 @@ all: $(BUILD)/slotsmith engines ## build build/slotsmith and the engines' target
 fuzz: $(BUILD)/slotsmith engines ## fuzz for a minute, and name the bugs that are new
 	$< fuzz --time $(FUZZ_TIME) --db '$(FUZZ_DB)' --fail-on none
 
-bench: $(BUILD)/bench all ## measure speed and memory
+bench: $(BUILD)/bench $(STOCK_LIBRARY) all ## measure speed and memory
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" $< speed $(BENCH_PROGRAMS) $(BENCH_SAMPLE) $(RUNNER_LIBRARY)
 	$(Q)$< campaign $(BENCH_CASES) $(BUILD)/slotsmith
 	$(Q)tools/bench/engines.sh $(BUILD)/slotsmith $(BENCH_SECONDS)
+	$(Q)tools/bench/compilers.sh $(BUILD)/slotsmith $(BENCH_SECONDS) mlir-opt $(STOCK_LIBRARY) $(wildcard $(torch) $(iree))
 	$(Q)PATH="$(LLVM_BINDIR):$$PATH" tools/bench/reduce.sh $(BUILD)/slotsmith 30 $(BENCH_RIVAL_CASES) $(BENCH_RIVAL_SECONDS)
 
 setup: ## install what any target needs

@@ -55,7 +55,8 @@ STATIC_FLAGS := $(if $(filter static,$(MLIR_LINK)),$(LLVM_SYSTEM_LIBRARIES) -pth
 CXX_LIBRARY := $(if $(filter -stdlib=libc++,$(LLVM_ABI_FLAGS)),-lc++,-lstdc++)
 # A prefix shared with other packages may have its own iconv.h, which hides the C library's.
 ICONV := $(if $(wildcard $(LLVM_INCLUDEDIRS:%=%/iconv.h)),$(call library_files,iconv,so))
-LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) $(LIBDIRS:%=-L%) $(LIBDIRS:%=-Wl$(comma)-rpath$(comma)%) \
+RPATHS := $(LIBDIRS:%=-Wl$(comma)-rpath$(comma)%)
+LIBRARIES := $(LINKER_FLAG) $(LDFLAGS) $(LIBDIRS:%=-L%) $(RPATHS) \
   $(TEST_PASS_FLAGS) -Wl,--gc-sections,-z,now,--push-state,--as-needed,--start-group \
   $(TEST_PASS_FILES) $(LLVM_FILES) -Wl,--end-group \
   $(STATIC_FLAGS) -Wl,--pop-state $(CXX_LIBRARY) $(ICONV) -lsqlite3 -lz3 -lm

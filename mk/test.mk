@@ -12,6 +12,9 @@ export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppression
 TEST_TOOLS_DIR = $(dir $(realpath $(firstword $(wildcard $(addsuffix /FileCheck,$(subst :, ,$(LLVM_BINDIR)))) \
   $(shell command -v FileCheck-22 || command -v FileCheck))))
 
+# Runs lit on the programs in the folder $1.
+lit = PATH="$$PATH:$(TEST_TOOLS_DIR)" $(LIT) $(LIT_FLAGS) --param build='$(abspath $1)' --param llvm_bindir='$(LLVM_BINDIR)'
+
 PLAIN_RUNS := $(UNIT_SOURCES:%.c=$(BUILD)/%.run) $(BUILD)/lit.run
 ASAN_RUNS := $(PLAIN_RUNS:$(BUILD)/%=$(BUILD)/asan/%)
 
@@ -43,4 +46,4 @@ $(BUILD)/slotsmith-grown $(BUILD)/asan/slotsmith-grown: %/slotsmith-grown: %/har
 
 $(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck %/slotsmith-grown
 	$(call say,LIT,$<)
-	$(Q)PATH="$$PATH:$(TEST_TOOLS_DIR)" $(LIT) $(LIT_FLAGS) --param build='$(abspath $*)' --param llvm_bindir='$(LLVM_BINDIR)' tests/lit
+	$(Q)$(call lit,$*) tests/lit

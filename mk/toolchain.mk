@@ -7,6 +7,7 @@ GOALS := $(or $(MAKECMDGOALS),all)
 NEEDS := build \
   $(if $(filter setup test test-% $(BUILD)/tests/% $(BUILD)/asan/tests/%,$(GOALS)),test) \
   $(if $(filter setup test test-asan $(BUILD)/asan/%,$(GOALS)),sanitize) \
+  $(if $(filter compilers test-compilers test-asserting,$(GOALS)),compilers) \
   $(if $(filter setup lint lint-% format,$(GOALS)),lint)
 
 ifneq ($(filter-out clean help dist uninstall check-install,$(GOALS)),)

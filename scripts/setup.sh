@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for the given needs (see packages.txt), or says how to.
-# Usage: setup.sh [--check] build|test|sanitize|lint|slurm...     --check installs nothing.
+# Usage: setup.sh [--check] build|test|sanitize|lint|compilers|slurm...     --check installs nothing.
 set -euo pipefail
 here=${BASH_SOURCE[0]%/*}
 # shellcheck source=scripts/llvm.sh
@@ -133,8 +133,8 @@ check_only=false
 [[ ${1:-} == --check ]] && check_only=true && shift
 needs=("$@")
 for need in "${needs[@]:-}"; do
-  [[ $need =~ ^(build|test|sanitize|lint|slurm)$ ]] && continue
-  say "usage: setup.sh [--check] build|test|sanitize|lint|slurm..."
+  [[ $need =~ ^(build|test|sanitize|lint|compilers|slurm)$ ]] && continue
+  say "usage: setup.sh [--check] build|test|sanitize|lint|compilers|slurm..."
   exit 2
 done
 

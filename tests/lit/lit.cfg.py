@@ -34,6 +34,8 @@ if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").ex
     config.available_features.add("fir")
     if shutil.which("flang", path=llvm_bindir):
         config.available_features.add("flang")
+if (build / "libMLIR-C.so").exists():
+    config.available_features.add("library")
 for engine in ("libfuzzer", "afl"):
     if (build / f"slotsmith-{engine}").exists():
         config.available_features.add(engine)

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define FOLDER "corpus/failing"
-
 static const struct {
   const char *words;
   unsigned shows;
@@ -116,24 +114,31 @@ void known_causes_free(KnownCauses *known) {
   arena_free(&known->arena);
 }
 
-const KnownCauses *known_causes_shipped(void) {
-  static KnownCauses known;
-  static bool is_read;
-  const char *folder = is_read ? NULL : installation_data_file(&known.arena, FOLDER);
-  is_read = true;
+static void add_folder(KnownCauses *known, const char *name) {
+  const char *folder = installation_data_file(&known->arena, name);
   Paths paths = {0};
   if (folder)
-    folder_list(&known.arena, folder, &paths);
+    folder_list(&known->arena, folder, &paths);
   for (size_t i = 0; i < paths.count; i++) {
     const char *path = paths.items[i];
     Text text = {0}, error = {0};
     if (!file_read(path, &text, &error) || !file_decode_text(path, &text, &error) ||
-        !known_causes_add(&known, arena_printf(&known.arena, FOLDER "%s", path + strlen(folder)),
+        !known_causes_add(known, arena_printf(&known->arena, "%s%s", name, path + strlen(folder)),
                           text_string(&text), &error))
       die_bad_input("%s", text_string(&error));
     text_free(&text);
   }
   LIST_FREE(paths);
+}
+
+const KnownCauses *known_causes_shipped(void) {
+  static KnownCauses known;
+  static bool is_read;
+  if (!is_read) {
+    add_folder(&known, "corpus/failing");
+    add_folder(&known, "corpus/newer");
+  }
+  is_read = true;
   return &known;
 }
 

@@ -1,6 +1,8 @@
 // Failures with one cause must get one signature, and different causes different ones.
 #include "tests/unit/unit.h"
+
 #include "triage/group/symptom.h"
+#include <string.h>
 
 static void assert_text_and_free(Text *text, const char *expected) {
   assert_string_equal(text_string(text), expected);
@@ -57,10 +59,31 @@ TEST(the_last_fatal_error_outranks_the_frames) {
   Text symptom = {0};
   symptom_of_crash("LLVM ERROR: old\nx.cpp:9: f: Assertion `n < 4' failed.\nbye\n", frames,
                    COUNT_OF(frames), &symptom);
-  assert_text_and_free(&symptom, "Assertion `n < N' failed.");
+  assert_text_and_free(&symptom, "assertion in x.cpp, f: n < 4");
   symptom_of_crash("LLVM ERROR: out of memory\n", frames, COUNT_OF(frames), &symptom);
   assert_true(string_starts_with(text_string(&symptom), "in mlir::LLVM::StoreOp::getStored"));
   text_free(&symptom);
+}
+
+TEST(an_assertion_is_named_by_its_file_function_and_condition) {
+  Text symptom = {0};
+  symptom_of_crash("mlir-opt: /src/Mem2Reg.cpp:91: void {anonymous}::Promoter::run(int) const: "
+                   "Assertion `def && \"no def\"' failed.\n",
+                   frames, COUNT_OF(frames), &symptom);
+  assert_text_and_free(&symptom, "assertion in Mem2Reg.cpp, Promoter::run: def && \"no def\"");
+  symptom_of_crash("opt: /src/Casting.h:560: decltype(auto) llvm::cast(From&) [with To = A]: "
+                   "Assertion `isa<To>(Val)' failed.\n",
+                   frames, COUNT_OF(frames), &symptom);
+  assert_true(string_starts_with(text_string(&symptom), "assertion in Casting.h, llvm::cast: isa"));
+  assert_non_null(strstr(text_string(&symptom), "mlir::LLVM::StoreOp::getStored"));
+  text_free(&symptom);
+}
+
+TEST(unreachable_keeps_its_message) {
+  Text symptom = {0};
+  symptom_of_crash("no slot\nUNREACHABLE executed at /src/SROA.cpp:7!\n", frames, COUNT_OF(frames),
+                   &symptom);
+  assert_text_and_free(&symptom, "UNREACHABLE in SROA.cpp: no slot");
 }
 
 TEST(crash_and_invalid_ir_are_one_class) {
@@ -77,6 +100,8 @@ int main(void) {
       cmocka_unit_test(a_reason_keeps_the_op_that_it_names),
       cmocka_unit_test(a_crash_is_named_by_its_innermost_telling_frames),
       cmocka_unit_test(the_last_fatal_error_outranks_the_frames),
+      cmocka_unit_test(an_assertion_is_named_by_its_file_function_and_condition),
+      cmocka_unit_test(unreachable_keeps_its_message),
       cmocka_unit_test(crash_and_invalid_ir_are_one_class),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
