@@ -26,6 +26,7 @@ files_in = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
 ENGINE_ENTRIES := $(patsubst %,harness/fuzz_targets/%.c,afl afl_mutator libfuzzer)
 LIBRARY_SOURCES := $(filter-out harness/main.c harness/server/% $(ENGINE_ENTRIES),$(call files_in,$(LAYERS),*.c))
 BENCH_SOURCES := $(wildcard tools/bench/*.c)
+OPINION_SOURCES := $(wildcard tools/evaluate/opinion/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*/test_*.c)
 UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*/*.c))
 UNUSED_SHIM := support/shim_fir$(if $(filter yes,$(FLANG)),_absent).cpp
@@ -63,7 +64,8 @@ $1/passes/%.o: INSTRUMENT := $(SANITIZER_COVERAGE)
 $1/slotsmith: $1/harness/main.o $(COVERAGE_HOOKS:%=$1/%) $1/libslotsmith.a
 $1/bench: $(BENCH_SOURCES:%.c=$1/%.o) $1/libslotsmith.a
 $1/crosscheck: $1/tools/evaluate/crosscheck.o $1/libslotsmith.a
-$1/slotsmith $1/bench $1/crosscheck:
+$1/second-opinion: $(OPINION_SOURCES:%.c=$1/%.o) $1/libslotsmith.a
+$1/slotsmith $1/bench $1/crosscheck $1/second-opinion:
 	$$(call say,LINK,$$@)
 	$(Q)$(CC) $2 $$^ $(LIBRARIES) -o $$@
 

@@ -44,6 +44,6 @@ $(BUILD)/slotsmith-grown $(BUILD)/asan/slotsmith-grown: %/slotsmith-grown: %/har
 	$(call say,LINK,$@)
 	$(Q)$(CC) $(if $(filter $(BUILD),$*),$(OPTIMIZE),$(SANITIZE)) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck %/slotsmith-grown
+$(BUILD)/lit.run $(BUILD)/asan/lit.run: %/lit.run: %/slotsmith %/bench %/crosscheck %/second-opinion %/slotsmith-grown
 	$(call say,LIT,$<)
 	$(Q)$(call lit,$*) tests/lit

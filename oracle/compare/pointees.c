@@ -182,6 +182,8 @@ static void walk_access(Walk *walk, const Frame *frame, const Instr *instr, cons
   } else if (value == instr->results) {
     use->held = use->held.shape ? use->held : fresh_pointer(walk);
     hold(walk, pointer_in(frame, value), use->held);
+    if (instr->wrapping && instr->wrapping->promises.contract)
+      need_bytes(use->held, instr->wrapping->promises.contract->result.size, 1);
   } else {
     hold(walk, &use->held, *pointer_in(frame, value));
   }

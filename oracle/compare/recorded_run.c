@@ -232,7 +232,7 @@ static void note_arguments(Machine *machine, void *context) {
   const Function *entry = recorder->pair->source_entry;
   SettingKind setting = recorder->pair->input.setting.kind;
   if (setting != SETTING_PLAIN && setting != SETTING_NULL && setting != SETTING_STRIDED &&
-      setting != SETTING_SHARED_POINTEES)
+      setting != SETTING_SHARED_POINTEES && setting != SETTING_LONG_FLOATS)
     machine_stop(machine, STOP_LIMIT, "the witness needs a setting that native code is not put in");
   run_pair_enter(machine, recorder->pair);
   note_new_inputs(recorder);

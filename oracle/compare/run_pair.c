@@ -7,6 +7,7 @@
 #include "oracle/interp/floating.h"
 #include "oracle/interp/format.h"
 #include "oracle/interp/loan.h"
+#include "oracle/interp/memory.h"
 #include "oracle/interp/narrow_index.h"
 #include "oracle/interp/scenario.h"
 #include "oracle/interp/setting.h"
@@ -55,6 +56,19 @@ static const Contract *entry_contract(Machine *machine, const RunPair *pair) {
   return function->contract;
 }
 
+static void require_fresh_result(Machine *target, const RunPair *pair, const Instr *terminator) {
+  const Contract *before = pair->source_entry->contract, *after = pair->target_entry->contract;
+  if (!after || !after->result.distinct || (before && before->result.distinct) ||
+      !terminator->operand_count)
+    return;
+  const Cell *value = operand(target, terminator, 0);
+  if (value->taint == TAINT_ADDRESS && !memory_object(target, value->object)->site) {
+    machine_since(target, 2);
+    target->current = terminator;
+    machine_stop(target, STOP_UB, "a noalias result that the caller can reach in another way");
+  }
+}
+
 static void run_entry(Machine *machine, void *context) {
   const RunPair *pair = context;
   static const Metadata no_metadata;
@@ -65,6 +79,8 @@ static void run_entry(Machine *machine, void *context) {
   const Instr *terminator =
       call_run_body(machine, entry_of(machine, pair), entry_contract(machine, pair));
   machine->scope = NULL;
+  if (machine->is_target)
+    require_fresh_result(machine, pair, terminator);
   for (uint32_t i = 0; pair->output && i < terminator->operand_count; i++) {
     format_value(machine, terminator->operands[i].type, operand(machine, terminator, i),
                  pair->output);
@@ -123,6 +139,14 @@ Verdict run_pair_run_source(RunPair *pair) {
 // The runs part long before the target counts as endless, and tracing all of it would be slow.
 enum { TRACED_PATIENCE = 4, MIN_TRACED_FUEL = 10000 };
 
+// A lowering takes the buffer behind a view of another type to suit that type.
+static bool may_assume_alignment(const RunPair *pair) {
+  const Machine *target = &pair->oracle->target;
+  return target->met_misalignment && ((pair->liberties & LIBERTY_ALIGNED) ||
+                                      (pair->input.setting.kind == SETTING_UNALIGNED &&
+                                       string_starts_with(target->stop_site->name, "llvm.")));
+}
+
 static Verdict run_target(RunPair *pair) {
   Oracle *oracle = pair->oracle;
   Bits patience = (Bits)pair->source_steps * PATIENCE, limit = (Bits)pair->fuel * MAX_FUEL_FACTOR;
@@ -142,10 +166,7 @@ static Verdict run_target(RunPair *pair) {
   case STOP_NONE:
     return oracle->observer.refinement.unsure || oracle->target.guessed ? VERDICT_UNSUPPORTED
                                                                         : VERDICT_OK;
-  case STOP_UB:
-    return oracle->target.met_misalignment && (pair->liberties & LIBERTY_ALIGNED)
-               ? VERDICT_SOURCE_UB
-               : VERDICT_MISCOMPILE;
+  case STOP_UB: return may_assume_alignment(pair) ? VERDICT_SOURCE_UB : VERDICT_MISCOMPILE;
   case STOP_MISMATCH: return VERDICT_MISCOMPILE;
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
   case STOP_OUT_OF_FUEL:

@@ -125,7 +125,7 @@ const Instr *call_run_body(Machine *machine, const Function *function, const Con
   scope_open(machine, &scope, contract->never, NULL);
   scope.first_local = first_local;
   lend_arguments(machine, &scope, entry, contract);
-  if (scope.first_loan == scope.end_loan && !(contract->never & ~NEVER_UNWINDS))
+  if (scope.first_loan == scope.end_loan && !contract->never)
     scope_close(machine, &scope);
   const Instr *terminator = machine_run_region(machine, &function->body);
   const Instr *caller = machine->current;

@@ -7,11 +7,13 @@
 #include "oracle/interp/memory.h"
 #include "oracle/interp/pure_call.h"
 #include "oracle/interp/scenario.h"
+#include "oracle/program/descriptor.h"
 
 enum { MAX_REPLACED_POINTERS = 8 };
 
 // What a call of the source gave back as its first result.
 typedef struct Reply {
+  const Type *type;
   Parameter promises;
   enum { REPLY_FRESH, REPLY_NULL, REPLY_ARGUMENT, REPLY_ESCAPED } kind;
   uint32_t index; // of the argument, or of the source's object
@@ -48,6 +50,25 @@ static void replace_pointers(Machine *machine, const Snapshot *snapshot, const C
   }
 }
 
+// Points the pointers that lead nowhere at fresh buffers, as a callee does with an out-parameter.
+static void fill_pointers(Machine *machine, const Snapshot *snapshot, const Type *type, uint64_t at,
+                          const Cell *start, unsigned *count) {
+  for (uint64_t i = 0; (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) &&
+                       !type->is_descriptor && i < type->count && i < MAX_REPLACED_POINTERS;
+       i++)
+    fill_pointers(machine, snapshot, type->fields ? type->fields[i].type : type->element,
+                  at + (type->fields ? type->fields[i].offset : i * type->element->stride), start,
+                  count);
+  if (type->kind != TYPE_POINTER || type->element || type->width != 64 ||
+      at + type->size > snapshot->bytes.size || snapshot->bytes.taint[at] == TAINT_ADDRESS ||
+      (*count)++ >= MAX_REPLACED_POINTERS)
+    return;
+  Cell fresh;
+  input_invent(machine, type, &(Rng){at}, &fresh);
+  Object *holder = memory_object(machine, start->object);
+  bytes_write(&holder->bytes, (uint64_t)start->bits - holder->address + at, type, &fresh);
+}
+
 // A promise of the target that the source's call did not make, and did not keep.
 static void require_right_to_write(Machine *target, const Event *seen, const Snapshot *snapshot,
                                    const Contract *contract, const Cell *start) {
@@ -58,7 +79,7 @@ static void require_right_to_write(Machine *target, const Event *seen, const Sna
     const Cell *given = seen->values[snapshot->argument].cells;
     rights = (snapshot->is_shared ? rights : 0) |
              (snapshot_argument_rights(contract, (uint32_t)snapshot->argument) &
-              loans_allow(target, start->object, given->loan));
+              loans_allow(target, start->object, given->taint == TAINT_ADDRESS ? given->loan : 0));
   }
   // Which loans the pointers that were kept earlier are based on is known only of the source.
   bool is_in_doubt = snapshot->is_shared && memory_object(target, start->object)->loan;
@@ -91,19 +112,48 @@ static void overwrite(Machine *machine, const Event *event, const Event *seen,
       scenario_write(machine, stated, place, size);
     else
       input_overwrite(place.bytes, place.offset, &snapshot->bytes, model->element, &contents);
-    if (machine->is_busy && size == model->size && machine->observer->seed % 4 >= 2)
-      replace_pointers(machine, snapshot, &start);
+    const Type *element = model->element; // an allocation moves the objects
+    if (!machine->is_busy || machine->scenario || size != model->size ||
+        machine->observer->seed % 4 < 2)
+      continue;
+    replace_pointers(machine, snapshot, &start);
+    if (element)
+      fill_pointers(machine, snapshot, element, 0, &start, &(unsigned){0});
   }
 }
 
 void environment_invent(Machine *machine, const Parameter *promises, const Type *type, Rng *rng,
                         Cell *cells) {
   input_invent(machine, type, rng, cells);
+  if (machine->is_busy && !machine->scenario && type->kind == TYPE_INTEGER && !type->is_logical &&
+      rng_below(rng, 2)) {
+    const Bits extremes[] = {0, ~(Bits)0, bits_sign(type->width), bits_sign(type->width) - 1};
+    cells->bits = extremes[rng_below(rng, COUNT_OF(extremes))] & bits_mask(type->width);
+  }
   parameter_fit_range(promises, type, cells);
   if (type->kind == TYPE_POINTER && cells->taint == TAINT_ADDRESS &&
       !parameter_admits(machine, promises, type, cells))
     *cells = memory_allocate(machine, OBJECT_INPUT, NULL, promises->size + promises->align,
                              promises->align > 16 ? promises->align : 16, TAINT_NONE);
+}
+
+// A value of the type that leads to the whole object. False when there is none.
+static bool refer_to(const Machine *machine, uint32_t id, const Type *type, Cell *cells) {
+  const Object *object = memory_object(machine, id);
+  View view = {.base = memory_start(machine, id), .rank = type->rank};
+  *cells = view.base;
+  if (type->kind != TYPE_MEMREF)
+    return type->kind == TYPE_POINTER && !type->element;
+  if (type->unranked || type->layout_map || !type->element->stride)
+    return false;
+  for (unsigned i = 0; i < view.rank; i++)
+    view.sizes[i] = type->shape[i] != DYNAMIC ? type->shape[i]
+                    : view.rank > 1           ? 1
+                                              : (int64_t)(object->size / type->element->stride);
+  view_set_row_major(&view);
+  view_encode(type, &view, cells);
+  return object->element == type->element &&
+         (Bits)view_element_count(&view) * type->element->stride <= object->size;
 }
 
 // A busy callee may return what it was given, or has kept, or null.
@@ -118,11 +168,12 @@ static void choose_busy_reply(Machine *source, const Event *event, const Type *t
   for (size_t i = 0, choices = 0; i < event->snapshot_count; i++) {
     const Snapshot *snapshot = snapshot_at(source, event, i);
     const Value *given = snapshot->argument < 0 ? NULL : &event->values[snapshot->argument];
-    Cell start = memory_start(source, snapshot->object);
-    bool fits =
-        given ? given->type == type : is_opaque && !memory_object(source, snapshot->object)->loan;
+    Cell start[VIEW_UNRANKED_RANK];
+    bool fits = given ? given->type == type
+                      : refer_to(source, snapshot->object, type, start) &&
+                            !memory_object(source, snapshot->object)->loan;
     if (!fits || !snapshot->is_kept || snapshot->rights != (ACCESS_READ | ACCESS_WRITE) ||
-        !parameter_admits(source, &reply->promises, type, given ? given->cells : &start) ||
+        !parameter_admits(source, &reply->promises, type, given ? given->cells : start) ||
         (!(given && turn == 0) && rng_below(&rng, ++choices)))
       continue;
     reply->kind = given ? REPLY_ARGUMENT : REPLY_ESCAPED;
@@ -133,6 +184,7 @@ static void choose_busy_reply(Machine *source, const Event *event, const Type *t
 static Reply *choose_reply(Machine *source, const Event *event, const Contract *contract,
                            const Type *type) {
   Reply *reply = ARENA_NEW(&source->observer->arena, Reply, 1);
+  reply->type = type;
   if (contract)
     reply->promises = contract->result;
   if (source->is_busy && !source->scenario)
@@ -156,10 +208,14 @@ static void give_reply(Machine *machine, const Event *seen, Reply *reply, const 
   if (reply->kind == REPLY_ESCAPED && machine->is_target &&
       !(id = refine_partner(&observer->refinement, id)))
     machine_stop(machine, STOP_UNSUPPORTED, "an external function returns a global that is gone");
+  if (machine->is_target && reply->kind != REPLY_FRESH && type->kind != reply->type->kind)
+    machine_stop(machine, STOP_UNSUPPORTED, "an external function whose type changed");
   if (reply->kind == REPLY_ARGUMENT)
     cells_copy(cells, seen->values[id].cells, type->cells);
-  else if (reply->kind != REPLY_FRESH)
-    *cells = reply->kind == REPLY_NULL ? cell_of(0) : memory_start(machine, id);
+  else if (reply->kind == REPLY_NULL)
+    *cells = cell_of(0);
+  else if (reply->kind == REPLY_ESCAPED)
+    refer_to(machine, id, type, cells);
   else
     environment_invent(machine, &reply->promises, type, rng, cells);
   // A busy callee goes on using the buffer that it returned.
@@ -180,12 +236,16 @@ static bool never_returns(const Instr *call, unsigned never) {
 }
 
 // The target's callee is promised not to capture what the source's may keep.
-static void require_right_to_keep(Machine *target, const Event *event, const Contract *contract) {
+static void require_right_to_keep(Machine *target, const Event *event, const Event *seen,
+                                  const Contract *contract) {
   for (size_t i = 0; i < event->snapshot_count; i++) {
     const Snapshot *snapshot = snapshot_at(target, event, i);
-    if (snapshot->is_kept && !snapshot->is_shared && snapshot->argument >= 0 &&
-        (contract_parameter(contract, (uint32_t)snapshot->argument)->promises &
-         PARAMETER_NO_CAPTURE))
+    if (!snapshot->may_be_captured || snapshot->argument < 0)
+      continue;
+    const Cell *given = seen->values[snapshot->argument].cells;
+    if ((contract_parameter(contract, (uint32_t)snapshot->argument)->promises &
+         PARAMETER_NO_CAPTURE) ||
+        (given->taint == TAINT_ADDRESS && loan_forbids_capture(target, given->loan)))
       break_promise(target, "an external function keeps what it is promised not to capture");
   }
 }
@@ -212,7 +272,7 @@ void environment_call(Machine *machine, const Instr *call, const Function *calle
     event = observe_match(machine, &seen);
     snapshots_check(machine, event, &seen);
     if (machine->is_busy)
-      require_right_to_keep(machine, event, contract);
+      require_right_to_keep(machine, event, &seen, contract);
   } else {
     seen.ends_run = !observer->output && !observer->after_call && never_returns(seen.site, never) &&
                     !scope_promises(machine, NEVER_STAYS);
@@ -265,10 +325,26 @@ static void require_ordering(Machine *target, const Event *event, const Event *s
   text_puts(&mismatch->subject, "the ordering of ");
   observe_describe(event, &mismatch->subject);
   text_puts(&mismatch->expected, ordering_name(event->ordering));
-  text_printf(&mismatch->actual, "%s%s", ordering_name(seen->ordering),
-              is_narrower ? " in another scope" : "");
+  text_printf(&mismatch->actual, "%s%s%s",
+              (event->ordering & ~seen->ordering & ORDER_STRONG) ? "weak " : "",
+              ordering_name(seen->ordering), is_narrower ? " in another scope" : "");
   machine_since(target, 2);
   observe_stop(target);
+}
+
+// A pass may access the same bytes as another type.
+static const Value *retype_as_source(Machine *target, const Value *values, uint32_t count) {
+  const Event *expected = &target->observer->events.items[target->observer->position];
+  const Type *wanted = count && expected->value_count ? expected->values->type : NULL;
+  if (!wanted || wanted->cells == values->type->cells || wanted->kind > TYPE_VECTOR ||
+      values->type->kind > TYPE_VECTOR || bytes_bit_count(wanted) != bytes_bit_count(values->type))
+    return values;
+  Arena *arena = &target->observer->arena;
+  Value *retyped = arena_copy(arena, values, count * sizeof *values);
+  Cell *cells = ARENA_NEW(arena, Cell, wanted->cells);
+  bytes_bitcast(values->type, values->cells, wanted, cells, target->program->layout->big_endian);
+  *retyped = (Value){wanted, cells};
+  return retyped;
 }
 
 void environment_synchronize(Machine *machine, const char *kind, const Value *values,
@@ -290,6 +366,7 @@ void environment_synchronize(Machine *machine, const char *kind, const Value *va
              !observer->events.items[observer->position].ordering && ordering) {
     return; // it is one of those, lowered
   } else {
+    seen.values = retype_as_source(machine, values, count);
     event = observe_match(machine, &seen);
     require_ordering(machine, event, &seen);
     snapshots_check(machine, event, &seen);
@@ -297,9 +374,14 @@ void environment_synchronize(Machine *machine, const char *kind, const Value *va
   overwrite(machine, event, &seen, NULL, &(Rng){hash_combine(observer->seed, observer->position)});
 }
 
-void environment_read_device(Machine *machine, const Type *type, Cell *cells) {
-  Rng rng = {hash_combine(machine->observer->seed, machine->observer->position)};
-  if (machine->is_busy && !machine->scenario &&
-      (type->kind == TYPE_INTEGER || type->kind == TYPE_REAL))
-    *cells = cell_of(rng_below(&rng, 100) & bits_mask(type->is_logical ? 1 : type->width));
+// Every other input has a device, which changes one load.
+void environment_read_device(Machine *machine, const Cell *pointer, const Type *type, Cell *cells) {
+  uint64_t seed = machine->observer->seed;
+  if (!machine->is_busy || machine->scenario || seed % 2 ||
+      machine->volatile_loads++ != seed / 2 % 4)
+    return;
+  if ((type->kind != TYPE_INTEGER && type->kind != TYPE_REAL) || cells->taint)
+    machine_stop(machine, STOP_UNSUPPORTED, "a device that holds no plain number");
+  cells->bits ^= 1;
+  memory_object(machine, memory_provenance(machine, pointer))->is_device = !machine->is_target;
 }

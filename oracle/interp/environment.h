@@ -16,6 +16,6 @@ void environment_invent(Machine *machine, const Parameter *promises, const Type 
 void environment_synchronize(Machine *machine, const char *kind, const Value *values,
                              uint32_t count, unsigned ordering, const void *threads);
 // Requires what a volatile load read from memory, which a device may have changed.
-void environment_read_device(Machine *machine, const Type *type, Cell *cells);
+void environment_read_device(Machine *machine, const Cell *pointer, const Type *type, Cell *cells);
 
 #endif

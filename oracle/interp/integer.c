@@ -132,24 +132,36 @@ static bool address_arithmetic(IntegerOp op, unsigned width, const Cell *a, cons
   return true;
 }
 
+// A lowered allocation rounds its address up. The target goes on with the address that it has.
+static uint64_t known_alignment(Machine *machine, Object *object, IntegerOp op, Bits number) {
+  enum { PAGE = 4096 };
+  bool is_power = number && number <= PAGE && !(number & (number - 1));
+  if (machine->is_target && op == INT_UREM && is_power && number > object->align) {
+    machine_since(machine, 2);
+    object->is_placed = true;
+  }
+  return object->is_placed && object->align < PAGE ? PAGE : object->align;
+}
+
 // The bits below an object's alignment are known, so they can be read or can carry a tag.
-static bool address_tagging(const Machine *machine, IntegerOp op, unsigned width,
-                            const Cell *address, const Cell *number, Cell *out) {
+static bool address_tagging(Machine *machine, IntegerOp op, unsigned width, const Cell *address,
+                            const Cell *number, Cell *out) {
   if (address->taint != TAINT_ADDRESS || number->taint || width < 32)
     return false;
-  const Object *object = memory_object(machine, address->object);
-  // A piece of an address lies far from its object.
-  if (address->bits - object->address > object->size + object->align)
-    return false;
+  Object *object = memory_object(machine, address->object);
   Bits a = address->bits, b = number->bits;
-  bool is_low = b < object->align;
+  // A piece of an address lies far from its object.
+  if (a - object->address > object->size + object->align)
+    return false;
+  uint64_t align = known_alignment(machine, object, op, b);
+  bool is_low = b < align;
   *out = *address;
   out->origin = 0;
   if (op == INT_AND && is_low)
     *out = cell_of(a & b);
-  else if (op == INT_UREM && b && b <= object->align && !(b & (b - 1)))
+  else if (op == INT_UREM && b && b <= align && !(b & (b - 1)))
     *out = cell_of(a % b);
-  else if (op == INT_AND && (~b & bits_mask(width)) < object->align)
+  else if (op == INT_AND && (~b & bits_mask(width)) < align)
     out->bits = a & b;
   else if ((op == INT_OR || op == INT_XOR) && is_low)
     out->bits = op == INT_OR ? a | b : a ^ b;
@@ -181,6 +193,10 @@ static Bits unknown_bits(IntegerOp op, unsigned width, const Cell *a, const Cell
   }
 }
 
+static bool are_one_frozen_value(const Cell *a, const Cell *b) {
+  return cell_is_frozen(a) && cell_is_frozen(b) && a->freeze == b->freeze && a->bits == b->bits;
+}
+
 static Cell compute_tainted(Machine *machine, IntegerOp op, uint32_t flags, unsigned width,
                             const Cell *a, const Cell *b) {
   Cell out;
@@ -188,6 +204,10 @@ static Cell compute_tainted(Machine *machine, IntegerOp op, uint32_t flags, unsi
       address_tagging(machine, op, width, a, b, &out) ||
       (op != INT_UREM && address_tagging(machine, op, width, b, a, &out)))
     return out;
+  if ((op == INT_SUB || op == INT_XOR) && are_one_frozen_value(a, b)) {
+    machine_since(machine, 2);
+    return cell_of(0);
+  }
   if (op >= INT_UDIV)
     check_tainted_division(machine, op, width, a, b);
   Taint taint = taint_join(a->taint, b->taint);

@@ -77,6 +77,12 @@ bool loan_has_expired(const Machine *machine, uint32_t loan) {
   return false;
 }
 
+bool loan_forbids_capture(const Machine *machine, uint32_t loan) {
+  while (loan && !(loan_at(machine, loan)->promises & PARAMETER_NO_CAPTURE))
+    loan = loan_at(machine, loan)->parent;
+  return loan != 0;
+}
+
 #define BREAK(machine, message) (machine_since(machine, 2), machine_stop(machine, STOP_UB, message))
 
 void loan_require_current(Machine *machine, uint32_t loan) {

@@ -42,6 +42,8 @@ void loans_check(Machine *machine, const Cell *pointer, uint32_t id, uint64_t of
 Access loans_allow(const Machine *machine, uint32_t id, uint32_t loan);
 // Whether the pointer has outlived a call that promised not to capture it.
 bool loan_has_expired(const Machine *machine, uint32_t loan);
+// Whether it comes from a parameter with that promise.
+bool loan_forbids_capture(const Machine *machine, uint32_t loan);
 void loan_require_current(Machine *machine, uint32_t loan);
 
 #endif

@@ -43,7 +43,7 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   machine->frame = machine->stack_top = machine->stack;
   machine->depth = 0;
   machine->since = 1;
-  machine->used_math = 0;
+  machine->used_math = machine->freezes = machine->volatile_loads = 0;
   machine->fused_count = machine->longest_span = 0;
   machine->guessed = machine->made_unordered_atomics = false;
   machine->debug = NULL;

@@ -39,7 +39,13 @@ typedef enum {
 } Access;
 
 // What Fortran says of the variable in an object.
-typedef enum { VARIABLE_UNDECLARED, VARIABLE_POINTER, VARIABLE_PLAIN, VARIABLE_TARGET } Variable;
+typedef enum {
+  VARIABLE_UNDECLARED,
+  VARIABLE_TARGET,
+  VARIABLE_POINTER,
+  VARIABLE_PLAIN,
+  VARIABLE_INTENT_IN, // a plain one that no callee may write
+} Variable;
 
 // One allocation.
 typedef struct {
@@ -48,13 +54,15 @@ typedef struct {
   ObjectKind kind;
   ObjectState state;
   bool read_only, escaped;
-  bool is_shared;                    // an input that the outside can reach too
-  bool outlives_calls;               // a slot of the judged function, with no marked lifetime
-  uint8_t accesses, recent_accesses; // the kinds so far, and since the last release
-  uint8_t variable;                  // a Variable
-  uint32_t loan;                     // the latest open one, or 0
-  uint64_t end;                      // `next_address` when it died
-  uint32_t index;                    // of the global, the function or the argument
+  bool is_device;      // a volatile load of the source got something else than it holds
+  bool is_placed;      // the target has seen more bits of its address than its alignment gives
+  bool is_shared;      // an input that the outside can reach too
+  bool outlives_calls; // a slot of the judged function, with no marked lifetime
+  uint8_t accesses, recent_accesses;         // the kinds so far, and since the last release
+  uint8_t variable;                          // a Variable
+  uint32_t loan;                             // the latest open one, or 0
+  uint64_t end;                              // `next_address` when it died
+  uint32_t index;                            // of the global, the function or the argument
   uint64_t invariant_offset, invariant_size; // bytes that must not be written for now
   const Type *element;                       // what it was allocated as; may be null
   const Type *odd_type;        // big-endian only: the last type with spare bits that was stored,
@@ -92,8 +100,10 @@ struct Machine {
   unsigned liberties;
   unsigned since;                    // see machine_since
   uint32_t loosened_math, used_math; // FAST_* flags whose results count as unspecified, and all met
-  uint64_t fused_count;  // fused multiply-adds run, and above them casts that may be fused
-  uint64_t longest_span; // between the bounds of a counted loop
+  uint64_t fused_count;    // fused multiply-adds run, and above them casts that may be fused
+  uint32_t volatile_loads; // so far
+  uint32_t freezes;        // of unknown bits, so far
+  uint64_t longest_span;   // between the bounds of a counted loop
   uint32_t activation, activations; // the call in progress, and how many there were
   LIST(uint8_t) is_reached;         // by block id; may be longer than the program needs
   LIST(uint32_t) reached;           // the ids of those blocks

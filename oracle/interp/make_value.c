@@ -65,6 +65,9 @@ Cell make_number(InputMaker *maker, const Type *scalar) {
   bool is_real = scalar->kind == TYPE_REAL;
   Bits bits = is_real ? make_real(&maker->rng, maker->style, scalar)
                       : make_integer(&maker->rng, maker->style, scalar->width);
+  if (is_real && scalar->format != REAL_OTHER && maker->input->setting.kind == SETTING_LONG_FLOATS)
+    bits =
+        real_encode(exp((double)rng_below(&maker->rng, 1 << 30) / (1 << 28) - 2), scalar->format);
   // Left to chance, an argument might meet none of the four values that matter most.
   unsigned round = maker->input->number / STYLE_COUNT;
   if (!is_real && maker->style == STYLE_BOUNDARY && !maker->numbers && round < 4) {

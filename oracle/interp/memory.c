@@ -198,7 +198,8 @@ uint32_t memory_require_object(Machine *machine, const Cell *pointer) {
 }
 
 bool memory_is_aligned(const Object *object, uint64_t offset, uint64_t align) {
-  return align <= 1 || (align <= object->align && (offset & (align - 1)) == 0);
+  return align <= 1 || ((align <= object->align || object->is_placed) &&
+                        ((object->address + offset) & (align - 1)) == 0);
 }
 
 // Newer LangRefs let a pass speculate a load from a slot outside its lifetime, and older ones do
@@ -235,6 +236,14 @@ static _Noreturn void refuse_misaligned(Machine *machine, const Object *object, 
                align, offset, object->align);
 }
 
+// LLVM may take a later access to see what a volatile load gave, or what was stored before it.
+static void note_busy_access(Machine *machine, uint32_t id, Access access) {
+  if (memory_object(machine, id)->is_device)
+    machine_stop(machine, STOP_UNSUPPORTED, "an access to memory that a device has changed");
+  if (access & ACCESS_WRITE)
+    debug_note_contents(machine, id);
+}
+
 Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64_t align,
                     Access access) {
   uint32_t id =
@@ -257,8 +266,8 @@ Place memory_access(Machine *machine, const Cell *pointer, uint64_t size, uint64
     race_check(machine, object, offset, size, access);
   if (machine->loans.count || machine->scope)
     loans_check(machine, pointer, id, offset, size, access);
-  if (machine->debug && (access & ACCESS_WRITE))
-    debug_note_contents(machine, id);
+  if (machine->debug)
+    note_busy_access(machine, id, access);
   object->accesses |= access;
   object->recent_accesses |= access;
   if (machine->tracer)

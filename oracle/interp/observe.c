@@ -173,6 +173,19 @@ static void require_order(Machine *target, const Event *expected, const Event *s
       machine_stop(target, STOP_UNSUPPORTED, "a parallel loop's effects come in another order");
 }
 
+static bool is_volatile_transfer(const Event *event) {
+  return string_equal(event->kind, "a volatile copy") ||
+         string_equal(event->kind, "a volatile fill");
+}
+
+// LangRef leaves open which accesses a volatile transfer makes, so LLVM splits and respells it.
+static void require_same_transfer(Machine *target, const Event *expected, const Event *seen) {
+  if (is_volatile_transfer(expected) && string_starts_with(seen->kind, "a volatile") &&
+      !(same_event(expected, seen) && has_same_numbers(expected, seen)))
+    machine_stop(target, STOP_UNSUPPORTED,
+                 "a volatile copy or fill that is made of other accesses");
+}
+
 const Event *observe_match(Machine *target, const Event *seen) {
   Observer *observer = target->observer;
   // The source's last event ends its run, and what matches that ends the target's.
@@ -180,6 +193,7 @@ const Event *observe_match(Machine *target, const Event *seen) {
   if (passes_other_memrefs(expected, seen))
     machine_stop(target, STOP_UNSUPPORTED, "an external function whose type changed");
   require_order(target, expected, seen);
+  require_same_transfer(target, expected, seen);
   if (!same_event(expected, seen)) {
     Mismatch *mismatch = observe_begin_mismatch(observer, "effects differ");
     mismatch->harm = HARM_OTHER_EFFECTS;

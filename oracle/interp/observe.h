@@ -17,13 +17,14 @@ typedef struct {
   uint32_t object;
   Bytes bytes;
   bool owns_bytes;
-  Access rights;  // whether the outside may read it, and write it
-  bool is_kept;   // it may hold on to the address
-  bool is_shared; // it could reach the object before the event
-  bool is_given;  // the event's values lead to it
-  bool is_loose;  // only its contents count, so any object that the argument points into will do
-  int argument;   // the one value that points at it; -1 when there is none or several
-  uint32_t loan;  // of a pointer to it
+  Access rights;        // whether the outside may read it, and write it
+  bool is_kept;         // it may hold on to the address
+  bool may_be_captured; // through the value that points at it
+  bool is_shared;       // it could reach the object before the event
+  bool is_given;        // the event's values lead to it
+  bool is_loose; // only its contents count, so any object that the argument points into will do
+  int argument;  // the one value that points at it; -1 when there is none or several
+  uint32_t loan; // of a pointer to it
 } Snapshot;
 
 // An object whose address the outside holds.

@@ -6,7 +6,7 @@
 #include "oracle/interp/loan.h"
 #include "oracle/interp/memory.h"
 
-enum { MAX_POINTERS = 16, ALWAYS_ENDS = NEVER_STAYS | NEVER_UNWINDS };
+enum { MAX_POINTERS = 16 };
 
 // What the source's first call settled about one function. It lies in `pure_calls`, by name.
 typedef struct {
@@ -168,13 +168,18 @@ static void give_result(Reading *reading, const Parameter *promises, const Type 
     cells[i] = cell_smeared(cells[i].bits, TAINT_UNSPECIFIED, type_of_cell(type, i)->width);
 }
 
+// By the callee, or by a function that is still to return.
+static bool is_promised(const Machine *machine, const Contract *contract, unsigned never) {
+  return (contract->never & never) || scope_promises(machine, never);
+}
+
 void pure_call(Machine *machine, const Instr *call, const Function *callee,
                const Contract *contract, const Value *arguments, uint32_t count) {
   Observer *observer = machine->observer;
   machine_since(machine, 2);
   Habits *habits = habits_of(machine, callee, contract, arguments, count);
-  habits->may_stay |= !machine->is_target && (contract->never & ALWAYS_ENDS) != ALWAYS_ENDS &&
-                      !scope_promises(machine, ALWAYS_ENDS);
+  habits->may_stay |= !machine->is_target && !(is_promised(machine, contract, NEVER_STAYS) &&
+                                               is_promised(machine, contract, NEVER_UNWINDS));
   habits->is_called_by_target |= machine->is_target;
   Reading reading = {machine, hash_combine(hash_string(callee->name), observer->seed), false};
   for (uint32_t i = 0; i < count; i++)

@@ -90,6 +90,10 @@ static bool refine_bits(Refinement *refinement, const Cell *source, const Cell *
       machine_since(refinement->target, 2);
     return source->taint >= TAINT_DOUBTFUL && !(target->unknown & defined);
   }
+  if (cell_is_frozen(source) && target->taint == TAINT_UNDEF) {
+    machine_since(refinement->target, 2);
+    return false;
+  }
   if (target->taint == TAINT_OPEN_NAN)
     defined &= ~target->unknown;
   if ((source->bits ^ target->bits) & defined)

@@ -4,6 +4,7 @@
 #include "oracle/interp/inputs.h"
 #include "oracle/interp/memory.h"
 #include "oracle/interp/observe.h"
+#include "oracle/interp/scenario.h"
 #include "oracle/program/dialect.h"
 
 enum { MAX_FOLLOWED = 256 };
@@ -38,10 +39,26 @@ static const Type *innermost(const Type *type) {
   return type->kind == TYPE_ARRAY ? innermost(type->element) : type;
 }
 
+static bool leads_to_pointers(const Type *type) {
+  const Type *pointee = (type->is_descriptor ? type->fields->type : type)->element;
+  return has_buffer(type) && pointee && holds_pointers(pointee);
+}
+
+static bool may_be_pointee(const Global *global) {
+  return is_variable(global) && !global->is_unaliased;
+}
+
+// A variable that the outside may point at a buffer.
+static bool is_open_pointer(const Global *global) {
+  const Type *type = global->element;
+  return is_variable(global) && global->count == 1 && type->kind == TYPE_POINTER &&
+         !type->element && type->width == 64;
+}
+
 static bool may_point_at(const Function *function, uint32_t argument, const Global *global) {
   const Type *type = input_argument_type(function, argument);
   const Type *pointee = (type->is_descriptor ? type->fields->type : type)->element;
-  return is_variable(global) && !global->is_unaliased && pointee && !holds_pointers(pointee) &&
+  return may_be_pointee(global) && pointee &&
          (is_opaque(function, argument) || innermost(pointee) == innermost(global->element));
 }
 
@@ -57,9 +74,12 @@ static bool applies_to_argument(const Program *source, const Function *function,
   case SETTING_EMPTY: return is_bare;
   case SETTING_CONSTANT: return !parameter->pointee;
   case SETTING_STRIDED: return parameter->promises & PARAMETER_ANY_STRIDE;
+  case SETTING_UNALIGNED: return type->kind == TYPE_MEMREF;
   default:
-    return may_be_shared(parameter) &&
-           may_point_at(function, setting->argument, source->globals[setting->global]);
+    return leads_to_pointers(type)
+               ? may_be_pointee(source->globals[setting->global])
+               : may_be_shared(parameter) &&
+                     may_point_at(function, setting->argument, source->globals[setting->global]);
   }
 }
 
@@ -68,12 +88,16 @@ static bool applies(const Program *source, const Function *function, const Setti
   if (setting->kind >= SETTING_NULL)
     return setting->argument < count && (setting->kind != SETTING_GLOBAL || source->global_count) &&
            applies_to_argument(source, function, setting);
-  for (uint32_t i = 0; setting->kind == SETTING_WRITTEN_GLOBALS && i < source->global_count; i++)
-    if (is_variable(source->globals[i]))
+  if (setting->kind == SETTING_LONG_FLOATS)
+    return source->arithmetic_hash != 0;
+  for (uint32_t i = 0; setting->kind != SETTING_BUSY && i < source->global_count; i++)
+    if ((setting->kind == SETTING_WRITTEN_GLOBALS ? is_variable
+                                                  : is_open_pointer)(source->globals[i]))
       return true;
   for (uint32_t i = 0; setting->kind == SETTING_SHARED_POINTEES && i < count; i++) {
     const Type *type = input_argument_type(function, i);
-    if (type->fields ? holds_pointers(type) : has_buffer(type) && holds_pointers(type->element))
+    if ((contract_parameter(function->contract, i)->promises & PARAMETER_NO_ALIAS) ||
+        (type->kind == TYPE_STRUCT ? holds_pointers(type) : leads_to_pointers(type)))
       return true;
   }
   return setting->kind == SETTING_BUSY;
@@ -111,6 +135,23 @@ static void write_globals(Machine *machine, const Program *source, const Input *
     Rng rng = {hash_combine(input->number, i)};
     if (object && object->state == OBJECT_LIVE && !holds_pointers(global->element))
       input_overwrite(&object->bytes, 0, &object->bytes, global->element, &rng);
+  }
+}
+
+// Both runs make the buffers, so that those pair up even when a global is gone.
+static void point_globals(Machine *machine, const Program *source, bool only_external) {
+  for (uint32_t i = 0; i < source->global_count; i++) {
+    const Global *global = source->globals[i];
+    if (!is_open_pointer(global) ||
+        (only_external && global->initialize != input_initialize_global))
+      continue;
+    Cell pointer;
+    input_invent(machine, global->element, &(Rng){i}, &pointer);
+    memory_object(machine, pointer.object)->index = NO_ARGUMENT;
+    machine_since(machine, 2);
+    Object *object = find_global(machine, global);
+    if (object && object->state == OBJECT_LIVE && object->size >= type_word.size)
+      bytes_write(&object->bytes, 0, &type_word, &pointer);
   }
 }
 
@@ -172,16 +213,38 @@ static void follow_object(Holders *holders, uint32_t id) {
   follow_stored(holders, &all, memory_start(holders->machine, id));
 }
 
-static void find_holders(Holders *holders, const Function *model, const Block *entry) {
+// noalias pointers may be equal as long as nothing is written, which the run watches.
+static void find_holders(Holders *holders, const Function *model, const Block *entry,
+                         bool with_noalias) {
   for (uint32_t i = 0; i < entry->argument_count; i++) {
     Cell *cells = machine_cells(holders->machine, &entry->arguments[i]);
+    const Parameter *parameter = contract_parameter(model->contract, i);
     if (has_buffer(input_argument_type(model, i)))
       follow(holders, cells, (Holder){.cell = cells},
-             may_be_shared(contract_parameter(model->contract, i)));
+             may_be_shared(parameter) ||
+                 (with_noalias && is_opaque(model, i) && !parameter->pointee));
   }
 }
 
-static bool may_stand_for(const Object *kept, const Object *other) {
+static void find_global_holders(Holders *holders, const Program *source) {
+  Machine *machine = holders->machine;
+  for (uint32_t i = 0; i < source->global_count; i++) {
+    if (!is_open_pointer(source->globals[i]))
+      continue;
+    const Object *object = find_global(machine, source->globals[i]);
+    if (!object || object->state != OBJECT_LIVE || object->read_only)
+      give_up(machine);
+    follow_stored(holders, source->globals[i]->element,
+                  memory_start(machine, (uint32_t)(object - machine->objects.items)));
+  }
+}
+
+// Guessed pointers lead to buffers of any type. Where that makes no sense, the source has UB.
+static bool may_stand_for(const Object *kept, const Object *other, bool with_pointers) {
+  if (with_pointers && kept->element && other->element && kept->size >= other->size &&
+      kept->align >= other->align && holds_pointers(kept->element) && !kept->element->source.ptr &&
+      !other->element->source.ptr)
+    return true;
   return kept->element && other->element && !holds_pointers(kept->element) &&
          !holds_pointers(other->element) && kept->size >= other->size &&
          kept->align >= other->align &&
@@ -191,12 +254,12 @@ static bool may_stand_for(const Object *kept, const Object *other) {
 }
 
 // Points each at the largest buffer that could be its own.
-static void share_pointees(Machine *machine, const Holders *holders) {
+static void share_pointees(Machine *machine, const Holders *holders, bool with_pointers) {
   for (const Holder *holder = holders->items; holder < holders->items + holders->count; holder++) {
     uint32_t best = holder->object;
     for (unsigned i = 0; i < holders->count; i++)
       if (may_stand_for(memory_object(machine, holders->items[i].object),
-                        memory_object(machine, best)))
+                        memory_object(machine, best), with_pointers))
         best = holders->items[i].object;
     Cell pointer = memory_start(machine, best);
     if (best == holder->object)
@@ -217,6 +280,21 @@ static void share_with_outside(Machine *machine, const Holders *holders) {
   }
 }
 
+static void point_stored_at_global(Machine *machine, const Global *global, uint32_t argument) {
+  Holders holders = {.machine = machine};
+  follow_object(&holders, argument);
+  for (const Holder *holder = holders.items; holder < holders.items + holders.count; holder++) {
+    const Type *element = memory_object(machine, holder->object)->element;
+    Cell pointer = memory_start(machine, holder->object);
+    bool is_guessed = element && !element->source.ptr;
+    if (!element || holds_pointers(element) ||
+        (!is_guessed && innermost(element)->source.ptr != innermost(global->element)->source.ptr))
+      continue;
+    point_at_global(machine, global, is_guessed, &pointer);
+    memory_store(machine, &holder->place, &type_word, 0, &pointer);
+  }
+}
+
 static void change_argument(Machine *machine, const Program *source, const Function *model,
                             const Setting *setting, const Type *type, Cell *cells) {
   const Parameter *parameter = contract_parameter(model->contract, setting->argument);
@@ -229,12 +307,15 @@ static void change_argument(Machine *machine, const Program *source, const Funct
     object->read_only = true;
   else if (setting->kind == SETTING_STRIDED)
     type->dialect->make_strided(type, cells);
+  else if (setting->kind == SETTING_UNALIGNED)
+    object->align = type->element->align;
+  else if (setting->kind == SETTING_GLOBAL &&
+           leads_to_pointers(input_argument_type(model, setting->argument)))
+    point_stored_at_global(machine, source->globals[setting->global], cells->object);
   else if (setting->kind == SETTING_GLOBAL)
     point_at_global(machine, source->globals[setting->global], type->kind == TYPE_POINTER, cells);
-  else if (parameter->size <= object->size)
-    *cells = pointer_offset(
-        memory_start(machine, cells->object),
-        (int64_t)((object->size - parameter->size) & -(parameter->align ? parameter->align : 1)));
+  else if (cells->bits - object->address + parameter->size <= object->size)
+    object->size = (uint64_t)cells->bits - object->address + parameter->size;
 }
 
 void setting_apply(Machine *machine, const Program *source, const Function *function,
@@ -245,6 +326,10 @@ void setting_apply(Machine *machine, const Program *source, const Function *func
   for (uint32_t i = 0; model->parameters && !input->given && i < entry->argument_count; i++)
     parameter_fit_range(&model->parameters[i], entry->arguments[i].type,
                         machine_cells(machine, &entry->arguments[i]));
+  if (!input->scenario)
+    point_globals(machine, source,
+                  setting->kind != SETTING_WRITTEN_GLOBALS &&
+                      setting->kind != SETTING_SHARED_POINTEES);
   if (setting->kind == SETTING_PLAIN || (input->scenario && setting->kind != SETTING_BUSY))
     return;
   machine_since(machine, 2);
@@ -254,10 +339,15 @@ void setting_apply(Machine *machine, const Program *source, const Function *func
     const Register *argument = &entry->arguments[setting->argument];
     change_argument(machine, source, model, setting, argument->type,
                     machine_cells(machine, argument));
-  } else if (!machine->distinct_arguments) {
+  } else if (!machine->distinct_arguments && setting->kind != SETTING_LONG_FLOATS) {
     Holders holders = {.machine = machine};
-    find_holders(&holders, model, entry);
-    (setting->kind == SETTING_BUSY ? share_with_outside : share_pointees)(machine, &holders);
+    find_holders(&holders, model, entry, setting->kind != SETTING_BUSY && input->number % 2);
+    if (setting->kind == SETTING_BUSY) {
+      share_with_outside(machine, &holders);
+    } else {
+      find_global_holders(&holders, source);
+      share_pointees(machine, &holders, input->number % 4 >= 2);
+    }
   }
 }
 
@@ -281,8 +371,11 @@ void setting_describe(const Program *source, const Setting *setting, Text *out) 
   case SETTING_STRIDED:
     text_printf(out, "  %%arg%u has only every other element of that\n", setting->argument);
     break;
+  case SETTING_UNALIGNED:
+    text_printf(out, "  %%arg%u is no more aligned than its elements\n", setting->argument);
+    break;
   case SETTING_GLOBAL:
-    text_printf(out, "  %%arg%u is @%s\n", setting->argument,
+    text_printf(out, "  %%arg%u leads to @%s\n", setting->argument,
                 source->globals[setting->global]->name);
     break;
   default: break;

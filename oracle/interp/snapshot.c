@@ -47,6 +47,7 @@ static void reach(Machine *machine, Snapshot way) {
   known->loan = (way.rights & ~known->rights) || !known->is_kept ? way.loan : known->loan;
   known->rights |= way.rights;
   known->is_kept |= way.is_kept;
+  known->may_be_captured |= way.may_be_captured;
   known->is_shared |= way.is_shared;
   known->is_given |= way.is_given;
   known->is_loose = false;
@@ -91,6 +92,9 @@ static void reach_values(Machine *machine, const Event *event, const Contract *c
       reach(machine, (Snapshot){.object = cell->object,
                                 .rights = snapshot_argument_rights(contract, i),
                                 .is_kept = is_kept && !is_lent,
+                                .may_be_captured = is_kept && value->type->kind == TYPE_POINTER &&
+                                                   !value->type->element &&
+                                                   !loan_forbids_capture(machine, cell->loan),
                                 .is_given = true,
                                 .is_loose = !is_kept && value->type->kind == TYPE_POINTER &&
                                             (kind == OBJECT_STACK || kind == OBJECT_HEAP),
@@ -102,8 +106,7 @@ static void reach_values(Machine *machine, const Event *event, const Contract *c
 
 // Fortran lets no procedure keep a variable that is not a TARGET, or what that has allocated.
 static bool is_out_of_reach(const Object *object) {
-  return object->kind != OBJECT_GLOBAL &&
-         (object->variable == VARIABLE_PLAIN || object->variable == VARIABLE_POINTER);
+  return object->kind != OBJECT_GLOBAL && object->variable >= VARIABLE_POINTER;
 }
 
 // Adds what the objects reached so far lead to, each after a pointer to it.
@@ -111,7 +114,7 @@ static void reach_nested(Machine *machine, Event *event, Access rights) {
   Observer *observer = machine->observer;
   for (size_t i = event->first_snapshot; i < observer->snapshots.count; i++) {
     Snapshot holder = observer->snapshots.items[i];
-    bool owns = memory_object(machine, holder.object)->variable == VARIABLE_PLAIN;
+    bool owns = memory_object(machine, holder.object)->variable >= VARIABLE_PLAIN;
     const Bytes *bytes = &holder.bytes;
     for (uint64_t at = 0; bytes->pointees && (holder.rights & ACCESS_READ) && at < bytes->size;
          at++) {
@@ -164,6 +167,7 @@ void snapshots_take_at_call(Machine *source, Event *event, const Contract *contr
     Snapshot *snapshot = &observer->snapshots.items[event->first_snapshot + i];
     const Object *object = memory_object(source, snapshot->object);
     snapshot->is_kept &= !is_out_of_reach(object);
+    snapshot->rights &= object->variable == VARIABLE_INTENT_IN ? ~ACCESS_WRITE : UPDATE;
     observer->forgot |= !snapshot->is_kept;
     if (snapshot->rights != UPDATE)
       machine_since(source, 2);
@@ -339,6 +343,13 @@ static void check_snapshot(Machine *target, const Event *event, const Event *see
     machine_since(target, 2);
     stop_on_object(target, event, snapshot->object, "memory shrunk", "all its bytes", "fewer");
   }
+  if (is_bare && snapshot->is_given && !snapshot->is_loose && before->kind == OBJECT_STACK &&
+      after->kind == OBJECT_STACK && after->align < before->align && before->element &&
+      before->align > before->element->align) {
+    machine_since(target, 2);
+    stop_on_object(target, event, snapshot->object, "alignment lost", "as aligned as it declares",
+                   "less");
+  }
   if (!(snapshot->rights & ACCESS_READ))
     return;
   Bytes actual = bytes_from(&after->bytes, shift);
@@ -378,7 +389,7 @@ static void check_fate(Machine *target, const Event *event, uint32_t id) {
     kind = "memory leaked";
     expected = "freed memory";
     actual = "live memory";
-  } else if (is_kept && !was_freed && partner && after->state == OBJECT_DEAD) {
+  } else if (is_kept && before->state == OBJECT_LIVE && partner && after->state == OBJECT_DEAD) {
     kind = "memory freed";
   } else if (was_atomic && (before->accesses & ACCESS_WRITE) && partner && is_outside &&
              refinement->source->made_unordered_atomics && !(after->accesses & ACCESS_ATOMIC)) {

@@ -4,7 +4,13 @@
 
 #include "oracle/interp/observe.h"
 
-enum { ORDER_ATOMIC = 1, ORDER_ACQUIRE = 2, ORDER_RELEASE = 4, ORDER_TOTAL = 8 };
+enum {
+  ORDER_ATOMIC = 1,
+  ORDER_ACQUIRE = 2,
+  ORDER_RELEASE = 4,
+  ORDER_TOTAL = 8,
+  ORDER_STRONG = 16, // an exchange that does not fail spuriously
+};
 
 // What a call under this contract, which may be null, may do through one argument, or to all else.
 Access snapshot_argument_rights(const Contract *contract, uint32_t argument);

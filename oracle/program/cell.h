@@ -28,8 +28,15 @@ typedef struct {
   uint32_t object; // provenance, for TAINT_ADDRESS
   uint32_t origin; // the traced step that made the value; 0 when not tracing
   Taint taint;
-  uint32_t loan; // for TAINT_ADDRESS: the parameter that it is based on; see loan.h
+  union {
+    uint32_t loan;   // for TAINT_ADDRESS: the parameter that it is based on; see loan.h
+    uint32_t freeze; // for a number that is TAINT_UNSPECIFIED: the freeze that gave it, or 0
+  };
 } Cell;
+
+static inline bool cell_is_frozen(const Cell *cell) {
+  return cell->taint == TAINT_UNSPECIFIED && cell->freeze;
+}
 
 // Stands in for undefined bits: unlike zero, it seldom equals a right answer by luck.
 enum { UNDEFINED_BYTE = 0xa5 };

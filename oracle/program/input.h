@@ -22,11 +22,13 @@ typedef enum {
   SETTING_BUSY,            // external functions, other threads and a debugger do all that they may
   SETTING_WRITTEN_GLOBALS, // public variables no longer hold their initial values
   SETTING_SHARED_POINTEES, // pointers that are loaded from arguments alias
+  SETTING_LONG_FLOATS,     // floats use all their digits, so that arithmetic rounds
   SETTING_NULL,            // from here on, of one argument
   SETTING_EMPTY,           // it leads to no more bytes than it promises
   SETTING_CONSTANT,
   SETTING_STRIDED,
-  SETTING_GLOBAL, // it points at a public global
+  SETTING_UNALIGNED, // a memref is no more aligned than its elements
+  SETTING_GLOBAL,    // it, or the pointers behind it, point at a public global
 } SettingKind;
 typedef struct {
   SettingKind kind;

@@ -51,14 +51,19 @@ static void run_freemem(Machine *machine, const Instr *instr) {
 
 // flags: the Variable.
 void fir_import_declaration(Importer *importer, MlirOperation op, Instr *instr) {
-  enum { IS_POINTER = 1, IS_REACHABLE = 2 };
-  static const Keyword keywords[] = {{"pointer", IS_POINTER},        {"target", IS_REACHABLE},
-                                     {"volatile", IS_REACHABLE},     {"asynchronous", IS_REACHABLE},
-                                     {"cray_pointee", IS_REACHABLE}, {0}};
+  enum { IS_POINTER = 1, IS_REACHABLE = 2, IS_INPUT = 4 };
+  static const Keyword keywords[] = {{"pointer", IS_POINTER},
+                                     {"target", IS_REACHABLE},
+                                     {"volatile", IS_REACHABLE},
+                                     {"asynchronous", IS_REACHABLE},
+                                     {"cray_pointee", IS_REACHABLE},
+                                     {"intent_in", IS_INPUT},
+                                     {0}};
   uint32_t stated = attribute_keywords(importer, ir_attr(op, "fortran_attrs"), keywords);
-  instr->flags = (stated & IS_POINTER) ? VARIABLE_POINTER
-                 : stated              ? VARIABLE_TARGET
-                                       : VARIABLE_PLAIN;
+  instr->flags = (stated & IS_POINTER)     ? VARIABLE_POINTER
+                 : (stated & IS_REACHABLE) ? VARIABLE_TARGET
+                 : stated                  ? VARIABLE_INTENT_IN
+                                           : VARIABLE_PLAIN;
 }
 
 // The first declaration is the variable's own. Later ones are dummy arguments and other names,
@@ -66,8 +71,11 @@ void fir_import_declaration(Importer *importer, MlirOperation op, Instr *instr) 
 void fir_declare_variable(Machine *machine, const Instr *instr) {
   const Cell *base = operand(machine, instr, 0);
   Object *object = memory_object(machine, base->taint == TAINT_ADDRESS ? base->object : 0);
+  // Only an argument of the judged function is INTENT(IN) for the whole run.
+  bool is_for_now =
+      instr->flags == VARIABLE_INTENT_IN && (object->kind != OBJECT_INPUT || machine->depth > 1);
   if (object->variable == VARIABLE_UNDECLARED && object->kind != OBJECT_HEAP && !object->escaped)
-    object->variable = (uint8_t)instr->flags;
+    object->variable = is_for_now ? VARIABLE_PLAIN : (uint8_t)instr->flags;
 }
 
 static void run_declare(Machine *machine, const Instr *instr) {
@@ -101,7 +109,7 @@ static void run_load(Machine *machine, const Instr *instr) {
   }
   if (instr->flags & ACCESS_IS_VOLATILE) {
     observe_effect(machine, "a volatile load", &(Value){type, result(machine, instr, 0)}, 1);
-    environment_read_device(machine, type, result(machine, instr, 0));
+    environment_read_device(machine, pointer, type, result(machine, instr, 0));
   }
 }
 

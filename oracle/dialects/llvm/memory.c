@@ -137,7 +137,8 @@ static void import_ordering(Importer *importer, MlirOperation op, Instr *instr) 
     return;
   unsigned flags = ordering_flags(ordering);
   if (is_exchange)
-    flags |= ordering_flags(attribute_integer(op, "failure_ordering", 0));
+    flags |= ordering_flags(attribute_integer(op, "failure_ordering", 0)) |
+             (attribute_is_set(op, "weak") ? 0 : ORDER_STRONG);
   flags &= instr->traits == TRAIT_READS    ? ~ORDER_RELEASE
            : instr->traits == TRAIT_STORES ? ~ORDER_ACQUIRE
                                            : ~0U;
@@ -233,7 +234,7 @@ static void run_load(Machine *machine, const Instr *instr) {
   if (instr->flags)
     observe_access(machine, instr, instr->operands, instr->results);
   if (instr->flags & IS_VOLATILE)
-    environment_read_device(machine, type, cells);
+    environment_read_device(machine, operand(machine, instr, 0), type, cells);
 }
 
 static void run_store(Machine *machine, const Instr *instr) {

@@ -175,7 +175,14 @@ static void run_address_space_cast(Machine *machine, const Instr *instr) {
 static void run_freeze(Machine *machine, const Instr *instr) {
   for (uint32_t i = 0; i < instr->results->type->cells; i++) {
     Cell cell = operand(machine, instr, 0)[i];
-    cell.taint = cell.taint >= TAINT_UNDEF ? TAINT_UNSPECIFIED : cell.taint;
+    if (cell.taint >= TAINT_UNDEF && !cell_is_frozen(&cell)) {
+      bool is_number = type_of_cell(instr->results->type, i)->kind == TYPE_INTEGER;
+      // Each freeze of the same operand may choose anew.
+      if (is_number && (cell.taint == TAINT_UNDEF || cell.taint == TAINT_POISON))
+        cell.bits ^= machine->freezes & cell.unknown;
+      cell.freeze = is_number ? ++machine->freezes : 0;
+      cell.taint = TAINT_UNSPECIFIED;
+    }
     result(machine, instr, 0)[i] = cell;
   }
 }

@@ -1,0 +1,53 @@
+// An option's assumption excuses a difference only while the option is on.
+// RUN: split-file %s %t
+// DEFINE: %{equiv} = %slotsmith equiv %t/before.mlir %t/after.mlir --pipeline
+// RUN: %exits 1 %{equiv} 'convert-vector-to-llvm{force-32bit-vector-indices=false}' --entry index
+// RUN: %{equiv} convert-vector-to-llvm --entry index
+// RUN: %{equiv} 'convert-index-to-llvm{index-bitwidth=32}' --entry index
+// RUN: %exits 1 %{equiv} 'affine-parallelize{parallel-reductions=0}' --entry sum
+// RUN: %{equiv} 'affine-parallelize{max-nested=1 parallel-reductions}' --entry sum
+// RUN: %exits 1 %{equiv} cse --entry log
+// RUN: %{equiv} convert-math-to-llvm --entry log
+
+// An aligned allocation is lowered to an address that is rounded up.
+// RUN: %slotsmith check %t/aligned.mlir --pipeline finalize-memref-to-llvm
+
+//--- before.mlir
+func.func @index(%n: index) -> index {
+  return %n : index
+}
+func.func @sum(%x: f32, %y: f32, %z: f32) -> f32 {
+  %s = arith.addf %x, %y : f32
+  %r = arith.addf %s, %z : f32
+  return %r : f32
+}
+func.func @log(%x: f32) -> f32 {
+  %r = math.log1p %x : f32
+  return %r : f32
+}
+
+//--- after.mlir
+func.func @index(%n: index) -> index {
+  %narrow = arith.index_cast %n : index to i32
+  %r = arith.index_cast %narrow : i32 to index
+  return %r : index
+}
+func.func @sum(%x: f32, %y: f32, %z: f32) -> f32 {
+  %s = arith.addf %y, %z : f32
+  %r = arith.addf %x, %s : f32
+  return %r : f32
+}
+func.func @log(%x: f32) -> f32 {
+  %one = arith.constant 1.0 : f32
+  %s = arith.addf %x, %one : f32
+  %r = math.log %s : f32
+  return %r : f32
+}
+
+//--- aligned.mlir
+func.func @aligned(%x: i32) -> i32 {
+  %m = memref.alloc() {alignment = 64 : i64} : memref<i32>
+  memref.store %x, %m[] {alignment = 64 : i64} : memref<i32>
+  %r = memref.load %m[] : memref<i32>
+  return %r : i32
+}
