@@ -25,10 +25,13 @@ test-quick: $(PLAIN_RUNS) ## run all tests without the sanitizers
 test-asan: $(ASAN_RUNS) ## run all tests under the sanitizers only
 
 KILLS ?= 200
-.PHONY: test-kills test-merge-growth
+.PHONY: test-kills test-merge-growth test-check-growth
 test-merge-growth: $(BUILD)/slotsmith ## count the instructions of merging 30 and 300 bugs
 	objcopy --strip-debug $< $(BUILD)/stripped
 	python3 tools/evaluate/merge_growth.py $(BUILD)/stripped tests/lit/nightly/Inputs/version-2.sql 30
+test-check-growth: $(BUILD)/slotsmith ## count the instructions of checking 100 and 1,000 functions and globals
+	objcopy --strip-debug $< $(BUILD)/stripped
+	python3 tools/evaluate/check_growth.py $(BUILD)/stripped 100
 test-kills: $(BUILD)/slotsmith ## kill campaigns, merges and retests, and look for lost bugs
 	python3 tools/evaluate/kills.py $< $(KILLS)
 

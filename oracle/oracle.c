@@ -39,7 +39,7 @@ const Program *oracle_import(Oracle *oracle, Arena *arena, MlirOperation module)
   const Program *program = import_module(
       &oracle->importer, table_for(oracle, data_layout_of_module(module)), arena, module);
   for (uint32_t i = 0; i < program->defined_count; i++)
-    program->defined[i]->input_types = pointees_guess(arena, program, program->defined[i]);
+    program->defined[i]->input_types = pointees_guess(arena, program->defined[i]);
   return program;
 }
 

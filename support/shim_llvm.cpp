@@ -15,6 +15,10 @@ uint64_t shim_llvm_array_length(MlirType array) {
   return cast<LLVM::LLVMArrayType>(unwrap(array)).getNumElements();
 }
 
+bool shim_llvm_is_variadic(MlirType function) {
+  return cast<LLVM::LLVMFunctionType>(unwrap(function)).isVarArg();
+}
+
 unsigned shim_llvm_overflow_flags(MlirOperation op) {
   return static_cast<unsigned>(
       cast<LLVM::IntegerOverflowFlagsInterface>(unwrap(op)).getOverflowFlags());

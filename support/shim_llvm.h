@@ -10,6 +10,7 @@ extern "C" {
 
 bool shim_llvm_is_array(MlirType type);
 uint64_t shim_llvm_array_length(MlirType array);
+bool shim_llvm_is_variadic(MlirType function);
 
 // These are properties: an attribute of the same name is silently inert.
 enum { SHIM_NSW = 1, SHIM_NUW = 2 };

@@ -11,6 +11,24 @@ MlirOperation symbols_find(MlirOperation module, const char *name) {
   return (MlirOperation){0};
 }
 
+MlirOperation symbols_find_scope(MlirOperation module, const char *path, const char **name) {
+  const char *colons = strstr(path, "::");
+  unsigned long nested_count = 0;
+  *name = path;
+  if (!colons || !mlirOperationIsNull(symbols_find(module, path)))
+    return module;
+  FOR_EACH_OP (op, mutation_entry_block(module)) {
+    if (!ir_op_is(op, "builtin.module"))
+      continue;
+    nested_count++;
+    const char *own = ir_symbol_name(op);
+    if (own ? ir_ref_is((MlirStringRef){path, (size_t)(colons - path)}, own)
+            : strtoul(path, NULL, 10) == nested_count)
+      return symbols_find_scope(op, colons + strlen("::"), name);
+  }
+  return module;
+}
+
 static void note_references(MlirAttribute attribute, Names *names) {
   if (mlirAttributeIsASymbolRef(attribute))
     LIST_PUSH(*names, mlirSymbolRefAttrGetRootReference(attribute).data);
@@ -63,7 +81,7 @@ bool symbols_copy_needed(MlirOperation op, MlirOperation from, MlirOperation to)
   return fits;
 }
 
-static void rename_symbol(MlirOperation module, MlirOperation symbol, const char *name) {
+void symbols_rename(MlirOperation module, MlirOperation symbol, const char *name) {
   mlirSymbolTableReplaceAllSymbolUses(ir_ref(ir_symbol_name(symbol)), ir_ref(name), module);
   mlirOperationSetAttributeByName(symbol, ir_ref("sym_name"),
                                   mlirStringAttrGet(mlirOperationGetContext(module), ir_ref(name)));
@@ -83,8 +101,8 @@ MlirOperation symbols_extract(MlirOperation function) {
 
   MlirOperation namesake = symbols_find(module, GENERATED_ENTRY);
   if (!mlirOperationIsNull(namesake) && !mlirOperationEqual(namesake, entry))
-    rename_symbol(module, namesake, GENERATED_ENTRY ".other");
-  rename_symbol(module, entry, GENERATED_ENTRY);
+    symbols_rename(module, namesake, GENERATED_ENTRY ".other");
+  symbols_rename(module, entry, GENERATED_ENTRY);
   MlirContext context = mlirOperationGetContext(module);
   if (!mlirAttributeIsNull(ir_attr(entry, "sym_visibility")))
     mlirOperationSetAttributeByName(entry, ir_ref("sym_visibility"),

@@ -6,6 +6,10 @@
 
 // Null when the module has no such symbol.
 MlirOperation symbols_find(MlirOperation module, const char *name);
+// The module that holds what the oracle calls "module::symbol". `name` is left at the last part.
+MlirOperation symbols_find_scope(MlirOperation module, const char *path, const char **name);
+// With its uses.
+void symbols_rename(MlirOperation module, MlirOperation symbol, const char *name);
 // Copies into `to` the symbols of `from` that the op needs, directly or not. False, with only some
 // copied, when `to` has another kind of thing by one of their names.
 bool symbols_copy_needed(MlirOperation op, MlirOperation from, MlirOperation to);

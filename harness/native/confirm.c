@@ -3,8 +3,10 @@
 #include "harness/compiler/stock_tool.h"
 #include "harness/input/parse.h"
 #include "harness/native/driver.h"
+#include "harness/native/prune.h"
 #include "harness/native/transcript.h"
 #include "oracle/compare/witness.h"
+#include "oracle/program/slice.h"
 
 enum {
   INPUTS_RUN = 4, // when the oracle has no witness: one of each style
@@ -62,14 +64,26 @@ static Opinion opinion_on_unbuilt_output(Stage stage, const ProgramRun *run, Con
   return is_rejected ? OPINION_CONFIRMED : OPINION_NOT_RUNNABLE;
 }
 
+static bool close_versions(const Versions *versions, const RecordedRun *recorded,
+                           Confirmation *result) {
+  bool is_closed = true;
+  for (size_t i = 0; i < 2 && is_closed; i++) {
+    MlirOperation pruned = prune_for_run(versions->modules[i], recorded);
+    if (i == 0)
+      result->route = driver_route(pruned, versions->programs[0]);
+    is_closed = driver_close(pruned, recorded, i ? &result->closed_after : &result->closed_before,
+                             &result->detail);
+    mlirOperationDestroy(pruned);
+  }
+  return is_closed;
+}
+
 // Knows nothing of the oracle's verdict.
 static Opinion compare_natively(const Versions *versions, const RecordedRun *recorded,
                                 ProgramRun *run, Confirmation *result) {
-  Route route = driver_route(versions->modules[0], versions->programs[0]);
-  if (!driver_close(versions->modules[0], recorded, &result->closed_before, &result->detail) ||
-      !driver_close(versions->modules[1], recorded, &result->closed_after, &result->detail))
+  if (!close_versions(versions, recorded, result))
     return OPINION_NOT_RUNNABLE;
-  result->route = route;
+  Route route = result->route;
   if (!route.big_endian)
     execute_put_command(route, NULL, false, &result->command);
   Stage stage = execute_closed(&result->closed_before, route, RUN_SECONDS, run);
@@ -139,9 +153,12 @@ static void confirm_function(const Versions *versions, const char *function,
   Confirmation *result =
       add_confirmation(found, broken_rule ? VERDICT_INVALID_IR : judgement->verdict);
   text_puts(&result->function, function);
+  Arena arena = {0};
+  const Program *slices[] = {versions->programs[0], versions->programs[1]};
+  slice_versions(&arena, function, slices);
   RunPair pair = {.oracle = versions->oracle,
-                  .before = versions->programs[0],
-                  .after = versions->programs[1],
+                  .before = slices[0],
+                  .after = slices[1],
                   .source_entry = program_find_function(versions->programs[0], function),
                   .target_entry = program_find_function(versions->programs[1], function),
                   .distinct_arguments = versions->options.distinct_arguments,
@@ -150,11 +167,13 @@ static void confirm_function(const Versions *versions, const char *function,
                   .fuel = versions->options.fuel ? versions->options.fuel : ORACLE_FUEL};
   bool has_witness = result->verdict == VERDICT_MISCOMPILE;
   result->opinion = (has_witness ? run_input : run_first_inputs)(versions, &pair, result);
-  if (result->opinion != OPINION_AGREES || !verdict_is_finding(result->verdict))
-    return;
+  bool is_unseen = result->opinion == OPINION_AGREES && verdict_is_finding(result->verdict);
   // LLVM folds an invalid cast of a constant before its verifier sees it.
-  bool must_show =
-      !broken_rule && run_pair_compare(&pair) == VERDICT_MISCOMPILE && witness_is_plain(&pair);
+  bool must_show = is_unseen && !broken_rule && run_pair_compare(&pair) == VERDICT_MISCOMPILE &&
+                   witness_is_plain(&pair);
+  arena_free(&arena);
+  if (!is_unseen)
+    return;
   result->opinion = must_show ? OPINION_REFUTED : OPINION_NOT_VISIBLE;
   text_clear(&result->detail);
   text_printf(&result->detail, "the native runs agree; the oracle says: %s",

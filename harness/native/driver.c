@@ -3,6 +3,7 @@
 #include "harness/native/emit.h"
 #include "harness/native/lowering_workarounds.h"
 #include "support/ir.h"
+#include "support/shim_llvm.h"
 
 #include <mlir-c/Dialect/LLVM.h>
 
@@ -79,7 +80,7 @@ static FunctionShape shape_of(Emitter *emitter, MlirOperation function) {
   return (FunctionShape){"llvm",
                          type,
                          true,
-                         strstr(emit_type(emitter, type), "...)>"),
+                         shim_llvm_is_variadic(type),
                          mlirLLVMFunctionTypeGetNumInputs(type),
                          !string_equal(result, "!llvm.void")};
 }

@@ -36,8 +36,6 @@ static const struct {
     {"--convert-to-llvm", {""}},
     {"--reconcile-unrealized-casts", {""}},
 };
-// Unlike mlir-runner, these two take a module with a data layout.
-static const char *const translate[] = {"mlir-translate", "--mlir-to-llvmir", NULL};
 static const char *const fold[] = {"opt", "-O2", "-S", "-unroll-threshold=100000", NULL};
 static const char *const optimize[] = {"opt", "-O2", "-S", "-mtriple=x86_64-unknown-linux-gnu",
                                        NULL};
@@ -61,6 +59,13 @@ static Words lowering_for(Route route, const char *program) {
   return route.is_fir ? (Words){{"fir-opt", "--cfg-conversion", "--cg-rewrite",
                                  "--fir-to-llvm-ir=target=x86_64-unknown-linux-gnu"}}
                       : lowering;
+}
+
+// Unlike mlir-runner, this and lli take a module with a data layout. A lowered fir.allocmem keeps
+// its FIR type as an attribute.
+static Words translation_for(Route route) {
+  return (Words){
+      {"mlir-translate", "--mlir-to-llvmir", route.is_fir ? "--allow-unregistered-dialect" : NULL}};
 }
 
 // lli finds a library that lies beside its own by name alone, on any machine.
@@ -101,7 +106,9 @@ static bool port_folded(ProgramRun *run) {
 Stage execute_translate(const Text *module, Route route, ProgramRun *run) {
   if (!program_run(lowering_for(route, NULL).words, module, TOOL_SECONDS, run))
     return STAGE_LOWER;
-  return program_run(translate, &run->output, TOOL_SECONDS, run) ? STAGE_FOLD : STAGE_TRANSLATE;
+  return program_run(translation_for(route).words, &run->output, TOOL_SECONDS, run)
+             ? STAGE_FOLD
+             : STAGE_TRANSLATE;
 }
 
 Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run) {
@@ -123,7 +130,7 @@ static void put_words(const char *const *words, const char *after, Text *out) {
 
 void execute_put_command(Route route, const char *programs, bool optimized, Text *out) {
   put_words(lowering_for(route, programs).words, " | ", out);
-  put_words(translate, " | ", out);
+  put_words(translation_for(route).words, " | ", out);
   if (optimized)
     put_words(optimize, " | ", out);
   put_words(runner_for(route, programs).words, "", out);

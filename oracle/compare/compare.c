@@ -5,6 +5,7 @@
 #include "oracle/compare/signature.h"
 #include "oracle/compare/witness.h"
 #include "oracle/interp/setting.h"
+#include "oracle/program/slice.h"
 
 // Boundary inputs often make a loop run for ever. So every input first gets a small share of the
 // fuel, and only one that may show more gets all of it.
@@ -345,12 +346,15 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
   judgement->never_run.count = 0;
   judgement->proof = (Proof){0};
   text_clear(&judgement->proof_reason);
+  Arena arena = {0};
+  const Program *versions[] = {before, after};
+  slice_versions(&arena, function, versions);
   Judging judging = {.judgement = judgement,
                      .options = options,
                      .fuel = options->fuel ? options->fuel : ORACLE_FUEL,
                      .pair = {.oracle = oracle,
-                              .before = before,
-                              .after = after,
+                              .before = versions[0],
+                              .after = versions[1],
                               .source_entry = program_find_function(before, function),
                               .target_entry = program_find_function(after, function),
                               .distinct_arguments = options->distinct_arguments,
@@ -359,7 +363,6 @@ void oracle_judge(Oracle *oracle, const Program *before, const Program *after, c
                               .unchanged = options->unchanged,
                               .explain = options->explain}};
   const Function *source = judging.pair.source_entry, *target = judging.pair.target_entry;
-  Arena arena = {0};
   judging.pair.target_entry = source && target ? signature_adapt(&arena, source, target) : NULL;
   const char *obstacle = why_incomparable(source, target, judging.pair.target_entry);
   if (obstacle) {

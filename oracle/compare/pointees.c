@@ -44,7 +44,6 @@ struct Shape {
 };
 
 typedef struct {
-  const Program *program;
   Arena *arena; // of the results
   Arena scratch;
   Machine probe; // runs constants and address arithmetic, to learn offsets and strides
@@ -321,8 +320,10 @@ static bool is_runnable(const Instr *instr) {
 static void walk_pointer_op(Walk *walk, Frame *frame, const Instr *instr) {
   const Register *operands = instr->operands;
   if (instr->successor_count) {
+    if (instr->row && (instr->traits & TRAIT_INVOKE))
+      walk_pointer_op(walk, frame, instr->data);
     walk_branch(walk, frame, instr);
-  } else if (program_callee(walk->program, instr)) {
+  } else if (instr_callee(instr)) {
     walk_call(walk, frame, instr);
   } else if (is_named(instr, "llvm.getelementptr")) {
     if (is_opaque(instr->results->type) && is_runnable(instr))
@@ -338,7 +339,7 @@ static void walk_pointer_op(Walk *walk, Frame *frame, const Instr *instr) {
   } else if (is_named(instr, "llvm.return") || is_named(instr, "func.return")) {
     hold(walk, &frame->returned, *pointer_in(frame, operands));
   } else if (instr->result_count == 1 && is_opaque(instr->results->type) &&
-             !is_named(instr, "llvm.call")) {
+             !(instr->traits & TRAIT_CALL)) {
     for (uint32_t i = 0; i < instr->operand_count; i++) // a select or a cast
       pass_on(walk, frame, instr->results, &operands[i], 1);
   } else if (!is_named(instr, "llvm.icmp") && !is_named(instr, "llvm.intr.")) {
@@ -506,14 +507,13 @@ static const Type *cover(Walk *walk, const Type *pointer, uint64_t size) {
   return wider;
 }
 
-const Type *const *pointees_guess(Arena *arena, const Program *program, const Function *function) {
+const Type *const *pointees_guess(Arena *arena, const Function *function) {
   const Block *entry = function->body.blocks;
   const Instr arguments = {.operands = entry->arguments, .operand_count = entry->argument_count};
   if (!takes_pointer(&arguments) || !can_walk(function))
     return NULL;
   Object no_object = {0};
-  Walk walk = {
-      .program = program, .arena = arena, .probe = {.objects = {.items = &no_object, .count = 1}}};
+  Walk walk = {.arena = arena, .probe = {.objects = {.items = &no_object, .count = 1}}};
   Frame frame = open_frame(&walk, function, NULL);
   for (uint32_t i = 0; i < entry->argument_count; i++)
     if (is_opaque(entry->arguments[i].type))

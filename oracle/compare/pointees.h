@@ -9,6 +9,6 @@
 // - `element` is the guess, as aligned as the function's accesses need and its parameters promise;
 // - `count` is the least number of elements;
 // - `unranked` says that the function may reach further than that.
-const Type *const *pointees_guess(Arena *arena, const Program *program, const Function *function);
+const Type *const *pointees_guess(Arena *arena, const Function *function);
 
 #endif

@@ -71,9 +71,9 @@ static void harvest_instr(Search *search, const Instr *instr, unsigned depth) {
     const AffineMap *set = instr->data;
     for (unsigned i = 0; i < set->result_count; i++)
       add_affine(search, &set->results[i]);
-  } else if (program_callee(search->program, instr) && depth < MAX_CALL_DEPTH &&
+  } else if (instr_callee(instr) && depth < MAX_CALL_DEPTH &&
              search->constants.count < MAX_CONSTANTS) {
-    harvest(search, &((const Function *)instr->data)->body, depth + 1);
+    harvest(search, &instr_callee(instr)->body, depth + 1);
   }
   for (uint32_t i = 0; i < instr->region_count; i++)
     harvest(search, &instr->regions[i], depth);

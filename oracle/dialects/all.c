@@ -9,7 +9,7 @@
   X(builtin) X(func) X(arith) X(index) X(math) X(ub) X(cf) X(scf) X(affine) X(complex) X(linalg) \
   X(memref) X(memref_view) X(dma) X(bufferization) \
   X(vector_lane) X(vector_memory) X(vector_reduce) \
-  X(llvm_memory) X(llvm_markers) X(llvm_intrinsics) X(llvm_vector) \
+  X(llvm_calls) X(llvm_memory) X(llvm_markers) X(llvm_intrinsics) X(llvm_vector) \
   X(libc) X(libc_text) X(runner) \
   X(fir_memory) X(fir_value) X(fir_address) X(fir_control) X(fir_function) X(fir_derived) \
   X(fir_runtime) X(fir_intrinsics) X(fir_numeric) \

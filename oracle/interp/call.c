@@ -38,7 +38,7 @@ static void copy_by_value(Machine *machine, const Function *function, const Para
     machine_stop(machine, STOP_UNSUPPORTED, "the oracle lacks the type of a byval argument");
   const Instr *caller = machine->current;
   // An object with no site would pass for an input.
-  machine->current = caller ? caller : function->body.blocks->instrs;
+  machine->current = caller || !function->body.blocks ? caller : function->body.blocks->instrs;
   Cell copy =
       memory_allocate(machine, OBJECT_STACK, parameter->pointee, 1,
                       parameter->align ? parameter->align : parameter->pointee->align, TAINT_UNDEF);
@@ -168,9 +168,47 @@ void call_initialize_from_attribute(Machine *machine, const Global *global, cons
   }
 }
 
+uint64_t variadic_align(const Type *type) {
+  return type->align > type_word.size ? 2 * type_word.size : type_word.size;
+}
+
+// As they lie on a caller's stack. `frame` is the caller's.
+static Cell pass_variadic(Machine *machine, const Cell *frame, const Contract *contract,
+                          const Register *arguments, uint32_t first, uint32_t count) {
+  Cell area = {0};
+  // The first round only measures.
+  for (int writes = false; writes <= true; writes++) {
+    uint64_t size = 0;
+    for (uint32_t i = first; i < count; i++) {
+      const Parameter *parameter = contract_parameter(contract, i);
+      const Type *type = parameter->by_value ? parameter->pointee : arguments[i].type;
+      Cell place = pointer_offset(area, (int64_t)(size = round_up(size, variadic_align(type))));
+      if (writes && parameter->by_value)
+        memory_move(machine, &place, frame + arguments[i].cell, type->size);
+      else if (writes)
+        memory_store(machine, &place, type, 0, frame + arguments[i].cell);
+      size += round_up(type->size, type_word.size);
+    }
+    if (!writes)
+      area = memory_allocate(machine, OBJECT_STACK, NULL, size, 2 * type_word.size, TAINT_UNDEF);
+  }
+  machine_since(machine, count > first ? 2 : 1);
+  return area;
+}
+
+Cell call_variadic_arguments(Machine *machine) {
+  enum { MADE_UP_BYTES = 256 };
+  if (!machine->variadic.taint)
+    machine->variadic =
+        memory_allocate(machine, OBJECT_INPUT, NULL, MADE_UP_BYTES, 2 * type_word.size, TAINT_NONE);
+  return machine->variadic;
+}
+
 static void call_defined(Machine *machine, const Instr *call, const Function *callee,
                          const Contract *contract, const Register *arguments, uint32_t count) {
   const Block *entry = callee->body.blocks;
+  uint32_t given = count;
+  count = callee->is_variadic && count > entry->argument_count ? entry->argument_count : count;
   require_same_shapes(machine, arguments, count, entry->arguments, entry->argument_count);
   if (machine->distinct_arguments && !machine->is_target)
     require_distinct_buffers(machine, arguments, count);
@@ -178,7 +216,13 @@ static void call_defined(Machine *machine, const Instr *call, const Function *ca
   for (uint32_t i = 0; i < count; i++)
     cells_copy(machine_cells(machine, &entry->arguments[i]),
                activation.caller_frame + arguments[i].cell, arguments[i].type->cells);
+  Cell variadic = machine->variadic;
+  if (callee->is_variadic)
+    machine->variadic =
+        pass_variadic(machine, activation.caller_frame, contract, arguments, count, given);
   const Instr *terminator = call_run_body(machine, callee, contract);
+  if (callee->is_variadic)
+    machine->variadic = variadic;
   machine_close_frame(machine, &activation);
   require_same_shapes(machine, terminator->operands, terminator->operand_count, call->results,
                       call->result_count);
@@ -267,11 +311,27 @@ void run_call(Machine *machine, const Instr *instr) {
   call_function(machine, instr, instr->data, instr->operands);
 }
 
+// A function that came from outside is an external one. Which one it is shows as a last argument.
+static void call_input(Machine *machine, const Instr *call) {
+  static const Function unknown = {.name = "(a function from outside)"};
+  uint32_t count = (uint32_t)call->immediate;
+  Cell *stack_top = machine->stack_top;
+  Register *values = machine_push(machine, (count + 1) * sizeof *values);
+  for (uint32_t i = 0; i <= count; i++)
+    values[i] = call->operands[(i + 1) % (count + 1)];
+  machine_since(machine, 2);
+  call_external(machine, call, &unknown, call->wrapping ? call->wrapping->promises.contract : NULL,
+                values, count + 1);
+  machine->stack_top = stack_top;
+}
+
 void run_indirect_call(Machine *machine, const Instr *instr) {
   const Cell *pointer = operand(machine, instr, 0);
   const Object *object = memory_object(machine, memory_require_object(machine, pointer));
-  if (object->kind == OBJECT_INPUT)
-    machine_stop(machine, STOP_UNSUPPORTED, "a call of a function that is an input");
+  if (object->kind == OBJECT_INPUT) {
+    call_input(machine, instr);
+    return;
+  }
   if (object->kind != OBJECT_FUNCTION || pointer->bits != object->address)
     machine_stop(machine, STOP_UB, "a call of something that is not a function");
   call_function(machine, instr, machine->program->functions[object->index], instr->operands + 1);
@@ -288,10 +348,14 @@ void import_address(Importer *importer, Instr *instr, MlirAttribute symbol) {
   Function *function = (Function *)import_find_function(importer, symbol);
   instr->run = run_function_address;
   instr->data = function;
-  if (!function)
-    import_refuse(importer, instr, "with a symbol that it cannot find");
-  else if (!function->addressed) // every run makes an object for each of these, and for no other
+  if (function && !function->addressed) // a run makes an object for each of these
     function->addressed = ++importer->program->addressed_count;
+  if (function)
+    return;
+  instr->run = run_call;
+  import_since(importer, 2);
+  if (!(instr->data = import_find_alias(importer, symbol)))
+    import_refuse(importer, instr, "with a symbol that it cannot find");
 }
 
 void run_global_address(Machine *machine, const Instr *instr) {
@@ -312,5 +376,7 @@ void import_call(Importer *importer, MlirOperation op, Instr *instr) {
     import_row(importer, instr, callee->row);
     if (callee->row->import)
       callee->row->import(importer, op, instr);
+  } else {
+    instr->traits |= TRAIT_DIRECT;
   }
 }

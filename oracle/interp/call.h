@@ -13,6 +13,10 @@ Semantics run_global_address;   // data: the Global
 // Runs a function whose frame is open and holds its arguments, under a contract that may be null.
 // Returns its terminator.
 const Instr *call_run_body(Machine *machine, const Function *function, const Contract *contract);
+// Points at the running function's further arguments, each at a multiple of variadic_align. Those
+// of the function that is judged are zeros.
+Cell call_variadic_arguments(Machine *machine);
+uint64_t variadic_align(const Type *type);
 // A Global's `initialize` for one with an attribute in `value`, and for one with an `initializer`.
 void call_initialize_from_attribute(Machine *machine, const Global *global, const Cell *pointer);
 void call_initialize_global(Machine *machine, const Global *global, const Cell *pointer);

@@ -16,6 +16,7 @@ static const Row rows[] = {
     {"arith.addf arith.subf arith.mulf arith.divf ", "roundingmode "},
     {"llvm.func llvm.call ", "noreturn "},
     {"func.func ", "llvm.readnone "},
+    {"affine.dma_* ", "src_map dst_map tag_map "},
     {"fir.select* ", "case_tags *_offsets operandSegmentSizes "},
     {"fir.string_lit ", "value xlist size "},
     {"fir.cmpc ", "predicate "},

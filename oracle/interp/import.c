@@ -297,20 +297,58 @@ const Function *import_initializer(Importer *importer, MlirOperation op) {
   return queue_body(importer, op, function) ? function : NULL;
 }
 
-static void *find_symbol(Importer *importer, const Map *symbols, MlirAttribute reference) {
-  if (mlirAttributeIsNull(reference) || !mlirAttributeIsAFlatSymbolRef(reference))
-    return NULL;
-  MapValue *known =
-      map_find(symbols, symbol_key(importer, mlirFlatSymbolRefAttrGetValue(reference).data));
+void import_declare_alias(Importer *importer, MlirOperation op, MlirAttribute aliasee) {
+  Alias *alias = ARENA_NEW(importer->arena, Alias, 1);
+  *alias = (Alias){aliasee, aliasee.ptr ? NULL : import_initializer(importer, op)};
+  declare_symbol(importer, op, &importer->aliases, alias);
+}
+
+void import_implicit(Importer *importer, const char *interned_name) {
+  LIST_PUSH(importer->implicit, symbol_key(importer, interned_name));
+}
+
+static void *find_key(const Map *symbols, uint64_t key) {
+  MapValue *known = map_find(symbols, key);
   return known ? known->pointer : NULL;
 }
 
+// Looks through aliases.
+static void *find_symbol(Importer *importer, const Map *symbols, MlirAttribute reference) {
+  for (size_t hops = 0; hops <= importer->aliases.count; hops++) {
+    if (mlirAttributeIsNull(reference) || !mlirAttributeIsAFlatSymbolRef(reference))
+      return NULL;
+    uint64_t key = symbol_key(importer, mlirFlatSymbolRefAttrGetValue(reference).data);
+    const Alias *alias = find_key(&importer->aliases, key);
+    if (!alias || !alias->aliasee.ptr)
+      return find_key(symbols, key);
+    import_since(importer, 2);
+    reference = alias->aliasee;
+  }
+  return NULL;
+}
+
+static void mention(Importer *importer, const Mention **list, const Function *function,
+                    const Global *global) {
+  if (function || global)
+    *list = arena_copy(importer->arena, &(Mention){function, global, *list}, sizeof(Mention));
+}
+
 const Function *import_find_function(Importer *importer, MlirAttribute reference) {
-  return find_symbol(importer, &importer->functions, reference);
+  const Function *function = find_symbol(importer, &importer->functions, reference);
+  mention(importer, &importer->function->mentions, function, NULL);
+  return function;
 }
 
 const Global *import_find_global(Importer *importer, MlirAttribute reference) {
-  return find_symbol(importer, &importer->globals, reference);
+  const Global *global = find_symbol(importer, &importer->globals, reference);
+  mention(importer, &importer->function->mentions, NULL, global);
+  return global;
+}
+
+const Function *import_find_alias(Importer *importer, MlirAttribute reference) {
+  const Alias *alias = find_symbol(importer, &importer->aliases, reference);
+  mention(importer, &importer->function->mentions, alias ? alias->value : NULL, NULL);
+  return alias ? alias->value : NULL;
 }
 
 // Symbols in a nested module are named "module::symbol"; a nameless module goes by its number.
@@ -343,6 +381,11 @@ static void list_symbols(Importer *importer, Program *program) {
   program->global_count = (uint32_t)importer->global_list.count;
   program->globals = arena_copy(importer->arena, importer->global_list.items,
                                 program->global_count * sizeof(Global *));
+  program_sort_globals(importer->arena, program);
+  for (const uint64_t *key = importer->implicit.items; importer->implicit.count;
+       importer->implicit.count--, key++)
+    mention(importer, &program->implicit, find_key(&importer->functions, *key),
+            find_key(&importer->globals, *key));
   program->defined = ARENA_NEW(importer->arena, Function *, program->function_count);
   program->addressed = ARENA_NEW(importer->arena, Function *, program->addressed_count);
   for (uint32_t i = 0; i < program->function_count; i++) {
@@ -371,6 +414,7 @@ const Program *import_module(Importer *importer, TypeTable *types, Arena *arena,
   importer->function_list.count = importer->global_list.count = importer->bodies.count = 0;
   map_clear(&importer->functions);
   map_clear(&importer->globals);
+  map_clear(&importer->aliases);
   declare_symbols(importer, module, "");
   for (size_t i = 0; i < importer->bodies.count; i++)
     import_body(importer, &importer->bodies.items[i]);
@@ -380,10 +424,12 @@ const Program *import_module(Importer *importer, TypeTable *types, Arena *arena,
 
 void import_free(Importer *importer) {
   Map *maps[] = {&importer->registers, &importer->blocks,  &importer->functions,
-                 &importer->globals,   &importer->op_rows, &importer->keyword_flags};
+                 &importer->globals,   &importer->op_rows, &importer->keyword_flags,
+                 &importer->aliases};
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     map_free(maps[i]);
   LIST_FREE(importer->function_list);
   LIST_FREE(importer->global_list);
   LIST_FREE(importer->bodies);
+  LIST_FREE(importer->implicit);
 }

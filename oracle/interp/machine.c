@@ -47,6 +47,7 @@ void machine_reset(Machine *machine, const Program *program, uint64_t fuel) {
   machine->fused_count = machine->longest_span = 0;
   machine->guessed = machine->made_unordered_atomics = false;
   machine->debug = NULL;
+  machine->variadic = (Cell){0};
   loans_clear(machine);
   aliasing_clear(machine);
   machine->tracer = NULL;

@@ -4,6 +4,7 @@
 #include "oracle/interp/loan.h"
 #include "oracle/interp/race.h"
 #include "oracle/interp/trace.h"
+#include "oracle/program/slice.h"
 
 #include <inttypes.h>
 
@@ -38,7 +39,7 @@ static void add_global(Machine *machine, const Global *global) {
   Object object = {.kind = OBJECT_GLOBAL,
                    .state = OBJECT_UNAVAILABLE,
                    .align = global->align ? global->align : 1,
-                   .index = global->index,
+                   .index = (uint32_t)machine->objects.count - 1,
                    .element = global->element};
   Bits size = (Bits)global->count * global->element->stride;
   if (global->element->kind != TYPE_UNSUPPORTED && !global->is_refused && has_room(machine, size)) {
@@ -93,11 +94,12 @@ Cell memory_start(const Machine *machine, uint32_t id) {
 }
 
 Cell memory_global(const Machine *machine, const Global *global) {
-  return memory_start(machine, 1 + global->index);
+  return memory_start(machine, 1 + slice_place_of_global(machine->program, global));
 }
 
 Cell memory_function(const Machine *machine, const Function *function) {
-  return memory_start(machine, machine->program->global_count + function->addressed);
+  return memory_start(machine, 1 + machine->program->global_count +
+                                   slice_place_of_function(machine->program, function));
 }
 
 static void grow_stack(Machine *machine, uint64_t size) {

@@ -1,5 +1,6 @@
 #include "oracle/program/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 size_t program_function_count(const Program *program) {
@@ -41,19 +42,29 @@ long program_function_index(const Program *program, const char *name) {
   return function ? (long)function->defined_index : -1;
 }
 
-const Function *program_callee(const Program *program, const Instr *instr) {
-  bool is_call = instr->data && (instr->traits & TRAIT_CALL);
-  for (uint32_t i = 0; is_call && i < program->defined_count; i++)
-    if (program->defined[i] == instr->data)
-      return program->defined[i];
-  return NULL;
+const Function *instr_callee(const Instr *instr) {
+  if (instr->row && (instr->traits & TRAIT_INVOKE))
+    return instr_callee(instr->data);
+  const Function *callee = instr->row && (instr->traits & TRAIT_DIRECT) ? instr->data : NULL;
+  return callee && callee->body.block_count ? callee : NULL;
+}
+
+static int by_name(const void *left, const void *right) {
+  return strcmp((*(const Global *const *)left)->name, (*(const Global *const *)right)->name);
+}
+
+void program_sort_globals(Arena *arena, Program *program) {
+  program->globals_by_name =
+      arena_copy(arena, program->globals, program->global_count * sizeof(Global *));
+  if (program->global_count > 1)
+    qsort(program->globals_by_name, program->global_count, sizeof(Global *), by_name);
 }
 
 const Global *program_find_global(const Program *program, const char *name) {
-  for (uint32_t i = 0; i < program->global_count; i++)
-    if (string_equal(program->globals[i]->name, name))
-      return program->globals[i];
-  return NULL;
+  const Global *key = &(Global){.name = name};
+  Global **found =
+      bsearch(&key, program->globals_by_name, program->global_count, sizeof(Global *), by_name);
+  return found ? *found : NULL;
 }
 
 bool program_loops_were_lowered(const Function *before, const Function *after) {

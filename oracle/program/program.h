@@ -46,6 +46,8 @@ typedef enum {
   TRAIT_CALL = 1 << 8,
   TRAIT_VALUE_FIRST = 1 << 9, // what it writes is its first operand
   TRAIT_INERT = 1 << 10,      // a hint or debug info, whose operands a pass may change
+  TRAIT_INVOKE = 1 << 11,     // a call that then branches; its data is the call alone
+  TRAIT_DIRECT = 1 << 12,     // a call whose data is its callee
   TRAIT_STORES = TRAIT_WRITES | TRAIT_VALUE_FIRST,
   TRAIT_MEMORY = TRAIT_READS | TRAIT_WRITES | TRAIT_STACK | TRAIT_HEAP,
 } Trait;
@@ -78,12 +80,19 @@ typedef struct Wrapping {
   Promises promises;
 } Wrapping;
 
+// A symbol that some code names. One of the two is null.
+typedef struct Mention {
+  const struct Function *function;
+  const Global *global;
+  const struct Mention *next;
+} Mention;
+
 typedef struct Function {
   const char *name;
   uint32_t index;
   uint32_t defined_index; // among those with a body
   uint32_t addressed;     // its number, from 1, among those whose address is taken; else 0
-  bool is_public;
+  bool is_public, is_variadic;
   bool leaves_memory_alone; // an external function that is declared not to write
   Region body;              // no blocks for an external function
   uint32_t frame_cells;
@@ -93,6 +102,7 @@ typedef struct Function {
   unsigned math;                  // fast-math flags that all its ops have
   const OpDef *row;               // of an external function whose meaning is known
   const Type *const *input_types; // see pointees.h
+  const Mention *mentions;
   MlirType signature;
   MlirAttribute attributes;          // as an instruction's
   uint32_t first_block, block_count; // the ids of its blocks, nested ones too
@@ -123,7 +133,9 @@ struct Program {
   Function **functions, **defined; // all of them, and those with a body
   Function **by_name;              // those with a body, sorted
   Function **addressed;            // those whose address is taken
-  Global **globals;
+  Global **globals, **globals_by_name;
+  const Mention *implicit; // what a run may reach although no op names it
+  bool is_slice;           // see slice.h
   uint32_t function_count, defined_count, addressed_count, global_count, block_count;
   uint64_t arithmetic_hash; // equal in two versions when a pass left every float op in place
   bool has_invariant_loads;
@@ -134,7 +146,9 @@ const Function *program_find_function(const Program *program, const char *name);
 // Lowering loops to branches changes every access's nesting, but moves none.
 bool program_loops_were_lowered(const Function *before, const Function *after);
 // The function with a body that the op calls directly, or null.
-const Function *program_callee(const Program *program, const Instr *instr);
+const Function *instr_callee(const Instr *instr);
+// Makes `globals_by_name`.
+void program_sort_globals(Arena *arena, Program *program);
 const Global *program_find_global(const Program *program, const char *name);
 // A return of the function that has operands; null when there is none.
 const Instr *function_find_return(const Function *function);

@@ -1,3 +1,4 @@
+#include "generators/mutate_ir/symbols.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/lone_run.h"
 #include "harness/cli/print_deps.h"
@@ -52,20 +53,12 @@ static MlirWalkResult note_alloca(MlirOperation op, void *slots) {
   return MlirWalkResultAdvance;
 }
 
-// `name` is as the oracle has it: "module::function".
-static void list_allocas(Arena *arena, MlirOperation module, const char *name, Slots *slots) {
-  unsigned nested_count = 0;
-  FOR_EACH_OP (op, mlirRegionGetFirstBlock(mlirOperationGetRegion(module, 0))) {
-    const char *own = ir_symbol_name(op);
-    if (source_is_defined_function(op) && string_equal(own, name))
-      mlirOperationWalk(op, note_alloca, slots, MlirWalkPreOrder);
-    if (!ir_op_is(op, "builtin.module"))
-      continue;
-    nested_count++;
-    own = own ? arena_printf(arena, "%s::", own) : arena_printf(arena, "%u::", nested_count);
-    if (string_starts_with(name, own))
-      list_allocas(arena, op, name + strlen(own), slots);
-  }
+static void list_allocas(MlirModule module, const char *path, Slots *slots) {
+  const char *name;
+  MlirOperation scope = symbols_find_scope(mlirModuleGetOperation(module), path, &name);
+  MlirOperation function = symbols_find(scope, name);
+  if (!mlirOperationIsNull(function))
+    mlirOperationWalk(function, note_alloca, slots, MlirWalkPreOrder);
 }
 
 static DepsAlloca describe_alloca(Arena *arena, MlirOperation slot) {
@@ -84,8 +77,7 @@ static void add_allocas(Deps *deps) {
   DepsReport *report = &deps->report;
   Slots slots = {0};
   Map places = {0};
-  list_allocas(&deps->arena, mlirModuleGetOperation(deps->modules[report->pipeline != NULL]),
-               report->function, &slots);
+  list_allocas(deps->modules[report->pipeline != NULL], report->function, &slots);
   for (size_t i = 0; i < slots.count; i++) {
     DepsAlloca left = describe_alloca(&deps->arena, slots.items[i]);
     Blocker blocker = blocker_of_slot(slots.items[i], deps->only_affine);
@@ -96,7 +88,7 @@ static void add_allocas(Deps *deps) {
     LIST_PUSH(report->allocas, left);
   }
   slots.count = 0;
-  list_allocas(&deps->arena, mlirModuleGetOperation(deps->modules[0]), report->function, &slots);
+  list_allocas(deps->modules[0], report->function, &slots);
   for (size_t i = 0; i < slots.count; i++) {
     DepsAlloca old = describe_alloca(&deps->arena, slots.items[i]);
     old.is_gone = !map_find(&places, (uint64_t)old.slot.line << 32 | old.slot.column);

@@ -32,6 +32,7 @@ static void add_member(Importer *importer, Member **list, MlirAttribute name,
   if (mlirAttributeIsNull(symbol))
     return;
   MlirStringRef leaf = mlirSymbolRefAttrGetLeafReference(symbol);
+  import_implicit(importer, leaf.data);
   Member member = {
       mlirStringAttrGetValue(name),
       arena_printf(importer->arena, "%s%.*s", importer->prefix, (int)leaf.length, leaf.data),
@@ -58,6 +59,7 @@ static void import_type_info(Importer *importer, MlirOperation op, Instr *instr)
   global->is_constant = true;
   global->initialize = mark_type_info;
   global->data = info;
+  import_implicit(importer, ir_symbol_name(op));
 }
 
 static const Global *find_among(Global *const *globals, size_t count, const Type *record) {

@@ -38,6 +38,7 @@ static void import_function(Importer *importer, MlirOperation op, Instr *instr) 
   (void)instr;
   Function *function = import_declare_function(importer, op);
   function->is_public &= !has_local_linkage(importer, op);
+  function->is_variadic = shim_llvm_is_variadic(function->signature);
   contract_import_function(importer, op, function);
   if (!mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(op, 0))))
     import_function_math(op, function);
@@ -91,14 +92,6 @@ static void import_constructors(Importer *importer, MlirOperation op, Instr *ins
 
 static void import_address_of(Importer *importer, MlirOperation op, Instr *instr) {
   import_address(importer, instr, ir_attr(op, "global_name"));
-}
-
-static void import_llvm_call(Importer *importer, MlirOperation op, Instr *instr) {
-  import_call(importer, op, instr);
-  MlirAttribute bundles = ir_attr(op, "op_bundle_sizes");
-  if (!mlirAttributeIsNull(bundles) && mlirDenseArrayGetNumElements(bundles))
-    import_refuse(importer, instr, "with operand bundles");
-  import_promises(importer, op, instr);
 }
 
 // That the accesses of a loop's iterations are independent is a promise which is not checked.
@@ -260,7 +253,6 @@ const OpDef llvm_ops[] = {
     {"llvm.mlir.undef", run_unknown, NULL, TAINT_UNDEF, 0},
     {"llvm.mlir.poison", run_unknown, NULL, TAINT_POISON, 0},
     {"llvm.mlir.zero", run_zero, NULL, 0, 0},
-    {"llvm.call", run_call, import_llvm_call, 0, TRAIT_CALL},
     {"llvm.return", run_nothing, NULL, 0, 0},
     {"llvm.br", run_branch, import_branch, 0, 0},
     {"llvm.cond_br", run_conditional_branch, import_branch, 0, 0},
