@@ -2,6 +2,9 @@
 
 #include "support/ir.h"
 
+#include <mlir-c/BuiltinAttributes.h>
+#include <mlir-c/BuiltinTypes.h>
+
 typedef struct {
   bool (*test)(MlirOperation op);
   bool found;
@@ -62,4 +65,29 @@ static bool stores_buffer(MlirOperation op) {
 const char *contract_ownership_is_visible(MlirOperation module) {
   return has_op(module, stores_buffer) ? "it cannot follow a buffer that is stored in memory"
                                        : contract_results_are_new(module);
+}
+
+static bool has_open_stride(MlirType type, intptr_t dimension) {
+  MlirAttribute layout = mlirMemRefTypeGetLayout(type);
+  return mlirAttributeIsAStridedLayout(layout) &&
+         mlirShapedTypeIsDynamicStrideOrOffset(mlirStridedLayoutAttrGetStride(layout, dimension));
+}
+
+// No access depends on such a stride, so the oracle lets a cast state any.
+static bool states_idle_stride(MlirOperation op) {
+  if (!ir_op_is(op, "memref.cast"))
+    return false;
+  MlirType from = mlirValueGetType(mlirOperationGetOperand(op, 0));
+  MlirType to = mlirValueGetType(mlirOperationGetResult(op, 0));
+  for (intptr_t i = 0; mlirTypeIsAMemRef(to) && i < mlirShapedTypeGetRank(to); i++)
+    if ((!mlirTypeIsAMemRef(from) || has_open_stride(from, i)) && !has_open_stride(to, i) &&
+        mlirShapedTypeGetDimSize(to, i) <= 1)
+      return true;
+  return false;
+}
+
+const char *contract_casts_state_real_strides(MlirOperation module) {
+  return has_op(module, states_idle_stride)
+             ? "it checks the stride that a cast states, even for a dimension of one element"
+             : NULL;
 }

@@ -10,5 +10,7 @@ const char *contract_nothing_freed(MlirOperation module);
 const char *contract_results_are_new(MlirOperation module);
 // Ownership follows SSA values only, so it needs the same of results, and no buffer kept in memory.
 const char *contract_ownership_is_visible(MlirOperation module);
+// Runtime checks compare every stride that a cast states, where the oracle leaves some open.
+const char *contract_casts_state_real_strides(MlirOperation module);
 
 #endif

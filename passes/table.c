@@ -211,8 +211,8 @@ const PassRow pass_table[] = {
    .profiles = "views", .needs = "memory-spaces,computed-indices,no-affine,vector-accesses", USES("@")},
   {"test-compose-subview", 0, IN(MEMREF, "ComposeSubView"), .profiles = "views",
    .needs = "subviews,strided-views,dynamic-views", USES("@")},
-  {"generate-runtime-verification", 0, IN(MEMREF, "RuntimeOpVerification"), .profiles = "views",
-   .needs = VIEWS ",computed-indices,view-copies", USES("@")},
+  {"generate-runtime-verification", 0, IN(MEMREF, "RuntimeOpVerification"),
+   contract_casts_state_real_strides, .profiles = "views", .needs = VIEWS ",computed-indices,view-copies", USES("@")},
 
   // General.
   {"canonicalize", PASS_CLEANS_UP, IN(GENERAL, "Canonicalizer"), .profiles = "memref,affine,llvm,fir,views",
@@ -253,7 +253,7 @@ const PassRow pass_table[] = {
   {"convert-vector-to-scf", 0, IN("MLIRVectorToSCF", "VectorToSCF"), .profiles = "views",
    .needs = TRANSFERS ",permuted-transfers,subviews", .avoids = "mask-regions",
    USES("@", "@{full-unroll}")},
-  {"test-vector-transferop-opt", 0, IN(VECTOR, "VectorTransferOpTransforms"),
+  {"test-vector-transferop-opt", PASS_ASSUMES_DISTINCT, IN(VECTOR, "VectorTransferOpTransforms"),
    .profiles = "memref,views", .needs = "whole-transfers,sliced-accesses,arrays,transfers,subviews",
    .avoids = SECOND_NAMES, USES("@")},
   {"test-vector-transfer-flatten-patterns", 0, IN(VECTOR, "VectorTransferOpTransforms"),
@@ -289,7 +289,7 @@ const PassRow pass_table[] = {
   // To LLVM.
   {"finalize-memref-to-llvm", 0, IN("MLIRMemRefToLLVM", "MemRefToLLVM"), .profiles = "memref,views",
    .needs = VIEWS ",arrays,heap,alignment,dynamic-sizes,buffer-copies,no-affine",
-   .avoids = PASSED_BUFFERS, USES("expand-strided-metadata,@", "@{use-aligned-alloc}")},
+   .avoids = PASSED_BUFFERS ",alloca-scope", USES("expand-strided-metadata,@", "@{use-aligned-alloc}")},
   {"convert-vector-to-llvm", 0, IN("MLIRVectorToLLVM", "ConvertVectorToLLVM"), .profiles = "views",
    .needs = TRANSFERS ",vector-accesses,gathers,subviews", USES("@")},
   {"convert-func-to-llvm", 0, IN("MLIRFuncToLLVM", "FuncToLLVM"), .profiles = "memref",

@@ -6,7 +6,7 @@
 // found by: generator
 // signature: canonicalize|crash|a vector access to a cast
 // rule 10: has a vector access; lacks a subview, an expanded shape, a collapsed shape; says unit stride
-// rule 40: in fold-memref-alias-ops; has a vector access; lacks a subview, an expanded shape, a collapsed shape; says unit stride
+// rule 41: in *; has a vector access; lacks a subview, an expanded shape, a collapsed shape; says unit stride
 func.func @f(%any: memref<2xi32, strided<[?]>>, %lanes: vector<2xi32>) {
   %c0 = arith.constant 0 : index
   %dense = memref.cast %any : memref<2xi32, strided<[?]>> to memref<2xi32>

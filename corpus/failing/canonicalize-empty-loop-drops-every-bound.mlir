@@ -6,7 +6,7 @@
 // found by: generator
 // signature: canonicalize|crash|a wrong loop bound
 // rule 30: says er bound map
-// rule 20: in inline; says er bound map
+// rule 21: in *; says er bound map to have at least one result
 func.func @f(%out: memref<i32>, %value: i32) {
   affine.for %i = 0 to 0 {
     affine.for %j = 0 to min affine_map<(d0) -> (0, d0)>(%i) {

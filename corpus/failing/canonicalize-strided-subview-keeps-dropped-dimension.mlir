@@ -7,7 +7,8 @@
 // signature: canonicalize|crash|a subview that drops a dimension
 // rule 20: has a subview that drops a dimension
 // rule 20: in fold-memref-alias-ops; has a subview that drops a dimension; lacks a vector access to a subview, a vector access to an expanded shape, a vector access to a collapsed shape
-// rule 30: in fold-memref-alias-ops; says getDroppedDims
+// rule 31: in *; says getDroppedDims
+// rule 30: in expand-strided-metadata; has a subview that drops a dimension; says expected result type
 func.func @f(%buffer: memref<4x4xi32>) -> i32 {
   %c0 = arith.constant 0 : index
   %cell = memref.subview %buffer[%c0, 0] [1, 1] [2, 1] : memref<4x4xi32> to memref<1xi32, strided<[8], offset: ?>>

@@ -8,6 +8,7 @@
 // signature: affine-scalrep|miscompile|a wrong result, with the else of an affine.if
 // rule 60: has the else of an affine.if
 // rule 90: in affine-loop-fusion; has the else of an affine.if
+// rule 90: in affine-parallelize; has the else of an affine.if
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %old = arith.constant 3 : i32

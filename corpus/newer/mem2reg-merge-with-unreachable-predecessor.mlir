@@ -3,8 +3,8 @@
 // fails on: torch
 // likely cause: `removeUnusedItems` erases a merge point's operand from every predecessor's branch, though an unreachable one was never given it.
 // signature: mem2reg|crash|an operand missing from an unreachable branch
-// rule 120: has an unreachable block; says removeUnusedItems
-// rule 120: has an unreachable block; says operands for successor
+// rule 123: has an unreachable block; says removeUnusedItems
+// rule 123: has an unreachable block; says operands for successor
 module {
   func.func @test(%arg0: i32) {
     %alloca = memref.alloca() : memref<i32>

@@ -26,7 +26,7 @@ static const Row rows[] = {
      "sym_name sym_visibility *bindc_name uniq_name fir.internal_name fir.host_* fir.char_proc "
      "fir.runtime fir.io fir.proc_attrs fir.must_be_heap fir.is_* fir.func_* fir.memory "
      "fir.llvm_memory adapt.valuebyref llvm.emit_c_interface llvm.linkage llvm.mmra "
-     "llvm.nosync llvm.nocallback dlti.* bufferization.* "},
+     "llvm.nosync llvm.nocallback dlti.* bufferization.* bufferize.result "},
     // How a value is passed.
     {"* ", "llvm.signext llvm.zeroext llvm.inreg llvm.nest llvm.alignstack llvm.allocalign "
            "llvm.allocptr "},

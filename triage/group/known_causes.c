@@ -4,6 +4,7 @@
 #include "support/folder.h"
 #include "support/installation.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static const struct {
@@ -165,7 +166,7 @@ const CauseRule *known_causes_match(const KnownCauses *known, const Evidence *ev
   const CauseRule *best = NULL;
   for (size_t i = 0; i < known->rules.count; i++) {
     const CauseRule *rule = &known->rules.items[i];
-    if ((!best || rule->rank < best->rank) && string_equal(rule->pass, evidence->pass) &&
+    if ((!best || rule->rank < best->rank) && !fnmatch(rule->pass, evidence->pass, 0) &&
         rule->shows & showing_of(evidence) &&
         ir_features_common(features, rule->all) == ir_features_common(rule->all, rule->all) &&
         ir_features_meet(features, rule->any) && !ir_features_common(features, rule->none) &&

@@ -1,6 +1,8 @@
 // The rules in the corpus's headers.
 #include "tests/unit/unit.h"
+
 #include "triage/group/known_causes.h"
+#include <fnmatch.h>
 
 static const char *signature_for(const KnownCauses *known, const char *pass, Verdict verdict,
                                  const IrFeatures features) {
@@ -52,7 +54,7 @@ TEST(shipped_rules_of_one_pass_and_rank_agree) {
   assert_true(known->rules.count > 0);
   for (const CauseRule *a = known->rules.items; a < known->rules.items + known->rules.count; a++)
     for (const CauseRule *b = known->rules.items; b < a; b++)
-      if (a->rank == b->rank && string_equal(a->pass, b->pass))
+      if (a->rank == b->rank && (!fnmatch(a->pass, b->pass, 0) || !fnmatch(b->pass, a->pass, 0)))
         assert_string_equal(a->signature, b->signature);
 }
 

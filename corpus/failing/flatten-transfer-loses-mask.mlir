@@ -1,0 +1,13 @@
+// pipeline: builtin.module(flatten-memref)
+// verdict: miscompile
+// likely cause: inferred from behaviour: the transfer is rebuilt without its mask.
+// confirm: not runnable here
+// found by: generator
+// signature: flatten-memref|miscompile|a wrong result, with a vector transfer
+module {
+  func.func @test(%arg0: i32, %arg1: vector<1xi1>, %arg2: memref<1x1xi32>) -> vector<1xi32> {
+    %c0 = arith.constant 0 : index
+    %0 = vector.transfer_read %arg2[%c0, %c0], %arg0, %arg1 {in_bounds = [true]} : memref<1x1xi32>, vector<1xi32>
+    return %0 : vector<1xi32>
+  }
+}

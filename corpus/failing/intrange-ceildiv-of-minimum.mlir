@@ -1,0 +1,16 @@
+// pipeline: builtin.module(arith-unsigned-when-equivalent)
+// verdict: miscompile
+// likely cause: inferred from behaviour: `inferCeilDivS` gives a positive range for the least integer divided by a positive one.
+// confirm: confirmed
+// found by: generator
+// signature: arith-unsigned-when-equivalent|miscompile|a stale value
+module {
+  func.func @test() -> index {
+    %c0 = arith.constant 0 : index
+    %c2 = arith.constant 2 : index
+    %c-9223372036854775808 = arith.constant -9223372036854775808 : index
+    %0 = arith.ceildivsi %c-9223372036854775808, %c2 : index
+    %1 = arith.minsi %c0, %0 : index
+    return %1 : index
+  }
+}

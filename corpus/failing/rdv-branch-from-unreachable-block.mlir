@@ -1,0 +1,15 @@
+// pipeline: builtin.module(remove-dead-values)
+// verdict: invalid-ir
+// likely cause: inferred from behaviour: a dead block argument is erased, but not its operand in a branch that is never reached.
+// confirm: confirmed
+// found by: generator
+// signature: remove-dead-values|crash|branch has N operands for successor #N, but target block has N
+module {
+  func.func @test(%arg0: i32, %arg1: i32) -> i32 {
+    cf.br ^bb2(%arg0 : i32)
+  ^bb1:  // no predecessors
+    cf.br ^bb2(%arg1 : i32)
+  ^bb2(%0: i32):  // 2 preds: ^bb0, ^bb1
+    return %arg0 : i32
+  }
+}

@@ -1,0 +1,16 @@
+// pipeline: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=2,4}))
+// verdict: crash
+// likely cause: inferred from behaviour: `vectorizeAffineForOp` keeps the old counter in the bound of an inner loop, and then erases the old nest.
+// confirm: confirmed
+// found by: generator
+// signature: affine-super-vectorize|crash|the output is corrupt, or the pass dies
+#map = affine_map<(d0) -> (d0)>
+module {
+  func.func @test() {
+    affine.for %arg0 = 0 to 1 {
+      affine.for %arg1 = #map(%arg0) to 0 {
+      }
+    }
+    return
+  }
+}

@@ -1,0 +1,19 @@
+// pipeline: builtin.module(func.func(affine-loop-tile{tile-sizes=3,2}))
+// verdict: miscompile
+// likely cause: `isTilingValid` refuses a dependence only if its distance is a range wholly below zero, so a fixed or partly negative one passes.
+// confirm: confirmed
+// found by: generator
+// upstream: https://github.com/llvm/llvm-project/issues/191147
+// signature: affine-loop-tile|miscompile|a stale value, with an affine loop
+// signature: affine-loop-tile|miscompile|a lost or moved store, with an affine loop
+module {
+  func.func @test(%arg0: memref<4xi32>) {
+    affine.for %arg1 = 0 to 3 {
+      affine.for %arg2 = 0 to 3 {
+        %0 = affine.load %arg0[%arg1 + 1] : memref<4xi32>
+        affine.store %0, %arg0[%arg1] : memref<4xi32>
+      }
+    }
+    return
+  }
+}

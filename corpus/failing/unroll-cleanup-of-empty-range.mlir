@@ -1,0 +1,14 @@
+// pipeline: builtin.module(any(affine-loop-unroll{unroll-factor=4 unroll-up-to-factor}))
+// verdict: miscompile
+// likely cause: `getCleanupLoopLowerBound` rounds a negative trip count down, so the cleanup loop of an empty range runs.
+// confirm: confirmed
+// found by: generator
+// signature: affine-loop-unroll|miscompile|a lost or moved store, with an affine loop
+module {
+  func.func @test(%arg0: i32, %arg1: memref<i32>, %arg2: index) {
+    affine.for %arg3 = 0 to %arg2 {
+      affine.store %arg0, %arg1[] : memref<i32>
+    }
+    return
+  }
+}

@@ -1,0 +1,14 @@
+// pipeline: builtin.module(func.func(lower-vector-mask))
+// verdict: miscompile
+// likely cause: inferred from behaviour: `MaskedTransferWriteOpPattern` replaces the mask of the transfer by that of the `vector.mask`, where both apply. The native lowering has the same fault.
+// confirm: refuted
+// found by: generator
+// upstream: https://github.com/llvm/llvm-project/issues/225244
+// signature: lower-vector-mask|miscompile|a wrong result, with a vector transfer
+module {
+  func.func @test(%arg0: vector<2x2xi1>, %arg1: memref<2x2xi32>, %arg2: vector<2x2xi1>, %arg3: vector<2x2xi32>) {
+    %c0 = arith.constant 0 : index
+    vector.mask %arg0 { vector.transfer_write %arg3, %arg1[%c0, %c0], %arg2 {in_bounds = [true, true]} : vector<2x2xi32>, memref<2x2xi32> } : vector<2x2xi1>
+    return
+  }
+}
