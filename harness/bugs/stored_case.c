@@ -42,17 +42,25 @@ static bool put_words(const StoredCase *found, const char *first, const char *la
   return is_external;
 }
 
+void stored_case_put_compiler(const StoredCase *found, Text *out) {
+  put_words(found, " --opt ", " --opt-arg ", out);
+}
+
 void stored_case_put_flags(const StoredCase *found, Text *out) {
   case_settings_put_flags(&found->settings, out);
   if (found->lower && *found->lower) {
     text_puts(out, " --lower ");
     shell_quote(out, found->lower);
   }
-  put_words(found, " --opt ", " --opt-arg ", out);
+  stored_case_put_compiler(found, out);
   if (found->original.verdict == VERDICT_MISSED)
     text_puts(out, stored_case_needs_second(found) ? " --baseline-opt TOOL" : " --missed");
 }
 
 bool stored_case_put_tool(const StoredCase *found, Text *out) {
-  return put_words(found, "", " ", out);
+  const char *suffix = strstr(found->compiler, ".so");
+  bool is_library =
+      suffix && suffix < strchrnul(found->compiler, ' ') && strchr(". '", suffix[strlen(".so")]);
+  return is_library ? put_words(found, "slotsmith opt --opt ", " --opt-arg ", out)
+                    : put_words(found, "", " ", out);
 }

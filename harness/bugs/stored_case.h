@@ -15,5 +15,7 @@ bool stored_case_needs_second(const StoredCase *found);
 void stored_case_put_flags(const StoredCase *found, Text *out);
 // Appends the command of its campaign's compiler. False, with nothing, for the linked MLIR.
 bool stored_case_put_tool(const StoredCase *found, Text *out);
+// Only the flags that name its compiler.
+void stored_case_put_compiler(const StoredCase *found, Text *out);
 
 #endif

@@ -15,6 +15,7 @@ static void put_commands(const Viewer *viewer, const Bug *bug, const BugView *vi
   text_printf(out, "slotsmith show %" PRId64 " --ir%s --db ", bug->id,
               form == store_best_form(view->found) ? "" : " --original");
   shell_quote(out, viewer->database);
+  stored_case_put_compiler(view->found, out);
   text_puts(out, " > case.mlir\nslotsmith check case.mlir");
   stored_case_put_flags(view->found, out);
   text_putc(out, '\n');

@@ -1,5 +1,6 @@
 #include "harness/coverage/basic_blocks.h"
 
+#include "support/hash.h"
 #include "support/list.h"
 #include "support/shim.h"
 
@@ -129,9 +130,25 @@ static Instruction describe(const Flow *flow, const char *text, const char *symb
   return instruction;
 }
 
+// `run` is the hash of the instructions since the last call or jump. Those before a call that does
+// not return only set up its message.
+static void add_to_shape(Flow *flow, uint64_t *run, const Instruction *instruction,
+                         const char *text, bool is_linked) {
+  const char *words = instruction->call                     ? instruction->call
+                      : is_linked || strstr(text, "(%rip)") ? ""
+                                                            : text;
+  *run = hash_combine(*run, hash_bytes(words, strlen(words)));
+  if (!instruction->call && instruction->goes_on && instruction->target == NOWHERE)
+    return;
+  if (!instruction->call || !never_returns(instruction->call))
+    flow->blocks.shape = hash_combine(flow->blocks.shape, *run);
+  *run = 0;
+}
+
 static bool decode(Flow *flow, LLVMDisasmContextRef disassembler) {
   const ObjectFunction *function = flow->function;
   size_t next_reference = 0;
+  uint64_t run = 0;
   for (size_t at = 0; at < function->size;) {
     char text[128];
     size_t size = LLVMDisasmInstruction(disassembler, (uint8_t *)function->loaded + at,
@@ -142,7 +159,9 @@ static bool decode(Flow *flow, LLVMDisasmContextRef disassembler) {
     while (next_reference < function->reference_count &&
            function->references[next_reference].offset < at + size)
       symbol = function->references[next_reference++].symbol;
-    LIST_PUSH(flow->instructions, describe(flow, text, symbol, at, size));
+    Instruction instruction = describe(flow, text, symbol, at, size);
+    add_to_shape(flow, &run, &instruction, text, symbol);
+    LIST_PUSH(flow->instructions, instruction);
     at += size;
   }
   return true;

@@ -26,6 +26,8 @@ typedef struct {
 typedef struct {
   CodeBlock *items; // by address; the first is the entry
   size_t count;
+  uint64_t
+      shape; // a hash of the code, wherever it is linked and whichever lines its assertions name
 } CodeBlocks;
 
 // Null where there is no disassembler for this process's code. LLVMDisasmDispose frees it.

@@ -61,7 +61,8 @@ static void add_function(Search *search, const char *group, const ObjectFunction
                                                              : "is not in the loaded code"));
     return;
   }
-  LIST_PUSH(code->functions, (CodeFunction){group, name, code->blocks.count, blocks.count});
+  LIST_PUSH(code->functions, (CodeFunction){group, name, code->blocks.count, blocks.count,
+                                            blocks.shape, function->weak});
   for (size_t i = 0; i < blocks.count; i++) {
     uintptr_t address = start + (uintptr_t)(blocks.items[i].code - function->loaded);
     blocks.items[i].code = (const uint8_t *)address; // NOLINT(performance-no-int-to-ptr)

@@ -9,6 +9,8 @@ typedef struct {
   const char *group; // a pass, or an implementation of the slot interfaces
   const char *name;
   size_t first_block, block_count;
+  uint64_t shape; // see CodeBlocks
+  bool weak;      // as a header's inline function or template is
 } CodeFunction;
 
 typedef struct {

@@ -121,15 +121,15 @@ static const char *write_running_test(Export *export, const Wrapping *wrapping,
               &test);
   lit_put_comment("The program must print what it prints without the passes.", &test);
   lit_put_pattern(text_string(&export->confirmation->pattern), &test);
-  text_printf(&test, "\n%s", text_string(&export->confirmation->closed_before));
+  text_printf(&test, "\n%s", export->main);
   return keep(export, &test);
 }
 
 static const char *printed_by(Export *export, const char *command, const char *file,
-                              const Text *module) {
+                              const char *module) {
   ProgramRun run = {0};
   Text printed = {0};
-  bool succeeded = shell_run(export->scratch, command, file, text_string(module), &run);
+  bool succeeded = shell_run(export->scratch, command, file, module, &run);
   // What follows that line is the runner's report of a crash, which is not the program's.
   const char *errors = text_string(&run.errors), *report = strstr(errors, "PLEASE submit");
   text_puts(&printed, text_string(&run.output));
@@ -140,39 +140,42 @@ static const char *printed_by(Export *export, const char *command, const char *f
   return keep(export, &printed);
 }
 
-static void run_unchanged(Export *export, const char *runner) {
-  export->run_before = arena_printf(&export->arena, "cat " EXPORT_MAIN " | %s", runner);
-  export->right =
-      printed_by(export, export->run_before, EXPORT_MAIN, &export->confirmation->closed_before);
-}
-
-static bool try_running(Export *export, const char *runner, const char *remark) {
-  Wrapping wrapping = {"", arena_printf(&export->arena, " | %s", runner), remark};
+// The tools that lower may be of another version than the compiler, whose output then reaches them
+// in the generic form.
+static bool try_running(Export *export, const char *runner, bool is_generic, const char *remark) {
+  Wrapping wrapping = {
+      "",
+      arena_printf(&export->arena, "%s | %s", is_generic ? " --mlir-print-op-generic" : "", runner),
+      remark};
   if (!tells_apart(export, write_running_test, &wrapping, 1))
     return false;
   export->shown = SHOWN_BY_RUNNING;
-  run_unchanged(export, runner);
+  export->run_before = export->compiler->tool
+                           ? command_on(export, &wrapping, PIPELINE_NO_PASSES, EXPORT_MAIN)
+                           : arena_printf(&export->arena, "cat " EXPORT_MAIN " | %s", runner);
+  export->right = printed_by(export, export->run_before, EXPORT_MAIN, export->main);
   export->run_after = command_on(export, &wrapping, export->pipeline, EXPORT_MAIN);
-  export->wrong =
-      printed_by(export, export->run_after, EXPORT_MAIN, &export->confirmation->closed_before);
+  export->wrong = printed_by(export, export->run_after, EXPORT_MAIN, export->main);
   return true;
 }
 
 static bool show_by_running(Export *export) {
+  static const char *const remarks[] = {
+      NULL, "Unoptimized native code hides the difference, so both runs go through `opt -O2`."};
   const Confirmation *confirmation = export->confirmation;
   if (!confirmation->command.length || !confirmation->pattern.length)
     return false;
+  const char *closed = text_string(&confirmation->closed_before);
   const char *programs =
-      arena_printf(&export->arena, "%s%s", text_string(&confirmation->closed_before),
-                   text_string(&confirmation->closed_after));
+      arena_printf(&export->arena, "%s%s", closed, text_string(&confirmation->closed_after));
+  export->main = export_reprint(export, closed);
   for (int optimized = 0; optimized < 2; optimized++) {
     for (int is_full = 0; is_full < 2; is_full++) {
-      Text runner = {0};
-      execute_put_command(confirmation->route, is_full ? NULL : programs, optimized, &runner);
-      if (try_running(export, keep(export, &runner),
-                      optimized ? "Unoptimized native code hides the difference, so both runs go "
-                                  "through `opt -O2`."
-                                : NULL))
+      Text command = {0};
+      execute_put_command(confirmation->route, is_full ? NULL : programs, optimized, &command);
+      const char *runner = keep(export, &command);
+      if (try_running(export, runner, false, remarks[optimized]) ||
+          (export->compiler->tool && try_running(export, runner, true, remarks[optimized])))
         return true;
     }
   }
@@ -186,10 +189,12 @@ static void show_by_two_runs(Export *export) {
   export->remark =
       "The difference does not show when the passes run on " EXPORT_MAIN ". " EXPORT_MAIN_AFTER
       " is their output on " EXPORT_INPUT ", with the same driver added afterwards.";
-  run_unchanged(export, runner);
+  export->main = text_string(&confirmation->closed_before);
+  export->run_before = arena_printf(&export->arena, "cat " EXPORT_MAIN " | %s", runner);
+  export->right = printed_by(export, export->run_before, EXPORT_MAIN, export->main);
   export->run_after = arena_printf(&export->arena, "cat " EXPORT_MAIN_AFTER " | %s", runner);
-  export->wrong =
-      printed_by(export, export->run_after, EXPORT_MAIN_AFTER, &confirmation->closed_after);
+  export->wrong = printed_by(export, export->run_after, EXPORT_MAIN_AFTER,
+                             text_string(&confirmation->closed_after));
 }
 
 static const char *write_output_test(Export *export, const Wrapping *wrapping,

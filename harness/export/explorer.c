@@ -33,7 +33,8 @@ bool export_put_explorer_link(const Export *export, Text *out) {
   shell_quote(&options, export->pipeline);
   put_session(export, text_string(&options), &session);
   base64_encode(&encoded, session.data, session.length);
-  bool fits = stock && string_equal(stock->path, "mlir-opt") && encoded.length < LONGEST_LINK;
+  bool fits = export->is_upstream && stock && string_equal(stock->path, "mlir-opt") &&
+              encoded.length < LONGEST_LINK;
   text_puts(out, fits ? "https://godbolt.org/clientstate/" : "");
   for (const char *at = text_string(&encoded); fits && *at; at++)
     text_printf(out, strchr("+/=", *at) ? "%%%02X" : "%c", *at);

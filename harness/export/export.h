@@ -25,6 +25,7 @@ typedef enum {
 // Strings live in the arena, and are null where they do not apply.
 typedef struct {
   Arena arena;
+  MlirContext context;
   const Compiler *compiler; // from which these come:
   Text input;               // under its pipeline line, without other comments
   const char *pipeline;     // as mlir-opt takes it
@@ -34,6 +35,7 @@ typedef struct {
   double cpu_seconds;       // after which a pass is a hang
   const char *suspects;     // see triage/store/suspects.h
   LIST(BuildResult) builds; // that it was tried on, the compiler's first
+  bool is_upstream;         // it needs no pass or dialect of the user's
   // From the stock tools:
   char *scratch; // the folder in which they run, while they do
   Shown shown;
@@ -42,6 +44,7 @@ typedef struct {
   const char *command; // for a shell, on EXPORT_INPUT
   const char *errors;  // what that command says when it fails
   const char *remark;  // what a reader must know about how it shows, or why it does not
+  const char *main;    // the closed form, as the first tool that runs on it reads it
   const char *run_before, *run_after; // commands for the runnable form
   const char *right, *wrong;          // what they print
   const char *test;                   // for lit
@@ -50,6 +53,8 @@ typedef struct {
 
 // Overwrites `input`. Requires source text.
 void export_set_input(Export *export, const char *source);
+// Text of the linked MLIR, as the compiler prints it. Lives in the arena.
+const char *export_reprint(Export *export, const char *module);
 // Tries the stock tools, and fills in the second half.
 void export_demonstrate(Export *export);
 // Unless the list has that compiler already.

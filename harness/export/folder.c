@@ -23,7 +23,7 @@ static void put_output(const Export *export, Text *out) {
 
 static void put_main(const Export *export, Text *out) {
   if (export->right)
-    text_puts(out, text_string(&export->confirmation->closed_before));
+    text_puts(out, export->main);
 }
 
 static void put_main_after(const Export *export, Text *out) {

@@ -1,4 +1,5 @@
 // A user's comments may be lit directives, or about other things, so an export carries none.
+#include "harness/compiler/syntax.h"
 #include "harness/export/export.h"
 #include "harness/input/run_lines.h"
 
@@ -33,4 +34,13 @@ void export_set_input(Export *export, const char *source) {
     source += strcspn(source, "\n");
     source += *source == '\n';
   }
+}
+
+const char *export_reprint(Export *export, const char *module) {
+  Text own = {0};
+  if (export->compiler->tool)
+    syntax_reprint(export->compiler, export->compiler, export->context, module, &own);
+  const char *kept = arena_strdup(&export->arena, own.length ? own.data : module);
+  text_free(&own);
+  return kept;
 }

@@ -1,6 +1,7 @@
 #include "harness/native/confirm.h"
 
 #include "harness/compiler/stock_tool.h"
+#include "harness/compiler/syntax.h"
 #include "harness/input/parse.h"
 #include "harness/native/driver.h"
 #include "harness/native/prune.h"
@@ -204,7 +205,7 @@ static void confirm_functions(const Versions *versions, const Case *input, const
   judgement_free(&judgement);
 }
 
-static void confirm_pass_failure(const Case *input, const Pipeline *pipeline,
+static void confirm_pass_failure(MlirContext context, const Case *input, const Pipeline *pipeline,
                                  const Outcome *failure, Confirmation *result) {
   if (!verdict_is_finding(failure->verdict)) {
     text_printf(&result->detail, "the passes leave no output: %s", text_string(&failure->detail));
@@ -217,11 +218,15 @@ static void confirm_pass_failure(const Case *input, const Pipeline *pipeline,
   const char *const flags[] = {"--allow-unregistered-dialect", NULL};
   const Limits limits = {DEFAULT_CPU_SECONDS, DEFAULT_MEGABYTES};
   ProgramRun run = {0};
-  Text passes = {0};
+  Text passes = {0}, source = {0};
   pipeline_print(pipeline, &passes);
+  if (parse_is_bytecode(&input->source))
+    text_set(&source, &input->source);
+  else
+    syntax_make_own(compiler, context, text_string(&input->source), &source);
   // First without the passes, so that a tool that cannot read the file confirms nothing.
-  bool reads = opt_tool_run(tool, PIPELINE_NO_PASSES, flags, &input->source, limits, &run);
-  if (reads && opt_tool_run(tool, text_string(&passes), flags, &input->source, limits, &run))
+  bool reads = opt_tool_run(tool, PIPELINE_NO_PASSES, flags, &source, limits, &run);
+  if (reads && opt_tool_run(tool, text_string(&passes), flags, &source, limits, &run))
     result->opinion = OPINION_NOT_VISIBLE;
   else if (reads && !program_run_lacks_pass(&run))
     result->opinion = OPINION_CONFIRMED;
@@ -231,6 +236,7 @@ static void confirm_pass_failure(const Case *input, const Pipeline *pipeline,
                 tool == compiler->tool ? "an earlier run" : compiler->name,
                 verdict_name(failure->verdict), text_string(&failure->detail));
   text_free(&passes);
+  text_free(&source);
   program_run_free(&run);
 }
 
@@ -255,10 +261,12 @@ static bool fits_job(const Versions *versions, const Case *input, Text *error) {
 static void confirm_output(MlirContext context, const Case *input, const Pipeline *pipeline,
                            const Text *output, Confirmations *found) {
   Arena arena = {0};
-  MlirModule before = parse_module(context, input->name, &input->source, &found->error);
-  MlirModule after = parse_module(context, "the passes' output", output, &found->error);
+  const Compiler *compiler = input->options.compiler;
+  MlirModule before = compiler_parse(compiler, context, input->name, &input->source, &found->error);
+  MlirModule after = compiler_parse(compiler, context, "the passes' output", output, &found->error);
   if (mlirModuleIsNull(before) || mlirModuleIsNull(after))
     die_internal("%s", text_string(&found->error));
+  compiler_adapt(compiler, mlirModuleGetOperation(before));
   Versions versions = {.oracle = oracle_create(context),
                        .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
                        .options = judge_oracle_options(&input->options, pipeline)};
@@ -277,6 +285,27 @@ static void confirm_output(MlirContext context, const Case *input, const Pipelin
   mlirModuleDestroy(after);
 }
 
+// The stock tools know no user's dialect, so both versions go through the user's lowering first.
+static void confirm_lowered(MlirContext context, Sandbox *sandbox, const Case *input,
+                            const Pipeline *pipeline, const Text *output, Confirmations *found) {
+  Reply replies[2] = {0};
+  Case job = *input;
+  job.pipeline = input->options.lower;
+  for (size_t i = 0; i < COUNT_OF(replies) && !found->list.count; i++) {
+    job.source = i ? *output : input->source;
+    sandbox_transform(sandbox, &job, &replies[i]);
+    const Outcome *failure = reply_pass_failure(&replies[i]);
+    if (failure || replies[i].status != REPLY_DONE)
+      text_printf(&add_confirmation(found, VERDICT_UNSUPPORTED)->detail, "the lowering fails: %s",
+                  text_string(failure ? &failure->detail : &replies[i].text));
+  }
+  job.source = replies[0].text;
+  if (!found->list.count)
+    confirm_output(context, &job, pipeline, &replies[1].text, found);
+  reply_free(&replies[0]);
+  reply_free(&replies[1]);
+}
+
 void confirm_case(MlirContext context, Sandbox *sandbox, const Case *input, Confirmations *found) {
   Reply reply = {0};
   sandbox_transform(sandbox, input, &reply);
@@ -287,7 +316,10 @@ void confirm_case(MlirContext context, Sandbox *sandbox, const Case *input, Conf
         pipeline_parse_or_die(input->options.compiler, context, &arena, input->pipeline);
     const Outcome *failure = reply_pass_failure(&reply);
     if (failure)
-      confirm_pass_failure(input, &pipeline, failure, add_confirmation(found, failure->verdict));
+      confirm_pass_failure(context, input, &pipeline, failure,
+                           add_confirmation(found, failure->verdict));
+    else if (input->options.lower)
+      confirm_lowered(context, sandbox, input, &pipeline, &reply.text, found);
     else
       confirm_output(context, input, &pipeline, &reply.text, found);
     arena_free(&arena);

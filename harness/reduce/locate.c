@@ -1,5 +1,6 @@
 #include "harness/reduce/locate.h"
 
+#include "harness/reduce/spectrum.h"
 #include "triage/group/symptom.h"
 #include "triage/store/suspects.h"
 
@@ -52,6 +53,22 @@ const char *locate_pattern(Session *session, const Text *program) {
   return high && right.is_right && right.refused && *right.refused ? right.refused : NULL;
 }
 
+// A lambda goes by the function that it is in, whose parameters come before its own name.
+static void add_function(Text *suspects, const char *evidence, const char *name) {
+  static const char anonymous[] = "(anonymous namespace)::";
+  Text plain = {0};
+  for (int depth = 0; *name; name++) {
+    while (string_starts_with(name, anonymous))
+      name += strlen(anonymous);
+    if (!*name || (*name == '(' && !depth))
+      break;
+    depth += (*name == '<') - (*name == '>');
+    text_putc(&plain, *name);
+  }
+  suspects_add(suspects, evidence, text_string(&plain));
+  text_free(&plain);
+}
+
 // A witness has a line such as "  #3 mlir::f" for each. Those of corrupt output are the verifier's.
 static void add_frames(const Outcome *outcome, Text *suspects) {
   if (outcome->verdict != VERDICT_CRASH || outcome->breakdown == BREAKDOWN_CORRUPT_OUTPUT)
@@ -64,7 +81,7 @@ static void add_frames(const Outcome *outcome, Text *suspects) {
     const char *name = string_starts_with(line, "  #") ? strchr(line + strlen("  #"), ' ') : NULL;
     if (!name || !symptom_frame_is_telling(name + 1))
       continue;
-    suspects_add(suspects, SUSPECT_FRAME, name + 1);
+    add_function(suspects, SUSPECT_FRAME, name + 1);
     taken++;
   }
   arena_free(&arena);
@@ -74,8 +91,17 @@ void locate_suspects(Session *session) {
   Reduction *result = session->result;
   if (!verdict_is_finding(result->outcome.verdict))
     return;
-  const char *pattern = locate_pattern(session, &result->ir);
+  // Experiments take a moment, which only someone who waits for the result would mind.
+  bool has_time = !session->request->abort || !session_should_stop(session);
+  const char *pattern = has_time ? locate_pattern(session, &result->ir) : NULL;
   if (pattern)
     suspects_add(&result->suspects, SUSPECT_PATTERN, pattern);
+  Spectrum spectrum = has_time ? spectrum_take(session) : (Spectrum){0};
+  for (size_t i = 0; i < spectrum.count; i++)
+    if (spectrum.items[i].is_changed)
+      add_function(&result->suspects, SUSPECT_CHANGED, spectrum.items[i].name);
   add_frames(&result->outcome, &result->suspects);
+  for (size_t i = 0; i < spectrum.count; i++)
+    if (spectrum.items[i].is_telling)
+      add_function(&result->suspects, SUSPECT_COVERAGE, spectrum.items[i].name);
 }

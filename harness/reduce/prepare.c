@@ -214,7 +214,13 @@ void prepare_input(Session *session, const Pipeline *pipeline) {
   choose_cheap_options(session);
   if (session->request->input.recipe && !hangs)
     shrink_choices(session);
+  // One pass may damage the heap and the next die of it, even as another job in the same worker.
+  SandboxMode mode = session->candidates.mode;
+  double seconds = session->job.options.settings.limits.cpu_seconds;
+  session_limit(session, seconds,
+                wanted->pass_failed && pipeline->count > 1 ? SANDBOX_FRESH : mode);
   cut_pipeline(session, pipeline);
+  session_limit(session, seconds, mode);
   text_clear(&session->result->pipeline);
   text_puts(&session->result->pipeline, session->job.pipeline);
 }

@@ -1,6 +1,5 @@
 #include "harness/reduce/recheck.h"
 
-#include "harness/input/parse.h"
 #include "harness/reduce/regression.h"
 #include "triage/group/signature.h"
 
@@ -38,7 +37,7 @@ bool recheck_judge(Session *session) {
 // operand that an affine map does not use.
 static bool settle_on(Session *session, const Text *program) {
   Text error = {0};
-  MlirModule module = parse_module(session->request->context, "case.mlir", program, &error);
+  MlirModule module = session_parse(session, "case.mlir", program, &error);
   text_free(&error);
   if (mlirModuleIsNull(module))
     return false;
@@ -66,8 +65,7 @@ bool recheck_retreat(Session *session) {
 void recheck_name(Session *session) {
   Reduction *result = session->result;
   const Outcome *outcome = &result->outcome;
-  MlirModule module =
-      parse_module(session->request->context, "case.mlir", &result->ir, &result->error);
+  MlirModule module = session_parse(session, "case.mlir", &result->ir, &result->error);
   if (mlirModuleIsNull(module))
     die_internal("the reduced case does not parse: %s", text_string(&result->error));
   Evidence evidence = outcome_evidence(outcome);

@@ -1,6 +1,6 @@
 #include "harness/reduce/reduction.h"
 
-#include "harness/input/parse.h"
+#include "harness/compiler/syntax.h"
 #include "harness/reduce/locate.h"
 #include "harness/reduce/prepare.h"
 #include "harness/reduce/recheck.h"
@@ -109,9 +109,22 @@ static void reduce_failure(Session *session, const Pipeline *pipeline, const Out
     return;
   if (!session->result->outcome.symptom.length)
     outcome_move(&session->result->outcome, &session->same.wanted);
-  if (session->request->wants_suspects && !session_should_stop(session))
+  if (session->request->wants_suspects)
     locate_suspects(session);
   recheck_name(session);
+}
+
+// The result stays as it is unless it fails alike in that form.
+static void take_own_syntax(Session *session) {
+  Reduction *result = session->result;
+  Text own = {0}, former = result->ir;
+  syntax_make_own(session->job.options.compiler, session->request->context, text_string(&former),
+                  &own);
+  result->ir = own;
+  session->job.pipeline = text_string(&result->pipeline);
+  bool stands = !string_equal(own.data, former.data) && recheck_judge(session);
+  result->ir = stands ? own : former;
+  text_free(stands ? &former : &own);
 }
 
 static void keep_output(Session *session) {
@@ -125,7 +138,7 @@ static bool read_request(Session *session, Pipeline *pipeline) {
   const ReductionRequest *request = session->request;
   Reduction *result = session->result;
   MlirModule module =
-      parse_module(request->context, request->input.name, &request->input.source, &result->error);
+      session_parse(session, request->input.name, &request->input.source, &result->error);
   if (mlirModuleIsNull(module))
     return false;
   result->ops_before = ir_count_ops(mlirModuleGetOperation(module));
@@ -153,6 +166,8 @@ static Reduction run_session(const ReductionRequest *request, const Outcome *exp
     shrink_by_script(&session);
   else
     reduce_failure(&session, &pipeline, expected);
+  if (request->wants_own_syntax && result.signature.length)
+    take_own_syntax(&session);
   if (request->wants_suspects && result.signature.length && !result.outcome.pass_failed &&
       !expected)
     keep_output(&session);

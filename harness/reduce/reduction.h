@@ -25,7 +25,9 @@ typedef struct {
   // May be null. What else a case is good for, as a set of bits: the result keeps those of the
   // input. Slow, so it is asked about candidates only once a result has lost one.
   unsigned (*merits)(MlirContext context, const Case *input, Verdict verdict, unsigned wanted);
-  bool wants_suspects; // and the output
+  bool wants_suspects;   // and the output
+  bool wants_own_syntax; // the compiler's; a stored case has the linked MLIR's, which every build
+                         // can be sent
   unsigned jobs;
   double seconds;                     // 0 for no limit; past it, the best so far is the result
   const volatile sig_atomic_t *abort; // may be null; likewise once it is set

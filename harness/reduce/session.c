@@ -63,6 +63,12 @@ bool session_should_stop(void *owner) {
   return session->cut_short;
 }
 
+MlirModule session_parse(const Session *session, const char *name, const Text *source,
+                         Text *error) {
+  return compiler_parse(session->job.options.compiler, session->request->context, name, source,
+                        error);
+}
+
 void session_set_source(Session *session, const Text *source) {
   forget_parsed(session);
   text_set(&session->source, source);

@@ -42,6 +42,8 @@ void session_close(Session *session);
 bool session_refuse(Session *session, ReductionStatus status, const Text *message);
 // Takes a Session. Once it is true, it stays so.
 bool session_should_stop(void *owner);
+// As parse_module, in the syntax of the compiler too.
+MlirModule session_parse(const Session *session, const char *name, const Text *source, Text *error);
 void session_set_source(Session *session, const Text *source);
 
 Limits session_full_limits(const Session *session);

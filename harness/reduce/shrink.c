@@ -1,6 +1,5 @@
 #include "harness/reduce/shrink.h"
 
-#include "harness/input/parse.h"
 #include "harness/reduce/merits.h"
 #include "harness/reduce/recheck.h"
 #include "harness/reduce/regression.h"
@@ -29,7 +28,7 @@ static bool shrink_program(Session *session, Predicate predicate) {
   MlirModule module = session->parsed;
   session->parsed = (MlirModule){0};
   if (mlirModuleIsNull(module))
-    module = parse_module(context, session->request->input.name, &session->source, &error);
+    module = session_parse(session, session->request->input.name, &session->source, &error);
   if (mlirModuleIsNull(module)) {
     session_refuse(session, REDUCTION_BAD_INPUT, &error);
   } else {
@@ -124,8 +123,7 @@ static bool shrink_source(Session *session) {
 
 static bool has_unused_argument(const Session *session) {
   Text error = {0};
-  MlirModule module =
-      parse_module(session->request->context, CASE_NAME, &session->result->ir, &error);
+  MlirModule module = session_parse(session, CASE_NAME, &session->result->ir, &error);
   bool has_one =
       !mlirModuleIsNull(module) && reachable_has_unused_argument(mlirModuleGetOperation(module));
   mlirModuleDestroy(module);

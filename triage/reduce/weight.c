@@ -8,7 +8,7 @@
 #include <mlir-c/IntegerSet.h>
 
 // An oddity stays only where the failure needs it, or where it saves ops that weigh more.
-enum { SLIGHT = 1, AN_OP = 2, ODD = 3, VERY_ODD = 4, SUSPECT = 8 };
+enum { SLIGHT = 1, AN_OP = 2, ODD = 3, VERY_ODD = 4, SUSPECT = 8, WRONG = 1000 };
 
 static bool has_other_count_than_one(MlirOperation alloca) {
   if (!mlirOperationGetNumOperands(alloca))
@@ -73,6 +73,29 @@ static bool reaches_past_its_source(MlirOperation cast) {
   return source >= 0 && reach_of(mlirValueGetType(mlirOperationGetResult(cast, 0))) > source;
 }
 
+// A reduction must be associative, which a body of anything but one op on its two arguments seldom
+// is.
+static bool has_odd_reduction(MlirOperation reduce) {
+  for (intptr_t i = 0; i < mlirOperationGetNumRegions(reduce); i++) {
+    MlirBlock body = mlirRegionGetFirstBlock(mlirOperationGetRegion(reduce, i));
+    MlirOperation end = mlirBlockIsNull(body) ? (MlirOperation){0} : mlirBlockGetTerminator(body);
+    if (mlirOperationIsNull(end) || mlirOperationGetNumOperands(end) != 1 ||
+        !mlirValueIsAOpResult(mlirOperationGetOperand(end, 0)))
+      return true;
+    MlirOperation op = mlirOpResultGetOwner(mlirOperationGetOperand(end, 0));
+    if (mlirOperationGetNumOperands(op) != 2 ||
+        mlirValueEqual(mlirOperationGetOperand(op, 0), mlirOperationGetOperand(op, 1)))
+      return true;
+    for (intptr_t k = 0; k < 2; k++) {
+      MlirValue operand = mlirOperationGetOperand(op, k);
+      if (!mlirValueIsABlockArgument(operand) ||
+          !mlirBlockEqual(mlirBlockArgumentGetOwner(operand), body))
+        return true;
+    }
+  }
+  return false;
+}
+
 static const struct {
   const char *op;
   bool (*is_odd)(MlirOperation op);
@@ -84,6 +107,7 @@ static const struct {
     {"affine.if", is_decided, AN_OP},
     {"memref.subview", has_step_of_zero, SLIGHT},
     {"memref.reinterpret_cast", reaches_past_its_source, SUSPECT},
+    {"scf.reduce", has_odd_reduction, WRONG},
 };
 
 typedef struct {

@@ -73,7 +73,7 @@ const Command command_confirm = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Run the code natively, before and after the passes.",
-    .options = OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS | PROOF_OPTIONS |
-               LIMIT_OPTIONS | OPTION(IR) | OPTION(JSON),
+    .options = OPTION(LOWER) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS |
+               PROOF_OPTIONS | LIMIT_OPTIONS | OPTION(IR) | OPTION(JSON),
     .run = confirm,
 };

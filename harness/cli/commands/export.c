@@ -2,6 +2,7 @@
 #include "harness/bugs/print.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
+#include "harness/compiler/syntax.h"
 #include "harness/export/folder.h"
 #include "harness/input/parse.h"
 #include "harness/reduce/reduction.h"
@@ -28,7 +29,10 @@ static void take_source(Exporter *exporter, const char *source, const char *pipe
   Export *export = &exporter->export;
   export->pipeline =
       pipeline_spell_or_die(export->compiler, exporter->context, &export->arena, pipeline);
-  export_set_input(export, source);
+  Text own = {0};
+  syntax_make_own(export->compiler, exporter->context, source, &own);
+  export_set_input(export, text_string(&own));
+  text_free(&own);
 }
 
 static void take_section(Exporter *exporter, const Outcome *finding) {
@@ -39,7 +43,8 @@ static void take_section(Exporter *exporter, const Outcome *finding) {
     if (!i || ir_file_section_line(&file, i) == finding->section)
       ir_file_section(&file, i, &source);
   if (parse_is_bytecode(&source)) {
-    MlirModule module = parse_module(exporter->context, file.path, &source, &error);
+    MlirModule module =
+        compiler_parse(options->compiler, exporter->context, file.path, &source, &error);
     if (mlirModuleIsNull(module))
       die_bad_input("%s", text_string(&error));
     text_clear(&source);
@@ -99,7 +104,7 @@ static void transform_and_confirm(Exporter *exporter) {
   if (export->outcome->verdict != VERDICT_HANG)
     sandbox_transform(exporter->sandbox, &job, &exporter->transformed);
   if (exporter->transformed.status == REPLY_DONE && exporter->transformed.text.length)
-    export->output = text_string(&exporter->transformed.text);
+    export->output = export_reprint(export, text_string(&exporter->transformed.text));
   Confirmations *found = &exporter->confirmations;
   confirm_case(exporter->context, exporter->sandbox, &job, found);
   require_done(found->status, &found->error);
@@ -108,24 +113,31 @@ static void transform_and_confirm(Exporter *exporter) {
       export->confirmation = &found->list.items[i];
 }
 
-static void try_other_build(Exporter *exporter, const Compiler *compiler) {
+// Returns whether it could judge the case.
+static bool try_other_build(Exporter *exporter, const Compiler *compiler) {
   if (!compiler)
-    return;
+    return true;
   Outcome finding = {.verdict = exporter->export.outcome->verdict,
                      .pass_failed = exporter->export.outcome->pass_failed,
                      .function = exporter->export.outcome->function};
   Case job = exporter->job;
   job.options.second = compiler;
+  job.source = (Text){0};
+  syntax_reprint(job.options.compiler, &linked_compiler, exporter->context,
+                 text_string(&exporter->job.source), &job.source);
   second_compiler_compare(exporter->sandbox, &job, &(Reply){.outcomes = {&finding, 1, 1}});
   export_add_build(&exporter->export, compiler_version(compiler), finding.second.verdict);
   text_free(&finding.second.detail);
+  text_free(&job.source);
+  return finding.second.verdict != VERDICT_UNSUPPORTED;
 }
 
 static void list_builds(Exporter *exporter) {
   Export *export = &exporter->export;
   export_add_build(export, compiler_version(export->compiler), export->outcome->verdict);
   try_other_build(exporter, exporter->options->second);
-  try_other_build(exporter, export->compiler->stand_in);
+  export->is_upstream =
+      try_other_build(exporter, export->compiler->stand_in) && !exporter->options->lower;
   for (size_t i = 0; i < exporter->result_count; i++)
     export_add_build(export, exporter->results[i].compiler, exporter->results[i].verdict);
 }
@@ -213,6 +225,8 @@ static const CaseForm *load_bug(Exporter *exporter, Options *options, uint64_t i
     die_bad_input("bug %" PRIu64 " is a missed promotion, which no script can show to fail; "
                   "'slotsmith show' prints its case",
                   id);
+  if (!options->lower && found->lower && *found->lower)
+    options->lower = found->lower;
   if (!(options->given & OPTION(ALIASING)))
     options->settings.aliasing = found->settings.aliasing;
   if (!options->settings.inputs && found->settings.inputs > ORACLE_INPUTS)
@@ -231,7 +245,7 @@ static ExitStatus run_export(const Options *given) {
   uint64_t id;
   const CaseForm *stored =
       string_to_number(options.operands[0], &id) ? load_bug(&exporter, &options, id) : NULL;
-  exporter.context = ir_context_create();
+  exporter.export.context = exporter.context = ir_context_create();
   exporter.sandbox = sandbox_create(exporter.context, SANDBOX_FRESH);
   ExitStatus status = export_failure(&exporter, stored);
   confirm_free(&exporter.confirmations);
@@ -251,7 +265,8 @@ const Command command_export = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "Write a bug's reproducer, commands, lit test and issue text.",
-    .options = OPTION(DB) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) | ORACLE_OPTIONS |
-               PROOF_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(FORCE),
+    .options = OPTION(LOWER) | OPTION(DB) | OPTION(PIPELINE) | OPTION(ENTRY) | OPTION(ARG) |
+               ORACLE_OPTIONS | PROOF_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS |
+               OPTION(FORCE),
     .run = run_export,
 };

@@ -5,6 +5,7 @@
 #include "harness/cli/print_outcome.h"
 #include "harness/native/merits.h"
 #include "harness/reduce/reduction.h"
+#include "harness/sandbox/second_compiler.h"
 #include "support/clock.h"
 #include "support/files.h"
 #include "support/ir.h"
@@ -71,8 +72,14 @@ static StoredCase load_bug(const Options *options, Store *store, Arena *arena, u
 
 static void keep_in_store(Store *store, StoredCase *found, const Reduction *reduction) {
   BugName name = reduction_name(reduction);
+  Arena arena = {0};
+  bool is_regression = reduction->outcome.second.is_known
+                           ? second_compiler_passes(&reduction->outcome)
+                           : store_is_regression(found->cheap_signature);
+  name.signature = store_tag_regression(&arena, name.signature, is_regression);
   found->reduced = reduction_form(reduction);
   store_add_reduced(store, found, &name);
+  arena_free(&arena);
 }
 
 static const char *string_or_null(const Text *text) {
@@ -154,6 +161,7 @@ static ExitStatus reduce(const Options *options) {
     found = load_bug(options, store, &arena, id, &request.input);
   else
     load_file(options, &arena, &request.input);
+  request.wants_own_syntax = !is_bug;
   request.context = ir_context_create();
   sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
   sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_interrupt}, NULL);

@@ -2,6 +2,8 @@
 #include "harness/bugs/view.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
+#include "harness/compiler/syntax.h"
+#include "support/ir.h"
 #include "support/json.h"
 #include "triage/store/suspects.h"
 
@@ -62,6 +64,15 @@ static void print_json(const Bug *bug, const BugView *view) {
   json_print_line(&line);
 }
 
+static void print_ir(Viewer *viewer, const CaseForm *form) {
+  Text own = {0};
+  if (viewer->options.compiler->tool)
+    viewer->context = ir_context_create();
+  syntax_make_own(viewer->options.compiler, viewer->context, form->ir, &own);
+  fputs(text_string(&own), stdout);
+  text_free(&own);
+}
+
 static ExitStatus show(const Options *options) {
   uint64_t id = bug_id_or_die(options->operands[0]);
   if (options->ir && options->json)
@@ -77,7 +88,7 @@ static ExitStatus show(const Options *options) {
   }
   const CaseForm *form = options->original ? &found->original : store_best_form(found);
   if (options->ir) {
-    fputs(form->ir, stdout);
+    print_ir(&viewer, form);
   } else {
     BugView view = view_of_bug(&viewer, &bug, found, form);
     (options->json ? print_json : print_plain)(&bug, &view);
