@@ -34,20 +34,11 @@ static const char *frame_on_line(Arena *arena, const char *line) {
   return *name ? name : NULL;
 }
 
-// Sorting a large file's symbols takes longer than the crash did, so they are kept.
-static const ElfSymbols *symbols_of(const char *path) {
-  static Map files;
-  MapValue *known = map_slot(&files, hash_bytes(path, strlen(path)));
-  Text error = {0};
-  if (!known->pointer)
-    elf_symbols_open(known->pointer = xcalloc(1, sizeof(ElfSymbols)), path, &error);
-  text_free(&error);
-  return known->pointer;
-}
-
 typedef struct {
   const char *names[WATCH_FRAMES];  // null where unknown
   const char *places[WATCH_FRAMES]; // a file's name and an offset; null in the C library
+  const char *paths[WATCH_FRAMES];  // null once the name has been looked for
+  uint64_t calls[WATCH_FRAMES];
   size_t count;
   bool is_past_handler;
 } Frames;
@@ -61,11 +52,23 @@ static void add_frame(Frames *frames, Arena *arena, const char *line) {
   bool is_libc = string_starts_with(file, "libc.so");
   if (is_libc && !frames->is_past_handler)
     *frames = (Frames){.is_past_handler = true};
+  frames->paths[frames->count] = path;
   // A return address may lie just past a function that ends in a call.
-  const ElfFunction *function = elf_symbols_function_at(symbols_of(path), offset - 1);
-  frames->names[frames->count] = function ? basic_blocks_name(function->symbol, arena) : NULL;
+  frames->calls[frames->count] = offset - 1;
   frames->places[frames->count++] =
       is_libc ? NULL : arena_printf(arena, "%s+0x%" PRIx64, file, offset);
+}
+
+static void name_frames_in(const char *path, Frames *frames, Arena *arena) {
+  ElfSymbols symbols;
+  elf_symbols_open_around(&symbols, path, frames->calls, frames->count);
+  for (size_t i = 0; i < frames->count; i++)
+    if (frames->paths[i] && string_equal(frames->paths[i], path)) {
+      const ElfFunction *function = elf_symbols_function_at(&symbols, frames->calls[i]);
+      frames->names[i] = function ? basic_blocks_name(function->symbol, arena) : NULL;
+      frames->paths[i] = NULL;
+    }
+  elf_symbols_close(&symbols);
 }
 
 static bool has_frame(const Frames *frames, const char *prefix) {
@@ -86,6 +89,9 @@ static void describe_death(const ProgramRun *run, Limits limits, Outcome *failur
       add_frame(&frames, &arena, line + strlen(FRAME_LABEL));
     else if (!has_own)
       frames.count += (frames.names[frames.count] = frame_on_line(&arena, line)) != NULL;
+  for (size_t i = 0; i < frames.count; i++)
+    if (frames.paths[i])
+      name_frames_in(frames.paths[i], &frames, &arena);
   Text error = {0};
   symptom_fatal_lines(log, &error);
   bool is_stripped = has_own && !has_frame(&frames, "mlir::");

@@ -65,17 +65,37 @@ static int by_address(const void *left, const void *right) {
                                   : strcmp(a->symbol, b->symbol);
 }
 
-static void list_functions(ElfSymbols *elf, SymbolTable table) {
+enum { PAGE = 4096, PAGE_CLASSES = 4096 };
+
+typedef struct {
+  const uint64_t *items;
+  size_t count;
+  bool has_page[PAGE_CLASSES]; // rules out most functions at once
+} Addresses;
+
+static bool holds_any(const Elf64_Sym *symbol, const Addresses *addresses) {
+  uint64_t start = symbol->st_value, size = symbol->st_size;
+  bool may = size > PAGE || addresses->has_page[start / PAGE % PAGE_CLASSES] ||
+             addresses->has_page[(start + size) / PAGE % PAGE_CLASSES];
+  for (size_t i = 0; may && i < addresses->count; i++)
+    if (addresses->items[i] - start < size)
+      return true;
+  return false;
+}
+
+// With no addresses, all of them.
+static void list_functions(ElfSymbols *elf, SymbolTable table, const Addresses *addresses) {
   const char *source = "";
   for (size_t i = 0; i < table.count; i++) {
     const Elf64_Sym *symbol = &table.items[i];
     unsigned binding = ELF64_ST_BIND(symbol->st_info);
     // A file's local symbols follow its name.
-    if (ELF64_ST_TYPE(symbol->st_info) == STT_FILE) {
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_FILE && !addresses) {
       source = name_of(&table, i);
       source = strrchr(source, '/') ? strrchr(source, '/') + 1 : source;
     }
-    if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx && symbol->st_size)
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx && symbol->st_size &&
+        (!addresses || holds_any(symbol, addresses)))
       LIST_PUSH(elf->functions, (ElfFunction){symbol->st_value, symbol->st_size, name_of(&table, i),
                                               binding == STB_LOCAL && *source ? source : NULL,
                                               binding == STB_WEAK});
@@ -97,7 +117,7 @@ static void list_imports(ElfSymbols *elf) {
     const Elf64_Rela *items =
         section->sh_type == SHT_RELA ? table_at(elf, section->sh_offset, section->sh_size) : NULL;
     SymbolTable table = symbols_in(elf, items ? section_at(elf, section->sh_link) : NULL);
-    for (size_t j = 0; table.count && j < section->sh_size / sizeof *items; j++) {
+    for (size_t j = 0; items && table.count && j < section->sh_size / sizeof *items; j++) {
       uint64_t type = ELF64_R_TYPE(items[j].r_info);
       if (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT)
         map_slot(&elf->imports, items[j].r_offset)->pointer =
@@ -125,26 +145,30 @@ static const char *map_file(ElfSymbols *elf, const char *path) {
              : NULL;
 }
 
-static bool open_file(ElfSymbols *elf, const char *path, bool needs_all, Text *error) {
+bool elf_symbols_open_unstripped(ElfSymbols *elf, const char *path, Text *error) {
   *elf = (ElfSymbols){0};
   const char *obstacle = map_file(elf, path);
   const Elf64_Shdr *all = obstacle ? NULL : find_section(elf, SHT_SYMTAB);
-  if (obstacle || (needs_all && !all)) {
+  if (!all) {
     text_printf(error, "%s: %s", path, obstacle ? obstacle : "it is stripped");
     return false;
   }
-  elf->is_stripped = !all;
-  list_functions(elf, symbols_in(elf, all ? all : find_section(elf, SHT_DYNSYM)));
+  list_functions(elf, symbols_in(elf, all), NULL);
   list_imports(elf);
   return true;
 }
 
-bool elf_symbols_open(ElfSymbols *elf, const char *path, Text *error) {
-  return open_file(elf, path, false, error);
-}
-
-bool elf_symbols_open_unstripped(ElfSymbols *elf, const char *path, Text *error) {
-  return open_file(elf, path, true, error);
+bool elf_symbols_open_around(ElfSymbols *elf, const char *path, const uint64_t *addresses,
+                             size_t count) {
+  *elf = (ElfSymbols){0};
+  if (map_file(elf, path))
+    return false;
+  Addresses wanted = {.items = addresses, .count = count};
+  for (size_t i = 0; i < count; i++)
+    wanted.has_page[addresses[i] / PAGE % PAGE_CLASSES] = true;
+  const Elf64_Shdr *all = find_section(elf, SHT_SYMTAB);
+  list_functions(elf, symbols_in(elf, all ? all : find_section(elf, SHT_DYNSYM)), &wanted);
+  return true;
 }
 
 void elf_symbols_close(ElfSymbols *elf) {

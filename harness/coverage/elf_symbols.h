@@ -18,15 +18,16 @@ typedef struct {
 typedef struct {
   const uint8_t *bytes;
   size_t size;
-  bool is_stripped;            // then it has only the functions that it exports
   LIST(ElfFunction) functions; // by address, one for each
   Map imports;                 // an address in the GOT -> the symbol that is put there
 } ElfSymbols;
 
 // On failure appends the path and the cause. Close it in either case.
-bool elf_symbols_open(ElfSymbols *elf, const char *path, Text *error);
-// The same, but a stripped file is refused at once.
 bool elf_symbols_open_unstripped(ElfSymbols *elf, const char *path, Text *error);
+// Lists only the functions that hold these addresses, since sorting all takes longer than a crash
+// does. A stripped file has those that it exports.
+bool elf_symbols_open_around(ElfSymbols *elf, const char *path, const uint64_t *addresses,
+                             size_t count);
 void elf_symbols_close(ElfSymbols *elf);
 
 // The function that holds the address, or null.

@@ -74,7 +74,7 @@ TEST(a_file_that_is_cut_off_has_no_functions) {
   for (size_t i = 0; i < COUNT_OF(sizes); i++) {
     ElfSymbols elf;
     assert_int_equal(pwrite(file, whole.data, sizes[i], 0), sizes[i]);
-    assert_int_equal(elf_symbols_open(&elf, path.data, &error), sizes[i] >= 64);
+    assert_int_equal(elf_symbols_open_around(&elf, path.data, &(uint64_t){1}, 1), sizes[i] >= 64);
     assert_int_equal(elf.functions.count, 0);
     elf_symbols_close(&elf);
   }
