@@ -14,6 +14,7 @@ void oracle_destroy(Oracle *oracle) {
   observe_free(&oracle->observer);
   machine_free(&oracle->source);
   machine_free(&oracle->target);
+  growth_free(&oracle->growth);
   import_free(&oracle->importer);
   arena_free(&oracle->scenarios);
   for (size_t i = 0; i < oracle->tables.count; i++) {

@@ -1,4 +1,5 @@
 // Judges one function over many inputs.
+#include "oracle/compare/grown_search.h"
 #include "oracle/compare/never_run.h"
 #include "oracle/compare/prove.h"
 #include "oracle/compare/search.h"
@@ -18,6 +19,8 @@ enum {
   MIN_INPUTS = 4,
   SEARCH_WORK = 20000000,
   SEARCH_PROPOSALS = 4000,
+  GROWN_WORK = 4000000,
+  STALE_WORK = 500000, // with nothing new; for a function whose inputs can be grown
   SETTING_WORK = 10000000,
   SETTING_INPUTS = 8, // fixed ones, and as many again that the search found
 };
@@ -55,6 +58,7 @@ typedef struct {
   LIST(Input) starved; // those that the quick fuel was not enough for
   // Only for a search:
   Search search;
+  bool grows;       // whether the function's inputs can be grown
   uint8_t *covered; // owned; by block id: what the judged runs reached
 } Judging;
 
@@ -148,7 +152,7 @@ static bool try_fixed_inputs(Judging *judging) {
 // A proposal counts as tried only when the source ends on it and reaches something new.
 static bool try_searched_inputs(Judging *judging) {
   RunPair *pair = &judging->pair;
-  uint64_t limit = judging->work + SEARCH_WORK;
+  uint64_t limit = judging->work + (judging->grows ? STALE_WORK : SEARCH_WORK);
   for (unsigned i = 0; i < SEARCH_PROPOSALS && judging->work < limit && !reached_all(judging);
        i++) {
     pair->input = search_propose(&judging->search);
@@ -169,6 +173,30 @@ static bool try_searched_inputs(Judging *judging) {
       return true;
   }
   return false;
+}
+
+// One counts as tried when the source ends on it, and it reaches something new or makes up for a
+// fixed input that was not judged.
+static bool try_grown_inputs(Judging *judging) {
+  RunPair *pair = &judging->pair;
+  const Judgement *judgement = judging->judgement;
+  unsigned owed = judgement->inputs_tried - judgement->inputs_judged;
+  GrownSearch search = grown_search_begin(pair, &judging->search);
+  bool is_found = false;
+  for (uint64_t progress = 0; !is_found && (owed || !reached_all(judging)) &&
+                              search.work < GROWN_WORK && search.work < progress + STALE_WORK;) {
+    if (!grown_search_next(&search, pair))
+      continue;
+    bool is_new = reached_more(judging);
+    Verdict verdict = is_new || owed ? run_pair_compare(pair) : VERDICT_UNSUPPORTED;
+    if (!verdict_is_judged(verdict))
+      continue;
+    owed -= owed > 0;
+    progress = is_new ? search.work : progress;
+    is_found = tally(judging, verdict);
+  }
+  grown_search_free(&search);
+  return is_found;
 }
 
 static bool may_show_more(Judging *judging) {
@@ -254,7 +282,8 @@ static bool find_miscompile(Judging *judging) {
     return true;
   const OracleOptions *options = judging->options;
   bool searches = options->search && depends_on_input(&judging->pair);
-  return (searches && try_searched_inputs(judging)) || feed_starved(judging) ||
+  return (searches && try_searched_inputs(judging)) ||
+         (judging->grows && try_grown_inputs(judging)) || feed_starved(judging) ||
          (searches && try_full_size(judging)) ||
          ((options->search || options->settings) && !options->unchanged &&
           judging->judgement->inputs_judged && try_settings(judging));
@@ -294,6 +323,7 @@ static bool try_inputs(Judging *judging) {
   }
   if (options->search)
     judging->search = search_begin(pair->before, pair->source_entry);
+  judging->grows = options->search && !options->given && growth_suits(pair->source_entry);
   if (options->search || options->proof.mode)
     judging->covered = xcalloc(pair->before->block_count, 1);
   if (find_miscompile(judging))

@@ -124,12 +124,13 @@ static Verdict run_source(RunPair *pair, uint32_t loosened_math) {
 }
 
 Verdict run_pair_run_source(RunPair *pair) {
-  Tracer tracer = {.listing = pair->output};
+  Tracer tracer = {.listing = pair->output,
+                   .growth = pair->input.scenario ? pair->input.scenario->growth : NULL};
   if (pair->dependences) {
     dependences_free(pair->dependences);
     tracer.log = dependence_log_create(pair->before, pair->dependences);
   }
-  pair->tracers = pair->trace || tracer.log ? &tracer : NULL;
+  pair->tracers = pair->trace || tracer.log || tracer.growth ? &tracer : NULL;
   Verdict verdict = run_source(pair, 0);
   pair->tracers = NULL;
   trace_free(&tracer);

@@ -3,6 +3,7 @@
 #define ORACLE_COMPARE_RUN_PAIR_H
 
 #include "oracle/compare/judgement.h"
+#include "oracle/interp/growth.h"
 #include "oracle/interp/import.h"
 #include "oracle/interp/inputs.h"
 #include "oracle/interp/observe.h"
@@ -13,6 +14,7 @@ struct Oracle {
   LIST(TypeTable *) tables; // owned; one for each data layout met
   Machine source, target;
   Observer observer;
+  Growth growth;
   Arena scenarios; // of the latest proof
 };
 

@@ -313,7 +313,7 @@ void run_call(Machine *machine, const Instr *instr) {
 
 // A function that came from outside is an external one. Which one it is shows as a last argument.
 static void call_input(Machine *machine, const Instr *call) {
-  static const Function unknown = {.name = "(a function from outside)"};
+  static const Function unknown = {.name = FUNCTION_FROM_OUTSIDE};
   uint32_t count = (uint32_t)call->immediate;
   Cell *stack_top = machine->stack_top;
   Register *values = machine_push(machine, (count + 1) * sizeof *values);

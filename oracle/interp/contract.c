@@ -44,6 +44,8 @@ static bool read_parameter_attribute(Importer *importer, MlirStringRef name, Mli
     parameter->align = shim_scalar_bits(value).low;
   if ((meaning & SIZE) && shim_scalar_bits(value).low > parameter->size)
     parameter->size = shim_scalar_bits(value).low;
+  if (parameter->size > importer->program->largest_promise)
+    importer->program->largest_promise = parameter->size;
   if (meaning & POINTEE)
     parameter->pointee = type_import(importer->types, mlirTypeAttrGetValue(value));
   if (meaning & PARAMETER_RANGE) {

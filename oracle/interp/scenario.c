@@ -1,6 +1,7 @@
 #include "oracle/interp/scenario.h"
 
 #include "oracle/interp/format.h"
+#include "oracle/interp/growth.h"
 #include "oracle/interp/observe.h"
 
 #include <inttypes.h>
@@ -72,6 +73,8 @@ void scenario_write(Machine *machine, const ScenarioContents *contents, Place pl
 
 bool scenario_give(Machine *machine, uint32_t index, const Register *value) {
   const Scenario *scenario = machine->scenario;
+  if (scenario->growth)
+    return growth_give(scenario->growth, machine, index, value);
   for (const ScenarioValue *it = scenario->values; it < scenario->values + scenario->value_count;
        it++) {
     if (it->turn != machine->turn || it->index != index)

@@ -42,6 +42,7 @@ typedef struct Scenario {
   const ScenarioValue *values;
   const ScenarioContents *contents;
   uint32_t object_count, buffer_count, value_count, contents_count;
+  struct Growth *growth; // when not null, it makes up the values: see growth.h
 } Scenario;
 
 // In place of input_build. What a run cannot be given stops it as unsupported.

@@ -1,6 +1,7 @@
 #include "oracle/interp/trace.h"
 
 #include "oracle/interp/format.h"
+#include "oracle/interp/growth.h"
 #include "support/ir.h"
 
 #include <inttypes.h>
@@ -73,6 +74,8 @@ void trace_access(Machine *machine, uint32_t object, uint64_t offset, uint64_t s
   Tracer *tracer = machine->tracer;
   if (tracer->log)
     dependence_log_access(tracer->log, machine, object, offset, size, access);
+  if (tracer->growth)
+    growth_access(tracer->growth, machine, object, offset, size, access);
   if (!tracer->current || tracer->accesses.count >= MAX_TRACED_STEPS)
     return;
   uint32_t saw =
@@ -169,6 +172,10 @@ static void stamp_results(Machine *machine, const Instr *instr, uint32_t step) {
 
 void trace_step(Machine *machine, const Instr *instr) {
   Tracer *tracer = machine->tracer;
+  if (tracer && tracer->growth) {
+    growth_step(machine, instr);
+    return;
+  }
   if (tracer && tracer->log) {
     dependence_log_step(tracer->log, machine, instr);
     return;

@@ -23,8 +23,9 @@ typedef struct {
 
 // A zeroed one is ready for one run.
 struct Tracer {
-  Text *listing;      // borrowed; when set, gets a line for each read and write
-  DependenceLog *log; // owned; when set, takes the place of the record
+  Text *listing;         // borrowed; when set, gets a line for each read and write
+  DependenceLog *log;    // owned; when set, takes the place of the record
+  struct Growth *growth; // borrowed; likewise
   LIST(Step) steps;
   LIST(TracedAccess) accesses;
   Map writers; // a byte's address to the step that wrote it last

@@ -49,7 +49,7 @@ typedef struct {
   unsigned number; // 0 is small and plain; then come boundary, aliasing and random inputs in turn
   const struct Function *model;    // the source function; null for the one that is being run
   const char *given;               // borrowed from the options
-  const struct Scenario *scenario; // null, or all of it spelt out; lasts until the next proof
+  const struct Scenario *scenario; // null, or all of it spelt out; lasts until the next judgement
   int64_t extent;                  // of dimensions that types leave open; 0 for small ones
   uint64_t least_align;            // of the buffers that are only as aligned as they must be
   // By argument, unless 0: its random integers are cut to their remainder by this.

@@ -87,6 +87,8 @@ typedef struct Mention {
   const struct Mention *next;
 } Mention;
 
+#define FUNCTION_FROM_OUTSIDE "(a function from outside)" // the name of one that is an input
+
 typedef struct Function {
   const char *name;
   uint32_t index;
@@ -137,6 +139,7 @@ struct Program {
   const Mention *implicit; // what a run may reach although no op names it
   bool is_slice;           // see slice.h
   uint32_t function_count, defined_count, addressed_count, global_count, block_count;
+  uint64_t largest_promise; // of bytes that are dereferenceable
   uint64_t arithmetic_hash; // equal in two versions when a pass left every float op in place
   bool has_invariant_loads;
   const char *broken_rule, *notice;

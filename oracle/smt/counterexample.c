@@ -266,7 +266,8 @@ Input counterexample_input(const Attempt *attempt, const Model *model, Arena *ar
       (uint32_t)reading.objects.count,
       reading.buffers,
       (uint32_t)reading.values.count,
-      (uint32_t)reading.contents.count};
+      (uint32_t)reading.contents.count,
+      NULL};
   LIST_FREE(reading.objects);
   LIST_FREE(reading.values);
   LIST_FREE(reading.contents);
