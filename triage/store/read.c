@@ -153,10 +153,11 @@ static void read_case(Row *row, void *item) {
   found->recipe.seed = next_number(row);
   found->recipe.size = next_number(row);
   const char *command = next_text(row); // before schema 3 it named no version
-  found->recipe.command =
-      strstr(command, "slotsmith gen ") && !strstr(command, " --generator-version ")
-          ? arena_printf(row->arena, "%s --generator-version 1", command)
-          : command;
+  found->recipe.command = strstr(command, "slotsmith gen ") &&
+                                  !strstr(command, " --generator-version ") &&
+                                  !strstr(command, " --from ")
+                              ? arena_printf(row->arena, "%s --generator-version 1", command)
+                              : command;
   found->recipe.origin = next_text(row);
   const char *suspects = next_text(row), *output = next_text(row);
   found->compiler = next_text(row);
