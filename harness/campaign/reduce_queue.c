@@ -132,12 +132,12 @@ static void reduce(int socket, void *argument) {
   reduction_free(&reduction);
 }
 
-// Provisional regressions are what the user is waiting for.
+// Regressions are what the user is waiting for.
 static bool is_urgent(const FailureGroup *group) {
-  return group->provisional && store_is_regression(group->signature);
+  return store_is_regression(group->signature) && balance_has_doubled(&group->yield);
 }
 
-static FailureGroup *next_group(const ReduceQueue *queue, bool only_provisional) {
+static FailureGroup *next_group(const ReduceQueue *queue, bool only_due) {
   const Tally *tally = queue->state->tally;
   bool (*precedes)(const Yield *, const Yield *) =
       queue->started % FREQUENT_ONE_IN == FREQUENT_ONE_IN - 1 ? balance_is_less_examined
@@ -147,7 +147,7 @@ static FailureGroup *next_group(const ReduceQueue *queue, bool only_provisional)
     FailureGroup *group = tally->groups.items[i];
     bool ready = group->next.found.original.ir && !group->in_reduction &&
                  !(queue->skips_missed && group->next.found.original.verdict == VERDICT_MISSED);
-    if (ready && (!only_provisional || group->provisional) &&
+    if (ready && (!only_due || group->provisional || is_urgent(group)) &&
         (!best || (is_urgent(group) != is_urgent(best) ? is_urgent(group)
                                                        : precedes(&group->yield, &best->yield))))
       best = group;
@@ -155,8 +155,8 @@ static FailureGroup *next_group(const ReduceQueue *queue, bool only_provisional)
   return best;
 }
 
-static void start(ReduceQueue *queue, ReductionSlot *slot, bool only_provisional) {
-  FailureGroup *group = slot->group ? NULL : next_group(queue, only_provisional);
+static void start(ReduceQueue *queue, ReductionSlot *slot, bool only_due) {
+  FailureGroup *group = slot->group ? NULL : next_group(queue, only_due);
   if (!group)
     return;
   *slot = (ReductionSlot){queue->state, group, group->next, {0}, clock_seconds()};
@@ -191,7 +191,7 @@ void reduce_queue_staff(ReduceQueue *queue, double fuzzing_seconds) {
 
 void reduce_queue_staff_last(ReduceQueue *queue) {
   for (ReductionSlot *slot = queue->slots; slot < queue->slots + queue->count; slot++) {
-    if (slot->group && !slot->group->provisional)
+    if (slot->group && !slot->group->provisional && !is_urgent(slot->group))
       clear(queue, slot);
     start(queue, slot, true);
   }

@@ -115,6 +115,10 @@ bool balance_is_less_examined(const Yield *first, const Yield *second) {
   return hits_a_look(first) > hits_a_look(second);
 }
 
+bool balance_has_doubled(const Yield *yield) {
+  return yield->reductions < 64 && yield->hits >> yield->reductions;
+}
+
 bool balance_may_reduce(double reducing, double fuzzing) {
   return reducing * FUZZING_TO_REDUCING <= fuzzing;
 }

@@ -61,6 +61,8 @@ typedef struct {
 bool balance_reduces_sooner(const Yield *first, const Yield *second);
 // The order for every third reduction: one frequent signature may hide several frequent bugs.
 bool balance_is_less_examined(const Yield *first, const Yield *second);
+// Whether its hits are worth one more reduction, at one for the first and one for each doubling.
+bool balance_has_doubled(const Yield *yield);
 // Whether another reduction may start, given the seconds spent on each side.
 bool balance_may_reduce(double reducing, double fuzzing);
 

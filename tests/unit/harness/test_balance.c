@@ -84,6 +84,9 @@ TEST(reduction_takes_the_rarest_first_and_stays_with_what_yields) {
     for (size_t j = 0; j < COUNT_OF(order); j++)
       assert_int_equal(balance_reduces_sooner(order[i], order[j]), i < j);
   assert_true(balance_is_less_examined(&frequent, &rare));
+  assert_true(balance_has_doubled(&(Yield){.hits = 1}));
+  assert_true(balance_has_doubled(&(Yield){.hits = 8, .reductions = 3}));
+  assert_false(balance_has_doubled(&(Yield){.hits = 7, .reductions = 3}));
   assert_true(balance_is_less_examined(&(Yield){.hits = 90, .reductions = 1}, &fertile));
   assert_true(balance_may_reduce(25, 75));
   assert_false(balance_may_reduce(26, 74));
