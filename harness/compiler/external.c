@@ -4,8 +4,11 @@
 #include "harness/compiler/external_failure.h"
 #include "support/ir.h"
 
+#include <stdio.h>
+
 enum { SLOWNESS = 10 };
 #define LENIENT "--allow-unregistered-dialect"
+#define COUNTER "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count="
 #define GENERIC "--mlir-print-op-generic"
 
 typedef struct {
@@ -37,13 +40,18 @@ static void load(Runner *runner, MlirOperation module) {
 
 static bool run_tool(const Runner *runner, const char *pipeline, const char *flag,
                      ProgramRun *run) {
-  const char *flags[6] = {"--mlir-disable-threading",
+  const char *flags[7] = {"--mlir-disable-threading",
                           runner->located ? "--mlir-print-debuginfo" : "--mlir-print-local-scope"};
   size_t count = 2;
   if (runner->external->era != ERA_EARLIER)
     flags[count++] = GENERIC;
   if (runner->lenient)
     flags[count++] = LENIENT;
+  const Watchdog *watch = runner->base.watch;
+  char counter[sizeof COUNTER + sizeof "4294967295"];
+  snprintf(counter, sizeof counter, COUNTER "%u", watch->first_refused - 1);
+  if (watch->first_refused && !watch->is_lowering)
+    flags[count++] = counter;
   flags[count] = flag;
   watchdog_enter(runner->base.watch, PHASE_PARSE); // the tool has limits of its own
   return opt_tool_run(&runner->external->tool, pipeline, flags, &runner->input,

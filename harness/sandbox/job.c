@@ -220,10 +220,13 @@ static void transform_module(const Case *input, Judge *judge, Watchdog *watch, M
 typedef struct {
   unsigned left;
   Text *refused;
+  const Watchdog *watch;
 } PatternCount;
 
 static bool allow_pattern(void *owner, MlirStringRef action) {
   PatternCount *count = owner;
+  if (count->watch->is_lowering)
+    return true;
   if (count->left == 1)
     ir_append_to_text(action, count->refused);
   count->left -= count->left > 0;
@@ -239,7 +242,8 @@ static void perform_on_source(JobKind kind, const Case *input, MlirContext conte
   } else if (isolate_function(mlirModuleGetOperation(module), input->isolate, watch, reply)) {
     MlirOperation op = mlirModuleGetOperation(module);
     reply->ops = watch->ops = ir_count_ops(op);
-    PatternCount count = {input->first_refused, &reply->pattern};
+    PatternCount count = {input->first_refused, &reply->pattern, watch};
+    watch->first_refused = input->first_refused;
     shim_watch_patterns(context, count.left ? allow_pattern : NULL, &count);
     if (kind == JOB_JUDGE)
       judge_module(input, judge, op, pipeline, reply);
