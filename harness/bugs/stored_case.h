@@ -8,6 +8,8 @@
 // One of its forms, under its own settings, for the compiler that `with` names. Borrows from the
 // form.
 Case stored_case(const StoredCase *found, const CaseForm *form, const JudgeOptions *with);
+// A miscompile from a campaign with --prove may need the solver to show again.
+ProofOptions stored_case_proof(const StoredCase *found, ProofOptions given);
 // Whether it shows only against a second compiler. The store names none, since reading a database
 // must never run a program.
 bool stored_case_needs_second(const StoredCase *found);

@@ -189,6 +189,7 @@ static CampaignCounts finish(Campaign *campaign) {
   if (campaign->engines)
     engines_destroy(campaign->engines, &campaign->tally.engines);
   campaign->tally.invalid_mutants = pool_count_invalid(&campaign->pool);
+  campaign->tally.proofs = pool_count_proofs(&campaign->pool);
   CampaignCounts counts = count(campaign);
   if (campaign->state.console->json)
     second_compiler_report(&campaign->state);

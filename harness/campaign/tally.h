@@ -39,6 +39,7 @@ typedef struct {
   LIST(SkipReason) skips;
   EngineTotals engines;
   uint64_t invalid_mutants;
+  ProofCounts proofs;
   Map groups_by_signature, skip_indices;
   Map second_details; // by a bug's id, how the second compiler fails; in the arena
   Arena arena;

@@ -43,7 +43,11 @@ Plan launch_plan(const Options *options) {
     die_bad_input("--fail-on regression needs --baseline-opt, the compiler to compare with");
   plan.samples_missed = options->second && !options->missed;
   plan.options.search = false; // it would cost a hundred times the rest of a case
-  if (!plan.options.settings.inputs)
+  if (plan.options.proof.mode && !plan.options.proof.bound)
+    plan.options.proof.bound = PROOF_BOUND;
+  if (!(options->given & OPTION(PROVE_TIME)))
+    plan.options.proof.seconds = CAMPAIGN_PROOF_SECONDS;
+if (!plan.options.settings.inputs)
     plan.options.settings.inputs = CAMPAIGN_INPUTS;
   if (!plan.options.settings.fuel)
     plan.options.settings.fuel = CAMPAIGN_FUEL;
@@ -65,6 +69,7 @@ SeedSet *launch_load_seeds(MlirContext context, const Options *options) {
     die_bad_input("--from takes its programs from the files, so it excludes --profile, --passes, "
                   "--enable, --disable, --size and --generator-version");
   JudgeOptions judging = options_for_judge(options);
+  judging.proof.mode = PROVE_NEVER;
   SeedSet *seeds = load_seeds_or_die(context, options->from.items, options->from.count,
                                      options->pipeline, &judging);
   Text flags = {0};
@@ -101,6 +106,7 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
                              .seed = plan->seed,
                              .stamp = stamp,
                              .lower = plan->options.lower,
+.proof_bound = plan->options.proof.bound,
                              .settings = plan->options.settings};
   int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);

@@ -218,7 +218,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
   [OPTION_PROVE_BOUND] = {"prove-bound", "N", parse_number, FIELD(proof.bound),
     "trips of a loop that depends on the input, in a proof (default: " SPELL(PROOF_BOUND) ")", 1, 10000},
   [OPTION_PROVE_TIME] = {"prove-time", "T", parse_duration, FIELD(proof.seconds),
-    "CPU time for one function's proof (default: " SPELL(PROOF_SECONDS) "s)", 0, 0},
+    "CPU time for one function's proof (default: " SPELL(PROOF_SECONDS) "s; 1s in fuzz)", 0, 0},
   [OPTION_PROVE_MEMORY] = {"prove-memory", "MB", parse_number, FIELD(proof.megabytes),
     "memory for one function's proof (default: " SPELL(PROOF_MEGABYTES) ")", 1, 1 << 20},
   [OPTION_MISSED] = {"missed", NULL, parse_switch, FIELD(missed),

@@ -292,6 +292,8 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
 static void blame(Judge *judge, const char *function, Outcome *outcome) {
   const Stage *stages = judge->stages.items;
   size_t first = 0, last = 0;
+  ProofMode mode = judge->options.proof.mode;
+  judge->options.proof.mode = !outcome->proof.refutes ? PROVE_NEVER : mode > PROVE_ALWAYS ? mode : PROVE_ALWAYS;
   for (; last < judge->stages.count; last++) {
     compare(judge, &stages[last], function, outcome);
     if (outcome->verdict == VERDICT_MISCOMPILE)
@@ -299,7 +301,8 @@ static void blame(Judge *judge, const char *function, Outcome *outcome) {
     if (outcome->verdict == VERDICT_OK && !judge->judgement.output_unjudged)
       first = last + 1;
   }
-  text_clear(&outcome->pass);
+  judge->options.proof.mode = mode;
+text_clear(&outcome->pass);
   for (size_t i = first; i <= last && last < judge->stages.count; i++)
     text_printf(&outcome->pass, "%s%s", i > first ? "," : "", stages[i].pass);
 }
@@ -359,7 +362,7 @@ void judge_function(Judge *judge, const char *function, Outcome *outcome) {
   if (outcome->verdict == VERDICT_OK && judge->seeks_missed)
     missed_judge(&judge->missed, judge->input.program, function, &judge->options, outcome);
   outcome->changed = program_changed(judge->input.program, output->version.program, function);
-  if (judge->options.proof.mode && !outcome->proof.kind)
+  if (judge->options.proof.mode >= PROVE_ALWAYS && !outcome->proof.kind)
     outcome->proof.kind = PROOF_NONE;
   text_puts(&outcome->function, function);
 }

@@ -78,6 +78,18 @@ uint64_t pool_count_changed(const Pool *pool) {
   return count;
 }
 
+ProofCounts pool_count_proofs(const Pool *pool) {
+  ProofCounts counts = {0};
+  for (unsigned i = 0; i < pool->count; i++) {
+    const WorkerShared *shared = pool->workers[i].shared;
+    for (size_t kind = 0; kind < COUNT_OF(counts.kinds); kind++)
+      counts.kinds[kind] += shared->proofs[kind];
+    counts.refuted += shared->refuted;
+    counts.not_replayed += shared->not_replayed;
+  }
+  return counts;
+}
+
 uint64_t pool_count_invalid(const Pool *pool) {
   uint64_t count = 0;
   for (unsigned i = 0; i < pool->count; i++)

@@ -31,5 +31,6 @@ void pool_collect(Pool *pool, const struct pollfd *polled, ReportListener *hear,
 uint64_t pool_count_verdict(const Pool *pool, Verdict verdict);
 uint64_t pool_count_changed(const Pool *pool);
 uint64_t pool_count_invalid(const Pool *pool);
+ProofCounts pool_count_proofs(const Pool *pool);
 
 #endif

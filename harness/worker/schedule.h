@@ -13,6 +13,8 @@
 typedef enum { ENGINE_NATIVE, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
 
 #define MISSED_SHARE 0.05 // and as much again for their reduction
+#define PROOF_SHARE 0.25
+#define CAMPAIGN_PROOF_SECONDS 1 // for one case
 
 // What a campaign is asked to do.
 typedef struct {

@@ -46,11 +46,12 @@ typedef struct {
   // Since when the origin's arm has had this shared; 0 at first. It outlasts a worker, so an arm
   // pays for its crashes and hangs, and for the next worker's start.
   double since;
-  double born,
-      missed_seconds; // when its first worker began, and the time that sought missed promotions
+  double born; // when its first worker began
+  double missed_seconds, proof_seconds; // spent on cases that sought missed promotions, or proofs
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;
   _Atomic uint64_t invalid; // mutants that were dropped, and are no cases
+  _Atomic uint64_t proofs[PROOF_FULL + 1], refuted, not_replayed; // as in ProofCounts
 } WorkerShared;
 
 // A case that failed, was not judged, or is `ok` but was not compared with the second compiler.

@@ -84,12 +84,25 @@ static void simplify_witness(Prover *prover, Term goal) {
   run_pair_compare(pair);
 }
 
-static SolverAnswer refute(Prover *prover, Term goal, double share) {
-  goal = bv_and(goal, prover->attempt.world.tame);
-  SolverAnswer answer = ask(prover, goal, false, share);
+// `hint` narrows the search, but not that for a simpler witness.
+static SolverAnswer refute(Prover *prover, Term goal, Term hint, double share) {
+ goal = bv_and(goal, prover->attempt.world.tame);
+ SolverAnswer answer = ask(prover, hint ? bv_and(goal, hint) : goal, false, share);
   if (answer == SOLVER_FOUND && replay(prover, &prover->model) == VERDICT_MISCOMPILE)
     simplify_witness(prover, goal);
   return answer;
+}
+
+// Requires a model. With its arguments most products and float ops fold, so the rest is easy.
+static Term model_arguments(const Prover *prover) {
+  const World *world = &prover->attempt.world;
+  Term same = bv_like(world->tame, 1);
+  for (size_t id = 0; id < prover->model.count; id++) {
+    Term term = world->terms.all.items[id];
+    if (encoder_is_unknown(term, UNKNOWN_ARGUMENT))
+      same = bv_and(same, bv_equals(term, model_value(&prover->model, term)));
+  }
+  return same;
 }
 
 static const char *gap_in_model(const Prover *prover, const Encoder *encoder) {
@@ -177,9 +190,14 @@ static ProofKind decide(Prover *prover, Round round) {
   if (answer == SOLVER_NEVER)
     return conclude(prover, within, round);
   counterexample_wish(attempt);
-  SolverAnswer refutation = refute(prover, bv_but(is_open, attempt->inexact), 0.7);
+  Term is_wrong = bv_but(is_open, attempt->inexact);
+  if (is_abstract && answer == SOLVER_FOUND && ask(prover, bv_and(is_wrong, world->tame), true, 0.2) == SOLVER_FOUND)
+    refute(prover, is_wrong, model_arguments(prover), 0.2);
+  if (prover->verdict == VERDICT_MISCOMPILE)
+    return PROOF_NONE;
+  SolverAnswer refutation = refute(prover, is_wrong, NULL, 0.7);
   if (refutation == SOLVER_NEVER && answer == SOLVER_FOUND && !bv_never(attempt->inexact))
-    refute(prover, is_open, 0.5); // the interpreter may see what the encoding does not
+    refute(prover, is_open, NULL, 0.5); // the interpreter may see what the encoding does not
   if (prover->verdict == VERDICT_MISCOMPILE)
     return PROOF_NONE;
   answer = refutation == SOLVER_FOUND ? refutation : ask(prover, is_open, false, 1);

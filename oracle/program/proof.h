@@ -32,6 +32,11 @@ typedef struct {
   bool refutes;          // the miscompile's witness is the solver's
 } Proof;
 
+// Of the cases that the solver was asked about. One that it refuted has no kind.
+typedef struct {
+  uint64_t kinds[PROOF_FULL + 1], refuted, not_replayed;
+} ProofCounts;
+
 static inline const char *proof_name(ProofKind kind) {
   return kind == PROOF_FULL ? "full" : kind == PROOF_BOUNDED ? "bounded" : "none";
 }

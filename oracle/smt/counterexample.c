@@ -8,9 +8,6 @@
 
 enum { MOST_QUESTIONS = 40, MOST_WISHES = 512, MOST_BYTES = 1 << 26, POINTER_BYTES = 8 };
 
-static bool is_unknown(Term term, UnknownKind kind) {
-  return term->op == BV_UNKNOWN && term->value >> 64 == kind;
-}
 
 // Small numbers.
 
@@ -50,7 +47,7 @@ void counterexample_wish(Attempt *attempt) {
   World *world = &attempt->world;
   Encoder *source = &attempt->source;
   for (size_t id = 0; id < world->terms.all.count; id++)
-    if (is_unknown(world->terms.all.items[id], UNKNOWN_WROTE))
+    if (encoder_is_unknown(world->terms.all.items[id], UNKNOWN_WROTE))
       add_wish(world, bv_not(world->terms.all.items[id]));
   for (size_t i = 0; i < world->linked.count; i++)
     add_wish(world, bv_ule(world->linked.items[i].size, encoder_word(source, 64)));
@@ -197,9 +194,9 @@ static void read_write(Reading *reading, Term term, uint32_t turn, uint32_t id) 
   const Global *global = arguments_global_at(reading->world, id);
   bool is_foreign = global ? global->initialize == input_initialize_global
                            : map_find(&reading->numbers, id) && id < FIRST_ESCAPED;
-  if (is_unknown(term, UNKNOWN_BYTE) && !turn && is_foreign)
+  if (encoder_is_unknown(term, UNKNOWN_BYTE) && !turn && is_foreign)
     replace(reading, turn, id);
-  if (!is_unknown(term, UNKNOWN_WROTE) || !number_of(reading, term) ||
+  if (!encoder_is_unknown(term, UNKNOWN_WROTE) || !number_of(reading, term) ||
       (global ? !global->is_public || global->is_constant : !turn) ||
       (!global && id < FIRST_ESCAPED && !is_foreign))
     return;
@@ -209,7 +206,7 @@ static void read_write(Reading *reading, Term term, uint32_t turn, uint32_t id) 
 
 static void read_byte(Reading *reading, Term term, uint32_t turn, uint32_t id) {
   const MapValue *place = map_find(&reading->replaced, (uint64_t)turn << 32 | id);
-  if (!place || !is_unknown(term, UNKNOWN_BYTE))
+  if (!place || !encoder_is_unknown(term, UNKNOWN_BYTE))
     return;
   ScenarioContents *contents = &reading->contents.items[place->number - 1];
   uint64_t offset = number_of(reading, term->operands[2]);
@@ -220,7 +217,7 @@ static void read_byte(Reading *reading, Term term, uint32_t turn, uint32_t id) {
 static void for_each_write(Reading *reading, void (*read)(Reading *, Term, uint32_t, uint32_t)) {
   for (size_t i = 0; i < reading->model->count; i++) {
     Term term = reading->world->terms.all.items[i];
-    if (!is_unknown(term, UNKNOWN_BYTE) && !is_unknown(term, UNKNOWN_WROTE))
+    if (!encoder_is_unknown(term, UNKNOWN_BYTE) && !encoder_is_unknown(term, UNKNOWN_WROTE))
       continue;
     const MapValue *turn = map_find(&reading->turns, number_of(reading, term->operands[0]));
     if (turn)

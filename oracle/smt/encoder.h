@@ -203,6 +203,10 @@ static inline Term encoder_unknown(const Encoder *encoder, UnknownKind kind, uin
   return bv_unknown(encoder->terms, (Bits)kind << 64 | number, width, operands);
 }
 
+static inline bool encoder_is_unknown(Term term, UnknownKind kind) {
+  return term->op == BV_UNKNOWN && term->value >> 64 == kind;
+}
+
 // A value that the program may choose. The target's are all independent, and the source makes the
 // same choice as the target does on the same occasion, which is one that it may make.
 Term encoder_choose(Encoder *encoder, Term occasion, unsigned width);

@@ -106,7 +106,7 @@ static void measure_profile(Sandbox *sandbox, unsigned profile, uint64_t first, 
 static uint64_t measure_fault(Sandbox *sandbox, const Fault *fault, uint64_t first,
                               uint64_t wanted) {
   Tally tally = {.sandbox = sandbox};
-  Recipe recipe = {.seed = first, .size = SIZE};
+  Recipe recipe = {.seed = first};
   uint64_t false_proofs = 0;
   if (!profile_find(fault->profile, &recipe.profile) || !profile_is_available(recipe.profile))
     return 0;

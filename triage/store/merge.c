@@ -106,7 +106,7 @@ static void copy_source(Store *store, Store *source) {
 #define TOTALS "finished, seconds, cases, changed, unconfirmed, faults, bugs, new_bugs"
 #define CAMPAIGN_COLUMNS                                                                           \
   "token, started, compiler, options, seed, aliasing, inputs, fuel, megabytes, "                   \
-  "cpu_seconds, lower, " TOTALS
+  "cpu_seconds, lower, prove, " TOTALS
 #define PROGRESS(row) "(" row ".finished IS NOT NULL, " row ".cases, " row ".seconds, " row ".bugs)"
 
 // A campaign is taken whole from the side where it got further, so nothing is counted twice.

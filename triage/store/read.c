@@ -163,6 +163,7 @@ static void read_case(Row *row, void *item) {
   found->compiler = next_text(row);
   found->options = next_text(row);
   found->lower = next_text(row);
+  found->proof_bound = next_number(row);
   found->settings = next_settings(row);
   found->original = next_form(row);
   found->reduced = next_form(row);
@@ -174,7 +175,7 @@ const StoredCase *store_list_cases(Store *store, Arena *arena, int64_t bug, size
   sqlite3_stmt *query = database_query(
       store->database,
       "SELECT cases.id, bug, campaign, cheap_signature, profile, cases.seed, size, command, origin,"
-      " suspects, output, compiler, options, lower, " SETTINGS
+      " suspects, output, compiler, options, lower, prove, " SETTINGS
       ", verdict, ir, pipeline, detail, witness, ops,"
       " reduced_verdict, reduced_ir, reduced_pipeline, reduced_detail, reduced_witness, reduced_ops"
       " FROM cases JOIN campaigns ON campaigns.id = campaign WHERE bug = ?" SMALLEST_FIRST,

@@ -156,6 +156,7 @@ static const struct {
   const char *table, *name, *meaning;
 } columns_of_3[] = {
     {"campaigns", "lower", "the pipeline of --lower"},
+    {"campaigns", "prove", "the bound of --prove"},
     {"cases", "origin", "the place in a user's file that it was mutated from"},
     {"cases", "suspects", "of the reduced form: lines of evidence, a tab and a name"},
     {"cases", "output", "what the compiler made of the reduced form"},

@@ -42,10 +42,11 @@ int64_t store_add_campaign(Store *store, const StoredCampaign *campaign) {
   int64_t follows = EXECUTE(store, "SELECT " NEWEST_CAMPAIGN, "");
   EXECUTE(store,
           "INSERT INTO campaigns (compiler, options, seed, aliasing, inputs, fuel, megabytes,"
-          " cpu_seconds, lower) VALUES (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ''))",
-          "ttiiiiirt", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
+          " cpu_seconds, lower, prove)"
+" VALUES (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ''), coalesce(nullif(?, 0), ''))",
+ "ttiiiiirti", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
           settings->inputs, settings->fuel, settings->limits.megabytes,
-          settings->limits.cpu_seconds, campaign->lower);
+          settings->limits.cpu_seconds, campaign->lower, campaign->proof_bound);
   int64_t id = sqlite3_last_insert_rowid(store->database);
   EXECUTE(store, "REPLACE INTO lineage VALUES (?, ?, coalesce(?, ''))", "iit", id, follows,
           campaign->stamp);

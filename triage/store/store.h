@@ -40,6 +40,7 @@ typedef struct {
   CampaignCounts counts;
   const char *stamp; // see store_retest_is_due; may be null, and is not read back
   const char *lower; // the pipeline of --lower; may be null, and is read back with its cases
+  uint64_t proof_bound; // likewise; 0 without --prove
 } StoredCampaign;
 
 // A campaign's running totals.
@@ -114,6 +115,7 @@ typedef struct {
   CaseForm reduced; // its `ir` is null until it is reduced
   // Of the campaign; only filled in by reading:
   const char *compiler, *options, *lower;
+  uint64_t proof_bound;
   CaseSettings settings;
 } StoredCase;
 

@@ -9,6 +9,7 @@
 #include "harness/sandbox/second_compiler.h"
 #include "support/ir.h"
 #include "triage/store/store.h"
+#include "harness/bugs/stored_case.h"
 
 #include <inttypes.h>
 
@@ -233,7 +234,8 @@ static const CaseForm *load_bug(Exporter *exporter, Options *options, uint64_t i
     options->settings.inputs = found->settings.inputs;
   if (!options->settings.fuel && found->settings.fuel > ORACLE_FUEL)
     options->settings.fuel = found->settings.fuel;
-  return store_best_form(found);
+  options->proof = stored_case_proof(found, options->proof);
+return store_best_form(found);
 }
 
 static ExitStatus run_export(const Options *given) {

@@ -18,6 +18,6 @@ const Command command_fuzz = {
     .operands = "",
     .summary = "Run a campaign on generated or mutated programs, and store the bugs that it finds.",
     .options = OPTION(LOWER) | CAMPAIGN_OPTIONS | OPTION(FROM) | OPTION(SHARD) | OPTION(RETEST) |
-               OPTION(FAIL_ON) | MISSED_OPTIONS | OPTION(JSON),
+               OPTION(FAIL_ON) | PROOF_OPTIONS | MISSED_OPTIONS | OPTION(JSON),
     .run = fuzz,
 };
