@@ -35,6 +35,7 @@ gate-mutants: $(BUILD)/slotsmith-mutants $(BUILD)/list-faults ## show that each 
 	$(Q)tools/evaluate/gate_mutants.sh $(BUILD) $(MUTANTS)
 
 .PHONY: proofs
-proofs: $(BUILD)/proofs ## measure how much the solver decides, and look for false proofs
+proofs: $(BUILD)/proofs $(BUILD)/slotsmith ## measure how much the solver decides, and look for false proofs
 	$(Q)$< decided $(PROOFS_PROGRAMS) $(MUTANTS_SEED)
 	$(Q)$< faults $(PROOFS_CASES) $(MUTANTS_SEED)
+	$(Q)tools/evaluate/solver_on_corpus.py $(BUILD)/slotsmith corpus/failing

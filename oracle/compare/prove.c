@@ -129,18 +129,29 @@ static ProofKind explain_model(Prover *prover) {
   return PROOF_NONE;
 }
 
+// Most functions are defined on a plain input, and to find one takes none of their terms.
+static SolverAnswer find_input(Prover *prover, Term goal, bool abstracts, double share) {
+  const World *world = &prover->attempt.world;
+  Term is_plain = world->assumed;
+  for (size_t i = 0; i < world->small.count; i++)
+    is_plain = bv_and(is_plain, world->small.items[i]);
+  if ((abstracts || !solver_can_abstract(goal)) && ask(prover, is_plain, false, 0.1) == SOLVER_FOUND && model_value(&prover->model, goal))
+    return SOLVER_FOUND;
+  return ask(prover, goal, abstracts, share);
+}
+
 // Whether any input is left to speak of. Requires that none of them is wrong.
-static bool has_defined_input(Prover *prover, Term within, bool is_whole) {
+static bool has_defined_input(Prover *prover, Term within, bool is_whole, bool bounds_sizes) {
   Attempt *attempt = &prover->attempt;
   bool needs_run = prover->verdict != VERDICT_OK;
   SolverAnswer answer =
-      needs_run ? ask(prover, bv_and(within, attempt->world.tame), false, 0.5) : SOLVER_NEVER;
+      needs_run ? find_input(prover, bv_and(within, attempt->world.tame), false, 0.5) : SOLVER_NEVER;
   if (answer == SOLVER_FOUND) {
     Verdict verdict = replay(prover, &prover->model);
     prover->proof.refutes = verdict == VERDICT_MISCOMPILE;
     prover->verdict = verdict_is_judged(verdict) ? verdict : prover->verdict;
   } else {
-    answer = ask(prover, within, is_whole && !needs_run, 1);
+    answer = find_input(prover, within, is_whole && !needs_run, 1);
   }
   if (answer == SOLVER_FOUND && prover->verdict == VERDICT_OK)
     return true;
@@ -148,8 +159,10 @@ static bool has_defined_input(Prover *prover, Term within, bool is_whole) {
     give_up(prover, answer);
   else if (answer == SOLVER_FOUND)
     text_puts(&prover->reason, "the interpreter can judge no input");
-  else if (!is_whole)
-    text_puts(&prover->reason, "no run without undefined behaviour ends within the bound");
+  else if (!is_whole && bounds_sizes)
+ give_up(prover, SOLVER_OUT_OF_TIME);
+ else if (!is_whole)
+ text_puts(&prover->reason, "no run without undefined behaviour ends within the bound");
   else
     text_puts(&prover->reason, "every input has undefined behaviour");
   if (answer == SOLVER_NEVER && is_whole && prover->verdict != VERDICT_OK)
@@ -162,7 +175,7 @@ static ProofKind conclude(Prover *prover, Term within, Round round) {
   Attempt *attempt = &prover->attempt;
   Term beyond = bv_but(attempt->defined, within);
   bool is_whole = attempt->defined == within || ask(prover, beyond, true, 0.25) == SOLVER_NEVER;
-  if (!has_defined_input(prover, within, is_whole))
+  if (!has_defined_input(prover, within, is_whole, round.bounds_sizes))
     return PROOF_NONE;
   if (is_whole)
     return PROOF_FULL;

@@ -11,6 +11,8 @@
 // NATIVE: confirmed
 // RUN: %slotsmith export --prove --prove-time 60s %s %t/bug
 // RUN: grep -rq 1234567 %t/bug
+// RUN: %slotsmith reduce --jobs 1 --prove --prove-time 60s %s -o %t/small.mlir
+// RUN: %exits 1 %slotsmith check --prove %t/small.mlir
 
 func.func @f(%a: i32) -> i1 {
   %m = memref.alloca() : memref<4xi32>
