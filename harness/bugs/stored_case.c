@@ -14,7 +14,9 @@ bool stored_case_needs_second(const StoredCase *found) {
 ProofOptions stored_case_proof(const StoredCase *found, ProofOptions given) {
   if (found->original.verdict != VERDICT_MISCOMPILE)
     return (ProofOptions){0};
-  return (ProofOptions){found->proof_bound ? PROVE_ALWAYS : given.mode, given.bound ? given.bound : found->proof_bound, given.megabytes, given.seconds};
+  return (ProofOptions){found->proof_bound ? PROVE_ALWAYS : given.mode,
+                        given.bound ? given.bound : found->proof_bound, given.megabytes,
+                        given.seconds};
 }
 
 Case stored_case(const StoredCase *found, const CaseForm *form, const JudgeOptions *with) {
@@ -28,7 +30,7 @@ Case stored_case(const StoredCase *found, const CaseForm *form, const JudgeOptio
                                           ? with->second
                                           : NULL,
                             .settings = found->settings,
-.proof = stored_case_proof(found, with->proof),
+                            .proof = stored_case_proof(found, with->proof),
                             .lower = found->lower && *found->lower ? found->lower : NULL,
                             .explain = true,
                             .missed = found->original.verdict == VERDICT_MISSED}};
@@ -56,7 +58,8 @@ void stored_case_put_compiler(const StoredCase *found, Text *out) {
 void stored_case_put_flags(const StoredCase *found, Text *out) {
   case_settings_put_flags(&found->settings, out);
   if (stored_case_proof(found, (ProofOptions){0}).mode)
-    text_printf(out, found->proof_bound == PROOF_BOUND ? " --prove" : " --prove --prove-bound %u", (unsigned)found->proof_bound);
+    text_printf(out, found->proof_bound == PROOF_BOUND ? " --prove" : " --prove --prove-bound %u",
+                (unsigned)found->proof_bound);
   if (found->lower && *found->lower) {
     text_puts(out, " --lower ");
     shell_quote(out, found->lower);

@@ -248,8 +248,10 @@ static void put_proofs_json(const ProofCounts *proofs, Text *line) {
 }
 
 static void print_proofs(const ProofCounts *proofs) {
-  printf("proofs: %" PRIu64 " full, %" PRIu64 " bounded, %" PRIu64 " refuted, %" PRIu64 " none, of which %" PRIu64 " had a counterexample that did not replay\n",
-         proofs->kinds[PROOF_FULL], proofs->kinds[PROOF_BOUNDED], proofs->refuted, proofs->kinds[PROOF_NONE], proofs->not_replayed);
+  printf("proofs: %" PRIu64 " full, %" PRIu64 " bounded, %" PRIu64 " refuted, %" PRIu64
+         " none, of which %" PRIu64 " had a counterexample that did not replay\n",
+         proofs->kinds[PROOF_FULL], proofs->kinds[PROOF_BOUNDED], proofs->refuted,
+         proofs->kinds[PROOF_NONE], proofs->not_replayed);
 }
 
 static void print_json(const Console *console, const CampaignCounts *counts, const Tally *tally,
@@ -275,8 +277,8 @@ static void print_json(const Console *console, const CampaignCounts *counts, con
   json_number(&line, "seed", console->seed);
   if (console->schedule->plan->from)
     json_number(&line, "invalid_mutants", tally->invalid_mutants);
- if (console->schedule->plan->options.proof.mode)
- put_proofs_json(&tally->proofs, &line);
+  if (console->schedule->plan->options.proof.mode)
+    put_proofs_json(&tally->proofs, &line);
   if (console->schedule->plan->corpus)
     json_number(&line, "corpus", engines->inputs);
   if (engines->stability > 0)
@@ -301,8 +303,8 @@ void console_summary(Console *console, const CampaignCounts *counts, const Tally
   print_counts(counts, interrupted);
   if (console->schedule->plan->from)
     printf("invalid mutants, which were dropped: %" PRIu64 "\n", tally->invalid_mutants);
- if (console->schedule->plan->options.proof.mode)
- print_proofs(&tally->proofs);
+  if (console->schedule->plan->options.proof.mode)
+    print_proofs(&tally->proofs);
   if (console->schedule->plan->corpus)
     printf("corpus: %zu inputs in %s\n", tally->engines.inputs, console->schedule->plan->corpus);
   if (tally->engines.stability > 0)

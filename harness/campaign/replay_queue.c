@@ -198,7 +198,7 @@ static PendingCase pending_case_of(const ReplayQueue *queue, const Lane *lane,
                       .cheap_signature = group->signature,
                       .settings = plan->options.settings,
                       .lower = plan->options.lower,
-.proof_bound = plan->options.proof.bound,
+                      .proof_bound = plan->options.proof.bound,
                       .original = {.verdict = outcome->verdict, .ir = ir, .ops = lane->reply.ops}};
   Recipe recipe = lane->queue.items[lane->head].origin.recipe;
   if (recipe.choices)

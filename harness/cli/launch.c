@@ -47,7 +47,7 @@ Plan launch_plan(const Options *options) {
     plan.options.proof.bound = PROOF_BOUND;
   if (!(options->given & OPTION(PROVE_TIME)))
     plan.options.proof.seconds = CAMPAIGN_PROOF_SECONDS;
-if (!plan.options.settings.inputs)
+  if (!plan.options.settings.inputs)
     plan.options.settings.inputs = CAMPAIGN_INPUTS;
   if (!plan.options.settings.fuel)
     plan.options.settings.fuel = CAMPAIGN_FUEL;
@@ -106,7 +106,7 @@ static int64_t record_start(Store *store, const Options *options, const Plan *pl
                              .seed = plan->seed,
                              .stamp = stamp,
                              .lower = plan->options.lower,
-.proof_bound = plan->options.proof.bound,
+                             .proof_bound = plan->options.proof.bound,
                              .settings = plan->options.settings};
   int64_t id = store_add_campaign(store, &campaign);
   text_free(&command);

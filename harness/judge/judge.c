@@ -293,7 +293,9 @@ static void blame(Judge *judge, const char *function, Outcome *outcome) {
   const Stage *stages = judge->stages.items;
   size_t first = 0, last = 0;
   ProofMode mode = judge->options.proof.mode;
-  judge->options.proof.mode = !outcome->proof.refutes ? PROVE_NEVER : mode > PROVE_ALWAYS ? mode : PROVE_ALWAYS;
+  judge->options.proof.mode = !outcome->proof.refutes ? PROVE_NEVER
+                              : mode > PROVE_ALWAYS   ? mode
+                                                      : PROVE_ALWAYS;
   for (; last < judge->stages.count; last++) {
     compare(judge, &stages[last], function, outcome);
     if (outcome->verdict == VERDICT_MISCOMPILE)
@@ -302,7 +304,7 @@ static void blame(Judge *judge, const char *function, Outcome *outcome) {
       first = last + 1;
   }
   judge->options.proof.mode = mode;
-text_clear(&outcome->pass);
+  text_clear(&outcome->pass);
   for (size_t i = first; i <= last && last < judge->stages.count; i++)
     text_printf(&outcome->pass, "%s%s", i > first ? "," : "", stages[i].pass);
 }

@@ -46,7 +46,8 @@ static Upcoming program_of(const CaseRunner *runner, const Generated *generated)
 }
 
 // Consumes the module.
-static void judge_program(CaseRunner *runner, Upcoming program, bool explain, bool missed, ProofMode mode) {
+static void judge_program(CaseRunner *runner, Upcoming program, bool explain, bool missed,
+                          ProofMode mode) {
   JudgeOptions options = runner->worker->schedule->plan->options;
   options.explain = explain;
   options.missed = missed;
@@ -69,7 +70,8 @@ static void examine_failure(CaseRunner *runner, Text *key) {
   }
   if (runner->outcome.verdict == VERDICT_MISCOMPILE || !runner->outcome.pass.length)
     judge_program(runner, program_of(runner, &generated), true,
-                  runner->outcome.verdict == VERDICT_MISSED, runner->outcome.proof.refutes ? PROVE_ALWAYS : PROVE_NEVER);
+                  runner->outcome.verdict == VERDICT_MISSED,
+                  runner->outcome.proof.refutes ? PROVE_ALWAYS : PROVE_NEVER);
   else
     mlirModuleDestroy(generated.module);
   outcome_signature(&runner->outcome, key);
@@ -157,7 +159,7 @@ static void account(CaseRunner *runner) {
     *(proof->refutes ? &shared->refuted : &shared->proofs[proof->kind]) += 1;
     shared->not_replayed += proof->not_replayed != 0;
   }
-if (!verdict_is_failure(verdict)) {
+  if (!verdict_is_failure(verdict)) {
     shared->verdicts[verdict]++;
     shared->changed += runner->outcome.changed;
     shared->in_case = false;
@@ -198,7 +200,8 @@ static bool may_seek_missed(const CaseRunner *runner) {
 
 static bool may_prove(const CaseRunner *runner) {
   const WorkerShared *shared = runner->shared;
-  return runner->worker->schedule->plan->options.proof.mode && shared->proof_seconds <= PROOF_SHARE * (clock_seconds() - shared->born);
+  return runner->worker->schedule->plan->options.proof.mode &&
+         shared->proof_seconds <= PROOF_SHARE * (clock_seconds() - shared->born);
 }
 
 bool case_runner_run_range(CaseRunner *runner) {
@@ -213,12 +216,13 @@ bool case_runner_run_range(CaseRunner *runner) {
     if (missed && !(missed = may_seek_missed(runner)) && count - i > 1)
       judge_prepare(runner->judge, runner->programs + i, count - i, options);
     bool proves = may_prove(runner);
- double start = missed || proves ? clock_seconds() : 0;
+    double start = missed || proves ? clock_seconds() : 0;
     shared->origin = runner->origins[i];
     shared->range.is_open[runner->places[i]] = false;
     shared->in_case = true;
-    judge_program(runner, runner->programs[i], false, missed, proves ? PROVE_UNREACHED : PROVE_NEVER);
- shared->proof_seconds += proves ? clock_seconds() - start : 0;
+    judge_program(runner, runner->programs[i], false, missed,
+                  proves ? PROVE_UNREACHED : PROVE_NEVER);
+    shared->proof_seconds += proves ? clock_seconds() - start : 0;
     if (mailbox)
       feedback_end(&runner->feedback, runner->judge, &runner->outcome, &mailbox->signals);
     account(runner);

@@ -46,7 +46,7 @@ typedef struct {
   // Since when the origin's arm has had this shared; 0 at first. It outlasts a worker, so an arm
   // pays for its crashes and hangs, and for the next worker's start.
   double since;
-  double born; // when its first worker began
+  double born;                          // when its first worker began
   double missed_seconds, proof_seconds; // spent on cases that sought missed promotions, or proofs
   // Findings are not among these: they are counted once they are believed.
   _Atomic uint64_t verdicts[VERDICT_COUNT], changed;

@@ -86,8 +86,8 @@ static void simplify_witness(Prover *prover, Term goal) {
 
 // `hint` narrows the search, but not that for a simpler witness.
 static SolverAnswer refute(Prover *prover, Term goal, Term hint, double share) {
- goal = bv_and(goal, prover->attempt.world.tame);
- SolverAnswer answer = ask(prover, hint ? bv_and(goal, hint) : goal, false, share);
+  goal = bv_and(goal, prover->attempt.world.tame);
+  SolverAnswer answer = ask(prover, hint ? bv_and(goal, hint) : goal, false, share);
   if (answer == SOLVER_FOUND && replay(prover, &prover->model) == VERDICT_MISCOMPILE)
     simplify_witness(prover, goal);
   return answer;
@@ -135,7 +135,8 @@ static SolverAnswer find_input(Prover *prover, Term goal, bool abstracts, double
   Term is_plain = world->assumed;
   for (size_t i = 0; i < world->small.count; i++)
     is_plain = bv_and(is_plain, world->small.items[i]);
-  if ((abstracts || !solver_can_abstract(goal)) && ask(prover, is_plain, false, 0.1) == SOLVER_FOUND && model_value(&prover->model, goal))
+  if ((abstracts || !solver_can_abstract(goal)) &&
+      ask(prover, is_plain, false, 0.1) == SOLVER_FOUND && model_value(&prover->model, goal))
     return SOLVER_FOUND;
   return ask(prover, goal, abstracts, share);
 }
@@ -144,8 +145,9 @@ static SolverAnswer find_input(Prover *prover, Term goal, bool abstracts, double
 static bool has_defined_input(Prover *prover, Term within, bool is_whole, bool bounds_sizes) {
   Attempt *attempt = &prover->attempt;
   bool needs_run = prover->verdict != VERDICT_OK;
-  SolverAnswer answer =
-      needs_run ? find_input(prover, bv_and(within, attempt->world.tame), false, 0.5) : SOLVER_NEVER;
+  SolverAnswer answer = needs_run
+                            ? find_input(prover, bv_and(within, attempt->world.tame), false, 0.5)
+                            : SOLVER_NEVER;
   if (answer == SOLVER_FOUND) {
     Verdict verdict = replay(prover, &prover->model);
     prover->proof.refutes = verdict == VERDICT_MISCOMPILE;
@@ -160,9 +162,9 @@ static bool has_defined_input(Prover *prover, Term within, bool is_whole, bool b
   else if (answer == SOLVER_FOUND)
     text_puts(&prover->reason, "the interpreter can judge no input");
   else if (!is_whole && bounds_sizes)
- give_up(prover, SOLVER_OUT_OF_TIME);
- else if (!is_whole)
- text_puts(&prover->reason, "no run without undefined behaviour ends within the bound");
+    give_up(prover, SOLVER_OUT_OF_TIME);
+  else if (!is_whole)
+    text_puts(&prover->reason, "no run without undefined behaviour ends within the bound");
   else
     text_puts(&prover->reason, "every input has undefined behaviour");
   if (answer == SOLVER_NEVER && is_whole && prover->verdict != VERDICT_OK)
@@ -204,7 +206,8 @@ static ProofKind decide(Prover *prover, Round round) {
     return conclude(prover, within, round);
   counterexample_wish(attempt);
   Term is_wrong = bv_but(is_open, attempt->inexact);
-  if (is_abstract && answer == SOLVER_FOUND && ask(prover, bv_and(is_wrong, world->tame), true, 0.2) == SOLVER_FOUND)
+  if (is_abstract && answer == SOLVER_FOUND &&
+      ask(prover, bv_and(is_wrong, world->tame), true, 0.2) == SOLVER_FOUND)
     refute(prover, is_wrong, model_arguments(prover), 0.2);
   if (prover->verdict == VERDICT_MISCOMPILE)
     return PROOF_NONE;

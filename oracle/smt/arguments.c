@@ -13,6 +13,7 @@ enum {
   MOST_CHUNKS = 1024, // of an initial value
   SMALL = 8,
   AMPLE_ALIGN = 64,
+  PAGE = 4096,
 };
 
 // Globals.
@@ -271,6 +272,12 @@ static Scalar make_base(Maker *maker, uint64_t step, uint64_t align) {
   Spot spot = {base.object, base.bits, 1};
   assume(maker, allocation_is_aligned(encoder, spot, align));
   encoder_wild(encoder, bv_not(allocation_is_modest(encoder, spot)));
+  // As in the interpreter's own inputs, since a lowering may take a view of it to be aligned.
+  const Type *type = type_of(maker, maker->argument);
+  Spot own = {bv_like(base.object, FIRST_ARGUMENT + maker->argument), base.bits, 1};
+  if (type->element || type->is_descriptor)
+    encoder_wild(encoder, bv_and(bv_eq(base.object, own.object),
+                                 bv_not(allocation_is_aligned(encoder, own, PAGE))));
   wish(maker, bv_equals(base.bits, 0));
   wish(maker, allocation_is_aligned(encoder, spot, AMPLE_ALIGN));
   return base;

@@ -8,7 +8,6 @@
 
 enum { MOST_QUESTIONS = 40, MOST_WISHES = 512, MOST_BYTES = 1 << 26, POINTER_BYTES = 8 };
 
-
 // Small numbers.
 
 typedef struct {

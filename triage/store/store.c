@@ -43,8 +43,8 @@ int64_t store_add_campaign(Store *store, const StoredCampaign *campaign) {
   EXECUTE(store,
           "INSERT INTO campaigns (compiler, options, seed, aliasing, inputs, fuel, megabytes,"
           " cpu_seconds, lower, prove)"
-" VALUES (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ''), coalesce(nullif(?, 0), ''))",
- "ttiiiiirti", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
+          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ''), coalesce(nullif(?, 0), ''))",
+          "ttiiiiirti", campaign->compiler, campaign->options, campaign->seed, settings->aliasing,
           settings->inputs, settings->fuel, settings->limits.megabytes,
           settings->limits.cpu_seconds, campaign->lower, campaign->proof_bound);
   int64_t id = sqlite3_last_insert_rowid(store->database);

@@ -38,8 +38,8 @@ typedef struct {
   uint64_t seed;
   CaseSettings settings;
   CampaignCounts counts;
-  const char *stamp; // see store_retest_is_due; may be null, and is not read back
-  const char *lower; // the pipeline of --lower; may be null, and is read back with its cases
+  const char *stamp;    // see store_retest_is_due; may be null, and is not read back
+  const char *lower;    // the pipeline of --lower; may be null, and is read back with its cases
   uint64_t proof_bound; // likewise; 0 without --prove
 } StoredCampaign;
 

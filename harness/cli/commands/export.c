@@ -1,5 +1,6 @@
 #include "harness/bugs/known.h"
 #include "harness/bugs/print.h"
+#include "harness/bugs/stored_case.h"
 #include "harness/cli/commands/command.h"
 #include "harness/cli/print_outcome.h"
 #include "harness/compiler/syntax.h"
@@ -9,7 +10,6 @@
 #include "harness/sandbox/second_compiler.h"
 #include "support/ir.h"
 #include "triage/store/store.h"
-#include "harness/bugs/stored_case.h"
 
 #include <inttypes.h>
 
@@ -235,7 +235,7 @@ static const CaseForm *load_bug(Exporter *exporter, Options *options, uint64_t i
   if (!options->settings.fuel && found->settings.fuel > ORACLE_FUEL)
     options->settings.fuel = found->settings.fuel;
   options->proof = stored_case_proof(found, options->proof);
-return store_best_form(found);
+  return store_best_form(found);
 }
 
 static ExitStatus run_export(const Options *given) {
