@@ -11,7 +11,7 @@
    ORACLE_OPTIONS)
 #define CAMPAIGN_OPTIONS                                                                           \
   (CASE_OPTIONS | OPTION(TIME) | OPTION(CASES) | OPTION(SEED) | OPTION(JOBS) | OPTION(DB) |        \
-   OPTION(ENGINE) | OPTION(CORPUS) | OPTION(GENERATOR_VERSION) | LIMIT_OPTIONS)
+   OPTION(ENGINE) | OPTION(CORPUS) | LIMIT_OPTIONS)
 
 // A mistake ends the process.
 Plan launch_plan(const Options *options);
