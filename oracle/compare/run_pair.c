@@ -69,10 +69,22 @@ static void require_fresh_result(Machine *target, const RunPair *pair, const Ins
   }
 }
 
+static bool has_huge_argument(const Machine *machine, const Block *entry) {
+  for (uint32_t i = 0; i < entry->argument_count; i++) {
+    const Type *type = entry->arguments[i].type;
+    if (type->kind == TYPE_INTEGER &&
+        machine_cells(machine, &entry->arguments[i])->bits > MIN_TARGET_FUEL / 100)
+      return true;
+  }
+  return false;
+}
+
 static void run_entry(Machine *machine, void *context) {
-  const RunPair *pair = context;
+  RunPair *pair = context;
   static const Metadata no_metadata;
   Activation activation = run_pair_enter(machine, pair);
+  if (!machine->is_target)
+    pair->has_huge_argument = has_huge_argument(machine, pair->source_entry->body.blocks);
   Scope whole_run; // in which an invariant load meets every write
   if (machine->program->has_invariant_loads)
     scope_open(machine, &whole_run, 0, &no_metadata);
@@ -148,6 +160,18 @@ static bool may_assume_alignment(const RunPair *pair) {
                                        string_starts_with(target->stop_site->name, "llvm.")));
 }
 
+// A pass may spell one op as a loop, which then takes as long as the op's operand is large.
+static bool may_count_to_argument(const RunPair *pair) {
+  return pair->has_huge_argument && speculation_carries_values(&pair->oracle->target) &&
+         !speculation_met_loop(&pair->oracle->source);
+}
+
+static void stop_for_new_effect(Machine *machine, void *site) {
+  machine->current = site;
+  machine_since(machine, 2);
+  machine_stop(machine, STOP_UB, "an op with effects that the input does not reach");
+}
+
 static Verdict run_target(RunPair *pair) {
   Oracle *oracle = pair->oracle;
   Bits patience = (Bits)pair->source_steps * PATIENCE, limit = (Bits)pair->fuel * MAX_FUEL_FACTOR;
@@ -161,6 +185,9 @@ static Verdict run_target(RunPair *pair) {
   StackUse peak = oracle->source.stack_peak;
   oracle->target.stack_limit = (StackUse){peak.bytes + PILED_BYTES, 2 * peak.slots + PILED_SLOTS};
   Stop stop = machine_protect(&oracle->target, run_entry, pair);
+  if (stop == STOP_UNSUPPORTED &&
+      speculation_rules_out(pair->before, pair->after, oracle->target.stop_site))
+    stop = machine_protect(&oracle->target, stop_for_new_effect, (void *)oracle->target.stop_site);
   pair->stopped = stop == STOP_NONE || stop == STOP_EXIT ? NULL : &oracle->target;
   switch (stop) {
   case STOP_EXIT:
@@ -172,6 +199,7 @@ static Verdict run_target(RunPair *pair) {
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
   case STOP_OUT_OF_FUEL:
     return patience <= limit && !speculation_is_merely_long(&oracle->target) &&
+                   !may_count_to_argument(pair) &&
                    !speculation_may_explain(pair->before, pair->after, oracle->target.stop_site)
                ? VERDICT_MISCOMPILE
                : VERDICT_OUT_OF_FUEL;

@@ -1,5 +1,7 @@
 #include "oracle/compare/speculation.h"
 
+#include "oracle/program/dialect.h"
+
 #include <limits.h>
 
 static bool is_counted_loop(const Instr *instr) {
@@ -57,9 +59,68 @@ static bool may_loop_for_ever(const Machine *machine, const Region *region) {
   return false;
 }
 
+static bool met_uncounted_loop(const Machine *machine) {
+  for (uint32_t i = 0; i < machine->program->defined_count; i++)
+    if (may_loop_for_ever(machine, &machine->program->defined[i]->body))
+      return true;
+  return false;
+}
+
 bool speculation_is_merely_long(const Machine *target) {
-  for (uint32_t i = 0; i < target->program->defined_count; i++)
-    if (may_loop_for_ever(target, &target->program->defined[i]->body))
-      return false;
-  return target->longest_span <= UINT32_MAX;
+  return !met_uncounted_loop(target) && target->longest_span <= UINT32_MAX;
+}
+
+static bool reached_loop(const Machine *machine, const Region *region) {
+  for (const Block *block = region->blocks; block < region->blocks + region->block_count; block++)
+    for (uint32_t i = 0; machine->is_reached.items[block->id] && i < block->instr_count; i++)
+      for (uint32_t j = 0; j < block->instrs[i].region_count; j++)
+        if ((block->instrs[i].traits & TRAIT_LOOP) ||
+            (block->instrs[i].regions[j].block_count &&
+             reached_loop(machine, &block->instrs[i].regions[j])))
+          return true;
+  return false;
+}
+
+bool speculation_met_loop(const Machine *machine) {
+  for (uint32_t i = 0; i < machine->program->defined_count; i++)
+    if (reached_loop(machine, &machine->program->defined[i]->body))
+      return true;
+  return met_uncounted_loop(machine);
+}
+
+bool speculation_carries_values(const Machine *machine) {
+  for (const Instr *site = machine->stop_site; site; site = site->parent)
+    if (site->traits & TRAIT_LOOP)
+      return site->regions->blocks->argument_count;
+  for (uint32_t i = 0; i < machine->program->defined_count; i++) {
+    const Region *body = &machine->program->defined[i]->body;
+    for (const Block *block = body->blocks + 1; block < body->blocks + body->block_count; block++)
+      if (machine->is_reached.items[block->id] && block->argument_count)
+        return true;
+  }
+  return false;
+}
+
+static size_t count_in_region(const Region *region, const char *name) {
+  size_t count = 0;
+  for (const Block *block = region->blocks; block < region->blocks + region->block_count; block++)
+    for (const Instr *instr = block->instrs; instr < block->instrs + block->instr_count; instr++) {
+      count += string_equal(instr->name, name);
+      for (uint32_t i = 0; i < instr->region_count; i++)
+        if (instr->regions[i].block_count)
+          count += count_in_region(&instr->regions[i], name);
+    }
+  return count;
+}
+
+static size_t count_named(const Program *program, const char *name) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < program->defined_count; i++)
+    count += count_in_region(&program->defined[i]->body, name);
+  return count;
+}
+
+bool speculation_rules_out(const Program *before, const Program *after, const Instr *site) {
+  return site && site->run == run_refused && !*(const char *)site->data && !site->result_count &&
+         !site->region_count && count_named(after, site->name) <= count_named(before, site->name);
 }

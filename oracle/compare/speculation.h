@@ -10,5 +10,12 @@ bool speculation_may_explain(const Program *before, const Program *after, const 
 
 // Whether the run met only counted loops, and none that would outlast a real run.
 bool speculation_is_merely_long(const Machine *target);
+// Whether the run reached any loop.
+bool speculation_met_loop(const Machine *machine);
+// Whether the run stopped in a loop that hands values from one iteration to the next.
+bool speculation_carries_values(const Machine *machine);
+// Whether no pass may run this op of the target where the source did not: it is one of the
+// source's, the oracle has no row for it, and it gives no value, so it is there for its effects.
+bool speculation_rules_out(const Program *before, const Program *after, const Instr *site);
 
 #endif

@@ -225,7 +225,8 @@ static void run_parallel(Machine *machine, const Instr *instr) {
 static void import_basis(Importer *importer, MlirOperation op, Instr *instr) {
   IntegerList basis = attribute_integers(importer->arena, ir_attr(op, "static_basis"));
   instr->data = arena_copy(importer->arena, &basis, sizeof basis);
-  instr->flags = !instr->variant && shim_affine_is_disjoint(op);
+  instr->flags =
+      !instr->variant && (shim_affine_is_disjoint(op) || attribute_is_set(op, "disjoint"));
   if (basis.count > MAX_AFFINE_INPUTS)
     import_refuse(importer, instr, "with more than %d dimensions", MAX_AFFINE_INPUTS);
 }

@@ -70,6 +70,8 @@ static Parameter import_parameter(Importer *importer, MlirAttribute dictionary,
     if (!read_parameter_attribute(importer, name, entry.attribute, &parameter))
       *unknown = name.data;
   }
+  if (mlirDictionaryAttrGetElementByName(dictionary, ir_ref("llvm.dereferenceable")).ptr)
+    parameter.promises &= ~PARAMETER_OR_NULL;
   return parameter;
 }
 

@@ -259,7 +259,9 @@ void environment_call(Machine *machine, const Instr *call, const Function *calle
     pure_call(machine, call, callee, contract, arguments, count);
     return;
   }
-  if (scope_promises(machine, NEVER_SEEN))
+  if (((never & NEVER_WRITES_OTHER) || scope_promises(machine, NEVER_WRITES_OTHER)) &&
+      ((never & NEVER_WRITES_INACCESSIBLE) || scope_promises(machine, NEVER_WRITES_INACCESSIBLE)) &&
+      (never & NEVER_SEEN) != NEVER_SEEN)
     break_promise(machine, "a call with effects in a function that promises to have none");
   Event seen = {.kind = "a call to",
                 .name = callee->name,
@@ -267,9 +269,13 @@ void environment_call(Machine *machine, const Instr *call, const Function *calle
                 .values = arguments,
                 .value_count = count,
                 .never = never};
+  for (uint32_t i = 0; contract && i < count && i < 64; i++)
+    seen.copied |= (uint64_t)contract_parameter(contract, i)->by_value << i;
   const Event *event;
   if (machine->is_target) {
     event = observe_match(machine, &seen);
+    if (event->copied != seen.copied)
+      break_promise(machine, "a call that disagrees with its callee on what is byval");
     snapshots_check(machine, event, &seen);
     if (machine->is_busy)
       require_right_to_keep(machine, event, &seen, contract);

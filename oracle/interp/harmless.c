@@ -14,6 +14,7 @@ static const Row rows[] = {
     {"arith.extui arith.uitofp arith.index_castui ", "nneg nonNeg "},
     {"arith.index_cast* arith.div?i arith.shr?i ", "exact isExact "},
     {"arith.addf arith.subf arith.mulf arith.divf ", "roundingmode "},
+    {"affine.linearize_index ", "disjoint "},
     {"llvm.func llvm.call ", "noreturn "},
     {"func.func ", "llvm.readnone "},
     {"affine.dma_* ", "src_map dst_map tag_map "},
@@ -39,7 +40,7 @@ static const Row rows[] = {
      "no_caller_saved_registers default_func_attrs save_reg_params "
      "zero_call_used_regs trap_func_name modular_format builtin nobuiltin "},
     // Labels that tests and transform scripts find ops by.
-    {"* ", "tag test.* test_* __test_* transform.* "},
+    {"* ", "tag note test.* test_* __test_* transform.* "},
 };
 
 // LLVM's function attributes that change nothing in a run that ends. One with a dash is a string

@@ -10,6 +10,7 @@
 
 enum {
   FIRST_ADDRESS = 0x10000000,
+  ROUND_ADDRESS = 1024,
   GAP = 64, // between objects, so that no pointer past one is a pointer into the next
   // Dead objects keep their records, and so their good messages, until there are this many.
   // After that a dangling pointer is still caught: addresses are never reused.
@@ -20,6 +21,9 @@ enum {
 static uint32_t add_object(Machine *machine, Object object) {
   // Exactly as aligned as declared, so that its address shows nothing that is not promised.
   object.address = round_up(machine->next_address, 2 * object.align) + object.align;
+  // Rounding up what malloc gave the target then moves nothing, so offsets stay the source's.
+  if (machine->is_target && object.kind == OBJECT_HEAP && !object.element)
+    object.address = round_up(object.address, ROUND_ADDRESS);
   machine->next_address = object.address + object.size + GAP;
   machine->live_bytes += object.bytes.size;
   if (machine->objects.count >= KEPT_RECORDS && machine->reusable_objects.count) {

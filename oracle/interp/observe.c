@@ -145,7 +145,8 @@ static bool passes_other_memrefs(const Event *expected, const Event *seen) {
 static const char RETURN[] = "the return", ABORT[] = "an abort";
 
 static bool is_loose(const Observer *observer, const Event *event, uint32_t value) {
-  for (size_t i = 0; i < event->snapshot_count && i < event->value_count; i++) {
+  for (size_t i = 0; event->values[value].type->kind == TYPE_POINTER && i < event->snapshot_count;
+       i++) {
     const Snapshot *snapshot = &observer->snapshots.items[event->first_snapshot + i];
     if (snapshot->is_loose && snapshot->argument == (int)value)
       return true;
@@ -186,10 +187,23 @@ static void require_same_transfer(Machine *target, const Event *expected, const 
                  "a volatile copy or fill that is made of other accesses");
 }
 
+// A fence, or a monotonic load, that only repeats what the target has just done.
+static bool is_repetition(const Observer *observer, const Event *event) {
+  bool is_mergeable =
+      event->ordering && (!event->value_count || (event->ordering == ORDER_ATOMIC &&
+                                                  string_equal(event->kind, "an atomic load")));
+  return is_mergeable && event > observer->events.items && same_event(event, event - 1) &&
+         has_same_numbers(event, event - 1) && !(event->ordering & ~observer->last_ordering);
+}
+
 const Event *observe_match(Machine *target, const Event *seen) {
   Observer *observer = target->observer;
   // The source's last event ends its run, and what matches that ends the target's.
   const Event *expected = &observer->events.items[observer->position++];
+  while (is_repetition(observer, expected) &&
+         !(same_event(expected, seen) && has_same_numbers(expected, seen)))
+    expected = &observer->events.items[observer->position++];
+  observer->last_ordering = seen->ordering;
   if (passes_other_memrefs(expected, seen))
     machine_stop(target, STOP_UNSUPPORTED, "an external function whose type changed");
   require_order(target, expected, seen);

@@ -41,6 +41,7 @@ typedef struct {
   size_t first_snapshot, snapshot_count;
   uint64_t step;             // of the trace, if there is one
   bool ends_run;             // the last event, as a return is
+  uint64_t copied;           // of a call: a bit for each byval argument
   unsigned never;            // of a call: its contract's
   const struct Reply *reply; // of a call: see environment.c
   unsigned ordering;         // of an atomic access: ORDER_* flags
@@ -73,12 +74,13 @@ struct Observer {
   LIST(Event) events;
   LIST(Snapshot) snapshots;
   uint64_t snapshot_bytes;
-  LIST(Escaped) escaped; // of the source
-  bool forgot;           // an object was passed out and did not escape
-  size_t release;        // the number of the source's release whose memory is still to be settled
-  size_t last_call;      // in this run, the number of the last call that may write what escaped
-  size_t last_hidden;    // and of the last one that may write memory of its own
-  Map pure_calls;        // see pure_call.c
+  LIST(Escaped) escaped;  // of the source
+  bool forgot;            // an object was passed out and did not escape
+  size_t release;         // the number of the source's release whose memory is still to be settled
+  size_t last_call;       // in this run, the number of the last call that may write what escaped
+  size_t last_hidden;     // and of the last one that may write memory of its own
+  unsigned last_ordering; // of the target's latest event
+  Map pure_calls;         // see pure_call.c
   Map pure_results;
   Arena pure_arena;
   DebugValues debug;

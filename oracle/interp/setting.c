@@ -5,6 +5,7 @@
 #include "oracle/interp/memory.h"
 #include "oracle/interp/observe.h"
 #include "oracle/interp/scenario.h"
+#include "oracle/program/descriptor.h"
 #include "oracle/program/dialect.h"
 
 enum { MAX_FOLLOWED = 256 };
@@ -62,6 +63,24 @@ static bool may_point_at(const Function *function, uint32_t argument, const Glob
          (is_opaque(function, argument) || innermost(pointee) == innermost(global->element));
 }
 
+// A memref's first dynamic one, or else its rank.
+static unsigned open_dimension(const Type *type) {
+  unsigned i = 0;
+  while (i < type->rank &&
+         (type->kind != TYPE_MEMREF || type->unranked || type->shape[i] != DYNAMIC))
+    i++;
+  return i;
+}
+
+static void empty_memref(const Type *type, Cell *cells) {
+  View view;
+  view_decode(type, cells, &view);
+  view.sizes[open_dimension(type)] = 0;
+  if (!type->layout_map)
+    view_set_row_major(&view);
+  view_encode(type, &view, cells);
+}
+
 static bool applies_to_argument(const Program *source, const Function *function,
                                 const Setting *setting) {
   const Parameter *parameter = contract_parameter(function->contract, setting->argument);
@@ -71,7 +90,7 @@ static bool applies_to_argument(const Program *source, const Function *function,
     return false;
   switch (setting->kind) {
   case SETTING_NULL: return is_bare || (parameter->promises & PARAMETER_OPTIONAL);
-  case SETTING_EMPTY: return is_bare;
+  case SETTING_EMPTY: return is_bare || open_dimension(type) < type->rank;
   case SETTING_CONSTANT: return !parameter->pointee;
   case SETTING_STRIDED: return parameter->promises & PARAMETER_ANY_STRIDE;
   case SETTING_UNALIGNED: return type->kind == TYPE_MEMREF;
@@ -307,6 +326,8 @@ static void change_argument(Machine *machine, const Program *source, const Funct
     object->read_only = true;
   else if (setting->kind == SETTING_STRIDED)
     type->dialect->make_strided(type, cells);
+  else if (setting->kind == SETTING_EMPTY && type->kind == TYPE_MEMREF)
+    empty_memref(type, cells);
   else if (setting->kind == SETTING_UNALIGNED)
     object->align = type->element->align;
   else if (setting->kind == SETTING_GLOBAL &&

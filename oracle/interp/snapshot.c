@@ -4,6 +4,7 @@
 #include "oracle/interp/format.h"
 #include "oracle/interp/loan.h"
 #include "oracle/interp/memory.h"
+#include "oracle/program/descriptor.h"
 
 #include <inttypes.h>
 
@@ -192,6 +193,10 @@ void snapshots_take_at_return(Machine *source, Event *event) {
 // A thread that wrote what this one has used since its last release would race with it.
 void snapshots_take_at_atomic(Machine *source, Event *event) {
   Observer *observer = source->observer;
+  // Nothing is left to do for a fence that follows another, which a pass may drop.
+  if (!event->value_count && observer->events.count > 1 && event[-1].ordering &&
+      !event[-1].value_count)
+    return;
   reach_escaped(source, UPDATE);
   reach_nested(source, event, UPDATE);
   for (size_t i = 0; i < event->snapshot_count; i++) {
@@ -320,6 +325,25 @@ static void check_dead(Machine *target, const Event *event, const Snapshot *snap
   stop_on_object(target, event, snapshot->object, "memory freed", "live memory", "freed memory");
 }
 
+// Whether one of the event's values is a memref that reaches the object's last byte.
+static bool spans_object(const Event *event, const Snapshot *snapshot) {
+  const Value *value = snapshot->argument < 0 ? NULL : &event->values[snapshot->argument];
+  View view;
+  return value && value->type->kind == TYPE_MEMREF && !value->type->unranked &&
+         view_decode(value->type, value->cells, &view) == TAINT_NONE &&
+         (Bits)view_span(value->type, &view) * value->type->element->stride == snapshot->bytes.size;
+}
+
+// An allocation that asks for more than its type and the allocator give does so for those who get
+// it.
+static bool lost_alignment(const Object *before, const Object *after) {
+  enum { HEAP_ALIGN = 16 };
+  return before->site && before->element && before->align > before->element->align &&
+         after->align < before->align && !after->is_placed &&
+         (before->kind == OBJECT_STACK || before->align > HEAP_ALIGN) &&
+         before->kind != OBJECT_INPUT;
+}
+
 static void check_snapshot(Machine *target, const Event *event, const Event *seen,
                            const Snapshot *snapshot) {
   Observer *observer = target->observer;
@@ -339,13 +363,11 @@ static void check_snapshot(Machine *target, const Event *event, const Event *see
   bool is_bare = before->site && before->site->result_count &&
                  before->site->results->type->kind == TYPE_POINTER;
   if ((shift > after->size || after->size - shift < before->size) && snapshot->rights &&
-      (is_bare || snapshot->is_loose)) {
+      (is_bare || snapshot->is_loose || spans_object(event, snapshot))) {
     machine_since(target, 2);
     stop_on_object(target, event, snapshot->object, "memory shrunk", "all its bytes", "fewer");
   }
-  if (is_bare && snapshot->is_given && !snapshot->is_loose && before->kind == OBJECT_STACK &&
-      after->kind == OBJECT_STACK && after->align < before->align && before->element &&
-      before->align > before->element->align) {
+  if (snapshot->is_given && !snapshot->is_loose && lost_alignment(before, after)) {
     machine_since(target, 2);
     stop_on_object(target, event, snapshot->object, "alignment lost", "as aligned as it declares",
                    "less");

@@ -45,12 +45,22 @@ static Parameter describe_dummy(MlirOperation function, intptr_t argument, MlirT
   return parameter;
 }
 
+// A result in memory, such as a string, is passed like an argument.
+static bool is_pure_function(Importer *importer, MlirOperation op, MlirType signature) {
+  static const Keyword pure[] = {{"pure", 1}, {0}};
+  return mlirFunctionTypeGetNumResults(signature) == 1 &&
+         attribute_keywords(importer, ir_attr(op, "fir.proc_attrs"), pure) &&
+         shim_fir_type(mlirFunctionTypeGetResult(signature, 0)).kind != FIR_BOXCHAR;
+}
+
 void fir_describe_function(Importer *importer, MlirOperation op, Function *function) {
   const char *name = runtime_name(function);
   if (name && starts_with(name, "io"))
     function->leaves_memory_alone = !reads_into_memory(name);
   else if (name)
     function->leaves_memory_alone = mlirFunctionTypeGetNumResults(function->signature) != 0;
+  else
+    function->leaves_memory_alone = is_pure_function(importer, op, function->signature);
   intptr_t count = mlirFunctionTypeGetNumInputs(function->signature);
   Contract *contract = (Contract *)function->contract;
   for (intptr_t i = 0; i < count; i++) {

@@ -166,17 +166,19 @@ static void import_access(Importer *importer, MlirOperation op, Instr *instr) {
 // Volatile accesses are seen, and ordered atomic ones where another thread could see them.
 // A slot's address is not: sroa may split the slot.
 static void observe_access(Machine *machine, const Instr *instr, const Register *pointer,
-                           const Register *value) {
+                           Value value) {
   const Cell *address = machine_cells(machine, pointer);
   const Object *object = memory_object(machine, memory_provenance(machine, address));
   bool is_outside = object->kind == OBJECT_GLOBAL || object->kind == OBJECT_INPUT;
   if (!(instr->flags & IS_VOLATILE) &&
       !((instr->flags >> ORDER_SHIFT) && (is_outside || object->escaped)))
     return;
+  if (!value.type->size)
+    return;
   static const char *const kinds[2][3] = {
       {"an atomic load", "an atomic store", "an atomic update"},
       {"a volatile load", "a volatile store", "a volatile update"}};
-  Value values[] = {{value->type, machine_cells(machine, value)}, {pointer->type, address}};
+  Value values[] = {value, {pointer->type, address}};
   environment_synchronize(
       machine, kinds[instr->flags & IS_VOLATILE][(instr->traits & TRAIT_MEMORY) - TRAIT_READS],
       values, 1 + is_outside, instr->flags >> ORDER_SHIFT, instr->data);
@@ -232,7 +234,7 @@ static void run_load(Machine *machine, const Instr *instr) {
       cells[i] =
           cell_smeared(cells[i].bits, taint_join(cells[i].taint, TAINT_UNSPECIFIED), type->width);
   if (instr->flags)
-    observe_access(machine, instr, instr->operands, instr->results);
+    observe_access(machine, instr, instr->operands, (Value){type, cells});
   if (instr->flags & IS_VOLATILE)
     environment_read_device(machine, operand(machine, instr, 0), type, cells);
 }
@@ -241,7 +243,8 @@ static void run_store(Machine *machine, const Instr *instr) {
   Place place = access_place(machine, instr, 1, instr->operands->type, ACCESS_WRITE);
   bytes_write(place.bytes, place.offset, instr->operands->type, operand(machine, instr, 0));
   if (instr->flags)
-    observe_access(machine, instr, instr->operands + 1, instr->operands);
+    observe_access(machine, instr, instr->operands + 1,
+                   (Value){instr->operands->type, operand(machine, instr, 0)});
 }
 
 const Combiner llvm_atomic_updates[] = {
@@ -271,7 +274,8 @@ static void run_atomic_rmw(Machine *machine, const Instr *instr) {
   if (instr->variant == ATOMIC_NAND)
     updated = integer_binary(machine, INT_XOR, 0, type->width, &updated, &ones);
   bytes_write(place.bytes, place.offset, type, &updated);
-  observe_access(machine, instr, instr->operands, instr->operands + 1);
+  // Not its operand: LLVM respells an update whose outcome it knows.
+  observe_access(machine, instr, instr->operands, (Value){type, &updated});
 }
 
 // A weak exchange may fail for no reason; here it never does.
@@ -283,7 +287,8 @@ static void run_compare_exchange(Machine *machine, const Instr *instr) {
   pair[1] = integer_compare(machine, CMP_EQ, type->width, pair, operand(machine, instr, 1));
   if (machine_defined(machine, &pair[1], "a branch on"))
     bytes_write(place.bytes, place.offset, type, operand(machine, instr, 2));
-  observe_access(machine, instr, instr->operands, instr->operands + 2);
+  observe_access(machine, instr, instr->operands,
+                 (Value){instr->operands[2].type, operand(machine, instr, 2)});
 }
 
 static void run_fence(Machine *machine, const Instr *instr) {
@@ -316,7 +321,7 @@ static uint64_t transfer_length(Machine *machine, const Instr *instr, const char
                     ? machine_defined(machine, operand(machine, instr, 2), "a length that is")
                     : (uint64_t)instr->immediate;
   Cell cell = cell_of(length > UINT64_MAX ? UINT64_MAX : length);
-  if (instr->flags & IS_VOLATILE)
+  if ((instr->flags & IS_VOLATILE) && length)
     observe_effect(machine, volatile_kind, &(Value){&type_word, &cell}, 1);
   return (uint64_t)cell.bits;
 }

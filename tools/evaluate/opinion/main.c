@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -18,6 +19,20 @@
 
 // A process takes one batch, since a context only grows and LLVM may crash.
 enum { BATCH_SIZE = 250, SECONDS_A_PROGRAM = 120, FUEL = 1000000, INPUTS = 8 };
+// These keep clear of faults of LLVM 22 itself: see docs/promises.md.
+#define AVOIDED_FEATURES "exotic-cells,undefined-values"
+static const char *const llvm_options[] = {"second-opinion",
+                                           "-enable-dse-partial-store-merging=false"};
+
+// Alarms that were read and are faults of LLVM 22. The version keeps each seed's program the same.
+enum { PINNED_VERSION = 1 };
+static const struct {
+  uint64_t seed;
+  const char *fault;
+} known[] = {
+    {0, "none"},
+};
+
 enum { MAX_REASONS = 100, REASON_LENGTH = 100 };
 
 typedef struct {
@@ -29,7 +44,7 @@ typedef struct {
 typedef struct {
   uint64_t seed; // the one in hand
   bool is_in_llvm;
-  uint64_t agreed, alarms;
+  uint64_t agreed, alarms, faults;
   Reason reasons[MAX_REASONS]; // the last takes all further ones
   const char *folder;          // for the alarms' pairs; may be null
 } Tally;
@@ -54,8 +69,24 @@ static void exclude(Tally *tally, const char *kind, const char *detail) {
   }
 }
 
+static MlirWalkResult find_odd_lanes(MlirOperation op, void *found) {
+  MlirType type = mlirOperationGetNumResults(op) ? mlirValueGetType(mlirOperationGetResult(op, 0))
+                                                 : (MlirType){0};
+  MlirType lane =
+      type.ptr && mlirTypeIsAVector(type) ? mlirShapedTypeGetElementType(type) : (MlirType){0};
+  *(bool *)found |=
+      lane.ptr && mlirTypeIsAInteger(lane) && __builtin_popcount(mlirIntegerTypeGetWidth(lane)) > 1;
+  return MlirWalkResultAdvance;
+}
+
 // Null, and counted, when the program does not get there and back.
 static MlirModule optimize(Tally *tally, MlirOperation module) {
+  bool has_odd_lanes = false;
+  mlirOperationWalk(module, find_odd_lanes, &has_odd_lanes, MlirWalkPreOrder);
+  if (has_odd_lanes) {
+    exclude(tally, "a vector with lanes of an odd width, whose constants LLVM casts wrongly", "");
+    return (MlirModule){0};
+  }
   MlirContext context = mlirOperationGetContext(module);
   Text errors = {0};
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, &errors);
@@ -97,6 +128,13 @@ static void keep(const Tally *tally, MlirModule module, const char *version) {
   text_free(&text);
 }
 
+static const char *known_fault(uint64_t seed) {
+  for (size_t i = 0; i < COUNT_OF(known); i++)
+    if (known[i].seed == seed)
+      return known[i].fault;
+  return NULL;
+}
+
 static void judge(Tally *tally, Oracle *oracle, MlirModule before, MlirModule after) {
   Arena arena = {0};
   Judgement judgement = {0};
@@ -107,10 +145,12 @@ static void judge(Tally *tally, Oracle *oracle, MlirModule before, MlirModule af
   const char *cause = strstr(text_string(&judgement.detail), ": ");
   if (judgement.verdict == VERDICT_OK) {
     tally->agreed++;
+  } else if (judgement.verdict == VERDICT_MISCOMPILE && known_fault(tally->seed)) {
+    tally->faults++;
+    printf("a known fault of LLVM: seed %" PRIu64 ": %s\n", tally->seed, known_fault(tally->seed));
   } else if (judgement.verdict == VERDICT_MISCOMPILE) {
     tally->alarms++;
     printf("ALARM: seed %" PRIu64 ": %s\n", tally->seed, text_string(&judgement.detail));
-    fflush(stdout);
   } else {
     exclude(tally, verdict_name(judgement.verdict), cause ? cause : "");
   }
@@ -125,9 +165,9 @@ static void judge(Tally *tally, Oracle *oracle, MlirModule before, MlirModule af
 static void run_batch(Tally *tally, MlirContext context, unsigned profile, uint64_t end) {
   Generator *generator = generator_create(context);
   Oracle *oracle = oracle_create(context);
-  // LLVM's constants do not keep the bits of an f80 that is no valid number.
   Recipe recipe = {.profile = profile,
-                   .forced_off = profile_features_named(profile, "exotic-cells")};
+                   .version = PINNED_VERSION,
+                   .forced_off = profile_features_named(profile, AVOIDED_FEATURES)};
   for (; tally->seed < end; tally->seed++) {
     alarm(SECONDS_A_PROGRAM);
     recipe.seed = tally->seed;
@@ -185,9 +225,12 @@ int main(int argc, char **argv) {
       !string_to_number(argv[2], &tally->seed) || count > UINT64_MAX - tally->seed)
     die_bad_input("usage: second-opinion COUNT FIRST_SEED [FOLDER]");
   tally->folder = argv[3];
+  setlinebuf(stdout);
+  LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
   run_all(tally, profile, tally->seed + count);
-  printf("%" PRIu64 " programs, %" PRIu64 " ok, %" PRIu64 " alarms\n", count, tally->agreed,
-         tally->alarms);
+  printf("%" PRIu64 " programs, %" PRIu64 " ok, %" PRIu64 " alarms, %" PRIu64
+         " known faults of LLVM\n",
+         count, tally->agreed, tally->alarms, tally->faults);
   qsort(tally->reasons, MAX_REASONS, sizeof(Reason), by_count);
   for (const Reason *reason = tally->reasons; reason < tally->reasons + MAX_REASONS; reason++)
     if (reason->count)

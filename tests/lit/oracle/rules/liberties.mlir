@@ -51,3 +51,16 @@ func.func @aligned(%x: i32) -> i32 {
   %r = memref.load %m[] : memref<i32>
   return %r : i32
 }
+func.func private @take(!llvm.ptr)
+func.func @passed() {
+  %m = memref.alloc() {alignment = 64 : i64} : memref<i32>
+  %at = memref.extract_aligned_pointer_as_index %m : memref<i32> -> index
+  %n = arith.index_cast %at : index to i64
+  %p = llvm.inttoptr %n : i64 to !llvm.ptr
+  call @take(%p) : (!llvm.ptr) -> ()
+  return
+}
+func.func @returned() -> memref<i32> {
+  %m = memref.alloc() {alignment = 64 : i64} : memref<i32>
+  return %m : memref<i32>
+}
