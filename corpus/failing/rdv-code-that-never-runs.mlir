@@ -9,6 +9,7 @@
 // signature: remove-dead-values|crash|in mlir::constantTripCount from mlir::PatternApplicator::matchAndRewrite
 // signature: remove-dead-values|crash|in mlir::OpBuilder::create from mlir::arith::AndIOp::create
 // signature: remove-dead-values|crash|in mlir::OpBuilder::create from mlir::RewriterBase::eraseOpResults
+// signature: remove-dead-values|crash|in mlir::OpBuilder::create from mlir::PatternApplicator::matchAndRewrite
 module {
   func.func private @helper3(%arg0: i32) {
     call @observe4(%arg0) : (i32) -> ()

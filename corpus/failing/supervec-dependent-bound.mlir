@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-super-vectorize|crash|the output is corrupt, or the pass dies
+// rule 10: has a loop bound that varies; says does not dominate
 #map = affine_map<(d0) -> (d0)>
 module {
   func.func @test() {

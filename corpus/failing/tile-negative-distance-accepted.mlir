@@ -6,6 +6,7 @@
 // upstream: https://github.com/llvm/llvm-project/issues/191147
 // signature: affine-loop-tile|miscompile|a stale value, with an affine loop
 // signature: affine-loop-tile|miscompile|a lost or moved store, with an affine loop
+// signature: affine-loop-tile|miscompile|a wrong result, with the else of an affine.if
 module {
   func.func @test(%arg0: memref<4xi32>) {
     affine.for %arg1 = 0 to 3 {

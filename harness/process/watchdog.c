@@ -32,6 +32,8 @@ Limits watchdog_limits(const Watchdog *watch) {
     limits.cpu_seconds = DEFAULT_CPU_SECONDS;
   if (watch->phase != PHASE_PASS && limits.megabytes < DEFAULT_MEGABYTES)
     limits.megabytes = DEFAULT_MEGABYTES;
+  if (watch->phase == PHASE_PARSE && watch->parse_seconds)
+    limits.cpu_seconds = watch->parse_seconds;
   return limits;
 }
 
@@ -54,9 +56,11 @@ static void on_tick(int number) {
   uint64_t peak = (uint64_t)usage.ru_maxrss >> 10;
   bool grew = peak > armed->peak_megabytes;
   armed->peak_megabytes = peak;
-  if (armed->phase == PHASE_IDLE || armed->phase == PHASE_PARSE || armed->phase == PHASE_ORACLE)
+  if (armed->phase == PHASE_IDLE || armed->phase == PHASE_ORACLE ||
+      (armed->phase == PHASE_PARSE && !armed->parse_seconds))
     return;
   Limits limits = watchdog_limits(armed);
+  grew &= armed->phase != PHASE_PARSE;
   if (grew && peak > limits.megabytes)
     armed->exceeded = EXCEEDED_MEMORY;
   else if (armed->ticks++ > limits.cpu_seconds * TICKS_A_SECOND)

@@ -28,6 +28,7 @@ enum { WATCH_FRAMES = 64, WATCH_NAME_SIZE = 256 };
 typedef struct {
   Limits limits;
   unsigned first_refused; // of the job in hand; see Case
+  unsigned parse_seconds; // MLIR's verifier never ends on some invalid IR; 0 for no limit
   volatile Phase phase;
   volatile bool is_lowering;        // the passes that run are not those under test
   volatile uint32_t ticks;          // of the CPU timer, in this phase

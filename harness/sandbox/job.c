@@ -268,12 +268,15 @@ static void generate(const Case *input, MlirContext context, Reply *reply) {
   text_free(&error);
 }
 
+enum { SLOWEST_PARSE_BYTES_A_SECOND = 20000 };
+
 void job_perform(JobKind kind, const Case *input, MlirContext context, Judge *judge,
                  Watchdog *watch, Reply *reply) {
   Arena arena = {0};
   Pipeline pipeline;
   Text error = {0};
   watchdog_set_name(watch->function, "");
+  watch->parse_seconds = 2 + (unsigned)(input->source.length / SLOWEST_PARSE_BYTES_A_SECOND);
   watchdog_enter(watch, kind == JOB_GENERATE ? PHASE_GENERATE : PHASE_PARSE);
   if (kind == JOB_GENERATE)
     generate(input, context, reply);
