@@ -24,6 +24,7 @@ static const Row rows[] = {
     {"*", LIBERTY_NARROW_INDEX, "index-bitwidth", "32", false},
     {"convert-vector-to-llvm", LIBERTY_ALIGNED, "use-vector-alignment", "true", false},
     {"convert-math-to-llvm", LIBERTY_APPROXIMATE, NULL, NULL, true},
+    {"convert-to-llvm", LIBERTY_APPROXIMATE, NULL, NULL, true},
     {"convert-math-to-funcs", LIBERTY_APPROXIMATE, NULL, NULL, true},
     {"math-expand-ops", LIBERTY_APPROXIMATE, NULL, NULL, true},
     {"*buffer-deallocation*", LIBERTY_OWNERSHIP, NULL, NULL, true},

@@ -20,7 +20,7 @@ enum {
   SEARCH_WORK = 20000000,
   SEARCH_PROPOSALS = 4000,
   GROWN_WORK = 4000000,
-  STALE_WORK = 500000, // with nothing new; for a function whose inputs can be grown
+  STALE_WORK = 500000, // with nothing new, where other inputs serve better or none does
   SETTING_WORK = 10000000,
   SETTING_INPUTS = 8, // fixed ones, and as many again that the search found
 };
@@ -149,10 +149,16 @@ static bool try_fixed_inputs(Judging *judging) {
   return newer.model && run_pair_compare(&judging->pair) == VERDICT_MISCOMPILE;
 }
 
+// The oracle lacks something on every way so far, so further runs get little.
+static bool is_hopeless(const Judging *judging) {
+  return !judging->judgement->inputs_judged && judging->reason == VERDICT_UNSUPPORTED;
+}
+
 // A proposal counts as tried only when the source ends on it and reaches something new.
 static bool try_searched_inputs(Judging *judging) {
   RunPair *pair = &judging->pair;
-  uint64_t limit = judging->work + (judging->grows ? STALE_WORK : SEARCH_WORK);
+  uint64_t limit =
+      judging->work + (judging->grows || is_hopeless(judging) ? STALE_WORK : SEARCH_WORK);
   for (unsigned i = 0; i < SEARCH_PROPOSALS && judging->work < limit && !reached_all(judging);
        i++) {
     pair->input = search_propose(&judging->search);
@@ -211,6 +217,8 @@ static bool may_show_more(Judging *judging) {
 static bool feed_starved(Judging *judging) {
   RunPair *pair = &judging->pair;
   Judgement *judgement = judging->judgement;
+  if (is_hopeless(judging) && !judging->options->fuel)
+    return false;
   uint64_t quick = pair->fuel, limit = judging->work + judging->fuel / 2;
   size_t owed = judgement->inputs_judged || !judging->options->search ? 0 : MIN_INPUTS;
   for (size_t i = 0; i < judging->starved.count && quick < judging->fuel && judging->work < limit;

@@ -41,9 +41,11 @@ static Registers add_registers(Arena *arena, Function *wrapper, Registers model)
 }
 
 const Function *signature_adapt(Arena *arena, const Function *source, const Function *target) {
-  if (source->signature.ptr == target->signature.ptr ||
-      (same_types(arguments_of(source), arguments_of(target)) &&
-       same_types(results_of(source), results_of(target))))
+  // A partial conversion may lower a function's returns and leave its type.
+  bool never_returns = source->signature.ptr == target->signature.ptr &&
+                       (!results_of(source).count || !results_of(target).count);
+  if (never_returns || (same_types(arguments_of(source), arguments_of(target)) &&
+                        same_types(results_of(source), results_of(target))))
     return target;
   enum { LOWER, CALL, RAISE, RETURN, STEPS };
   Function *wrapper = ARENA_NEW(arena, Function, 1);

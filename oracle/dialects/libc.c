@@ -329,7 +329,7 @@ const OpDef libc_ops[] = {
     {"@abort", run_exit, NULL, 0, 0},
     {"@__assert_fail", run_exit, NULL, 0, 0},
     {"@printf(p*)i", run_printf, NULL, 0, 0},
-    {"@puts(p)i", run_puts, NULL, true, 0},
+    {"@puts(p)*", run_puts, NULL, true, 0},
     {"@putchar(i)i", run_putchar, NULL, 0, 0},
     {"@printString(p)", run_puts, NULL, false, 0},
     // clang-format off

@@ -96,8 +96,9 @@ static void import_global(Importer *importer, MlirOperation op, Instr *instr) {
   global->align = (uint64_t)attribute_integer(op, "alignment", (int64_t)global->element->align);
   global->value = ir_attr(op, "initial_value");
   global->fill = TAINT_POISON;
+  // A private declaration is lowered to a variable that no other module can define.
   if (mlirAttributeIsNull(global->value))
-    global->initialize = input_initialize_global;
+    global->initialize = global->is_public ? input_initialize_global : NULL;
   else if (!mlirAttributeIsAUnit(global->value))
     global->initialize = call_initialize_from_attribute;
 }
@@ -167,6 +168,9 @@ static void run_generic_atomic_rmw(Machine *machine, const Instr *instr) {
   Cell pointer = element_pointer(machine, instr->operands);
   Place place = atomic_place(machine, &pointer, type);
   bytes_read(place.bytes, place.offset, type, result(machine, instr, 0));
+  // It is lowered to a loop that branches on the old value.
+  if (!machine->is_target && result(machine, instr, 0)->taint == TAINT_POISON)
+    machine_stop_tainted(machine, TAINT_POISON, "an atomic update of");
   if (machine->races)
     control_depend_on_order(machine, type, result(machine, instr, 0));
   machine_assign(machine, instr->regions->blocks->arguments, instr->results, 1);

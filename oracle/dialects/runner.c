@@ -196,6 +196,8 @@ static Cell element_at(const View *view, const int64_t *indices, uint64_t size) 
 
 // What memref.copy is lowered to when its views have gaps.
 static void run_memref_copy(Machine *machine, const Instr *call) {
+  if (call->operands->type->width != type_word.width)
+    machine_stop(machine, STOP_UNSUPPORTED, "descriptors whose indices are not of 64 bits");
   uint64_t size = (uint64_t)machine_integer(machine, call->operands, "a size that is");
   View from = lowered_unranked_at(machine, operand(machine, call, 1));
   View to = lowered_unranked_at(machine, operand(machine, call, 2));

@@ -4,6 +4,7 @@
 #include "oracle/dialects/vector_lane.h"
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/memory.h"
+#include "oracle/interp/observe.h"
 #include "oracle/interp/view.h"
 
 static void access_element(Machine *machine, const Register *memref, const int64_t *indices,
@@ -50,12 +51,14 @@ static unsigned outer_rank(const Type *vector, const Type *element) {
 }
 
 // Lanes that do not fill their elements are packed when lowered, but not when read one by one.
+// That matters only to a run that is compared with another.
 static void require_plain_lanes(Machine *machine, const Type *memref, const Type *vector) {
   const Type *element = memref->element;
   if (element->width != vector->width ||
       (element->kind == TYPE_VECTOR && element->rank > vector->rank))
     machine_stop(machine, STOP_UNSUPPORTED, "a vector access with another element type");
-  if (element->kind != TYPE_VECTOR && vector->count > 1 && element->width != element->stride * 8)
+  if (element->kind != TYPE_VECTOR && vector->count > 1 && element->width != element->stride * 8 &&
+      !observe_output(machine))
     machine_stop(machine, STOP_UNSUPPORTED, "a vector access to elements that are not whole bytes");
 }
 

@@ -17,6 +17,7 @@ static const Row rows[] = {
     {"affine.linearize_index ", "disjoint "},
     {"llvm.func llvm.call ", "noreturn "},
     {"func.func ", "llvm.readnone "},
+    {"llvm.intr.vector.reduce.f* ", "reassoc "}, // an old spelling, which nothing reads
     {"affine.dma_* ", "src_map dst_map tag_map "},
     {"fir.select* ", "case_tags *_offsets operandSegmentSizes "},
     {"fir.string_lit ", "value xlist size "},

@@ -144,8 +144,11 @@ const Respelling *respelling_plan(Arena *arena, const Register *from, uint32_t f
   return match(given, wanted, false, plan) || match(given, wanted, true, plan) ? plan : NULL;
 }
 
+// An argument may have come as a bare pointer, which stands for both.
 static Cell allocation_of(const Machine *machine, const Cell *base) {
-  return base->taint == TAINT_ADDRESS ? memory_start(machine, base->object) : *base;
+  return base->taint == TAINT_ADDRESS && memory_object(machine, base->object)->kind != OBJECT_INPUT
+             ? memory_start(machine, base->object)
+             : *base;
 }
 
 static Type fields_type(uint64_t rank) {

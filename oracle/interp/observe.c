@@ -135,11 +135,28 @@ static bool passes_other_memrefs(const Event *expected, const Event *seen) {
   if (expected->site->result_count && is_c_interface(expected->name, seen->name) &&
       expected->value_count != seen->value_count)
     return true;
-  for (uint32_t i = 0; i < seen->value_count && i < expected->value_count; i++)
-    if (expected->values[i].type->kind == TYPE_MEMREF &&
-        expected->values[i].type->source.ptr != seen->values[i].type->source.ptr)
+  for (uint32_t i = 0; i < seen->value_count && i < expected->value_count; i++) {
+    const Type *before = expected->values[i].type, *after = seen->values[i].type;
+    if (before->kind == TYPE_MEMREF ? before->source.ptr != after->source.ptr
+                                    : before->width != after->width && before->source.ptr &&
+                                          mlirTypeIsAIndex(before->source))
       return true;
+  }
   return false;
+}
+
+// A lowering calls its own runtime, under names that no program may use.
+static bool calls_new_runtime(const Machine *target, const Event *seen) {
+  const char *scope = seen->name ? strrchr(seen->name, ':') : NULL;
+  const char *name = scope ? scope + 1 : seen->name;
+  if (!name || !(string_starts_with(name, "__") || string_starts_with(name, "_Fortran") ||
+                 string_starts_with(name, "mlirAsync") || string_starts_with(name, "mgpu")))
+    return false;
+  const Program *source = target->observer->refinement.source->program;
+  for (uint32_t i = 0; i < source->function_count; i++)
+    if (string_equal(source->functions[i]->name, seen->name))
+      return false;
+  return true;
 }
 
 static const char RETURN[] = "the return", ABORT[] = "an abort";
@@ -209,6 +226,8 @@ const Event *observe_match(Machine *target, const Event *seen) {
   require_order(target, expected, seen);
   require_same_transfer(target, expected, seen);
   if (!same_event(expected, seen)) {
+    if (calls_new_runtime(target, seen))
+      machine_stop(target, STOP_UNSUPPORTED, "the oracle lacks the runtime's @%s", seen->name);
     Mismatch *mismatch = observe_begin_mismatch(observer, "effects differ");
     mismatch->harm = HARM_OTHER_EFFECTS;
     text_printf(&mismatch->subject, "visible effect number %zu", observer->position);

@@ -311,6 +311,16 @@ static _Noreturn void stop_on_object(Machine *target, const Event *event, uint32
   stop_at(target, event);
 }
 
+// FIR lets all executions of one alloca share their storage.
+static bool is_superseded(const Machine *source, uint32_t id) {
+  const Instr *site = memory_object(source, id)->site;
+  bool is_fir = site && string_equal(site->name, "fir.alloca");
+  for (uint32_t later = id + 1; is_fir && later < source->objects.count; later++)
+    if (memory_object(source, later)->site == site)
+      return true;
+  return false;
+}
+
 static void check_dead(Machine *target, const Event *event, const Snapshot *snapshot,
                        const Object *after) {
   bool is_return = event->ends_run && !event->name;
@@ -320,6 +330,9 @@ static void check_dead(Machine *target, const Event *event, const Snapshot *snap
     target->observer->refinement.unsure |= after->state == OBJECT_UNAVAILABLE;
     return;
   }
+  if (!is_return && !snapshot->is_given &&
+      is_superseded(target->observer->refinement.source, snapshot->object))
+    return;
   if (!is_return)
     machine_since(target, 2);
   stop_on_object(target, event, snapshot->object, "memory freed", "live memory", "freed memory");

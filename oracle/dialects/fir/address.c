@@ -171,6 +171,15 @@ static uint64_t apply_path(Machine *machine, const Addressing *it, const Cell *s
   return offset;
 }
 
+// No array is so long that the way to an element overflows, and passes compute it with nsw.
+static void require_near(const Machine *machine, int64_t index, const BoxDimension *dimension,
+                         Taint *taint) {
+  int64_t bytes;
+  if (!machine->is_target && (__builtin_sub_overflow(index, dimension->lower, &bytes) ||
+                              __builtin_mul_overflow(bytes, dimension->stride, &bytes)))
+    *taint = TAINT_POISON;
+}
+
 static void apply_slice(Machine *machine, const Addressing *it, Box *box) {
   const Cell *slice = machine_cells(machine, it->slice), *triple = slice + SLICE_TRIPLES;
   uint64_t offset = apply_path(machine, it, slice, box);
@@ -179,6 +188,7 @@ static void apply_slice(Machine *machine, const Addressing *it, Box *box) {
     BoxDimension whole = box->dimensions[i];
     int64_t first = fir_word(&triple[0], &box->taint);
     offset += ((uint64_t)first - (uint64_t)whole.lower) * (uint64_t)whole.stride;
+    require_near(machine, first, &whole, &box->taint);
     if (slice[SLICE_DROPPED].bits >> i & 1)
       continue;
     int64_t last = fir_word(&triple[1], &box->taint), step = fir_word(&triple[2], &box->taint);
@@ -233,7 +243,9 @@ static void run_array_coor(Machine *machine, const Instr *instr) {
   uint64_t offset = it->slice ? apply_path(machine, it, slice, &box) : 0;
   for (size_t i = 0; i < it->rank; i++) {
     uint64_t lower = (uint64_t)box.dimensions[i].lower;
-    uint64_t steps = (uint64_t)fir_number(machine, &it->indices[i], &box.taint) - lower;
+    int64_t index = fir_number(machine, &it->indices[i], &box.taint);
+    uint64_t steps = (uint64_t)index - lower;
+    require_near(machine, index, &box.dimensions[i], &box.taint);
     if (it->slice && !(slice[SLICE_DROPPED].bits >> i & 1)) {
       const Cell *triple = slice + SLICE_TRIPLES + 3 * i;
       steps *= (uint64_t)fir_word(&triple[2], &box.taint);

@@ -2,6 +2,7 @@
 #include "oracle/dialects/fir/runtime.h"
 
 #include "oracle/interp/elementwise.h"
+#include "oracle/interp/observe.h"
 
 static _Noreturn void refuse_signature(Machine *machine) {
   machine_stop(machine, STOP_UNSUPPORTED, "a function of flang's runtime with an unknown type");
@@ -441,8 +442,13 @@ static void run_destroy_stack(Machine *machine, const Instr *call) {
 }
 
 static void run_stop(Machine *machine, const Instr *call) {
-  (void)call;
-  machine_stop(machine, STOP_UNSUPPORTED, "a STOP statement, which ends the run without a result");
+  // The first operand is the code, or the text; the one before the last says whether it is an
+  // error.
+  const Register *status =
+      &call->operands[call->variant && call->operand_count > 1 ? call->operand_count - 2 : 0];
+  observe_exit(machine,
+               call->operand_count ? &(Value){status->type, machine_cells(machine, status)} : NULL,
+               STOP_UNSUPPORTED, "a STOP statement, which ends the run without a result");
 }
 
 static void run_fatal_error(Machine *machine, const Instr *call) {
@@ -494,7 +500,7 @@ const OpDef fir_runtime_ops[] = {
     RUNTIME_SINCE_2("DescriptorAt", run_stack_at, false),
     RUNTIME_SINCE_2("DestroyDescriptorStack", run_destroy_stack, false),
     RUNTIME("StopStatement", run_stop, 0),
-    RUNTIME("StopStatementText", run_stop, 0),
+    RUNTIME("StopStatementText", run_stop, true),
     RUNTIME("ReportFatalUserError", run_fatal_error, 0),
     {0},
 };
