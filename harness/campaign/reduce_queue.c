@@ -132,9 +132,11 @@ static void reduce(int socket, void *argument) {
   reduction_free(&reduction);
 }
 
-// Regressions are what the user is waiting for.
-static bool is_urgent(const FailureGroup *group) {
-  return store_is_regression(group->signature) && balance_has_doubled(&group->yield);
+// Regressions are what the user is waiting for, but their further samples leave other rows every
+// second turn.
+static bool is_urgent(const FailureGroup *group, bool takes_samples) {
+  return store_is_regression(group->signature) && balance_has_doubled(&group->yield) &&
+         (group->provisional || takes_samples);
 }
 
 static FailureGroup *next_group(const ReduceQueue *queue, bool only_due) {
@@ -142,14 +144,16 @@ static FailureGroup *next_group(const ReduceQueue *queue, bool only_due) {
   bool (*precedes)(const Yield *, const Yield *) =
       queue->started % FREQUENT_ONE_IN == FREQUENT_ONE_IN - 1 ? balance_is_less_examined
                                                               : balance_reduces_sooner;
+  bool samples = queue->started % 2;
   FailureGroup *best = NULL;
   for (size_t i = 0; i < tally->groups.count; i++) {
     FailureGroup *group = tally->groups.items[i];
     bool ready = group->next.found.original.ir && !group->in_reduction &&
                  !(queue->skips_missed && group->next.found.original.verdict == VERDICT_MISSED);
-    if (ready && (!only_due || group->provisional || is_urgent(group)) &&
-        (!best || (is_urgent(group) != is_urgent(best) ? is_urgent(group)
-                                                       : precedes(&group->yield, &best->yield))))
+    if (ready && (!only_due || group->provisional || is_urgent(group, samples)) &&
+        (!best || (is_urgent(group, samples) != is_urgent(best, samples)
+                       ? is_urgent(group, samples)
+                       : precedes(&group->yield, &best->yield))))
       best = group;
   }
   return best;
@@ -191,7 +195,7 @@ void reduce_queue_staff(ReduceQueue *queue, double fuzzing_seconds) {
 
 void reduce_queue_staff_last(ReduceQueue *queue) {
   for (ReductionSlot *slot = queue->slots; slot < queue->slots + queue->count; slot++) {
-    if (slot->group && !slot->group->provisional && !is_urgent(slot->group))
+    if (slot->group && !slot->group->provisional && !is_urgent(slot->group, true))
       clear(queue, slot);
     start(queue, slot, true);
   }
