@@ -22,9 +22,11 @@ static const Row rows[] = {
     {"transform-interpreter", LIBERTY_REASSOCIATE, NULL, NULL, true},
     {"convert-vector-to-llvm", LIBERTY_NARROW_INDEX, "force-32bit-vector-indices", "true", true},
     {"*", LIBERTY_NARROW_INDEX, "index-bitwidth", "32", false},
+    {"arith-emulate-wide-int", LIBERTY_NARROW_INDEX, NULL, NULL, true},
     {"convert-vector-to-llvm", LIBERTY_ALIGNED, "use-vector-alignment", "true", false},
     {"convert-math-to-llvm", LIBERTY_APPROXIMATE, NULL, NULL, true},
     {"convert-to-llvm", LIBERTY_APPROXIMATE, NULL, NULL, true},
+    {"convert-vector-to-llvm", LIBERTY_APPROXIMATE, NULL, NULL, true}, // fma becomes fmuladd
     {"convert-math-to-funcs", LIBERTY_APPROXIMATE, NULL, NULL, true},
     {"math-expand-ops", LIBERTY_APPROXIMATE, NULL, NULL, true},
     {"*buffer-deallocation*", LIBERTY_OWNERSHIP, NULL, NULL, true},

@@ -198,6 +198,13 @@ void run_shuffle(Machine *machine, const Instr *instr) {
 
 void import_shuffle(Importer *importer, MlirOperation op, Instr *instr) {
   IntegerList mask = attribute_integers(importer->arena, ir_attr(op, "mask"));
+  // A scalable shuffle's mask is a splat, of which the attribute has the least number of lanes.
+  if (instr->results->type->scalable && instr->results->type->rank == 1) {
+    int64_t *lanes = ARENA_NEW(importer->arena, int64_t, instr->results->type->cells);
+    for (uint32_t i = 0; i < instr->results->type->cells; i++)
+      lanes[i] = mask.items[i % mask.count];
+    mask = (IntegerList){.items = lanes, .count = instr->results->type->cells};
+  }
   instr->data = arena_copy(importer->arena, &mask, sizeof mask);
 }
 

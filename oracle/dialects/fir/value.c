@@ -1,6 +1,8 @@
 // FIR's constants, aggregates and conversions.
 #include "oracle/dialects/fir/box.h"
 #include "oracle/interp/elementwise.h"
+#include "oracle/interp/memory.h"
+#include "oracle/interp/view.h"
 
 static void run_number(Machine *machine, const Instr *instr) {
   *result(machine, instr, 0) = cell_index(instr->immediate);
@@ -171,6 +173,29 @@ static bool have_same_cells(const Type *from, const Type *to) {
   return same;
 }
 
+// A size that the type leaves open reaches to the end of the allocation.
+static void run_convert_to_memref(Machine *machine, const Instr *instr) {
+  const Type *type = instr->results->type;
+  View view = {.base = *operand(machine, instr, 0), .rank = type->rank};
+  const Object *object = memory_object(machine, memory_provenance(machine, &view.base));
+  uint64_t offset = (uint64_t)view.base.bits - object->address;
+  memcpy(view.sizes, type->shape, sizeof view.sizes);
+  if (view.rank && view.sizes[0] == DYNAMIC)
+    view.sizes[0] =
+        offset < object->size ? (int64_t)((object->size - offset) / type->element->stride) : 0;
+  view_set_row_major(&view);
+  view_encode(type, &view, result(machine, instr, 0));
+}
+
+static void run_convert_from_memref(Machine *machine, const Instr *instr) {
+  *result(machine, instr, 0) = operand(machine, instr, 0)[VIEW_BASE];
+}
+
+static bool is_flat_memref(const Type *type) {
+  return type->kind == TYPE_MEMREF && !type->unranked && !type->layout_map && type->rank <= 1 &&
+         type->element->stride;
+}
+
 static void import_convert(Importer *importer, MlirOperation op, Instr *instr) {
   const Type *from = instr->operands->type, *to = instr->results->type;
   bool has_logical = fir_kind(from) == FIR_LOGICAL || fir_kind(to) == FIR_LOGICAL;
@@ -180,6 +205,10 @@ static void import_convert(Importer *importer, MlirOperation op, Instr *instr) {
                    (fir_kind(to) == FIR_LOGICAL ? TO_LOGICAL : 0);
   } else if (from == to || have_same_cells(from, to)) {
     instr->run = run_identity;
+  } else if ((from->kind == TYPE_POINTER && is_flat_memref(to)) ||
+             (is_flat_memref(from) && to->kind == TYPE_POINTER)) {
+    instr->run = to->kind == TYPE_POINTER ? run_convert_from_memref : run_convert_to_memref;
+    import_since(importer, 2);
   } else if (fir_is_box(from) && fir_is_box(to)) {
     instr->run = run_convert_box;
   } else if ((type_is_scalar(from) && type_is_scalar(to)) ||

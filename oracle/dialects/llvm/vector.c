@@ -3,19 +3,35 @@
 #include "oracle/interp/elementwise.h"
 #include "oracle/interp/memory.h"
 
+static uint32_t active_length(Machine *machine, const Instr *instr) {
+  Bits length = machine_defined(machine, operand(machine, instr, 3), "a length that is");
+  if (length > instr->operands[1].type->cells)
+    machine_stop(machine, STOP_UB, "a vector length above the number of lanes");
+  return (uint32_t)length;
+}
+
 // (left, right, mask, length): lanes that are masked off or past the length are poison.
 static void run_predicated(Machine *machine, const Instr *instr) {
   const Type *type = instr->results->type;
   Combiner combiner = {type->format ? COMBINE_FLOAT : COMBINE_INTEGER, instr->variant};
-  Bits length = machine_defined(machine, operand(machine, instr, 3), "a length that is");
-  if (length > type->cells)
-    machine_stop(machine, STOP_UB, "a vector length above the number of lanes");
+  uint32_t length = active_length(machine, instr);
   for (uint32_t i = 0; i < type->cells; i++)
     result(machine, instr, 0)[i] =
         i < length && lane_is_set(machine, operand(machine, instr, 2), i)
             ? combiner_apply(machine, combiner, 0, type, operand(machine, instr, 0) + i,
                              operand(machine, instr, 1) + i)
             : cell_poison(type->width);
+}
+
+// (start, vector, mask, length)
+static void run_predicated_reduce(Machine *machine, const Instr *instr) {
+  const Type *type = instr->operands[1].type;
+  Combiner combiner = {type->format ? COMBINE_FLOAT : COMBINE_INTEGER, instr->variant};
+  Cell total = *operand(machine, instr, 0);
+  for (uint32_t i = 0, length = active_length(machine, instr); i < length; i++)
+    if (lane_is_set(machine, operand(machine, instr, 2), i))
+      total = combiner_apply(machine, combiner, 0, type, &total, operand(machine, instr, 1) + i);
+  *result(machine, instr, 0) = total;
 }
 
 static void run_active_lanes(Machine *machine, const Instr *instr) {
@@ -56,6 +72,8 @@ static void run_masked(Machine *machine, const Instr *instr) {
 }
 
 #define PREDICATED(name, import, op) {"llvm.intr.vp." name, run_predicated, import, op, SINCE(2)}
+#define REDUCE(name, import, op)                                                                   \
+  {"llvm.intr.vp.reduce." name, run_predicated_reduce, import, op, SINCE(2)}
 #define MASKED(name, variant, traits)                                                              \
   {"llvm.intr.masked." name, run_masked, import_alignment, variant, (traits) | SINCE(2)}
 
@@ -78,6 +96,19 @@ const OpDef llvm_vector_ops[] = {
     PREDICATED("fmul", import_float, FLOAT_MUL),
     PREDICATED("fdiv", import_float, FLOAT_DIV),
     PREDICATED("frem", import_float, FLOAT_REM),
+    REDUCE("add", NULL, INT_ADD),
+    REDUCE("mul", NULL, INT_MUL),
+    REDUCE("and", NULL, INT_AND),
+    REDUCE("or", NULL, INT_OR),
+    REDUCE("xor", NULL, INT_XOR),
+    REDUCE("smax", NULL, INT_SMAX),
+    REDUCE("smin", NULL, INT_SMIN),
+    REDUCE("umax", NULL, INT_UMAX),
+    REDUCE("umin", NULL, INT_UMIN),
+    REDUCE("fadd", import_float, FLOAT_ADD),
+    REDUCE("fmul", import_float, FLOAT_MUL),
+    REDUCE("fmax", import_float, FLOAT_MAXNUM),
+    REDUCE("fmin", import_float, FLOAT_MINNUM),
     MASKED("load", CONSECUTIVE, TRAIT_READS),
     MASKED("store", CONSECUTIVE, TRAIT_STORES),
     MASKED("gather", SCATTERED, TRAIT_READS),
