@@ -25,6 +25,7 @@ void regression_begin(Session *session) {
     return;
   session->second.sandbox = sandbox_create(session->request->context, SANDBOX_PERSISTENT);
   session->second.passes = passes(session, &session->job, &session->source, wanted, SECOND_HEAPS);
+  session->second.has_side = verdict_is_judged(wanted->second.verdict);
   session->second.is_asked = session->second.passes;
 }
 
@@ -36,7 +37,8 @@ bool regression_is_kept(Session *session, const Case *job, const Text *program, 
 // A case that fails on both seldom stops doing so, so its steps are asked about only after it has.
 bool regression_holds(Session *session, const Case *job, const Text *program, Outcome *failure) {
   bool holds = !session->second.sandbox ||
-               passes(session, job, program, failure, SECOND_HEAPS) == session->second.passes;
+               passes(session, job, program, failure, SECOND_HEAPS) == session->second.passes ||
+               !session->second.has_side;
   session->second.is_asked |= !holds;
   return holds;
 }

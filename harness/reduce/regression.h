@@ -1,5 +1,5 @@
-// Keeps a case on its side of the second compiler: a regression stays one, and no other case
-// becomes one.
+// Keeps a case on its side of the second compiler: one that passes there goes on passing, and one
+// that fails there does not come to pass.
 #ifndef HARNESS_REDUCE_REGRESSION_H
 #define HARNESS_REDUCE_REGRESSION_H
 

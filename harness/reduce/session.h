@@ -25,6 +25,7 @@ typedef struct {
   struct {
     Sandbox *sandbox; // owned; null without a second compiler
     bool passes;      // the input: it is a regression
+    bool has_side;    // else the input cannot be judged there, and the result may lie on either
     bool is_asked;    // about every step
   } second;
   Text neighbours[NEIGHBOURS]; // the last candidates that were judged right, as a ring
