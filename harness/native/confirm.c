@@ -19,6 +19,7 @@ typedef struct {
   MlirOperation modules[2]; // before and after
   const Program *programs[2];
   OracleOptions options;
+  unsigned seconds; // of CPU time, for a native run
 } Versions;
 
 const char *opinion_name(Opinion opinion) {
@@ -45,13 +46,14 @@ static void put_prints(const RecordedRun *recorded, const ProgramRun *run, Text 
                 run->output.data[run->output.length - 1] == '\n' ? "" : "\n");
 }
 
-static void write_transcript(const RecordedRun *recorded, const ProgramRun *run, Text *out) {
+static void write_transcript(const RecordedRun *recorded, const ProgramRun *run, unsigned seconds,
+                             Text *out) {
   put_prints(recorded, run, out);
   transcript_read(recorded, text_string(&run->errors), out);
   if (run->end == PROGRAM_DIED)
     text_printf(out, "dies with signal %d\n", run->code);
   else if (run->end == PROGRAM_TIMED_OUT)
-    text_printf(out, "still runs after %d s\n", RUN_SECONDS);
+    text_printf(out, "still runs after %u s\n", seconds);
   else if (run->end == PROGRAM_FAILED)
     text_printf(out, "exits with status %d\n", run->code);
 }
@@ -87,20 +89,20 @@ static Opinion compare_natively(const Versions *versions, const RecordedRun *rec
   Route route = result->route;
   if (!route.big_endian)
     execute_put_command(route, NULL, false, &result->command);
-  Stage stage = execute_closed(&result->closed_before, route, RUN_SECONDS, run);
+  Stage stage = execute_closed(&result->closed_before, route, versions->seconds, run);
   if (stage != STAGE_RUN || run->end == PROGRAM_DIED || run->end == PROGRAM_TIMED_OUT ||
       strstr(text_string(&run->errors), DRIVER_STRAY)) {
     text_puts(&result->detail, "before the passes, ");
     program_run_describe(run, &result->detail);
     return OPINION_NOT_RUNNABLE;
   }
-  write_transcript(recorded, run, &result->before);
+  write_transcript(recorded, run, versions->seconds, &result->before);
   put_prints(recorded, run, &result->pattern);
   transcript_pattern(recorded, text_string(&run->errors), &result->pattern);
-  stage = execute_closed(&result->closed_after, route, RUN_SECONDS, run);
+  stage = execute_closed(&result->closed_after, route, versions->seconds, run);
   if (stage != STAGE_RUN)
     return opinion_on_unbuilt_output(stage, run, result);
-  write_transcript(recorded, run, &result->after);
+  write_transcript(recorded, run, versions->seconds, &result->after);
   if (string_equal(text_string(&result->before), text_string(&result->after)))
     return OPINION_AGREES;
   transcript_difference("before", &result->before, "after", &result->after, &result->detail);
@@ -268,6 +270,7 @@ static void confirm_output(MlirContext context, const Case *input, const Pipelin
     die_internal("%s", text_string(&found->error));
   compiler_adapt(compiler, mlirModuleGetOperation(before));
   Versions versions = {.oracle = oracle_create(context),
+                       .seconds = found->run_seconds ? found->run_seconds : RUN_SECONDS,
                        .modules = {mlirModuleGetOperation(before), mlirModuleGetOperation(after)},
                        .options = judge_oracle_options(&input->options, pipeline)};
   versions.options.given = input->arguments;

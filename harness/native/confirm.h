@@ -29,6 +29,7 @@ typedef struct {
 
 // A zeroed one is empty and ready.
 typedef struct {
+  unsigned run_seconds; // for the caller to set: the CPU time of a native run; 0 for the default
   LIST(Confirmation) list;
   ReplyStatus status;
   Text error; // unless REPLY_DONE

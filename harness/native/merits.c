@@ -6,7 +6,7 @@
 
 static bool is_confirmed(MlirContext context, const Case *input) {
   Sandbox *sandbox = sandbox_create(context, SANDBOX_FRESH);
-  Confirmations found = {0};
+  Confirmations found = {.run_seconds = 1}; // every candidate may loop for ever
   confirm_case(context, sandbox, input, &found);
   bool is_seen = false;
   for (size_t i = 0; i < found.list.count; i++)

@@ -103,22 +103,6 @@ const char *locate_pattern(Session *session, const Text *program) {
   return pattern;
 }
 
-// A lambda goes by the function that it is in, whose parameters come before its own name.
-static void add_function(Text *suspects, const char *evidence, const char *name) {
-  static const char anonymous[] = "(anonymous namespace)::";
-  Text plain = {0};
-  for (int depth = 0; *name; name++) {
-    while (string_starts_with(name, anonymous))
-      name += strlen(anonymous);
-    if (!*name || (*name == '(' && !depth))
-      break;
-    depth += (*name == '<') - (*name == '>');
-    text_putc(&plain, *name);
-  }
-  suspects_add(suspects, evidence, text_string(&plain));
-  text_free(&plain);
-}
-
 // A witness has a line such as "  #3 mlir::f" for each. Those of corrupt output are the verifier's.
 static void add_frames(const Outcome *outcome, Text *suspects) {
   if (outcome->verdict != VERDICT_CRASH || outcome->breakdown == BREAKDOWN_CORRUPT_OUTPUT)
@@ -131,7 +115,7 @@ static void add_frames(const Outcome *outcome, Text *suspects) {
     const char *name = string_starts_with(line, "  #") ? strchr(line + strlen("  #"), ' ') : NULL;
     if (!name || !symptom_frame_is_telling(name + 1))
       continue;
-    add_function(suspects, SUSPECT_FRAME, name + 1);
+    suspects_add(suspects, SUSPECT_FRAME, name + 1);
     taken++;
   }
   arena_free(&arena);
@@ -145,13 +129,13 @@ void locate_suspects(Session *session) {
   bool has_time = !session->request->abort || !session_should_stop(session);
   const char *pattern = has_time ? locate_pattern(session, &result->ir) : NULL;
   if (pattern)
-    add_function(&result->suspects, SUSPECT_PATTERN, pattern);
+    suspects_add(&result->suspects, SUSPECT_PATTERN, pattern);
   Spectrum spectrum = has_time ? spectrum_take(session) : (Spectrum){0};
   for (size_t i = 0; i < spectrum.count; i++)
     if (spectrum.items[i].is_changed)
-      add_function(&result->suspects, SUSPECT_CHANGED, spectrum.items[i].name);
+      suspects_add(&result->suspects, SUSPECT_CHANGED, spectrum.items[i].name);
   add_frames(&result->outcome, &result->suspects);
   for (size_t i = 0; i < spectrum.count; i++)
     if (spectrum.items[i].is_telling)
-      add_function(&result->suspects, SUSPECT_COVERAGE, spectrum.items[i].name);
+      suspects_add(&result->suspects, SUSPECT_COVERAGE, spectrum.items[i].name);
 }

@@ -38,6 +38,13 @@ bool merits_retreat(Session *session, const Text *input) {
     text_free(&session->trail.items[--*steps]);
   session_set_source(session, *steps ? &session->trail.items[*steps - 1] : input);
   session->lines.count = 0;
+  // What the listener last heard of lacks the merit, and would stand if time ran out now.
+  Text error = {0};
+  session->parsed = session_parse(session, session->job.name, &session->source, &error);
+  text_free(&error);
+  session->told = 0;
+  if (!mlirModuleIsNull(session->parsed))
+    session_tell(session, mlirModuleGetOperation(session->parsed));
   session_limit(session, session->job.options.settings.limits.cpu_seconds, SANDBOX_PERSISTENT);
   return true;
 }

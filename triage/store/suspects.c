@@ -15,8 +15,36 @@ static const struct {
     {SUSPECT_COVERAGE, "runs otherwise than for similar cases that pass"},
 };
 
+// Where the name starts that ends just before `end`, with its template arguments and parameters.
+static const char *name_before(const char *first, const char *end) {
+  int depth = 0;
+  for (; end > first && (depth || !strchr("<( ", end[-1])); end--)
+    depth += (end[-1] == '>' || end[-1] == ')') - (end[-1] == '<' || end[-1] == '(');
+  return end;
+}
+
+// Without its parameters. A lambda, and a template that is made for one, go by the function that
+// the lambda is in.
+static void put_plain_name(const char *name, Text *out) {
+  static const char anonymous[] = "(anonymous namespace)::";
+  Text whole = {0};
+  for (const char *at; (at = strstr(name, anonymous)); name = at + strlen(anonymous))
+    text_append(&whole, name, (size_t)(at - name));
+  text_puts(&whole, name);
+  name = text_string(&whole);
+  const char *lambda = strstr(name, ")::$_");
+  name = lambda ? name_before(name, lambda + 1) : name;
+  for (int depth = 0; *name && (depth || *name != '('); name++) {
+    depth += (*name == '<') - (*name == '>');
+    text_putc(out, *name);
+  }
+  text_free(&whole);
+}
+
 void suspects_add(Text *list, const char *evidence, const char *name) {
-  Text line = {0};
+  Text line = {0}, plain = {0};
+  put_plain_name(name, &plain);
+  name = text_string(&plain);
   size_t length = strcspn(name, "\t\n"), count = 0;
   text_printf(&line, "\t%.*s\n", length < NAME_BYTES ? (int)length : NAME_BYTES, name);
   for (const char *at = text_string(list); (at = strchr(at, '\n')); at++)
@@ -24,6 +52,7 @@ void suspects_add(Text *list, const char *evidence, const char *name) {
   if (count < MOST_SUSPECTS && !strstr(text_string(list), line.data))
     text_printf(list, "%s%s", evidence, line.data);
   text_free(&line);
+  text_free(&plain);
 }
 
 bool suspects_next(const char **list, Arena *arena, Suspect *suspect) {

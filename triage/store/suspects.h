@@ -18,7 +18,8 @@ typedef struct {
   const char *reason; // the evidence in words
 } Suspect;
 
-// Does nothing if the list has the name, or is full.
+// Takes a function's demangled name, and shortens it. Does nothing if the list has the name, or is
+// full.
 void suspects_add(Text *list, const char *evidence, const char *name);
 // Takes the first one off a list, which may be null. False at its end.
 bool suspects_next(const char **list, Arena *arena, Suspect *suspect);
