@@ -4,6 +4,7 @@
 #include "harness/sandbox/second_compiler.h"
 #include "support/map.h"
 #include "triage/group/known_causes.h"
+#include "triage/group/symptom.h"
 
 #include <string.h>
 
@@ -11,12 +12,10 @@
 #define CPU_SECONDS 0.5
 enum { HEAPS = 3 };
 
-typedef enum { UNTRIED, FAILS, PASSES } Showing;
-
 struct KnownBugs {
   Sandbox *sandbox;
   JudgeOptions options;
-  Map showings; // by a file's text
+  Map failures; // by a file's text
   Arena arena;
 };
 
@@ -31,17 +30,18 @@ KnownBugs *known_bugs_load(MlirContext context, const JudgeOptions *options) {
 
 void known_bugs_destroy(KnownBugs *known) {
   sandbox_destroy(known->sandbox);
-  map_free(&known->showings);
+  map_free(&known->failures);
   arena_free(&known->arena);
   free(known);
 }
 
-// A use after free strikes or not by what the heap holds.
-static bool still_fails(KnownBugs *known, const KnownCause *cause, bool as_regression) {
-  uint64_t *showing =
-      &map_slot(&known->showings, hash_combine(pointer_key(cause->text), as_regression))->number;
-  if (*showing != UNTRIED)
-    return *showing == FAILS;
+// The file's provisional signature on this compiler, or "" where it does not fail. A use after free
+// strikes or not by what the heap holds.
+static const char *failure_of(KnownBugs *known, const KnownCause *cause, bool as_regression) {
+  void **failure =
+      &map_slot(&known->failures, hash_combine(pointer_key(cause->text), as_regression))->pointer;
+  if (*failure)
+    return *failure;
   Case input = {.name = cause->file,
                 .source = {.data = (char *)cause->text, .length = strlen(cause->text)},
                 .pipeline = pipeline_in_source(&known->arena, cause->text),
@@ -52,9 +52,24 @@ static bool still_fails(KnownBugs *known, const KnownCause *cause, bool as_regre
   if (as_regression)
     second_compiler_compare(known->sandbox, &input, &reply);
   const Outcome *finding = reply_first_finding(&reply);
-  *showing = finding && (!as_regression || second_compiler_passes(finding)) ? FAILS : PASSES;
+  Text signature = {0};
+  if (finding && (!as_regression || second_compiler_passes(finding)))
+    symptom_signature(finding->verdict, text_string(&finding->pass), text_string(&finding->symptom),
+                      &signature);
+  *failure = arena_strdup(&known->arena, text_string(&signature));
+  text_free(&signature);
   reply_free(&reply);
-  return *showing == FAILS;
+  return *failure;
+}
+
+// No file can state how it dies on each build, so the pass's files are asked.
+static bool is_cause(KnownBugs *known, const KnownCause *cause, const char *signature,
+                     bool as_regression) {
+  if (string_equal(cause->signature, signature))
+    return *failure_of(known, cause, as_regression);
+  return symptom_is_of_one_build(signature) &&
+         !strncmp(cause->signature, signature, strcspn(signature, "|") + 1) &&
+         string_equal(failure_of(known, cause, as_regression), signature);
 }
 
 const char *known_bugs_find(KnownBugs *known, const char *signature) {
@@ -62,8 +77,8 @@ const char *known_bugs_find(KnownBugs *known, const char *signature) {
   const char *found = NULL, *untagged = store_untagged(&known->arena, signature);
   for (size_t i = 0; i < shipped->causes.count; i++) {
     const KnownCause *cause = &shipped->causes.items[i];
-    if (string_equal(cause->signature, untagged) &&
-        still_fails(known, cause, store_is_regression(signature)))
+    if (!(found && strstr(found, cause->file)) &&
+        is_cause(known, cause, untagged, store_is_regression(signature)))
       found = arena_printf(&known->arena, "%s%s%s%s%s", found ? found : "", found ? " " : "",
                            cause->file, cause->upstream ? " " : "",
                            cause->upstream ? cause->upstream : "");

@@ -219,3 +219,8 @@ void symptom_signature(Verdict verdict, const char *pass, const char *symptom, T
   Verdict class = verdict_same_class(verdict, VERDICT_CRASH) ? VERDICT_CRASH : verdict;
   text_printf(out, "%s|%s|%s", pass, verdict_name(class), symptom);
 }
+
+bool symptom_is_of_one_build(const char *signature) {
+  return strstr(signature, "|crash|assertion in ") || strstr(signature, "|crash|UNREACHABLE in ") ||
+         strstr(signature, "|crash|at ");
+}

@@ -6,6 +6,7 @@
 #include "support/folder.h"
 #include "support/ir.h"
 #include "tests/unit/unit.h"
+#include "triage/group/symptom.h"
 
 enum { HEAPS = 4 };
 
@@ -19,7 +20,8 @@ static Case case_in(const IrFile *file) {
 static bool states(const IrFile *file, const Text *signature) {
   Text line = {0};
   text_printf(&line, "\n// signature: %s\n", text_string(signature));
-  bool is_stated = strstr(text_string(&file->text), text_string(&line)) != NULL;
+  bool is_stated = strstr(text_string(&file->text), text_string(&line)) ||
+                   symptom_is_of_one_build(text_string(signature));
   text_free(&line);
   return is_stated;
 }

@@ -56,7 +56,7 @@ static bool check_against_parser(GenericReader *reader, const Text *source) {
 static void drop_line(Text *source, Rng *rng) {
   char *start = strchr(source->data + rng_below(rng, source->length / 2), '\n'),
        *end = start ? strchr(start + 1, '\n') : NULL;
-  if (!end)
+  if (!end || start[1] == '^') // MLIR's verifier trusts a loop to have its arguments
     return;
   memmove(start, end, strlen(end) + 1);
   text_truncate(source, source->length - (size_t)(end - start));
