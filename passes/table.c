@@ -306,8 +306,9 @@ const PassRow pass_table[] = {
 
 const PassRow *pass_row(const char *name) {
   const PassRow *row = pass_table, *family = NULL;
-  for (; row->name && !string_equal(row->name, name); row++)
-    if (row->name[strlen(row->name) - 1] == '-' && string_starts_with(name, row->name))
+  for (; row->name && (*row->name != *name || !string_equal(row->name, name)); row++)
+    if (*row->name == *name && row->name[strlen(row->name) - 1] == '-' &&
+        string_starts_with(name, row->name))
       family = row;
   return row->name || !family ? row : family;
 }

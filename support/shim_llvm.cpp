@@ -96,6 +96,13 @@ ShimTbaaPlace shim_llvm_tbaa_member(MlirAttribute node, size_t index) {
 }
 
 ShimAliasing shim_llvm_aliasing(MlirOperation op) {
+  // Finding an interface is slow, and these two are most of the ops that ask.
+  if (auto load = dyn_cast<LLVM::LoadOp>(unwrap(op)))
+    return {wrap(load.getTbaaAttr()), wrap(load.getAliasScopesAttr()),
+            wrap(load.getNoaliasScopesAttr())};
+  if (auto store = dyn_cast<LLVM::StoreOp>(unwrap(op)))
+    return {wrap(store.getTbaaAttr()), wrap(store.getAliasScopesAttr()),
+            wrap(store.getNoaliasScopesAttr())};
   auto it = dyn_cast<LLVM::AliasAnalysisOpInterface>(unwrap(op));
   if (!it)
     return {};

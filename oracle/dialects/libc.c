@@ -46,6 +46,7 @@ static void run_realloc(Machine *machine, const Instr *instr) {
     uint64_t old_size = memory_object(machine, memory_require_object(machine, old))->size;
     memory_move(machine, &new, old, old_size < size ? old_size : size);
     memory_release(machine, old);
+    memory_object(machine, memory_provenance(machine, old))->may_stay = true;
   }
   *result(machine, instr, 0) = new;
 }

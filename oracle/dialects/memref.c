@@ -72,6 +72,7 @@ static void run_realloc(Machine *machine, const Instr *instr) {
   memory_move(machine, &new.base, &old.base,
               (uint64_t)kept * instr->results->type->element->stride);
   memory_release(machine, &old.base);
+  memory_object(machine, old.base.object)->may_stay = true;
 }
 
 static void run_alloca_scope(Machine *machine, const Instr *instr) {

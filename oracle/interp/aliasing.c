@@ -1,5 +1,6 @@
 #include "oracle/interp/aliasing.h"
 
+#include "oracle/interp/observe.h"
 #include "support/shim_llvm.h"
 
 #include <mlir-c/BuiltinAttributes.h>
@@ -141,7 +142,10 @@ static const char *broken_promise(const Machine *machine, const Touch *old, cons
   const Metadata *a = old->aliasing, *b = new->aliasing;
   if (!old->is_write && !new->is_write)
     return NULL;
-  if ((a->is_invariant && new->is_write) || (b->is_invariant && old->is_write))
+  // LLVM keeps the mark on a load that it speculates.
+  bool is_inherited =
+      machine->is_target && machine->observer->refinement.source->program->has_invariant_loads;
+  if (!is_inherited && ((a->is_invariant && new->is_write) || (b->is_invariant && old->is_write)))
     return "a write to memory that a load declares invariant";
   if (machine->is_target && old->activation != new->activation)
     return NULL;

@@ -146,6 +146,8 @@ const Contract *contract_of_dereferenceable(Importer *importer, MlirAttribute de
 }
 
 const Metadata *contract_aliasing(Importer *importer, ShimAliasing stated, bool is_invariant) {
+  if (!stated.tbaa.ptr && !stated.alias_scopes.ptr && !stated.noalias_scopes.ptr && !is_invariant)
+    return NULL;
   Metadata aliasing = {.scopes = stated.alias_scopes, .others = stated.noalias_scopes};
   if (stated.tbaa.ptr && mlirArrayAttrGetNumElements(stated.tbaa) == 1)
     aliasing.tbaa = mlirArrayAttrGetElement(stated.tbaa, 0);

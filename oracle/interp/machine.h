@@ -55,6 +55,7 @@ typedef struct {
   ObjectState state;
   bool read_only, escaped;
   bool is_device;      // a volatile load of the source got something else than it holds
+  bool may_stay;       // it died by a realloc, which may work in place
   bool is_placed;      // the target has seen more bits of its address than its alignment gives
   bool is_shared;      // an input that the outside can reach too
   bool outlives_calls; // a slot of the judged function, with no marked lifetime

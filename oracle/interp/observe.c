@@ -127,13 +127,16 @@ static bool same_event(const Event *expected, const Event *seen) {
   return true;
 }
 
-// normalize-memrefs retypes an external function, trusting that its definition gets the same.
-static bool passes_other_memrefs(const Event *expected, const Event *seen) {
+// A pass such as normalize-memrefs retypes an external function, trusting that its definition gets
+// the same.
+static bool passes_other_types(const Event *expected, const Event *seen) {
   if (!expected->name || !seen->name || !same_callee(expected, seen))
     return false;
   // A C interface returns an aggregate through a pointer.
   if (expected->site->result_count && is_c_interface(expected->name, seen->name) &&
       expected->value_count != seen->value_count)
+    return true;
+  if (expected->value_count == seen->value_count && !same_event(expected, seen))
     return true;
   for (uint32_t i = 0; i < seen->value_count && i < expected->value_count; i++) {
     const Type *before = expected->values[i].type, *after = seen->values[i].type;
@@ -221,7 +224,7 @@ const Event *observe_match(Machine *target, const Event *seen) {
          !(same_event(expected, seen) && has_same_numbers(expected, seen)))
     expected = &observer->events.items[observer->position++];
   observer->last_ordering = seen->ordering;
-  if (passes_other_memrefs(expected, seen))
+  if (passes_other_types(expected, seen))
     machine_stop(target, STOP_UNSUPPORTED, "an external function whose type changed");
   require_order(target, expected, seen);
   require_same_transfer(target, expected, seen);

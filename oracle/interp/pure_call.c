@@ -14,10 +14,12 @@ typedef struct {
   Parameter result;
   uint64_t reach[MAX_POINTERS]; // the bytes that it uses behind each argument
   bool may_stay, is_called_by_target;
+  bool is_cut_short; // a later call of the source had fewer bytes behind some argument
 } Habits;
 
 typedef struct {
   Machine *machine;
+  Habits *habits;
   uint64_t hash;
   bool is_vague; // it read bits that another version may fill in differently
 } Reading;
@@ -110,9 +112,10 @@ static Habits *habits_of(Machine *machine, const Function *callee, const Contrac
 // How many bytes the callee uses behind an argument, and where they are.
 static Place place_behind(Reading *reading, const Cell *pointer, uint64_t *size, Access access) {
   Machine *machine = reading->machine;
-  if (!machine->is_target && bytes_behind(machine, pointer) < *size) {
+  if ((!machine->is_target || reading->habits->is_cut_short) &&
+      bytes_behind(machine, pointer) < *size) {
     *size = bytes_behind(machine, pointer);
-    reading->is_vague = true;
+    reading->is_vague = reading->habits->is_cut_short = true;
   }
   uint32_t id = memory_provenance(machine, pointer);
   if (!machine->is_target && *size && (access & ~loans_allow(machine, id, pointer->loan)))
@@ -181,7 +184,8 @@ void pure_call(Machine *machine, const Instr *call, const Function *callee,
   habits->may_stay |= !machine->is_target && !(is_promised(machine, contract, NEVER_STAYS) &&
                                                is_promised(machine, contract, NEVER_UNWINDS));
   habits->is_called_by_target |= machine->is_target;
-  Reading reading = {machine, hash_combine(hash_string(callee->name), observer->seed), false};
+  Reading reading = {machine, habits, hash_combine(hash_string(callee->name), observer->seed),
+                     false};
   for (uint32_t i = 0; i < count; i++)
     read_argument(&reading, &arguments[i], i < MAX_POINTERS ? habits->reach[i] : 0,
                   snapshot_argument_rights(contract, i));

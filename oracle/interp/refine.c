@@ -64,6 +64,13 @@ static bool objects_match(Refinement *refinement, uint32_t source, uint32_t targ
     return partner == target;
   const Object *object = memory_object(refinement->target, target);
   bool was_an_argument = object->kind == OBJECT_INPUT && !object->site;
+  if (was_an_argument &&
+      memory_object(refinement->source,
+                    target - first_input(refinement->target) + first_input(refinement->source))
+          ->may_stay) {
+    pair(refinement, source, target);
+    return true;
+  }
   // One object may stand for several whose lives do not overlap, as when it leaves a loop.
   const MapValue *claim = map_find(&refinement->claimed, target);
   const Object *earlier = memory_object(refinement->source, claim ? (uint32_t)claim->number : 0);

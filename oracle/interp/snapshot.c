@@ -420,7 +420,8 @@ static void check_fate(Machine *target, const Event *event, uint32_t id) {
   for (size_t i = 0; target->is_busy && i < target->observer->escaped.count; i++)
     is_kept |= target->observer->escaped.items[i].object == id;
   const char *kind = NULL, *expected = "live memory", *actual = "freed memory";
-  if (was_freed && after->state == OBJECT_LIVE && after->kind != OBJECT_GLOBAL && !may_own) {
+  if (was_freed && after->state == OBJECT_LIVE && after->kind != OBJECT_GLOBAL && !may_own &&
+      !before->may_stay) {
     kind = "memory leaked";
     expected = "freed memory";
     actual = "live memory";

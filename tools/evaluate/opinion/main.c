@@ -26,11 +26,14 @@ static const char *const llvm_options[] = {"second-opinion",
 
 // Alarms that were read and are faults of LLVM 22. The version keeps each seed's program the same.
 enum { PINNED_VERSION = 1 };
+#define VECTOR_CAST "a constant vector is cast wrongly when neither lane width divides the other"
 static const struct {
   uint64_t seed;
   const char *fault;
 } known[] = {
-    {0, "none"},
+    {4676, VECTOR_CAST},
+    {12793, "SROA splits an atomic load that is stored back, and loses its value"},
+    {38497, VECTOR_CAST},
 };
 
 enum { MAX_REASONS = 100, REASON_LENGTH = 100 };
