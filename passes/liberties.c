@@ -18,6 +18,8 @@ static const Row rows[] = {
     {"affine-super-vectorize", LIBERTY_REASSOCIATE, "vectorize-reductions", "true", false},
     {"affine-parallelize", LIBERTY_REASSOCIATE, "parallel-reductions", "true", false},
     {"convert-vector-to-llvm", LIBERTY_REASSOCIATE, "reassociate-fp-reductions", "true", false},
+    {"test-vector-*reduction*", LIBERTY_REASSOCIATE, NULL, NULL, true},
+    {"test-vector-unrolling-patterns", LIBERTY_REASSOCIATE, NULL, NULL, true},
     // A schedule may split, tile or vectorize a reduction.
     {"transform-interpreter", LIBERTY_REASSOCIATE, NULL, NULL, true},
     {"convert-vector-to-llvm", LIBERTY_NARROW_INDEX, "force-32bit-vector-indices", "true", true},

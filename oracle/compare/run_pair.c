@@ -198,7 +198,7 @@ static Verdict run_target(RunPair *pair) {
   case STOP_MISMATCH: return VERDICT_MISCOMPILE;
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
   case STOP_OUT_OF_FUEL:
-    return patience <= limit && !speculation_is_merely_long(&oracle->target) &&
+    return patience <= limit && !speculation_is_merely_long(&oracle->source, &oracle->target) &&
                    !may_count_to_argument(pair) &&
                    !speculation_may_explain(pair->before, pair->after, oracle->target.stop_site)
                ? VERDICT_MISCOMPILE

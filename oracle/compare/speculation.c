@@ -66,8 +66,9 @@ static bool met_uncounted_loop(const Machine *machine) {
   return false;
 }
 
-bool speculation_is_merely_long(const Machine *target) {
-  return !met_uncounted_loop(target) && target->longest_span <= UINT32_MAX;
+bool speculation_is_merely_long(const Machine *source, const Machine *target) {
+  return !met_uncounted_loop(target) &&
+         (target->longest_span <= UINT32_MAX || target->longest_span <= source->longest_span);
 }
 
 static bool reached_loop(const Machine *machine, const Region *region) {

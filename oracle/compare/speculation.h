@@ -8,8 +8,9 @@
 // from an external tool have no identity, so this goes by how many such loops lie how deep.
 bool speculation_may_explain(const Program *before, const Program *after, const Instr *site);
 
-// Whether the run met only counted loops, and none that would outlast a real run.
-bool speculation_is_merely_long(const Machine *target);
+// Whether the run met only counted loops, and none that would outlast both a real run and
+// the source's longest.
+bool speculation_is_merely_long(const Machine *source, const Machine *target);
 // Whether the run reached any loop.
 bool speculation_met_loop(const Machine *machine);
 // Whether the run stopped in a loop that hands values from one iteration to the next.

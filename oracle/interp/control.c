@@ -76,10 +76,12 @@ void control_run_parallel(Machine *machine, const Instr *instr, const IterationS
     point[i] = space->lower[i];
     is_empty |= space->lower[i] >= space->upper[i];
   }
+  // Made a nest, the source's loop runs through its other dimensions although one is empty.
+  for (unsigned i = 0; i < space->rank && !(is_empty && machine->is_target); i++)
+    if (space->lower[i] < space->upper[i])
+      machine_note_span(machine, (uint64_t)space->upper[i] - (uint64_t)space->lower[i]);
   if (is_empty)
     return;
-  for (unsigned i = 0; i < space->rank; i++)
-    machine_note_span(machine, (uint64_t)space->upper[i] - (uint64_t)space->lower[i]);
   race_open(machine);
   do {
     race_next_iteration(machine);

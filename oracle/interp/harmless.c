@@ -27,14 +27,15 @@ static const Row rows[] = {
     {"* ",
      "sym_name sym_visibility *bindc_name uniq_name fir.internal_name fir.host_* fir.char_proc "
      "fir.runtime fir.io fir.proc_attrs fir.must_be_heap fir.is_* fir.func_* fir.memory "
-     "fir.llvm_memory adapt.valuebyref llvm.emit_c_interface llvm.linkage llvm.mmra "
+     "fir.llvm_memory adapt.valuebyref llvm.emit_c_interface llvm.bareptr llvm.linkage llvm.mmra "
      "llvm.nosync llvm.nocallback dlti.* bufferization.* bufferize.result "},
     // How a value is passed.
     {"* ", "llvm.signext llvm.zeroext llvm.inreg llvm.nest llvm.alignstack llvm.allocalign "
            "llvm.allocptr "},
     // Hints, and marks that passes leave for each other.
     {"* ", "*loop_annotation *branch_weights nontemporal no_inline always_inline mapping "
-           "_peeled_loop_ __peeled_loop__ __partial_iteration__ __vector_to_scf_lowering__ "
+           "unrolled_iteration _peeled_loop_ __peeled_loop__ __partial_iteration__ "
+           "__vector_to_scf_lowering__ "
            "__internal_linalg_transform__ linalg.memoized_indexing_maps "},
     {"llvm.func llvm.call ",
      "cold hot minsize optsize nocallback noduplicate nobuiltins "
