@@ -14,6 +14,7 @@ void outcome_reset(Outcome *outcome, Verdict verdict) {
   outcome->changed = outcome->pass_failed = outcome->second.is_known = false;
   outcome->never_run.count = outcome->section = outcome->since = outcome->blemishes = 0;
   outcome->inputs_tried = outcome->inputs_judged = 0;
+  outcome->output_unjudged = false;
   outcome->breakdown = BREAKDOWN_OTHER;
   outcome->second.verdict = VERDICT_OK;
   outcome->proof = (Proof){0};
@@ -44,6 +45,7 @@ void outcome_put(const Outcome *outcome, Message *message) {
   message_put_number(message, outcome->blemishes);
   message_put_number(message, outcome->inputs_tried);
   message_put_number(message, outcome->inputs_judged);
+  message_put_number(message, outcome->output_unjudged);
   message_put_number(message, outcome->pass_failed);
   message_put_number(message, outcome->second.is_known);
   message_put_number(message, outcome->second.verdict);
@@ -65,6 +67,7 @@ void outcome_get(Outcome *outcome, Message *message) {
   outcome->blemishes = (unsigned)message_get_number(message);
   outcome->inputs_tried = (unsigned)message_get_number(message);
   outcome->inputs_judged = (unsigned)message_get_number(message);
+  outcome->output_unjudged = message_get_number(message);
   outcome->pass_failed = message_get_number(message);
   outcome->second.is_known = message_get_number(message);
   outcome->second.verdict = (Verdict)message_get_number(message);

@@ -22,6 +22,7 @@ typedef struct {
   Breakdown breakdown;       // of a crash
   unsigned since, blemishes; // as in a Judgement
   unsigned inputs_tried, inputs_judged;
+  bool output_unjudged;     // as in a Judgement
   LIST(unsigned) never_run; // as in a Judgement
   Proof proof;              // likewise
   Text proof_reason;

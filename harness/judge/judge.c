@@ -272,6 +272,7 @@ static void compare(Judge *judge, const Stage *stage, const char *function, Outc
   outcome_reset(outcome, judgement->verdict);
   outcome->inputs_tried = judgement->inputs_tried;
   outcome->inputs_judged = judgement->inputs_judged;
+  outcome->output_unjudged = judgement->output_unjudged;
   text_puts(&outcome->detail, text_string(&judgement->detail));
   outcome->proof = judgement->proof;
   text_set(&outcome->proof_reason, &judgement->proof_reason);

@@ -18,6 +18,9 @@ static const Outcome *counterpart(const Reply *theirs, const Outcome *finding) {
 }
 
 Verdict second_compiler_verdict(Verdict finding, const Outcome *theirs) {
+  // The input on which its output could not be judged may be the witness.
+  if (finding == VERDICT_MISCOMPILE && theirs->verdict == VERDICT_OK && theirs->output_unjudged)
+    return VERDICT_UNSUPPORTED;
   // Valid output answers a pass that failed, even where the oracle cannot judge it.
   bool has_output = finding != VERDICT_MISCOMPILE && !theirs->pass_failed;
   return has_output && !verdict_is_finding(theirs->verdict) ? VERDICT_OK : theirs->verdict;
@@ -28,7 +31,7 @@ static void note_answer(const Reply *theirs, Outcome *finding) {
   bool passes_ran = theirs->status == REPLY_DONE && finding->pass_failed;
   const char *detail = text_string(answer ? &answer->detail : &theirs->text);
   finding->second.is_known = true;
-  finding->second.verdict = answer       ? answer->verdict
+  finding->second.verdict = answer       ? second_compiler_verdict(finding->verdict, answer)
                             : passes_ran ? VERDICT_OK
                                          : VERDICT_UNSUPPORTED;
   text_clear(&finding->second.detail);
