@@ -8,12 +8,17 @@ export ASAN_OPTIONS ?= exitcode=86:detect_leaks=1:allocator_may_return_null=1:sy
 export UBSAN_OPTIONS ?= exitcode=86:print_stacktrace=1
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
+ifeq ($(LLVM_ASSERTIONS),ON)
+export WITH_ASSERTIONS := 1
+endif
+
 # An installed LLVM may lack FileCheck, `not` and `count`; those of another will do.
 TEST_TOOLS_DIR = $(dir $(realpath $(firstword $(wildcard $(addsuffix /FileCheck,$(subst :, ,$(LLVM_BINDIR)))) \
   $(shell command -v FileCheck-22 || command -v FileCheck))))
 
 # Runs lit on the programs in the folder $1.
-lit = PATH="$$PATH:$(TEST_TOOLS_DIR)" $(LIT) $(LIT_FLAGS) --param build='$(abspath $1)' --param llvm_bindir='$(LLVM_BINDIR)'
+lit = PATH="$$PATH:$(TEST_TOOLS_DIR):$(dir $(realpath $(LIT)))" $(LIT) $(LIT_FLAGS) --param build='$(abspath $1)' \
+  --param llvm_bindir='$(LLVM_BINDIR)'
 
 PLAIN_RUNS := $(UNIT_SOURCES:%.c=$(BUILD)/%.run) $(BUILD)/lit.run
 ASAN_RUNS := $(PLAIN_RUNS:$(BUILD)/%=$(BUILD)/asan/%)

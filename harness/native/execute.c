@@ -111,12 +111,34 @@ Stage execute_translate(const Text *module, Route route, ProgramRun *run) {
              : STAGE_TRANSLATE;
 }
 
+// An lli with assertions takes only its target's data layout, word for word. So one that means the
+// same goes, as a comment.
+static void drop_native_layout(Text *module) {
+  static const char native[] =
+      "e,m:e,n8:16:32:64,S128,p270:32:32:32:32,p271:32:32:32:32,p272:64:64:64:64,"
+      "p0:64:64:64:64,i1:8,i8:8,i16:16,i32:32,i64:64,i128:128,f16:16,f32:32,f64:64,f80:128,f128:"
+      "128";
+  static const char label[] = "\ntarget datalayout = \"";
+  char *line = module->length ? strstr(module->data, label) : NULL;
+  if (!line)
+    return;
+  Text layout = {0};
+  text_append(&layout, line + strlen(label), strcspn(line + strlen(label), "\""));
+  bool is_native = strstr(layout.data, "-i64:64") && strstr(layout.data, "-i128:128");
+  for (char *rest = layout.data; rest && is_native;)
+    is_native = string_is_listed(native, strsep(&rest, "-"));
+  if (is_native)
+    line[1] = ';';
+  text_free(&layout);
+}
+
 Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, ProgramRun *run) {
   Stage stage = execute_translate(module, route, run);
   if (stage != STAGE_FOLD)
     return stage;
   if (route.big_endian && !(program_run(fold, &run->output, TOOL_SECONDS, run) && port_folded(run)))
     return STAGE_FOLD;
+  drop_native_layout(&run->output);
   program_run(runner_for(route, NULL).words, &run->output, cpu_seconds, run);
   return strstr(text_string(&run->errors), DRIVER_BANNER) ? STAGE_RUN : STAGE_COMPILE;
 }

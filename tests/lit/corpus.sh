@@ -22,6 +22,7 @@ check_verdict() {
   [[ $expected =~ crash|invalid-ir ]] && expected+='|crash|invalid-ir'
   output=$("$slotsmith" check --json "$file")
   status=$?
+  [[ -z ${WITH_ASSERTIONS-} || ! $output =~ assertion\ in|UNREACHABLE\ in ]] || expected+='|crash'
   verdicts=$(grep -oE '"verdict": ?"[a-z-]+"' <<<"$output" | cut -d'"' -f4)
   findings=$(grep -xE 'miscompile|invalid-ir|crash|hang' <<<"$verdicts")
   if [[ -n $findings ]]; then
@@ -63,13 +64,21 @@ needs_absent_flang() {
   grep -qF 'fir.' "$file" && [[ $("$slotsmith" run "$file" 2>&1) == *"built without flang"* ]]
 }
 
+lacks_test_pass() {
+  [[ $(stated pipeline) == *test-* && $("$slotsmith" opt "$file" 2>&1) == *"unknown pass 'test-"* ]]
+}
+
 for file in "${files[@]}"; do
   if needs_absent_flang; then
     echo "$file: skipped, since this build cannot read FIR"
     continue
   fi
-  if [[ -n ${UNDER_ASAN-} && $(stated needs) == "the reuse of freed memory" ]]; then
-    echo "$file: skipped, since ASan keeps freed memory as it was"
+  if lacks_test_pass; then
+    echo "$file: skipped, since this build lacks upstream's test passes"
+    continue
+  fi
+  if [[ -n ${UNDER_ASAN-}${WITH_ASSERTIONS-} && $(stated needs) == "the reuse of freed memory" ]]; then
+    echo "$file: skipped, since this build uses freed memory in another way"
     continue
   fi
   check_verdict

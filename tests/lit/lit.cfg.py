@@ -34,6 +34,9 @@ if (build / "flang-yes.stamp").exists() or (build.parent / "flang-yes.stamp").ex
     config.available_features.add("fir")
     if shutil.which("flang", path=llvm_bindir):
         config.available_features.add("flang")
+if os.environ.get("WITH_ASSERTIONS"):
+    config.available_features.add("assertions")
+    config.environment["WITH_ASSERTIONS"] = "1"
 if (build / "libMLIR-C.so").exists():
     config.available_features.add("library")
 for engine in ("libfuzzer", "afl"):

@@ -1,5 +1,6 @@
 // LLVM folds the invalid trunc of undef that mem2reg makes, so only the output IR shows the bug.
-// UNSUPPORTED: asan
+// With assertions, it refuses the trunc instead.
+// UNSUPPORTED: asan, assertions
 // RUN: %slotsmith confirm %s | FileCheck %s --check-prefix=CONFIRM
 // RUN: rm -rf %t && %slotsmith export %s %t | FileCheck %s --check-prefix=EXPORT
 // RUN: %t/reproduce.sh | FileCheck %s --check-prefix=OUTPUT

@@ -66,9 +66,17 @@ static void check_file(MlirContext context, const IrFile *file) {
   text_free(&signature);
 }
 
-static bool can_fail_here(const char *text) {
-  return (ir_has_fir() || !strstr(text, "fir.")) &&
-         !(getenv("UNDER_ASAN") && strstr(text, "// needs: the reuse of freed memory"));
+// A build may lack upstream's test passes.
+static bool can_fail_here(MlirContext context, Arena *arena, const IrFile *file) {
+  const char *text = text_string(&file->text), *passes = file->pipelines.items[0];
+  Pipeline pipeline;
+  Text error = {0};
+  bool has_passes = !strstr(passes, "test-") ||
+                    pipeline_parse(&linked_compiler, context, arena, passes, &pipeline, &error);
+  text_free(&error);
+  return has_passes && (ir_has_fir() || !strstr(text, "fir.")) &&
+         !((getenv("UNDER_ASAN") || getenv("WITH_ASSERTIONS")) &&
+           strstr(text, "// needs: the reuse of freed memory"));
 }
 
 TEST(each_known_bug_states_its_signature) {
@@ -78,7 +86,7 @@ TEST(each_known_bug_states_its_signature) {
   assert_true(folder_list(&arena, "corpus/failing", &paths) && paths.count);
   for (size_t i = 0; i < paths.count; i++) {
     IrFile file = ir_file_read_or_die(paths.items[i]);
-    if (can_fail_here(text_string(&file.text)))
+    if (can_fail_here(context, &arena, &file))
       check_file(context, &file);
     ir_file_free(&file);
   }
