@@ -113,7 +113,7 @@ const PassRow pass_table[] = {
         "@{virtual-vector-size=4 vectorize-reductions}")},
   {"affine-pipeline-data-transfer", DEPENDENCE_BASED, IN(AFFINE, "PipelineDataTransfer"),
    .needs = "kernels,no-stray-loops", USES("affine-data-copy-generate{generate-dma},@")},
-  {"test-loop-permutation", DEPENDENCE_BASED, .needs = KERNELS,
+  {"test-loop-permutation", DEPENDENCE_BASED, .safety = "check-validity", .needs = KERNELS,
    USES("@{permutation-map=1,0 check-validity}")},
   {"test-affine-loop-unswitch", .profiles = "affine", .needs = "kernels,affine-if,symbols",
    USES("@")},

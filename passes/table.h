@@ -31,6 +31,7 @@ typedef struct {
   const PassSource *code; // ends with a zeroed one; may be null
   // Why the module is outside the pass's contract, or null. May be null itself.
   const char *(*unmet)(MlirOperation module);
+  const char *safety; // an option without which it has PASS_CHANGES_MEANING; may be null
 
   const char *profiles; // whose programs suit it; null when no campaign runs it
   const char *needs;    // features that make the shapes it looks for

@@ -5,6 +5,7 @@
 // found by: generator
 // signature: affine-loop-unroll|miscompile|a lost or moved store, with an affine loop
 // rule 10: in affine-loop-unroll*; has a loop bound that varies; says is outside dimension
+// rule 20: has a loop bound that varies; shows other effects
 module {
   func.func @test(%arg0: i32, %arg1: memref<i32>, %arg2: index) {
     affine.for %arg3 = 0 to %arg2 {

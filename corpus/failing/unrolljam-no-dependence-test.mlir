@@ -5,6 +5,8 @@
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/196554
 // signature: affine-loop-unroll-jam|miscompile|a lost or moved store, with an affine loop
+// signature: affine-loop-unroll-jam|miscompile|a stale value, with a view or a call
+// signature: affine-loop-unroll-jam|miscompile|a stale value, with an affine loop
 module {
   func.func @test(%arg0: memref<3xi32>) {
     affine.for %arg1 = 0 to 3 {

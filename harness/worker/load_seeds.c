@@ -55,10 +55,13 @@ static bool can_run(Loader *loader, const Pipeline *pipeline, const char *spelt,
     text_puts(error, refusal);
   else if (strchr(spelt, '%'))
     text_printf(error, "'%s' needs one of lit's substitutions", spelt);
-  for (size_t i = 0; i < pipeline->count && !error->length; i++)
-    if (pass_row(pipeline->steps[i].pass)->traits & PASS_CHANGES_MEANING)
-      text_printf(error, "%s need not keep a program's meaning; --pipeline runs it anyway",
-                  pipeline->steps[i].pass);
+  for (size_t i = 0; i < pipeline->count && !error->length; i++) {
+    const PipelineStep *step = &pipeline->steps[i];
+    const PassRow *row = pass_row(step->pass);
+    if (row->traits & PASS_CHANGES_MEANING || (row->safety && !strstr(step->options, row->safety)))
+      text_printf(error, "%s%s need not keep a program's meaning; --pipeline runs it anyway",
+                  step->pass, step->options);
+  }
   return !error->length;
 }
 
