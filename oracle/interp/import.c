@@ -172,6 +172,21 @@ static void import_op(Importer *importer, MlirOperation op, const ShimOpView *vi
     note_access(importer->function, instr);
 }
 
+// So that fuel bounds time, also in a loop over vectors of thousands of lanes.
+static uint64_t lane_steps(const Type *type) {
+  enum { FREE_LANES = 64, LANES_A_STEP = 4 };
+  return type->kind == TYPE_VECTOR && type->cells > FREE_LANES ? type->cells / LANES_A_STEP : 0;
+}
+
+static uint64_t extra_steps(const Instr *instr) {
+  uint64_t steps = 0;
+  for (uint32_t i = 0; i < instr->operand_count; i++)
+    steps += lane_steps(instr->operands[i].type);
+  for (uint32_t i = 0; i < instr->result_count; i++)
+    steps += lane_steps(instr->results[i].type);
+  return steps;
+}
+
 static void import_block(Importer *importer, MlirBlock source, Block *block, const Instr *parent) {
   block->instr_count = shim_block_op_count(source);
   Instr *instr = ARENA_NEW(importer->arena, Instr, block->instr_count);
@@ -184,7 +199,8 @@ static void import_block(Importer *importer, MlirBlock source, Block *block, con
     instr->parent = parent;
     if (!view.next.ptr)
       import_successors(importer, op, instr);
-    import_op(importer, op, &view, instr++);
+    import_op(importer, op, &view, instr);
+    block->extra_steps += extra_steps(instr++);
   }
   import_since(importer, importer->types->since);
   importer->block = outer;

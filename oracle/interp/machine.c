@@ -189,7 +189,7 @@ const Instr *machine_run_region(Machine *machine, const Region *region) {
   if (++machine->depth > MAX_DEPTH)
     machine_stop(machine, STOP_LIMIT, "calls and regions nest deeper than %d", MAX_DEPTH);
   for (const Block *block = region->blocks;; block = machine->next_block) {
-    machine_spend(machine, block->instr_count);
+    machine_spend(machine, block->instr_count + block->extra_steps);
     if (!machine->is_reached.items[block->id]) {
       machine->is_reached.items[block->id] = 1;
       LIST_PUSH(machine->reached, block->id);

@@ -24,8 +24,9 @@ typedef struct {
   const Instr *instrs;
   const Register *arguments;
   uint32_t instr_count, argument_count;
-  uint32_t id;    // below the program's block_count
-  uint32_t since; // the oracle's version that running it needs; 0 for any
+  uint64_t extra_steps; // what its wide vectors cost, beyond a step an op
+  uint32_t id;          // below the program's block_count
+  uint32_t since;       // the oracle's version that running it needs; 0 for any
 } Block;
 
 typedef struct {
