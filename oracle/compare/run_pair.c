@@ -213,6 +213,11 @@ static Verdict compare(RunPair *pair, uint32_t loosened_math) {
 }
 
 static bool step_fits_narrow_index(const Step *step) {
+  // Taken as unsigned, a negative index needs all its bits.
+  if (step->operands && string_equal(step->instr->name, "arith.index_castui"))
+    for (uint32_t i = 0; i < step->instr->operands->type->cells; i++)
+      if (step->operands[i].bits >> 32)
+        return false;
   for (uint32_t i = 0; step->operands && i < step->instr->operand_count; i++)
     if (!narrow_index_fits(step->instr->operands[i].type, trace_operand(step, i), 32))
       return false;
