@@ -75,9 +75,15 @@ static bool reached_all(const Judging *judging) {
   return !memchr(judging->covered + function->first_block, 0, function->block_count);
 }
 
+static void count_work(Judging *judging) {
+  const RunPair *pair = &judging->pair;
+  judging->work += pair->source_steps + pair->lost_steps +
+                   pair->oracle->source.live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+}
+
 static void note_run(Judging *judging) {
   const Machine *source = &judging->pair.oracle->source;
-  judging->work += judging->pair.source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+  count_work(judging);
   if (judging->options->search)
     search_learn(&judging->search, &judging->pair.input, source);
 }
@@ -195,6 +201,7 @@ static bool try_grown_inputs(Judging *judging) {
       continue;
     bool is_new = reached_more(judging);
     Verdict verdict = is_new || owed ? run_pair_compare(pair) : VERDICT_UNSUPPORTED;
+    search.work += pair->lost_steps;
     if (!verdict_is_judged(verdict))
       continue;
     owed -= owed > 0;
@@ -256,13 +263,12 @@ static bool try_full_size(Judging *judging) {
 
 static bool try_settings_on(Judging *judging, Input input, uint64_t limit) {
   RunPair *pair = &judging->pair;
-  const Machine *source = &pair->oracle->source;
   while (judging->work < limit && setting_next(pair->before, pair->source_entry, &input.setting)) {
     if (input.given && input.setting.kind > SETTING_WRITTEN_GLOBALS)
       break;
     pair->input = input;
     Verdict verdict = run_pair_compare(pair);
-    judging->work += pair->source_steps + source->live_bytes / BYTES_A_STEP + STEPS_A_RUN;
+    count_work(judging);
     if (verdict == VERDICT_MISCOMPILE)
       return tally(judging, verdict);
   }

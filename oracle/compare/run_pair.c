@@ -124,6 +124,7 @@ static Verdict run_source(RunPair *pair, uint32_t loosened_math) {
   source->loosened_math = pair->loosened_math = loosened_math;
   int64_t fuel = source->fuel;
   Stop stop = machine_protect(source, run_entry, pair);
+  pair->lost_steps = 0;
   pair->source_steps = (uint64_t)fuel - (uint64_t)source->fuel;
   pair->stopped = stop == STOP_NONE || stop == STOP_EXIT ? NULL : source;
   switch (stop) {
@@ -198,6 +199,7 @@ static Verdict run_target(RunPair *pair) {
   case STOP_MISMATCH: return VERDICT_MISCOMPILE;
   case STOP_UNSUPPORTED: return VERDICT_UNSUPPORTED;
   case STOP_OUT_OF_FUEL:
+    pair->lost_steps = (uint64_t)(patience < limit ? patience : limit);
     return patience <= limit && !speculation_is_merely_long(&oracle->source, &oracle->target) &&
                    !may_count_to_argument(pair) &&
                    !speculation_may_explain(pair->before, pair->after, oracle->target.stop_site)

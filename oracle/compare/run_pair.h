@@ -35,6 +35,7 @@ typedef struct {
   Dependences *dependences; // for a run of the source alone: replaced by its own; may be null
   // Set by a run.
   uint64_t source_steps;
+  uint64_t lost_steps; // of a target that did not end
   bool has_huge_argument;
   uint32_t loosened_math;
   const Machine *stopped; // the machine whose stop explains the verdict; null when none does
