@@ -111,6 +111,13 @@ Stage execute_translate(const Text *module, Route route, ProgramRun *run) {
              : STAGE_TRANSLATE;
 }
 
+static bool has_wide_integer(const char *module) {
+  for (const char *at = module; (at = strchr(at, 'i')); at++)
+    if (strtoul(at + 1, NULL, 10) > 64 && at[1] != ' ')
+      return true;
+  return false;
+}
+
 // An lli with assertions takes only its target's data layout, word for word. So one that means the
 // same goes, as a comment.
 static void drop_native_layout(Text *module) {
@@ -124,7 +131,8 @@ static void drop_native_layout(Text *module) {
     return;
   Text layout = {0};
   text_append(&layout, line + strlen(label), strcspn(line + strlen(label), "\""));
-  bool is_native = strstr(layout.data, "-i64:64") && strstr(layout.data, "-i128:128");
+  bool is_native = strstr(layout.data, "-i64:64") &&
+                   (strstr(layout.data, "-i128:128") || !has_wide_integer(line));
   for (char *rest = layout.data; rest && is_native;)
     is_native = string_is_listed(native, strsep(&rest, "-"));
   if (is_native)

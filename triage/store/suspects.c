@@ -26,11 +26,13 @@ static const char *name_before(const char *first, const char *end) {
 // Without its parameters. A lambda, and a template that is made for one, go by the function that
 // the lambda is in.
 static void put_plain_name(const char *name, Text *out) {
-  static const char anonymous[] = "(anonymous namespace)::";
   Text whole = {0};
-  for (const char *at; (at = strstr(name, anonymous)); name = at + strlen(anonymous))
-    text_append(&whole, name, (size_t)(at - name));
-  text_puts(&whole, name);
+  for (; *name; name++)
+    if (string_starts_with(name, "(anonymous namespace)::") ||
+        string_starts_with(name, "{anonymous}::"))
+      name = strstr(name, "::") + 1;
+    else
+      text_putc(&whole, *name);
   name = text_string(&whole);
   const char *lambda = strstr(name, ")::$_");
   name = lambda ? name_before(name, lambda + 1) : name;

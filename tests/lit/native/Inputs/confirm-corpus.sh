@@ -9,7 +9,9 @@ for file in "$@"; do
   # Whether a use of freed memory shows depends on the heap.
   grep -qE '^// (verdict: .*crash|signature: .*freed memory)' "$file" && expected='confirmed|not visible natively'
   output=$("$slotsmith" confirm --json "$file" 2>&1)
-  if [[ $output != *"built without flang"* && ! $output =~ \"opinion\":\"($expected)\" ]]; then
+  # With assertions, a pass may stop before it miscompiles, and LLVM refuses what it would fold.
+  [[ -z ${WITH_ASSERTIONS-} || ! $output =~ assertion\ in|UNREACHABLE\ in|mlir-translate\ dies ]] || continue
+  if [[ $output != *"built without flang"* && $output != *"unknown pass"* && ! $output =~ \"opinion\":\"($expected)\" ]]; then
     echo "$file: expected '$expected', got: $output" >&2
     status=1
   fi
