@@ -1,7 +1,7 @@
 // pipeline: builtin.module(func.func(stack-arrays))
 // verdict: miscompile
 // likely cause: inferred from behaviour: `findAllocaInsertionPoint` puts the alloca after its operand, though a stackrestore lies between that and the uses.
-// confirm: not runnable here
+// confirm: not visible natively
 // found by: generator
 // upstream: https://github.com/llvm/llvm-project/issues/178812
 // signature: stack-arrays|miscompile|a slot outside its lifetime
