@@ -45,7 +45,8 @@ def with_arguments(text: str, function: str) -> str:
 
 
 def solve(slotsmith: str, path: pathlib.Path, function: str, tally: dict[str, int]) -> None:
-    outcome = check(slotsmith, path, "--prove-only", "--entry", function)[0]
+    outcomes = check(slotsmith, path, "--prove-only", "--entry", function)
+    outcome = next((it for it in outcomes if it["function"] == function), outcomes[0])
     verdict = outcome["verdict"]
     result = "refuted" if verdict == "miscompile" else outcome.get("proof", verdict)
     tally[result] = tally.get(result, 0) + 1
