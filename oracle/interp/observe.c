@@ -114,12 +114,13 @@ static bool is_c_interface(const char *callee, const char *other) {
 }
 
 static bool same_callee(const Event *expected, const Event *seen) {
-  return string_equal(expected->name, seen->name) || is_c_interface(expected->name, seen->name);
+  return expected->name == seen->name || string_equal(expected->name, seen->name) ||
+         is_c_interface(expected->name, seen->name);
 }
 
 static bool same_event(const Event *expected, const Event *seen) {
-  if (!string_equal(expected->kind, seen->kind) || expected->value_count != seen->value_count ||
-      (seen->name && !same_callee(expected, seen)))
+  if ((expected->kind != seen->kind && !string_equal(expected->kind, seen->kind)) ||
+      expected->value_count != seen->value_count || (seen->name && !same_callee(expected, seen)))
     return false;
   for (uint32_t i = 0; i < seen->value_count; i++)
     if (expected->values[i].type->cells != seen->values[i].type->cells)
@@ -201,7 +202,8 @@ static bool is_volatile_transfer(const Event *event) {
 
 // LangRef leaves open which accesses a volatile transfer makes, so LLVM splits and respells it.
 static void require_same_transfer(Machine *target, const Event *expected, const Event *seen) {
-  if (is_volatile_transfer(expected) && string_starts_with(seen->kind, "a volatile") &&
+  if (!seen->name && !seen->ends_run && is_volatile_transfer(expected) &&
+      string_starts_with(seen->kind, "a volatile") &&
       !(same_event(expected, seen) && has_same_numbers(expected, seen)))
     machine_stop(target, STOP_UNSUPPORTED,
                  "a volatile copy or fill that is made of other accesses");

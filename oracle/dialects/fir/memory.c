@@ -92,10 +92,11 @@ static void import_access(Importer *importer, MlirOperation op, Instr *instr) {
     instr->flags |= ACCESS_IS_VOLATILE;
   if (fir_is_box(value) && fir_entity(importer->types, value->source).has_open_rank)
     instr->flags |= ACCESS_IS_OF_OPEN_RANK;
-  contract_wrap(
-      importer, instr,
-      (Promises){NULL,
-                 contract_aliasing(importer, (ShimAliasing){.tbaa = ir_attr(op, "tbaa")}, false)});
+  MlirAttribute tbaa = ir_attr(op, "tbaa");
+  if (tbaa.ptr)
+    contract_wrap(
+        importer, instr,
+        (Promises){NULL, contract_aliasing(importer, (ShimAliasing){.tbaa = tbaa}, false)});
 }
 
 static void run_load(Machine *machine, const Instr *instr) {
