@@ -255,7 +255,7 @@ const PassRow pass_table[] = {
    USES("@", "@{full-unroll}")},
   {"test-vector-transferop-opt", PASS_ASSUMES_DISTINCT, IN(VECTOR, "VectorTransferOpTransforms"),
    .profiles = "memref,views", .needs = "whole-transfers,sliced-accesses,arrays,transfers,subviews",
-   .avoids = SECOND_NAMES, USES("@")},
+   .avoids = SECOND_NAMES ",returned-views", USES("@")},
   {"test-vector-transfer-flatten-patterns", 0, IN(VECTOR, "VectorTransferOpTransforms"),
    .profiles = "views", .needs = "transfers,2d-transfers,subviews,expansions", USES("@")},
   {"test-vector-transfer-unrolling-patterns", 0, IN(VECTOR, "VectorUnroll"), .profiles = "views",

@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-coalescing|crash|operand cannot be used as a symbol
+// rule 10: has a loop bound that varies; says cannot be used as a symbol
 #map = affine_map<(d0) -> (d0)>
 module {
   func.func @test() {

@@ -5,6 +5,8 @@
 // found by: generator
 // signature: flatten-memref|miscompile|a wrong result, with a subview
 // signature: flatten-memref|crash|expected sizes to be non-negative, but got N
+// signature: flatten-memref|miscompile|an access through poison
+// rule 10: says an access through poison
 module {
   func.func @test(%arg0: memref<1x1x4xi32, strided<[8, 1, 1], offset: ?>>, %arg1: i32) {
     %c0 = arith.constant 0 : index

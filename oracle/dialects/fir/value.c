@@ -53,12 +53,18 @@ static FirPart stated_part(Importer *importer, MlirOperation op, const Type *who
   return fir_part(whole, coordinates, count);
 }
 
+// FIR's verifier does not ask this.
+static bool fits_part(const Type *part, const Type *value) {
+  return part->cells == value->cells &&
+         (!type_is_scalar(part) || !type_is_scalar(value) || part->width == value->width);
+}
+
 // immediate: the part's first cell.
 static void import_part(Importer *importer, MlirOperation op, Instr *instr) {
   FirPart part = stated_part(importer, op, instr->operands->type);
   const Type *value = instr->operand_count > 1 ? instr->operands[1].type : instr->results->type;
   instr->immediate = (int64_t)part.cell;
-  if (!part.type || !part.is_inside || part.type->cells != value->cells)
+  if (!part.type || !part.is_inside || !fits_part(part.type, value))
     import_refuse(importer, instr, "with coordinates that do not fit its types");
 }
 
@@ -95,7 +101,7 @@ static void import_range(Importer *importer, MlirOperation op, Instr *instr) {
   uint32_t size = instr->operands[1].type->cells;
   instr->immediate = (int64_t)ends[0].cell;
   if (!ends[0].is_inside || !ends[1].is_inside || ends[0].cell > ends[1].cell ||
-      ends[0].type->cells != size)
+      !fits_part(ends[0].type, instr->operands[1].type))
     import_refuse(importer, instr, "with a range that does not fit its types");
   else if (size)
     instr->flags = (uint32_t)((ends[1].cell - ends[0].cell) / size) + 1;

@@ -1,0 +1,17 @@
+// pipeline: builtin.module(buffer-results-to-out-params{hoist-static-allocs add-result-attr})
+// verdict: miscompile
+// likely cause: inferred from behaviour: the allocation of a result moves to the callers without its alignment, which the accesses still claim.
+// confirm: not visible natively
+// found by: generator
+// signature: buffer-results-to-out-params|miscompile|a misaligned access
+module {
+  func.func @test(%arg0: i32) {
+    %0 = call @make6(%arg0) : (i32) -> memref<i32>
+    return
+  }
+  func.func private @make6(%arg0: i32) -> memref<i32> {
+    %alloc = memref.alloc() {alignment = 8 : i64} : memref<i32>
+    memref.store %arg0, %alloc[] {alignment = 8 : i64} : memref<i32>
+    return %alloc : memref<i32>
+  }
+}
