@@ -5,6 +5,7 @@
 // found by: generator
 // signature: affine-super-vectorize|crash|the output is corrupt, or the pass dies
 // rule 10: has a loop bound that varies; says does not dominate
+// rule 10: has a loop bound that varies; says cannot be used as a dimension
 #map = affine_map<(d0) -> (d0)>
 module {
   func.func @test() {

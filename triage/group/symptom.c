@@ -222,5 +222,5 @@ void symptom_signature(Verdict verdict, const char *pass, const char *symptom, T
 
 bool symptom_is_of_one_build(const char *signature) {
   return strstr(signature, "|crash|assertion in ") || strstr(signature, "|crash|UNREACHABLE in ") ||
-         strstr(signature, "|crash|at ");
+         strstr(signature, "|crash|at ") || strstr(signature, "|crash|LLVM ERROR: ");
 }

@@ -23,7 +23,7 @@ void symptom_fatal_error(const char *log, Text *out);
 bool symptom_frame_is_telling(const char *frame);
 
 void symptom_signature(Verdict verdict, const char *pass, const char *symptom, Text *out);
-// Whether the signature names an assertion, or offsets in a stripped file.
+// Whether the signature names an assertion, a fatal error, or offsets in a stripped file.
 bool symptom_is_of_one_build(const char *signature);
 
 #endif

@@ -55,15 +55,18 @@ static void sign_reduced(MlirContext context, const IrFile *file, Text *signatur
   reduction_free(&reduction);
 }
 
-static void check_file(MlirContext context, const IrFile *file) {
+static bool check_file(MlirContext context, const IrFile *file) {
   Text signature = {0};
   for (unsigned heap = 0; heap < HEAPS && !states(file, &signature); heap++)
     sign_as_it_is(context, file, heap, &signature);
   if (!states(file, &signature))
     sign_reduced(context, file, &signature);
-  if (!states(file, &signature))
-    fail_msg("%s does not state its signature, '%s'", file->path, text_string(&signature));
+  bool is_stated = states(file, &signature);
+  if (!is_stated)
+    print_error("ERROR: %s does not state its signature, '%s'\n", file->path,
+                text_string(&signature));
   text_free(&signature);
+  return is_stated;
 }
 
 // A build may lack upstream's test passes.
@@ -83,16 +86,18 @@ TEST(each_known_bug_states_its_signature) {
   MlirContext context = ir_context_create();
   Arena arena = {0};
   Paths paths = {0};
+  unsigned unstated = 0;
   assert_true(folder_list(&arena, "corpus/failing", &paths) && paths.count);
   for (size_t i = 0; i < paths.count; i++) {
     IrFile file = ir_file_read_or_die(paths.items[i]);
     if (can_fail_here(context, &arena, &file))
-      check_file(context, &file);
+      unstated += !check_file(context, &file);
     ir_file_free(&file);
   }
   LIST_FREE(paths);
   arena_free(&arena);
   mlirContextDestroy(context);
+  assert_int_equal(unstated, 0);
 }
 
 int main(void) {
