@@ -91,3 +91,11 @@ const char *contract_casts_state_real_strides(MlirOperation module) {
              ? "it checks the stride that a cast states, even for a dimension of one element"
              : NULL;
 }
+
+static bool assumes(MlirOperation op) {
+  return ir_op_is(op, "transform.scf.take_assumed_branch");
+}
+
+const char *contract_script_assumes_nothing(MlirOperation module) {
+  return has_op(module, assumes) ? "the script assumes which way a branch goes" : NULL;
+}

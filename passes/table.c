@@ -174,7 +174,8 @@ const PassRow pass_table[] = {
    USES("@")},
   // Software pipelining, which a schedule may ask for, checks no dependence through memory.
   {"test-scf-pipelining", .traits = PASS_ASSUMES_DISTINCT | PASS_CHANGES_MEANING},
-  {"transform-interpreter", .traits = PASS_ASSUMES_DISTINCT | PASS_CHANGES_MEANING},
+  {"transform-interpreter", .traits = PASS_ASSUMES_DISTINCT | PASS_CHANGES_MEANING,
+   .unmet = contract_script_assumes_nothing},
 
   // Buffers.
   {"buffer-hoisting", 0, IN(BUFFERS, "BufferOptimizations"), contract_nothing_freed,

@@ -34,9 +34,12 @@ static BugName name_of(const CaseRetester *retester, const StoredCase *found,
 }
 
 // A pass that failed has been put right once it gives valid IR, even where the oracle cannot judge
-// that.
+// that. A solver that met its limit may have been the only one to see the bug.
 static bool settles(Verdict found, const Outcome *today) {
   bool pass_failed = found == VERDICT_HANG || verdict_same_class(found, VERDICT_CRASH);
+  if (!pass_failed && today->proof.kind == PROOF_NONE &&
+      string_starts_with(text_string(&today->proof_reason), "out of "))
+    return false;
   return verdict_is_judged(today->verdict) || (pass_failed && !today->pass_failed);
 }
 
@@ -74,7 +77,8 @@ static bool try_on_heap(const CaseRetester *retester, const Case *input, unsigne
     }
     if (fails || !judged)
       note(retester->arena, result, fails ? TODAY_FAILS : TODAY_NOT_JUDGED, outcome->verdict,
-           verdict_name(outcome->verdict), text_string(&outcome->detail));
+           verdict_name(outcome->verdict),
+           text_string(outcome->verdict == VERDICT_OK ? &outcome->proof_reason : &outcome->detail));
     BugName name = fails ? name_of(retester, result->found, outcome) : (BugName){0};
     keeps_name = fails && (!name.signature || string_equal(name.signature, signature));
     if (keeps_name || !result->name.signature)

@@ -2,6 +2,6 @@
 #ifndef HARNESS_CLI_VERSION_H
 #define HARNESS_CLI_VERSION_H
 
-#define SLOTSMITH_VERSION "0.3.0"
+#define SLOTSMITH_VERSION "0.4.0"
 
 #endif

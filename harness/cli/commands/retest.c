@@ -53,6 +53,7 @@ const Command command_retest = {
     .name = "retest",
     .operands = "",
     .summary = "Run every stored bug on today's compiler, and update what is fixed or back.",
-    .options = OPTION(DB) | ORACLE_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS | OPTION(JSON),
+    .options = OPTION(DB) | ORACLE_OPTIONS | PROOF_OPTIONS | OPTION(BASELINE_OPT) | LIMIT_OPTIONS |
+               OPTION(JSON),
     .run = retest_all,
 };
