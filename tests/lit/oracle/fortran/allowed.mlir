@@ -1,4 +1,5 @@
 // What flang's passes may do.
+// REQUIRES: fir
 // RUN: %slotsmith check %s --pipeline 'memory-allocation-opt{dynamic-array-on-heap=true},canonicalize' | FileCheck %s
 func.func private @use(!fir.ref<!fir.array<?xf32>>)
 func.func private @_FortranAStopStatement(i32, i1, i1)

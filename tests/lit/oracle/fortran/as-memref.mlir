@@ -1,4 +1,5 @@
 // The affine promotion sees an array through a memref.
+// REQUIRES: fir
 // RUN: %slotsmith run %s --arg '[5,6,7]' | FileCheck %s --match-full-lines
 // CHECK: 3
 // CHECK-NEXT: 7
