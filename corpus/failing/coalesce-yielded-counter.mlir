@@ -4,6 +4,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-coalescing|crash|in mlir::RewriterBase::replaceAllOpUsesWith from mlir::RewriterBase::replaceOp
+// signature: affine-loop-coalescing|crash|in mlir::RewriterBase::replaceOp from mlir::coalesceLoops
 module {
   func.func @test() {
     %c0 = arith.constant 0 : index

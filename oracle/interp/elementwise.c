@@ -241,7 +241,7 @@ void import_float(Importer *importer, MlirOperation op, Instr *instr) {
   instr->flags |= importer->function->math;
   for (uint32_t i = 0; i < instr->operand_count + instr->result_count; i++)
     if (is_uncomputable(instr->operands[i].type))
-      import_refuse(importer, instr, "on floats other than f16, bf16, f32 and f64");
+      import_refuse(importer, instr, "on floats other than half, bfloat, single and double");
 }
 
 void import_float_predicate(Importer *importer, MlirOperation op, Instr *instr) {
