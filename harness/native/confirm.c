@@ -266,8 +266,16 @@ static void confirm_output(MlirContext context, const Case *input, const Pipelin
   const Compiler *compiler = input->options.compiler;
   MlirModule before = compiler_parse(compiler, context, input->name, &input->source, &found->error);
   MlirModule after = compiler_parse(compiler, context, "the passes' output", output, &found->error);
-  if (mlirModuleIsNull(before) || mlirModuleIsNull(after))
+  if (mlirModuleIsNull(before))
     die_internal("%s", text_string(&found->error));
+  // A verifier can accept what its dialect then prints wrongly.
+  if (mlirModuleIsNull(after)) {
+    text_printf(&add_confirmation(found, VERDICT_UNSUPPORTED)->detail, "MLIR cannot read back %s",
+                text_string(&found->error));
+    text_clear(&found->error);
+    mlirModuleDestroy(before);
+    return;
+  }
   compiler_adapt(compiler, mlirModuleGetOperation(before));
   Versions versions = {.oracle = oracle_create(context),
                        .seconds = found->run_seconds ? found->run_seconds : RUN_SECONDS,

@@ -168,7 +168,7 @@ static bool drop_attribute(Edit *edit, MlirOperation op, unsigned variant) {
   (void)edit;
   static const char *const required[] = {"value",         "map",       "sym_name",
                                          "function_type", "elem_type", "operandSegmentSizes",
-                                         "dlti.dl_spec",  NULL};
+                                         "dlti.dl_spec",  "callee",    NULL};
   MlirStringRef name = mlirIdentifierStr(mlirOperationGetAttribute(op, variant).name);
   return !is_among(name, required) && mlirOperationRemoveAttributeByName(op, name);
 }
