@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: sroa|crash|LLVM ERROR: Cannot implicitly convert a scalable size to a fixed-width size in `TypeSize::operator ScalarTy()`
+// rule 5: says scalable size
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @first(%value: vector<[4]xi32>) {
     %one = llvm.mlir.constant(1 : i32) : i32

@@ -36,8 +36,7 @@ struct Judge {
   bool seeks_missed, keeps_stages;
   Outcome *failure;
   Imported input;
-  const char *breach; // of a pass's precondition, by the input; else null
-  MlirOperation module;
+  const char *breach;            // of a pass's precondition, by the input; else null
   Imported current;              // what `module` holds now; zeroed when that has not been imported
   bool was_sent, asked_for_echo; // the first, if the output came from another process
   const Program *echo;           // the input as the compiler returns it with no pass; may be null
@@ -148,7 +147,6 @@ const Program *judge_begin(Judge *judge, MlirOperation module, const Pipeline *p
     lowering_begin_case(judge->lowering);
   judge->input = import(judge, module);
   judge->breach = find_breach(&judge->arena, pipeline, module);
-  judge->module = module;
   // Without passes, a case is a test of the oracle, which gets no short cut.
   judge->current = pipeline->count ? judge->input : (Imported){0};
   judge->seeks_missed = options->missed && pipeline->count;
@@ -191,9 +189,8 @@ static void rule_out_misreading(Judge *judge, const char *function, Outcome *out
 
 static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outcome *failure) {
   watchdog_enter(judge->watch, PHASE_IMPORT_OUTPUT);
-  if (!judge->current.program || !mlirOperationEqual(module, judge->module))
+  if (!judge->current.program)
     judge->current = import(judge, module);
-  judge->module = module;
   LIST_PUSH(judge->stages, (Stage){judge->current, pass});
   const char *rule = program_broken_rule(judge->current.unlowered);
   if (!rule || program_broken_rule(judge->input.unlowered))
@@ -210,6 +207,7 @@ static bool add_stage(Judge *judge, MlirOperation module, const char *pass, Outc
 }
 
 bool judge_accept_output(Judge *judge, MlirOperation module, Outcome *failure) {
+  judge->current = (Imported){0};
   return add_stage(judge, module, "", failure);
 }
 
