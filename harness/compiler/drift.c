@@ -13,6 +13,7 @@ static const struct {
     {"llvm.mlir.global", "thread_local_", "tls_mode = 1 : i64"},
     {"llvm.mlir.alias", "", "tls_mode = 0 : i64"},
     {"llvm.mlir.alias", "thread_local_", "tls_mode = 1 : i64"},
+    {"memref.load", "", "invariant = false"},
     {NULL, "", "fastmath = #arith.fastmath<none>"},
     {NULL, "", "fastmathFlags = #llvm.fastmath<none>"},
 };
