@@ -45,7 +45,7 @@ ShimMemoryEffects shim_llvm_memory_effects(MlirAttribute effects) {
 
 static ShimBits halves(const APInt &value) {
   APInt wide = value.zextOrTrunc(128);
-  return {wide.getRawData()[0], wide.getRawData()[1]};
+  return {wide.extractBitsAsZExtValue(64, 0), wide.extractBitsAsZExtValue(64, 64)};
 }
 
 bool shim_llvm_range(MlirAttribute range, ShimBits *low, ShimBits *high) {

@@ -37,7 +37,7 @@ TEST(casts) {
 #define PRINTERS "llvm.func @printI64(i64) llvm.func @printNewline()" IN_MAIN
 #define PRINT_LOWERED(value)                                                                       \
   PRINTERS "llvm.call @printI64(%i64_" value ") : (i64) -> () llvm.call @printNewline() : () -> "  \
-                                             "() "
+           "() "
 
 TEST(prints) {
   static const RunRow runs[] = {

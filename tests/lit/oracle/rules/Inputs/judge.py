@@ -17,7 +17,7 @@ slotsmith, scratch = sys.argv[1], Path(sys.argv[2])
 scratch.mkdir(parents=True, exist_ok=True)
 
 
-def results(*arguments):
+def results(*arguments: object) -> list[dict]:
     done = subprocess.run([slotsmith, *map(str, arguments), "--json"], capture_output=True, text=True)
     if done.returncode not in (0, 1, 3):
         sys.exit(f"status {done.returncode} for {arguments}\n{done.stderr}")
@@ -25,7 +25,7 @@ def results(*arguments):
     return [result for result in found if "verdict" in result]
 
 
-def agrees(label, expected, found):
+def agrees(label: object, expected: str, found: list[dict]) -> bool:
     verdicts = {result["verdict"] for result in found}
     wanted = set(expected.split("|"))
     if "miscompile" in verdicts & wanted or (verdicts and verdicts <= wanted):
@@ -36,7 +36,7 @@ def agrees(label, expected, found):
     return False
 
 
-def judge_rows(path):
+def judge_rows(path: Path) -> list[bool]:
     prelude, *rows = re.split(r"^== ", path.read_text(), flags=re.M)
     labels, starts = [row.partition("\n")[0] for row in rows], []
     for name, other in (("before", "+"), ("after", "-")):
@@ -56,7 +56,7 @@ def judge_rows(path):
     ]
 
 
-def judge_file(path):
+def judge_file(path: Path) -> bool:
     text = path.read_text()
     expected = re.search(r"verdict: (\S+)", text)[1]
     if path.name.endswith(".before.mlir"):
