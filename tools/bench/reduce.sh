@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Measures the reducer on generated failures, and mlir-reduce and C-Vise on the first few of them.
-# Usage: bench_reduce.sh SLOTSMITH FAILURES RIVAL_CASES RIVAL_SECONDS
+# Usage: reduce.sh SLOTSMITH FAILURES RIVAL_CASES RIVAL_SECONDS
 set -euo pipefail
 slotsmith=$(realpath "$1") failures=$2 rival_cases=$3 rival_seconds=$4
-hang=$(realpath "${0%/*}/bench_hang.mlir")
+hang=$(realpath "${0%/*}/hang.mlir")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"

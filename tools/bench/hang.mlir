@@ -1,5 +1,5 @@
 // pipeline: builtin.module(canonicalize,sroa,mem2reg)
-// A generated program on which canonicalize never ends, for bench_reduce.sh.
+// A generated program on which canonicalize never ends, for reduce.sh.
 module {
   func.func @test(%arg0: i32, %arg1: i8) -> (i64, i8) {
     %c1000003_i64 = arith.constant 1000003 : i64
