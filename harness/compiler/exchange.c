@@ -65,10 +65,14 @@ void exchange_print(MlirOperation module, Era era, bool located, Text *out) {
     mlirOpPrintingFlagsUseLocalScope(flags);
   if (era != ERA_EARLIER)
     mlirOpPrintingFlagsPrintGenericOpForm(flags);
-  Text printed = {0};
-  shim_print_buffered(module, flags, ir_append_to_text, era == ERA_LATER ? &printed : out);
-  drift_to_later(text_string(&printed), out);
-  text_free(&printed);
+  if (era == ERA_LATER) {
+    Text printed = {0};
+    shim_print_buffered(module, flags, ir_append_to_text, &printed);
+    drift_to_later(text_string(&printed), out);
+    text_free(&printed);
+  } else {
+    shim_print_buffered(module, flags, ir_append_to_text, out);
+  }
   mlirOpPrintingFlagsDestroy(flags);
 }
 
