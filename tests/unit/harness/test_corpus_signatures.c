@@ -21,7 +21,7 @@ static bool states(const IrFile *file, const Text *signature) {
   Text line = {0};
   text_printf(&line, "\n// signature: %s\n", text_string(signature));
   bool is_stated = strstr(text_string(&file->text), text_string(&line)) ||
-                   symptom_is_of_one_build(text_string(signature));
+                   (getenv("WITH_ASSERTIONS") && symptom_is_of_one_build(text_string(signature)));
   text_free(&line);
   return is_stated;
 }
