@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Chunks start small, since a campaign keeps an arena for each failure that waits.
+enum { FIRST_CHUNK_SIZE = 4096, CHUNK_GROWTH = 4, CHUNK_SIZE = 256 * 1024 };
 // One long memset costs far less than many short ones.
-enum { CHUNK_SIZE = 256 * 1024, ZEROED_AHEAD = 2048 };
+enum { ZEROED_AHEAD = 2048 };
 
 struct ArenaChunk {
   ArenaChunk *older;
@@ -23,7 +25,9 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
 
 void arena_make_room(Arena *arena, size_t size) {
   if (!arena->next || size > (uintptr_t)arena->end - (uintptr_t)arena->next) {
-    size_t chunk_size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+    size_t grown = arena->chunks ? arena->chunks->size * CHUNK_GROWTH : FIRST_CHUNK_SIZE;
+    size_t usual = grown < CHUNK_SIZE ? grown : CHUNK_SIZE;
+    size_t chunk_size = size > usual ? size : usual;
     ArenaChunk *chunk = xmalloc(sizeof *chunk + chunk_size);
     chunk->older = arena->chunks;
     chunk->size = chunk_size;
@@ -65,7 +69,7 @@ void arena_reset(Arena *arena) {
   ArenaChunk *kept = NULL;
   for (ArenaChunk *chunk = arena->chunks, *older; chunk; chunk = older) {
     older = chunk->older;
-    if (!kept && chunk->size == CHUNK_SIZE)
+    if (!kept && chunk->size <= CHUNK_SIZE)
       kept = chunk;
     else
       free(chunk);

@@ -196,13 +196,13 @@ static PendingCase pending_case_of(const ReplayQueue *queue, const Lane *lane,
   const Plan *plan = queue->plan;
   const Outcome *outcome = &lane->reply.outcomes.items[0];
   Arena arena = {0};
-  const char *ir = arena_strdup(&arena, text_string(&lane->reply.source));
+  const char *ir = text_string(&lane->reply.source);
   StoredCase found = {.campaign = queue->state->campaign,
                       .cheap_signature = group->signature,
                       .settings = plan->options.settings,
                       .lower = plan->options.lower,
                       .proof_bound = plan->options.proof.bound,
-                      .original = {.verdict = outcome->verdict, .ir = ir, .ops = lane->reply.ops}};
+                      .original = {.verdict = outcome->verdict, .ops = lane->reply.ops}};
   const CaseReport *report = &lane->queue.items[lane->head];
   CaseOrigin origin = report->origin;
   Recipe *recipe = &origin.recipe;
@@ -212,6 +212,7 @@ static PendingCase pending_case_of(const ReplayQueue *queue, const Lane *lane,
   found.original.pipeline = pipeline_in_source(&arena, ir);
   found.original.detail = arena_strdup(&arena, text_string(&outcome->detail));
   found.original.witness = arena_strdup(&arena, text_string(&outcome->witness));
+  found.original.ir = arena_strdup(&arena, ir); // last, or a yet larger chunk would follow it
   return (PendingCase){found, origin, report->makeup, arena};
 }
 

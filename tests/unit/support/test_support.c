@@ -32,6 +32,15 @@ TEST(arena_blocks_are_zeroed_aligned_and_apart) {
   arena_free(&arena);
 }
 
+TEST(arena_holds_little_more_than_it_was_asked_for) {
+  Arena arena = {0};
+  for (size_t asked = 100; asked < 1000000; asked += 100) {
+    arena_alloc(&arena, 100);
+    assert_true((size_t)(arena.end - arena.next) <= 4096 + 4 * asked);
+  }
+  arena_free(&arena);
+}
+
 TEST(arena_reuses_its_chunk_after_a_reset) {
   Arena arena = {0};
   void *first = arena_alloc(&arena, 0);
@@ -139,6 +148,7 @@ TEST(bad_input_and_own_faults_exit_differently) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(arena_blocks_are_zeroed_aligned_and_apart),
+      cmocka_unit_test(arena_holds_little_more_than_it_was_asked_for),
       cmocka_unit_test(arena_reuses_its_chunk_after_a_reset),
       cmocka_unit_test(text_grows_and_stays_terminated),
       cmocka_unit_test(map_agrees_with_an_array),
