@@ -4,18 +4,8 @@
 
 #include "harness/compiler/outcome.h"
 #include "harness/process/watchdog.h"
-#include "support/arena.h"
-#include "support/map.h"
 
-// A cache of frame names, for workers forked from this process. A zeroed one is ready.
-typedef struct {
-  Map names; // address -> name in `arena`, or null
-  Arena arena;
-} CrashReport;
-
-// See death_describe.
-void crash_report_examine(CrashReport *report, const Watchdog *watch, int status, const char *log,
-                          Outcome *outcome);
-void crash_report_free(CrashReport *report);
+// Requires a worker that was forked from this process. See death_describe.
+void crash_report_examine(const Watchdog *watch, int status, const char *log, Outcome *outcome);
 
 #endif

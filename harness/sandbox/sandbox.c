@@ -13,7 +13,6 @@ struct Sandbox {
   bool trusts_crashes;
   Process worker;
   bool worker_is_used; // it has finished a job
-  CrashReport crashes;
   // The job in progress:
   bool busy;
   JobKind kind; // that was asked for
@@ -44,7 +43,6 @@ void sandbox_trust_crashes(Sandbox *sandbox) {
 void sandbox_destroy(Sandbox *sandbox) {
   process_kill(&sandbox->worker);
   shared_free(sandbox->watch, sizeof(Watchdog));
-  crash_report_free(&sandbox->crashes);
   message_free(&sandbox->request);
   text_free(&sandbox->source);
   outcome_free(&sandbox->unexplained);
@@ -128,7 +126,7 @@ static bool collect_death(Sandbox *sandbox, Reply *reply) {
   Text log = {0};
   Outcome death = {0};
   int status = process_reap(&sandbox->worker, &log);
-  crash_report_examine(&sandbox->crashes, sandbox->watch, status, text_string(&log), &death);
+  crash_report_examine(sandbox->watch, status, text_string(&log), &death);
   text_free(&log);
   Case input;
   Recipe recipe;

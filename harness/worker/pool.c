@@ -41,7 +41,6 @@ void pool_destroy(Pool *pool) {
   free(pool->workers);
   shared_free(pool->shared->sequels, sequels_size(pool->schedule));
   shared_free(pool->shared, shared_size(pool->schedule));
-  crash_report_free(&pool->crashes);
   second_queue_free(&pool->second);
 }
 
@@ -61,7 +60,7 @@ bool pool_resume(Pool *pool, bool is_paused, struct pollfd *polled) {
 void pool_collect(Pool *pool, const struct pollfd *polled, ReportListener *hear, void *owner) {
   CaseReport report;
   for (unsigned i = 0; i < pool->count; i++) {
-    if (!polled[i].revents || !worker_collect(&pool->workers[i], &pool->crashes, &report))
+    if (!polled[i].revents || !worker_collect(&pool->workers[i], &report))
       continue;
     if (pool->schedule->plan->options.second && verdict_is_finding(report.verdict))
       second_queue_add(&pool->second, report);

@@ -10,7 +10,6 @@ typedef struct {
   PoolShared *shared;
   Worker *workers;
   unsigned count;
-  CrashReport crashes;
   SecondQueue second;
 } Pool;
 

@@ -1,5 +1,6 @@
 #include "harness/worker/worker.h"
 
+#include "harness/sandbox/crash_report.h"
 #include "harness/worker/run_case.h"
 #include "support/clock.h"
 #include "triage/group/symptom.h"
@@ -112,7 +113,7 @@ struct pollfd worker_resume(Worker *worker) {
   return (struct pollfd){.fd = worker->process.pid ? worker->process.socket : -1, .events = POLLIN};
 }
 
-static bool collect_end(Worker *worker, CrashReport *crashes, CaseReport *report) {
+static bool collect_end(Worker *worker, CaseReport *report) {
   const WorkerShared *shared = worker->shared;
   Text log = {0};
   int status = process_reap(&worker->process, &log);
@@ -121,7 +122,7 @@ static bool collect_end(Worker *worker, CrashReport *crashes, CaseReport *report
     die_internal("a worker died before its first case\n%s", text_string(&log));
   if (shared->in_case) {
     Outcome death = {0};
-    crash_report_examine(crashes, &shared->watch, status, text_string(&log), &death);
+    crash_report_examine(&shared->watch, status, text_string(&log), &death);
     if (shared->origin.recipe.from && shared->watch.phase == PHASE_GENERATE) {
       // Verifiers trust one another, and may die on what an earlier one should have refused.
       death.verdict = VERDICT_UNSUPPORTED;
@@ -151,7 +152,7 @@ static bool collect_end(Worker *worker, CrashReport *crashes, CaseReport *report
   return shared->in_case;
 }
 
-bool worker_collect(Worker *worker, CrashReport *crashes, CaseReport *report) {
+bool worker_collect(Worker *worker, CaseReport *report) {
   Message message = {0};
   bool alive = message_receive(&message, worker->process.socket);
   if (alive) {
@@ -161,7 +162,7 @@ bool worker_collect(Worker *worker, CrashReport *crashes, CaseReport *report) {
     message_get_text(&message, &report->choices);
   }
   message_free(&message);
-  if (!alive && !collect_end(worker, crashes, report))
+  if (!alive && !collect_end(worker, report))
     return false;
   if (report->origin.recipe.choices)
     report->origin.recipe.choices = (const uint8_t *)text_string(&report->choices);

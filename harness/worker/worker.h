@@ -3,7 +3,7 @@
 #ifndef HARNESS_WORKER_WORKER_H
 #define HARNESS_WORKER_WORKER_H
 
-#include "harness/sandbox/crash_report.h"
+#include "harness/process/watchdog.h"
 #include "harness/worker/balance.h"
 #include "harness/worker/follow_up.h"
 #include "harness/worker/mailbox.h"
@@ -93,7 +93,7 @@ bool worker_has_cases(const Worker *worker);
 // or to be replaced. Returns what to poll, with a negative descriptor when there is no process.
 struct pollfd worker_resume(Worker *worker);
 // Call when the process's socket is readable. Reaps the process if it has ended. True when there is
-// an report, which may be that end.
-bool worker_collect(Worker *worker, CrashReport *crashes, CaseReport *report);
+// a report, which may be that end.
+bool worker_collect(Worker *worker, CaseReport *report);
 
 #endif
