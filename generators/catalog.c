@@ -159,7 +159,9 @@ const char *profile_pipeline(unsigned profile, unsigned index) {
   return newest(profile)->pipelines.items[index].passes;
 }
 
-void recipe_put_later(const Recipe *recipe, Text *out) {
+const char *recipe_append_later(const Recipe *recipe, Arena *arena, const char *passes) {
   for (unsigned i = 0; i < recipe->later_count; i++)
-    text_printf(out, ",%s", profile_pipeline(recipe->profile, recipe->later[i]));
+    passes = arena_printf(arena, "%s%s%s", passes, *passes ? "," : "",
+                          profile_pipeline(recipe->profile, recipe->later[i]));
+  return passes;
 }

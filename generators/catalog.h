@@ -5,6 +5,7 @@
 
 #include "generators/choices/recipe.h"
 #include "passes/table.h"
+#include "support/arena.h"
 #include "support/list.h"
 #include "support/text.h"
 
@@ -20,8 +21,8 @@ unsigned profile_feature_count(unsigned profile);
 const char *profile_feature_name(unsigned profile, unsigned feature);
 const char *profile_feature_summary(unsigned profile, unsigned feature);
 const char *profile_pipeline(unsigned profile, unsigned index);
-// Appends the recipe's later pipelines, with a comma before each.
-void recipe_put_later(const Recipe *recipe, Text *out);
+// The passes, which may be empty, and then the recipe's later pipelines, between commas.
+const char *recipe_append_later(const Recipe *recipe, Arena *arena, const char *passes);
 // Those of the names, between commas, that the profile has. The list may be null.
 FeatureSet profile_features_named(unsigned profile, const char *names);
 // What to force off so that no program has an op or attribute of the dialect. Empty for a dialect

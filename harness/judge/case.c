@@ -9,12 +9,10 @@ bool case_generate(MlirContext context, const Case *input, Text *source, Text *e
   CaseMaker maker = {.context = context};
   Generated generated = case_maker_build(&maker, input->recipe);
   MlirOperation module = mlirModuleGetOperation(generated.module);
-  Text passes = {0};
-  text_puts(&passes, input->pipeline ? input->pipeline : generated.pipeline);
-  recipe_put_later(input->recipe, &passes);
+  const char *passes = recipe_append_later(input->recipe, &arena,
+                                           input->pipeline ? input->pipeline : generated.pipeline);
   text_printf(source, PIPELINE_LABEL " %s\n",
-              pipeline_spell_or_die(input->options.compiler, context, &arena, passes.data));
-  text_free(&passes);
+              pipeline_spell_or_die(input->options.compiler, context, &arena, passes));
   if (input->recipe->from)
     text_printf(source, "// from: %s\n", seeds_origin(input->recipe));
   IrDiagnostics diagnostics = ir_diagnostics_attach(context, error);

@@ -226,11 +226,10 @@ void recipe_put_command(const Recipe *recipe, const char *pipeline, Text *out) {
     text_puts(out, " --pipeline ");
     shell_quote(out, pipeline);
   }
-  Text later = {0};
-  recipe_put_later(recipe, &later);
-  if (later.length) {
+  Arena arena = {0};
+  if (recipe->later_count) {
     text_puts(out, " --then ");
-    shell_quote(out, later.data + 1);
+    shell_quote(out, recipe_append_later(recipe, &arena, ""));
   }
-  text_free(&later);
+  arena_free(&arena);
 }

@@ -60,15 +60,11 @@ static void destroy(CaseRunner *runner, MlirOperation module) {
 // With those that led to it, if the case is a follow-up.
 static Pipeline whole_pipeline(const CaseRunner *runner, const Generated *generated, Arena *arena) {
   const Worker *worker = runner->worker;
-  if (!runner->shared->origin.recipe.later_count)
+  const Recipe *recipe = &runner->shared->origin.recipe;
+  if (!recipe->later_count)
     return *schedule_pipeline(worker->schedule, generated);
-  Text passes = {0};
-  text_puts(&passes, generated->pipeline);
-  recipe_put_later(&runner->shared->origin.recipe, &passes);
-  Pipeline pipeline = pipeline_parse_or_die(worker->schedule->plan->options.compiler,
-                                            worker->context, arena, text_string(&passes));
-  text_free(&passes);
-  return pipeline;
+  return pipeline_parse_or_die(worker->schedule->plan->options.compiler, worker->context, arena,
+                               recipe_append_later(recipe, arena, generated->pipeline));
 }
 
 // Only now is the input verified, and the failure traced as its replay will be, so that both get
