@@ -12,6 +12,7 @@
 // rule 35: has control flow; spells arith.constant (true|false); says mlir::
 // rule 36: spells constant\((true|false); says mlir::
 // rule 37: spells func.func private @[a-z0-9]+\(.*\{; shows a death with no named frame
+// rule 34: has control flow; spells arith.constant; says eraseOpResults
 module {
   func.func private @helper3(%arg0: i32) {
     call @observe4(%arg0) : (i32) -> ()

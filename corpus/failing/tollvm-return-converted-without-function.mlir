@@ -6,6 +6,7 @@
 // found by: generator
 // signature: convert-to-llvm|any|a function that cannot be converted
 // rule 50: in *-to-llvm; has a layout map; spells \) -> \(
+// rule 50: in *-to-llvm; says strided form; spells func.func @[a-z0-9_]+\([^{]*#map[^{]*\) -> \(
 #map = affine_map<(d0, d1) -> (d0, d0 + d1)>
 module {
   func.func @helper1(%arg0: memref<1x1xi32, #map>) -> (i32, i32) {
