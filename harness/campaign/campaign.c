@@ -118,7 +118,7 @@ static bool keep_time(Campaign *campaign) {
   if (interrupted)
     give_up_by(campaign, now + grace);
   // A fixed schedule has every failure replayed, however long that takes.
-  if (campaign->fuzzed_for > 0 &&
+  if (campaign->fuzzed_for > 0 && !plan->reduces_every_row &&
       !(schedule_is_fixed(plan) && replay_queue_backlog(campaign->replays)))
     give_up_by(campaign, now + triage_seconds(plan));
   if (!schedule_is_fixed(plan) && now >= campaign->next_advice) {

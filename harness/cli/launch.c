@@ -41,6 +41,7 @@ Plan launch_plan(const Options *options) {
     die_bad_input("--corpus is for --engine libfuzzer or afl; the native engine keeps none");
   if (options->fail_on == FAIL_ON_REGRESSION && !options->second)
     die_bad_input("--fail-on regression needs --baseline-opt, the compiler to compare with");
+  plan.reduces_every_row = options->fail_on == FAIL_ON_UNKNOWN;
   plan.samples_missed = options->second && !options->missed;
   plan.options.search = false; // it would cost a hundred times the rest of a case
   if (plan.options.proof.mode && !plan.options.proof.bound)

@@ -32,7 +32,8 @@ typedef struct {
   double seconds; // 0 for no limit
   unsigned jobs;
   JudgeOptions options;
-  bool samples_missed; // the search for missed promotions gets only MISSED_SHARE of the time
+  bool samples_missed;    // the search for missed promotions gets only MISSED_SHARE of the time
+  bool reduces_every_row; // however long that takes, since the exit status rests on the result
   EngineKind engine;
   const char *corpus;  // the engine's folder
   Breakpoints *blocks; // borrowed; null unless the workers note the blocks that they reach
