@@ -47,8 +47,6 @@ static void run_file(Walk *walk, const char *path) {
 
 ExitStatus coverage_files_run(MlirContext context, Breakpoints *blocks, const Options *options) {
   Arena arena = {0};
-  if (options->pipeline)
-    pipeline_parse_or_die(options->compiler, context, &arena, options->pipeline);
   Walk walk = {.options = options, .sandbox = sandbox_create(context, SANDBOX_PERSISTENT)};
   sandbox_cover(walk.sandbox, blocks);
   Paths paths = {0};

@@ -132,13 +132,22 @@ static bool has_finding(Store *store, int64_t campaign, FailOn fail_on) {
   return found;
 }
 
-Breakpoints *launch_cover(const Options *options, Text *why_not) {
-  const char *passes = options->passes == PASSES_PROMOTION ? options->pipeline : EVERY_PASS;
-  return options->compiler->cover(options->compiler, passes, why_not);
+Breakpoints *launch_cover(MlirContext context, const Options *options, Text *why_not) {
+  Arena arena = {0};
+  Pipeline pipeline = {0};
+  if (options->pipeline)
+    pipeline = pipeline_parse_or_die(options->compiler, context, &arena, options->pipeline);
+  const char *passes = "";
+  for (size_t i = 0; i < pipeline.count; i++)
+    passes = arena_printf(&arena, "%s,%s", pipeline.steps[i].pass, passes);
+  Breakpoints *blocks = options->compiler->cover(
+      options->compiler, options->passes == PASSES_PROMOTION ? passes : EVERY_PASS, why_not);
+  arena_free(&arena);
+  return blocks;
 }
 
 // An engine needs a folder for its corpus, and all the feedback that can be had.
-static Plan equip(Plan plan, const Options *options, Arena *arena) {
+static Plan equip(MlirContext context, Plan plan, const Options *options, Arena *arena) {
   if (plan.engine == ENGINE_NATIVE)
     return plan;
   plan.corpus = options->corpus ? options->corpus
@@ -146,7 +155,7 @@ static Plan equip(Plan plan, const Options *options, Arena *arena) {
                                                plan.from ? ".from" : "");
   engine_check_or_die(plan.engine, plan.corpus);
   Text why_not = {0};
-  if (!plan.blocks && !(plan.blocks = launch_cover(options, &why_not)))
+  if (!plan.blocks && !(plan.blocks = launch_cover(context, options, &why_not)))
     notice("going on without block coverage: %s", text_string(&why_not));
   text_free(&why_not);
   return plan;
@@ -173,7 +182,7 @@ ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options 
   equipped.learns = plan->engine == ENGINE_NATIVE; // an engine finds its own way
   Schedule schedule = schedule_create(context, &equipped);
   Store *store = store_open_or_die(options->database, STORE_WRITE);
-  equipped = equip(equipped, options, &arena);
+  equipped = equip(context, equipped, options, &arena);
   const char *stamp = build_id_of(options->compiler, &arena);
   store_begin(store);
   while (!(options->given & OPTION(SEED)) && store_has_seed(store, equipped.seed))

@@ -21,7 +21,7 @@ SeedSet *launch_load_seeds(MlirContext context, const Options *options);
 void launch_aim_at_seeds(Plan *plan, const SeedSet *seeds, const Options *options);
 // The blocks of the passes that the options ask for. Null, with the reason appended, where that
 // cannot work.
-Breakpoints *launch_cover(const Options *options, Text *why_not);
+Breakpoints *launch_cover(MlirContext context, const Options *options, Text *why_not);
 // Runs it into the options' database. When quiet, it prints nothing but its progress.
 ExitStatus launch_campaign(MlirContext context, const Plan *plan, const Options *options,
                            bool quiet);

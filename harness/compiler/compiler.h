@@ -42,7 +42,7 @@ struct Compiler {
   // Why it cannot build the pipeline, or null. Null itself when the linked MLIR's word stands.
   const char *(*refusal)(const Compiler *, const char *pipeline);
   // As breakpoints_create.
-  Breakpoints *(*cover)(const Compiler *, const char *pipeline, Text *why_not);
+  Breakpoints *(*cover)(const Compiler *, const char *passes, Text *why_not);
 
   // The context and the watch must outlive the runner.
   PassRunner *(*open)(const Compiler *, MlirContext, Watchdog *);

@@ -237,10 +237,10 @@ static const char *refusal(const Compiler *compiler, const char *pipeline) {
   return opt_tool_refusal(compiler->tool, pipeline);
 }
 
-static Breakpoints *cover(const Compiler *compiler, const char *pipeline, Text *why_not) {
+static Breakpoints *cover(const Compiler *compiler, const char *passes, Text *why_not) {
   const ForkServer *server = compiler->tool->server;
   if (server)
-    return breakpoints_create_in(pipeline, server->pid, server->images.items, server->images.count,
+    return breakpoints_create_in(passes, server->pid, server->images.items, server->images.count,
                                  why_not);
   text_printf(why_not,
               "block coverage needs a library, or a program that is neither a script nor static, "

@@ -125,9 +125,9 @@ static void print(const Compiler *compiler, MlirOperation module, Text *out) {
   ir_print(module, out);
 }
 
-static Breakpoints *cover(const Compiler *compiler, const char *pipeline, Text *why_not) {
+static Breakpoints *cover(const Compiler *compiler, const char *passes, Text *why_not) {
   (void)compiler;
-  return breakpoints_create(pipeline, why_not);
+  return breakpoints_create(passes, why_not);
 }
 
 static const char *version(const Compiler *compiler) {

@@ -111,16 +111,16 @@ static Breakpoints *finish(Breakpoints *blocks, bool has_code, Text *why_not) {
   return NULL;
 }
 
-Breakpoints *breakpoints_create(const char *pipeline, Text *why_not) {
+Breakpoints *breakpoints_create(const char *passes, Text *why_not) {
   Breakpoints *blocks = xcalloc(1, sizeof *blocks);
-  return finish(blocks, pass_code_find(&blocks->code, pipeline, LLVM_LIBDIR, why_not), why_not);
+  return finish(blocks, pass_code_find(&blocks->code, passes, LLVM_LIBDIR, why_not), why_not);
 }
 
-Breakpoints *breakpoints_create_in(const char *pipeline, pid_t server, const CodeImage *images,
+Breakpoints *breakpoints_create_in(const char *passes, pid_t server, const CodeImage *images,
                                    size_t count, Text *why_not) {
   Breakpoints *blocks = xcalloc(1, sizeof *blocks);
   blocks->server = server;
-  return finish(blocks, pass_code_find_in_images(&blocks->code, pipeline, images, count, why_not),
+  return finish(blocks, pass_code_find_in_images(&blocks->code, passes, images, count, why_not),
                 why_not);
 }
 

@@ -14,9 +14,9 @@ typedef struct Breakpoints Breakpoints;
 // Finds the blocks, as pass_code_find does. This process's own code stays as it is, and so does
 // that of any fork which does not enter. Null, with the reason appended, where this cannot work.
 // One a process.
-Breakpoints *breakpoints_create(const char *pipeline, Text *why_not);
+Breakpoints *breakpoints_create(const char *passes, Text *why_not);
 // The same in a fork server that has loaded these files.
-Breakpoints *breakpoints_create_in(const char *pipeline, pid_t server, const CodeImage *images,
+Breakpoints *breakpoints_create_in(const char *passes, pid_t server, const CodeImage *images,
                                    size_t count, Text *why_not);
 void breakpoints_destroy(Breakpoints *blocks);
 

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
   PassCode *code;
-  const char *pipeline;
+  const char *passes;
   const char *folder; // of archives; may be null
   LIST(Image) images; // those that are not stripped
   LLVMDisasmContextRef disassembler;
@@ -142,13 +142,10 @@ static void add_image(Search *search, CodeImage found) {
   text_free(&error);
 }
 
-static bool is_wanted(const PassRow *row, const char *pipeline) {
-  if (!row->code || !pipeline || row->traits & PASS_ALWAYS_COVERED)
-    return row->traits & PASS_ALWAYS_COVERED;
-  for (const char *at = pipeline; (at = strstr(at, row->name)); at++)
-    if ((at == pipeline || strchr("(, ", at[-1])) && strchr("),{ ", at[strlen(row->name)]))
-      return true;
-  return string_equal(pipeline, EVERY_PASS);
+static bool is_wanted(const PassRow *row, const char *passes) {
+  return row->traits & PASS_ALWAYS_COVERED ||
+         (row->code && passes &&
+          (string_equal(passes, EVERY_PASS) || string_is_listed(passes, row->name)));
 }
 
 static bool finish_search(Search *search, const char *need, Text *why_not) {
@@ -156,7 +153,7 @@ static bool finish_search(Search *search, const char *need, Text *why_not) {
   *code = (PassCode){0};
   search->disassembler = basic_blocks_disassembler();
   for (const PassRow *row = pass_table; row->name && search->disassembler; row++)
-    for (const PassSource *source = row->code; is_wanted(row, search->pipeline) && source->file;
+    for (const PassSource *source = row->code; is_wanted(row, search->passes) && source->file;
          source++)
       if (!source->library || !string_starts_with(source->library, "FIR") || shim_fir_available())
         add_source(search, source->group ? source->group : row->name, source);
@@ -181,16 +178,15 @@ static int add_shared_object(struct dl_phdr_info *object, size_t size, void *sea
   return 0;
 }
 
-bool pass_code_find(PassCode *code, const char *pipeline, const char *archive_folder,
-                    Text *why_not) {
-  Search search = {.code = code, .pipeline = pipeline, .folder = archive_folder};
+bool pass_code_find(PassCode *code, const char *passes, const char *archive_folder, Text *why_not) {
+  Search search = {.code = code, .passes = passes, .folder = archive_folder};
   dl_iterate_phdr(add_shared_object, &search);
   return finish_search(&search, "the static archives of the MLIR in use", why_not);
 }
 
-bool pass_code_find_in_images(PassCode *code, const char *pipeline, const CodeImage *images,
+bool pass_code_find_in_images(PassCode *code, const char *passes, const CodeImage *images,
                               size_t count, Text *why_not) {
-  Search search = {.code = code, .pipeline = pipeline};
+  Search search = {.code = code, .passes = passes};
   for (size_t i = 0; i < count; i++)
     add_image(&search, images[i]);
   return finish_search(&search, "the compiler's symbols", why_not);

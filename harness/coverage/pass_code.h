@@ -28,16 +28,15 @@ typedef struct {
 
 #define EVERY_PASS "*"
 
-// Each of these finds the promotion passes, and those that `pipeline` names; it may be null, or
-// EVERY_PASS. False, with the reason appended, when no pass is found. Free the result in either
-// case.
+// Each of these finds the promotion passes, and those that `passes` lists between commas; it may be
+// null, or EVERY_PASS. False, with the reason appended, when no pass is found. Free the result in
+// either case.
 
 // For this process. Takes a source file from the first shared object that has symbols for it, as a
 // preloaded or unstripped one does, and else from the static archives in that folder.
-bool pass_code_find(PassCode *code, const char *pipeline, const char *archive_folder,
-                    Text *why_not);
+bool pass_code_find(PassCode *code, const char *passes, const char *archive_folder, Text *why_not);
 // For any process, by symbols alone. A block's `code` is then an address in that process.
-bool pass_code_find_in_images(PassCode *code, const char *pipeline, const CodeImage *images,
+bool pass_code_find_in_images(PassCode *code, const char *passes, const CodeImage *images,
                               size_t count, Text *why_not);
 void pass_code_free(PassCode *code);
 

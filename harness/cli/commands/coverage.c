@@ -11,9 +11,9 @@
 
 #define FILE_OPTIONS (OPTION(PIPELINE) | LIMIT_OPTIONS | OPTION(UNREACHED) | OPTION(JSON))
 
-static Breakpoints *find_blocks(const Options *options) {
+static Breakpoints *find_blocks(MlirContext context, const Options *options) {
   Text why_not = {0};
-  Breakpoints *blocks = launch_cover(options, &why_not);
+  Breakpoints *blocks = launch_cover(context, options, &why_not);
   if (!blocks)
     die_bad_input("%s", text_string(&why_not));
   const PassCode *code = breakpoints_code(blocks);
@@ -45,7 +45,7 @@ static ExitStatus coverage(const Options *options) {
     die_bad_input("coverage takes paths or a campaign's options, not both; "
                   "see 'slotsmith coverage --help'");
   MlirContext context = ir_context_create();
-  Breakpoints *blocks = find_blocks(options);
+  Breakpoints *blocks = find_blocks(context, options);
   ExitStatus status = options->operand_count ? coverage_files_run(context, blocks, options)
                                              : cover_campaign(context, blocks, *options);
   coverage_print(blocks, (CoverageStyle){.json = options->json, .unreached = options->unreached});
