@@ -139,8 +139,10 @@ static void reduce(int socket, void *argument) {
                                               MOST_REDUCTION_SECONDS)};
   if (found->campaign == slot->state->campaign && !plan->from)
     request.input.recipe = &slot->pending.origin.recipe;
+  // Any other failure may be in a slow pass, which the shorter limit would turn into a hang.
   Limits *limits = &request.input.options.settings.limits;
-  limits->cpu_seconds = fmin(limits->cpu_seconds, schedule_first_limits(plan).cpu_seconds);
+  if (found->original.verdict == VERDICT_HANG)
+    limits->cpu_seconds = fmin(limits->cpu_seconds, schedule_first_limits(plan).cpu_seconds);
   Reduction reduction = reduction_run(&request);
   Message message = {0};
   reduction_put(&reduction, &message);
