@@ -1,6 +1,10 @@
 #include "harness/worker/follow_up.h"
 
 #include "support/clock.h"
+#include "support/ir.h"
+
+// Unrolling and lowering multiply a program, until a pass that is merely quadratic seems to hang.
+enum { MOST_OPS = 1000 };
 
 // Under a second compiler, a harmless change in one pass could expose an old bug of the next.
 bool follow_up_suits(const Plan *plan) {
@@ -59,7 +63,7 @@ const Arm *follow_up_choose(FollowUps *way) {
     best = chance > best ? chance : best;
     chosen = draw(&way->rng) * total <= weight ? &arms[i] : chosen;
   }
-  if (!chosen || draw(&way->rng) > best)
+  if (!chosen || draw(&way->rng) > best || ir_count_ops(way->module) > MOST_OPS)
     return NULL;
   way->sequels[chosen - arms].tried++;
   if (is_in_breach(chosen, way->module))
