@@ -5,7 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: arith-int-range-narrowing|miscompile|a shift by the new width
-// rule 15: says poison; spells arith.sh(li|rsi|rui)
+// rule 18: says poison; spells arith.sh(li|rsi|rui)
 func.func @test() -> i32 {
   %c1 = arith.constant 1 : i32
   %c8 = arith.constant 8 : i32
