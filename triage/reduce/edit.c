@@ -2,6 +2,7 @@
 
 #include "oracle/dialects/all.h"
 #include "support/shim.h"
+#include "support/shim_fir.h"
 #include "support/shim_traits.h"
 
 #include <mlir-c/AffineMap.h>
@@ -87,14 +88,16 @@ const char *op_affine_twin(MlirOperation op) {
 }
 
 // Not every dialect checks a call's types against its callee, nor every access its subscripts
-// against its rank.
+// against its rank, nor fir.load its result against its address.
 bool value_may_replace(MlirValue value, MlirValue old) {
   MlirType type = mlirValueGetType(value), old_type = mlirValueGetType(old);
   if (mlirTypeEqual(type, old_type))
     return true;
+  bool keeps_pointee = shim_fir_type(type).element.ptr == shim_fir_type(old_type).element.ptr;
   for (MlirOpOperand use = mlirValueGetFirstUse(old); !mlirOpOperandIsNull(use);
        use = mlirOpOperandGetNextUse(use))
-    if (shim_is_call(mlirOpOperandGetOwner(use)))
+    if (shim_is_call(mlirOpOperandGetOwner(use)) ||
+        (!keeps_pointee && ir_op_is(mlirOpOperandGetOwner(use), "fir.load")))
       return false;
   return !mlirTypeIsAMemRef(type) || !mlirTypeIsAMemRef(old_type) ||
          mlirShapedTypeGetRank(type) == mlirShapedTypeGetRank(old_type);

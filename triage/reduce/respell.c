@@ -255,11 +255,11 @@ static bool choose_piece(Place *place, unsigned variant, Text *piece) {
   case PLACE_EXTENT:
     if (variant < RESPELL_VARIANTS - 1)
       return smaller_number(place, variant, piece);
-    // Drops the dimension, unless it is an LLVM array's, a vector's only one, or a memref's, whose
-    // subscripts must go with it.
+    // Drops the dimension, unless it is an LLVM array's, a vector's or FIR array's only one, or a
+    // memref's, whose subscripts must go with it.
     place->end += *place->end == 'x';
     return *place->end != ' ' && place->type_begin[-1] != 'f' &&
-           (place->type_begin[-1] != 'r' || isdigit((unsigned char)*place->end) ||
+           (!strchr("ry", place->type_begin[-1]) || isdigit((unsigned char)*place->end) ||
             place->begin[-1] == 'x');
   case PLACE_NUMBER: return smaller_number(place, variant, piece);
   case PLACE_ENDIANNESS: text_puts(piece, "little"); return variant == 0;
