@@ -8,7 +8,7 @@
 // signature: arith-unsigned-when-equivalent|miscompile|a range on a back edge
 // rule 25: in arith-unsigned-when-equivalent; has a loop of blocks
 // rule 25: in arith-int-range-narrowing; has a loop of blocks
-// rule 25: in arith-unsigned-when-equivalent; has control flow; spells constant [^:]*: b?f[0-9]
+// rule 25: in arith-unsigned-when-equivalent; has control flow; spells constant [^:]*: (vector<[0-9x]+)?b?f[0-9]
 module {
   func.func @test(%arg0: i32, %arg1: bf16, %arg2: i1, %arg3: i1) -> i64 {
     %c0_i32 = arith.constant 0 : i32

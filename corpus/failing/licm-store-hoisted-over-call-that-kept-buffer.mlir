@@ -5,7 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: affine-loop-invariant-code-motion|miscompile|a call that is not handed the buffer
-// rule 38: has a call; spells affine.for.*call @[a-z0-9_]+\(\)
+// rule 38: has a call; spells affine.for.*call @[a-z0-9_]+\([^)]*\) : \([^m)]*\)
 module {
   func.func @test(%arg0: i32, %arg1: memref<1xi32>) {
     call @escape1(%arg1) : (memref<1xi32>) -> ()

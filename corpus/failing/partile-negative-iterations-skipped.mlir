@@ -8,6 +8,7 @@
 // upstream: https://github.com/llvm/llvm-project/issues/223233
 // signature: scf-parallel-loop-tiling|miscompile|a wrong result, with an scf loop
 // rule 10: has an atomic access
+// rule 12: spells arith.constant -[0-9]
 func.func @test(%arg0: memref<3xi32>, %arg1: i32) {
   %c-1 = arith.constant -1 : index
   %c1 = arith.constant 1 : index

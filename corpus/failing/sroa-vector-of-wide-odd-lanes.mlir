@@ -7,7 +7,7 @@
 // confirm: not visible natively
 // found by: generator
 // signature: sroa|miscompile|a vector of wide, odd lanes
-// rule 47: has lanes that are not whole bytes; spells vector<[0-9]+xi([1-9][13579]|12|20)>
+// rule 47: has lanes that are not whole bytes; spells [(,x] ?vector<[0-9]+xi[1-9][0-9]
 module {
   llvm.func @test() {
     %0 = llvm.mlir.constant(1 : i32) : i32
