@@ -6,6 +6,7 @@
 
 typedef struct {
   bool is_fir, big_endian;
+  bool drops_nuw; // from addresses: the lowering claims it even for a negative stride
 } Route;
 
 typedef enum {

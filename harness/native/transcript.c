@@ -3,6 +3,7 @@
 #include "harness/native/driver.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { QUOTED_BYTES = 100 };
 
@@ -18,6 +19,8 @@ static void put_word(const Reader *reader, const Image *image, uint64_t index, u
   uint64_t known = image_word(image, image->known, index);
   if (!known || (reader->whole_words && known != UINT64_MAX >> (64 - 8 * image->unit)))
     text_puts(out, " ?");
+  else if (image->is_bf16 && isnan(real_decode(word & known, REAL_BF16)))
+    text_puts(out, " nan"); // x86 may carry one from block to block as an f32, and lose its payload
   else if (image->is_real)
     text_printf(out, " 0x%" PRIx64, word & known);
   else

@@ -92,6 +92,7 @@ static void choose_unit(Image *image, const Type *type) {
   while (image->size % image->unit)
     image->unit /= 2;
   image->is_real = type && type->kind == TYPE_REAL;
+  image->is_bf16 = image->is_real && type->format == REAL_BF16;
 }
 
 static Image image_of(Recorder *recorder, const Bytes *bytes, const Type *element) {

@@ -20,7 +20,7 @@ typedef struct {
   uint8_t *known; // a clear bit is undefined, unspecified or part of an address
   uint64_t size;
   unsigned unit; // 1, 2, 4 or 8, and divides the size
-  bool is_real, big_endian;
+  bool is_real, is_bf16, big_endian;
   const Link *links;
   size_t link_count;
 } Image;

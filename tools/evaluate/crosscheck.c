@@ -127,6 +127,7 @@ static bool interpret(Tally *tally, Oracle *oracle, Arena *arena, PendingCase *s
   MlirOperation module = mlirModuleGetOperation(sample->module);
   const Program *program = oracle_import(oracle, arena, module);
   sample->route = driver_route(module, program);
+  sample->route.drops_nuw = true;
   if (sample->route.big_endian) {
     exclude(tally, sample, "big-endian");
     return false;
