@@ -7,6 +7,7 @@
 // signature: lower-affine|crash|an access that is not lowered
 // rule 20: says cannot be used as; spells (div|mod) (0|-)
 // rule 20: says expandAffineMap; spells (div|mod) (0|-)
+// rule 20: says CmpIOp; spells (div|mod) (0|-)
 module {
   func.func @test(%arg0: memref<1xi32>, %arg1: index) {
     affine.for %arg2 = 0 to %arg1 {
