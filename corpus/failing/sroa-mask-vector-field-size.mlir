@@ -9,6 +9,7 @@
 // found by: generator
 // signature: sroa|miscompile|a wrong result, with lanes that are not whole bytes
 // rule 50: has lanes that are not whole bytes
+// signature: sroa|miscompile|a vector of wide, odd lanes
 module attributes {dlti.dl_spec = #dlti.dl_spec<i8 = dense<8> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, i64 = dense<64> : vector<2xi64>, "dlti.endianness" = "little">} {
   llvm.func @main() -> i32 {
     %one = llvm.mlir.constant(1 : i32) : i32

@@ -156,7 +156,7 @@ Stage execute_closed(const Text *module, Route route, unsigned cpu_seconds, Prog
   if (route.big_endian && !(program_run(fold, &run->output, TOOL_SECONDS, run) && port_folded(run)))
     return STAGE_FOLD;
   drop_native_layout(&run->output);
-  for (char *at = run->output.data; route.drops_nuw && (at = strstr(at, "inbounds nuw"));)
+  for (char *at = run->output.data; route.drops_nuw && at && (at = strstr(at, "inbounds nuw"));)
     memset(at += strlen("inbounds "), ' ', strlen("nuw"));
   program_run(runner_for(route, NULL).words, &run->output, cpu_seconds, run);
   return strstr(text_string(&run->errors), DRIVER_BANNER) ? STAGE_RUN : STAGE_COMPILE;
