@@ -87,8 +87,8 @@ const char *op_affine_twin(MlirOperation op) {
                                         : NULL;
 }
 
-// Not every dialect checks a call's types against its callee, nor every access its subscripts
-// against its rank, nor fir.load its result against its address.
+// Not every dialect checks a call's types against its callee or a yield's against its parent, nor
+// every access its subscripts against its rank, nor fir.load its result against its address.
 bool value_may_replace(MlirValue value, MlirValue old) {
   MlirType type = mlirValueGetType(value), old_type = mlirValueGetType(old);
   if (mlirTypeEqual(type, old_type))
@@ -96,7 +96,7 @@ bool value_may_replace(MlirValue value, MlirValue old) {
   bool keeps_pointee = shim_fir_type(type).element.ptr == shim_fir_type(old_type).element.ptr;
   for (MlirOpOperand use = mlirValueGetFirstUse(old); !mlirOpOperandIsNull(use);
        use = mlirOpOperandGetNextUse(use))
-    if (shim_is_call(mlirOpOperandGetOwner(use)) ||
+    if (shim_is_call(mlirOpOperandGetOwner(use)) || op_is_terminator(mlirOpOperandGetOwner(use)) ||
         (!keeps_pointee && ir_op_is(mlirOpOperandGetOwner(use), "fir.load")))
       return false;
   return !mlirTypeIsAMemRef(type) || !mlirTypeIsAMemRef(old_type) ||

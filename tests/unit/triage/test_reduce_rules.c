@@ -232,6 +232,18 @@ TEST(types_lose_their_wrapping) {
   check_rows(rows, COUNT_OF(rows));
 }
 
+// The verifier of an empty vector.mask would let another type pass.
+TEST(a_yield_keeps_its_type) {
+  static const Row rows[] = {
+      {FUNCTION("%m: memref<4xi32>, %i: index, %p: i32, %k: vector<4xi1>",
+                "%v = vector.mask %k { vector.transfer_read %m[%i], %p : memref<4xi32>, "
+                "vector<4xi32> } : vector<4xi1> -> vector<4xi32>"),
+       {"= vector.mask", "memref<"},
+       NULL,
+       "vector.yield %arg0 : memref"}};
+  check_rows(rows, COUNT_OF(rows));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(memrefs_lose_dimensions_layouts_and_spaces),
@@ -241,6 +253,7 @@ int main(void) {
       cmocka_unit_test(an_alignment_stays_a_power_of_two),
       cmocka_unit_test(a_data_layout_stays_only_where_it_places_a_member),
       cmocka_unit_test(poison_is_not_its_own_stand_in),
+      cmocka_unit_test(a_yield_keeps_its_type),
       cmocka_unit_test(types_lose_their_wrapping),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
