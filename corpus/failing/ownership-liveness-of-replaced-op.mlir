@@ -10,6 +10,7 @@
 // rule 10: in *buffer-deallocation*; says getMemrefsToRetain
 // rule 20: in *buffer-deallocation*; has control flow; says operand is unlinked
 // rule 40: in *buffer-deallocation*; lacks an unreachable block; spells = (scf|affine)\.[a-z_]+ .*-> \(?memref|-> \([^)]*memref; spells \^bb[1-9]
+// rule 46: in *buffer-deallocation*; lacks an unreachable block; says getLiveMemrefsIn
 // signature: ownership-based-buffer-deallocation|miscompile|a result that is freed in its own block
 // rule 45: in *buffer-deallocation*; has control flow; says freed memory
 module {

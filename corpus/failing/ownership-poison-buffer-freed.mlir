@@ -6,6 +6,7 @@
 // found by: generator
 // signature: ownership-based-buffer-deallocation|miscompile|a buffer that is poison
 // rule 15: in *buffer-deallocation*; says an access through poison; spells ub.poison
+// rule 15: in bufferization-lower-deallocations; says a branch on poison; spells ub.poison : memref
 module {
   func.func @test() {
     %0 = ub.poison : memref<i32>

@@ -5,6 +5,7 @@
 // confirm: confirmed
 // found by: generator
 // signature: scf-parallel-loop-tiling|miscompile|a wrong result, with an scf loop
+// rule 14: spells llvm.store
 func.func @test(%arg0: memref<3xi32>, %arg1: i32) {
   %c0 = arith.constant 0 : index
   %c2 = arith.constant 2 : index
